@@ -1,0 +1,128 @@
+import { ByteReader } from './bytes.ts';
+import {
+  columnNames,
+  type Digest,
+  type Entry,
+  joinEntry,
+  readTemplate,
+  type Template,
+} from './entries.ts';
+import { damaged } from './errors.ts';
+import { IntegerReader } from './integer-column.ts';
+import { checkLimit } from './limits.ts';
+import { readPacked, unpack } from './packing.ts';
+
+/** One tick as the file has it. Its values are decoded afresh for each reading. */
+export type TickRecord = {
+  tick: number;
+  entries: readonly Entry[];
+  /** How often the game was drawn since the tick before. */
+  draws: number;
+  /** The low 8 bits of the running hash, on a checked tick. */
+  check: number | undefined;
+  /** The whole running hash, on the last tick of a chunk. */
+  running: Digest | undefined;
+};
+
+/** What is known of a block without inflating it. */
+export type Block = {
+  firstTick: number;
+  tickCount: number;
+  running: Digest;
+  inflated: number;
+  columns: Uint8Array;
+};
+
+const NO_ENTRIES: readonly Entry[] = [];
+
+export function isChecked(tick: number, checkEvery: number): boolean {
+  return checkEvery > 0 && tick % checkEvery === 0;
+}
+
+export function outlineBlock(payload: Uint8Array): Block {
+  const input = new ByteReader(payload);
+  const firstTick = input.varint();
+  const tickCount = input.varint();
+  if (tickCount === 0) throw damaged('a chunk holds no ticks');
+  const running: Digest = [input.u32(), input.u32()];
+  const columns = payload.subarray(input.offset);
+  let inflated = 0;
+  while (input.remaining > 0) inflated += readPacked(input).length;
+  checkLimit('chunkBytes', inflated);
+  return { firstTick, tickCount, running, inflated, columns };
+}
+
+/** Decodes a block one tick at a time. */
+export class BlockReader {
+  nextTick: number;
+  readonly endTick: number;
+  private readonly block: Block;
+  private readonly checkEvery: number;
+  private readonly packed: ByteReader;
+  private readonly checks: ByteReader;
+  private readonly draws: ByteReader;
+  private readonly gaps: ByteReader;
+  private readonly templateIds: ByteReader;
+  private readonly values: ByteReader;
+  private readonly templates: { template: Template; columns: IntegerReader[] }[] = [];
+  private readonly columns = new Map<string, IntegerReader>();
+  private nextEntryTick: number;
+
+  constructor(block: Block, checkEvery: number) {
+    this.block = block;
+    this.checkEvery = checkEvery;
+    this.nextTick = block.firstTick;
+    this.endTick = block.firstTick + block.tickCount;
+    this.packed = new ByteReader(block.columns);
+    this.checks = new ByteReader(this.nextColumn());
+    this.draws = new ByteReader(this.nextColumn());
+    this.gaps = new ByteReader(this.nextColumn());
+    this.templateIds = new ByteReader(this.nextColumn());
+    this.values = new ByteReader(this.nextColumn());
+    this.nextEntryTick = block.firstTick + this.nextGap();
+  }
+
+  read(): TickRecord {
+    const tick = this.nextTick++;
+    const entries = this.nextEntryTick === tick ? this.readEntries(tick) : NO_ENTRIES;
+    const last = this.nextTick === this.endTick;
+    if (last && Number.isFinite(this.nextEntryTick)) throw damaged('an entry lies past its chunk');
+    return {
+      tick,
+      entries,
+      draws: this.draws.remaining > 0 ? this.draws.varint() : 0,
+      check: isChecked(tick, this.checkEvery) ? this.checks.u8() : undefined,
+      running: last ? this.block.running : undefined,
+    };
+  }
+
+  private readEntries(tick: number): Entry[] {
+    const entries: Entry[] = [];
+    for (; this.nextEntryTick === tick; this.nextEntryTick += this.nextGap()) {
+      const id = this.templateIds.varint();
+      if (id > this.templates.length) throw damaged('an entry uses an unknown template');
+      if (id === this.templates.length) {
+        const template = readTemplate(this.values);
+        const columns = columnNames(template).map((name) => this.column(name));
+        this.templates.push({ template, columns });
+      }
+      const { template, columns } = this.templates[id];
+      checkLimit('entriesPerTick', entries.push(joinEntry(template, columns, this.values)));
+    }
+    return entries;
+  }
+
+  private nextGap(): number {
+    return this.gaps.remaining > 0 ? this.gaps.varint() : Number.POSITIVE_INFINITY;
+  }
+
+  private nextColumn(): Uint8Array {
+    return unpack(readPacked(this.packed));
+  }
+
+  private column(name: string): IntegerReader {
+    const column = this.columns.get(name) ?? new IntegerReader(this.nextColumn());
+    this.columns.set(name, column);
+    return column;
+  }
+}

@@ -1,0 +1,47 @@
+import { BlockReader, isChecked, outlineBlock } from './block-reader.ts';
+import { BlockWriter } from './block-writer.ts';
+import { concatBytes } from './bytes.ts';
+import { ChunkKind, encodeChunk, PREAMBLE, readChunks } from './container.ts';
+import { splitEntry } from './entries.ts';
+import { FileReader } from './file-reader.ts';
+import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './file-writer.ts';
+
+/**
+ * Makes a finished file of the pieces that a recorder sent, even if it never sent its last. A file
+ * whose last tick has no check cannot be vouched for, and stays incomplete.
+ */
+export function compact(pieces: Uint8Array): Uint8Array {
+  const { header, lastTick, complete } = new FileReader(pieces);
+  const out: Uint8Array[] = [PREAMBLE];
+  let merged: BlockWriter | undefined;
+  const seal = (): void => {
+    if (merged) out.push(encodeChunk(ChunkKind.block, merged.encode(true).payload));
+    merged = undefined;
+  };
+  for (const { kind, payload } of readChunks(pieces)) {
+    const block = kind === ChunkKind.block ? outlineBlock(payload) : undefined;
+    if (!block || block.inflated >= MERGED_BYTES) {
+      seal();
+      out.push(encodeChunk(kind, payload));
+      continue;
+    }
+    merged ??= new BlockWriter(block.firstTick);
+    for (
+      const ticks = new BlockReader(block, header.checkEvery);
+      ticks.nextTick < ticks.endTick;
+    ) {
+      const { entries, draws, check, running = [check ?? 0, 0] as const } = ticks.read();
+      merged.add({
+        entries: entries.map(splitEntry),
+        draws,
+        running,
+        checked: check !== undefined,
+      });
+    }
+    if (merged.tickCount >= MERGED_TICKS || merged.size >= MERGED_BYTES) seal();
+  }
+  seal();
+  const closable = lastTick >= 0 && isChecked(lastTick, header.checkEvery);
+  if (!complete && closable) out.push(encodeEnd(lastTick + 1, undefined));
+  return concatBytes(out);
+}

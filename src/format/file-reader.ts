@@ -1,0 +1,100 @@
+import { type Block, BlockReader, outlineBlock, type TickRecord } from './block-reader.ts';
+import { ByteReader } from './bytes.ts';
+import { type Chunk, ChunkKind, chunkSize, readChunks } from './container.ts';
+import type { Digest } from './entries.ts';
+import { damaged } from './errors.ts';
+import { checkTickLimit, type Header, readHeader } from './header.ts';
+import { checkLimit } from './limits.ts';
+import { readPacked, unpack } from './packing.ts';
+
+/** An open recording. Opening checks every chunk's frame; ticks are decoded when asked for. */
+export class FileReader {
+  readonly header: Header;
+  /** The last whole tick, or -1 if the file ends before tick 0. */
+  lastTick = -1;
+  /** False for a file that was cut short. */
+  complete = false;
+  /** The hash of the last tick's state, unless the game threw or the file was cut short. */
+  endState: Digest | undefined;
+  private readonly blocks: Block[] = [];
+  private readonly optional: Chunk[] = [];
+  private inflated = 0;
+  private cursor: BlockReader | undefined;
+
+  constructor(bytes: Uint8Array) {
+    this.header = readHeader(bytes);
+    const chunks = readChunks(bytes);
+    chunks.next();
+    for (const chunk of chunks) {
+      if (chunk.kind === ChunkKind.block) this.addBlock(chunk);
+      else if (chunk.kind === ChunkKind.end) this.addEnd(chunk, bytes.length);
+      else if (chunk.kind >= ChunkKind.firstOptional) this.optional.push(chunk);
+      else throw damaged(`the chunk at byte ${chunk.offset} has the unknown kind ${chunk.kind}`);
+    }
+  }
+
+  /** Quick for the tick after the last one read. Any other restarts at the head of a block. */
+  read(tick: number): TickRecord {
+    let cursor = this.cursor;
+    if (!cursor || tick < cursor.nextTick || tick >= cursor.endTick) {
+      cursor = new BlockReader(this.blockAt(tick), this.header.checkEvery);
+      this.cursor = cursor;
+    }
+    while (cursor.nextTick < tick) cursor.read();
+    return cursor.read();
+  }
+
+  /** Every tick in order, without moving the place that `read` is at. */
+  *records(): Generator<TickRecord, void> {
+    for (const block of this.blocks) {
+      const reader = new BlockReader(block, this.header.checkEvery);
+      while (reader.nextTick < reader.endTick) yield reader.read();
+    }
+  }
+
+  /** The data of each optional chunk of this kind, inflated one at a time. */
+  *attachments(kind: number): Generator<Uint8Array, void> {
+    let inflated = this.inflated;
+    for (const chunk of this.optional) {
+      if (chunk.kind !== kind) continue;
+      const packed = readPacked(new ByteReader(chunk.payload));
+      inflated += packed.length;
+      checkLimit('totalBytes', inflated);
+      yield unpack(packed);
+    }
+  }
+
+  private addBlock({ payload, offset }: Chunk): void {
+    const block = outlineBlock(payload);
+    if (block.firstTick !== this.lastTick + 1) {
+      throw damaged(`the chunk at byte ${offset} does not go on from tick ${this.lastTick}`);
+    }
+    this.lastTick += block.tickCount;
+    this.inflated += block.inflated;
+    checkTickLimit(this.header, this.lastTick);
+    checkLimit('totalBytes', this.inflated);
+    this.blocks.push(block);
+  }
+
+  private addEnd(chunk: Chunk, fileSize: number): void {
+    const end = chunk.offset + chunkSize(chunk);
+    if (end !== fileSize) throw damaged(`more bytes follow its end at byte ${end}`);
+    const input = new ByteReader(chunk.payload);
+    if (input.varint() !== this.lastTick + 1 || this.lastTick < 0) {
+      throw damaged('ticks are missing before its end');
+    }
+    if (input.remaining > 0) this.endState = [input.u32(), input.u32()];
+    this.complete = true;
+  }
+
+  private blockAt(tick: number): Block {
+    if (!(tick >= 0 && tick <= this.lastTick)) throw new RangeError(`There is no tick ${tick}.`);
+    let low = 0;
+    for (let high = this.blocks.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if (this.blocks[middle].firstTick <= tick) low = middle;
+      else high = middle - 1;
+    }
+    return this.blocks[low];
+  }
+}
