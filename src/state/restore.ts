@@ -1,0 +1,174 @@
+import type { Layout, StateCopy } from './copier.ts';
+import { Kind, type StateType, VIEWS } from './kinds.ts';
+import type { Fields } from './shapes.ts';
+import { Tag, type Tape, unpackTape } from './tape.ts';
+
+/** Exchanges what a copy holds by reference: a function, a prototype or an entry of `types`. */
+export type Relink = <Kept>(kept: Kept) => Kept;
+
+/** One object's cells: its named fields, then its contents up to `end`. */
+type Node = { layout: Layout; fields: number; contents: number; end: number };
+
+/** Builds a new state from a copy, which can be restored any number of times. */
+export function restoreState(copy: StateCopy, relink: Relink = (kept) => kept): unknown {
+  return new Restorer(copy, relink).restore();
+}
+
+class Restorer {
+  private readonly tape: Tape;
+  private readonly kept: readonly unknown[];
+  private readonly relink: Relink;
+  private readonly nodes: Node[] = [];
+  private readonly objects: unknown[] = [];
+  private sawUnbuilt = false;
+
+  constructor({ packed, cells, kept }: StateCopy, relink: Relink) {
+    this.tape = unpackTape(packed, cells);
+    this.kept = kept;
+    this.relink = relink;
+  }
+
+  restore(): unknown {
+    const { tape, nodes, objects } = this;
+    for (let cell = 1; cell < tape.length; cell++) {
+      if (tape.tagAt(cell) !== Tag.head) continue;
+      if (nodes.length > 0) nodes[nodes.length - 1].end = cell;
+      const layout = this.kept[tape.words[2 * cell]] as Layout;
+      const fields = cell + (layout.unusual ? 2 : 1);
+      const contents = fields + (layout.shape?.keys.length ?? 0);
+      nodes.push({ layout, fields, contents, end: tape.length });
+    }
+    for (const node of nodes) objects.push(this.make(node));
+    // Views and custom values cannot be made empty and filled later.
+    if (objects.includes(undefined)) this.fillInnermostFirst();
+    else for (let id = 0; id < nodes.length; id++) this.fill(id);
+    return this.valueAt(0);
+  }
+
+  private valueAt(cell: number): unknown {
+    const payload = this.tape.words[2 * cell];
+    switch (this.tape.tagAt(cell)) {
+      case Tag.object:
+        this.sawUnbuilt ||= this.objects[payload] === undefined;
+        return this.objects[payload];
+      case Tag.kept: {
+        const kept = this.kept[payload];
+        return typeof kept === 'function' ? this.relink(kept) : kept;
+      }
+      case Tag.boolean:
+        return payload === 1;
+      case Tag.null:
+        return null;
+      case Tag.undefined:
+        return undefined;
+      case Tag.nan:
+        return Number.NaN;
+      default: {
+        // Engines store `| 0` as an integer; a double would slow every field that it went into.
+        const value = this.tape.cells[cell];
+        return Object.is(value | 0, value) ? value | 0 : value;
+      }
+    }
+  }
+
+  private make({ layout: { family, shape }, contents }: Node): unknown {
+    const prototype = this.relink(family.prototype);
+    const adopt = (object: object): object => Object.setPrototypeOf(object, prototype);
+    switch (family.kind) {
+      case Kind.object:
+        return shape?.make(prototype);
+      case Kind.array:
+        return prototype === Array.prototype ? [] : adopt([]);
+      case Kind.map:
+        return adopt(new Map());
+      case Kind.set:
+        return adopt(new Set());
+      case Kind.date:
+        return adopt(new Date(this.valueAt(contents) as number));
+      case Kind.regExp: {
+        const [source, flags] = [this.valueAt(contents), this.valueAt(contents + 1)] as string[];
+        const lastIndex = this.valueAt(contents + 2);
+        return adopt(Object.assign(new RegExp(source, flags), { lastIndex }));
+      }
+      case Kind.buffer:
+        return (this.valueAt(contents) as ArrayBuffer).slice(0);
+      case Kind.opaque:
+        return this.valueAt(contents);
+      default:
+        return undefined;
+    }
+  }
+
+  /** Filling an object again does no harm. */
+  private fill(id: number): void {
+    const { layout, fields, contents, end } = this.nodes[id];
+    const { family, shape } = layout;
+    const object = this.objects[id];
+    if (shape) {
+      const { keys } = shape;
+      const unusual = layout.unusual
+        ? (this.valueAt(fields - 1) as [string, PropertyDescriptor][])
+        : undefined;
+      for (let i = 0; i < keys.length; i++) {
+        if (unusual?.some(([key]) => key === keys[i])) continue;
+        (object as Fields)[keys[i]] = this.valueAt(fields + i);
+      }
+      if (unusual) Object.defineProperties(object, Object.fromEntries(unusual));
+    }
+    const first = contents + 1;
+    if (family.kind === Kind.array) {
+      const items = object as unknown[];
+      for (let cell = first; cell < end; cell++) {
+        if (this.tape.tagAt(cell) !== Tag.hole) items[cell - first] = this.valueAt(cell);
+      }
+      items.length = end - first;
+    } else if (family.kind === Kind.map) {
+      Map.prototype.clear.call(object);
+      for (let cell = first; cell < end; cell += 2) {
+        Map.prototype.set.call(object, this.valueAt(cell), this.valueAt(cell + 1));
+      }
+    } else if (family.kind === Kind.set) {
+      Set.prototype.clear.call(object);
+      for (let cell = first; cell < end; cell++) Set.prototype.add.call(object, this.valueAt(cell));
+    } else if (family.kind === Kind.view) this.objects[id] ??= this.makeView(this.nodes[id]);
+    else if (family.custom) {
+      const type: StateType = this.relink(family.custom.type);
+      this.objects[id] ??= type.restore(this.valueAt(contents));
+    }
+  }
+
+  private makeView({ layout: { family }, contents }: Node): object {
+    const View = VIEWS[family.view] as Uint8ArrayConstructor;
+    const view = new View(
+      this.valueAt(contents) as ArrayBuffer,
+      this.valueAt(contents + 1) as number,
+      (this.valueAt(contents + 2) as number) / (View.BYTES_PER_ELEMENT ?? 1),
+    );
+    return Object.setPrototypeOf(view, this.relink(family.prototype));
+  }
+
+  /** A type's `restore` must get its saved data whole. Only a cycle leaves a gap to fill after. */
+  private fillInnermostFirst(): void {
+    const { tape, nodes } = this;
+    const seen = new Uint8Array(nodes.length);
+    const gapped: number[] = [];
+    const stack = [{ id: 0, cell: nodes[0].fields }];
+    seen[0] = 1;
+    while (stack.length > 0) {
+      const top = stack[stack.length - 1];
+      if (top.cell === nodes[top.id].end) {
+        stack.pop();
+        this.sawUnbuilt = false;
+        this.fill(top.id);
+        if (this.sawUnbuilt) gapped.push(top.id);
+        continue;
+      }
+      const cell = top.cell++;
+      const id = tape.words[2 * cell];
+      if (tape.tagAt(cell) !== Tag.object || seen[id]) continue;
+      seen[id] = 1;
+      stack.push({ id, cell: nodes[id].fields });
+    }
+    for (const id of gapped) this.fill(id);
+  }
+}

@@ -1,0 +1,135 @@
+import type { Digest } from '../format/entries.ts';
+import { RetickError } from '../format/errors.ts';
+
+/**
+ * A tape is a state laid out flat in 64-bit cells. A number is its own cell. Any other cell is a
+ * NaN whose high word names a tag and whose low word is a payload, or is a 64-bit digest.
+ * What the hash is given is part of the file format.
+ */
+export const TAG_BASE = 0x7ff90000;
+export const Tag = {
+  undefined: 0,
+  null: 1,
+  boolean: 2,
+  nan: 3,
+  hole: 4,
+  function: 5,
+  /** An object, by the order in which it was first met. */
+  object: 6,
+  /** Begins an object's own cells. */
+  head: 7,
+  /** In snapshots: an index into the things that are kept by reference. */
+  kept: 8,
+} as const;
+
+const MAX_CELLS = 2 ** 27;
+
+export class Tape {
+  length = 0;
+  cells: Float64Array;
+  words: Int32Array;
+
+  constructor(capacity = 1024) {
+    this.cells = new Float64Array(capacity);
+    this.words = new Int32Array(this.cells.buffer);
+  }
+
+  /** Adds `count` cells and returns the first. It may replace `cells` and `words`. */
+  extend(count: number): number {
+    const first = this.length;
+    this.length += count;
+    if (this.length > this.cells.length) this.grow();
+    return first;
+  }
+
+  setTag(cell: number, tag: number, payload: number): void {
+    this.words[2 * cell] = payload;
+    this.words[2 * cell + 1] = TAG_BASE + tag;
+  }
+
+  setDigest(cell: number, digest: Digest): void {
+    this.words[2 * cell] = digest[0];
+    this.words[2 * cell + 1] = digest[1];
+  }
+
+  /** The cell's tag, or a number outside the tags' range if the cell is a number. */
+  tagAt(cell: number): number {
+    return (this.words[2 * cell + 1] - TAG_BASE) >>> 0;
+  }
+
+  private grow(): void {
+    if (this.length > MAX_CELLS) {
+      throw new RetickError(
+        'state',
+        'The state is larger than 1 GiB. Use a Map in place of a sparse array, and return ' +
+          'large constant data from `load()`, which is not hashed.',
+      );
+    }
+    const { words } = this;
+    this.cells = new Float64Array(2 ** (32 - Math.clz32(this.length - 1)));
+    this.words = new Int32Array(this.cells.buffer);
+    this.words.set(words);
+  }
+}
+
+// Packed cells begin with a byte: a small whole number itself, a tag, or one of these two.
+const FIRST_TAG = 240;
+const WIDE_INTEGER = 254;
+const DOUBLE = 255;
+const SMALL_BIAS = 16;
+
+let scratch = new DataView(new ArrayBuffer(0));
+
+/** Most cells in a game are small whole numbers or tags, and need not take eight bytes. */
+export function packTape({ cells, words, length }: Tape): Uint8Array {
+  if (scratch.byteLength < 9 * length) scratch = new DataView(new ArrayBuffer(12 * length));
+  const out = scratch;
+  let at = 0;
+  for (let cell = 0; cell < length; cell++) {
+    const value = cells[cell];
+    const high = words[2 * cell + 1];
+    let payload: number;
+    if ((value | 0) === value && high !== -0x80000000) {
+      if ((value + SMALL_BIAS) >>> 0 < FIRST_TAG) {
+        out.setUint8(at++, value + SMALL_BIAS);
+        continue;
+      }
+      out.setUint8(at++, WIDE_INTEGER);
+      payload = (value << 1) ^ (value >> 31);
+    } else if (high >= TAG_BASE) {
+      out.setUint8(at++, FIRST_TAG + high - TAG_BASE);
+      payload = words[2 * cell];
+    } else {
+      out.setUint8(at, DOUBLE);
+      out.setFloat64(at + 1, value, true);
+      at += 9;
+      continue;
+    }
+    for (; payload >>> 7 !== 0; payload >>>= 7) out.setUint8(at++, payload | 128);
+    out.setUint8(at++, payload);
+  }
+  return new Uint8Array(out.buffer.slice(0, at));
+}
+
+export function unpackTape(bytes: Uint8Array, length: number): Tape {
+  const tape = new Tape(length);
+  const input = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let at = 0;
+  for (let cell = tape.extend(length); cell < length; cell++) {
+    const lead = bytes[at++];
+    if (lead < FIRST_TAG) tape.cells[cell] = lead - SMALL_BIAS;
+    else if (lead === DOUBLE) {
+      tape.cells[cell] = input.getFloat64(at, true);
+      at += 8;
+    } else {
+      let payload = 0;
+      for (let shift = 0, byte = 128; byte >= 128; shift += 7) {
+        byte = bytes[at++];
+        payload |= (byte & 127) << shift;
+      }
+      if (lead === WIDE_INTEGER) tape.cells[cell] = (payload >>> 1) ^ -(payload & 1);
+      else tape.setTag(cell, lead - FIRST_TAG, payload);
+    }
+  }
+  return tape;
+}

@@ -1,0 +1,200 @@
+import { RetickError } from '../format/errors.ts';
+import { printable } from '../format/text.ts';
+import { childrenOf } from './children.ts';
+import { type Family, familyOf, Kind, type StateType, type StateTypes } from './kinds.ts';
+import { type CellSink, type Fields, type Shape, shapeOf } from './shapes.ts';
+import { Tag, Tape } from './tape.ts';
+
+/** What the walker remembers of one object from walk to walk. */
+export class Slot {
+  readonly object: object;
+  walk = -1;
+  id = 0;
+  /** The slot that was met after this one last time, which nearly always saves a Map look-up. */
+  next: Slot | undefined = undefined;
+  parentId = -1;
+  family: Family | undefined = undefined;
+  shape: Shape | undefined = undefined;
+
+  constructor(object: object) {
+    this.object = object;
+  }
+}
+
+/**
+ * Lays a state out on a tape, breadth first, so that depth costs no stack. Objects are numbered as
+ * they are met, which keeps cycles and shared references. Hashing and copying differ in the leaves.
+ */
+export abstract class Walker implements CellSink {
+  protected readonly tape = new Tape();
+  /** The objects of the last walk, by number. */
+  protected readonly met: Slot[] = [];
+  private readonly types: StateTypes;
+  private readonly families = new Map<object | null, Family>();
+  private readonly start = new Slot({});
+  private slots = new Map<object, Slot>();
+  private previous = this.start;
+  private lastShape = shapeOf([]);
+  private walks = 0;
+  private count = 0;
+  private current = -1;
+
+  constructor(types: StateTypes) {
+    this.types = types;
+  }
+
+  /** A string, BigInt, symbol or function. */
+  protected abstract putLeaf(value: unknown, cell: number): void;
+  protected abstract addHead(slot: Slot, family: Family, shape: Shape | undefined): void;
+  /** The contents of an ArrayBuffer, a view or an opaque object. */
+  protected abstract addBinary(object: object, family: Family): void;
+  protected abstract contentsOf(object: object, type: StateType): unknown;
+
+  protected walk(root: unknown): void {
+    this.walks++;
+    this.count = 0;
+    this.current = -1;
+    this.previous = this.start;
+    this.tape.length = 0;
+    this.add(root);
+    while (this.current + 1 < this.count) this.addObject(this.met[++this.current]);
+    this.previous.next = undefined;
+    this.met.length = this.count;
+    if (this.slots.size > 2 * this.count + 1024) {
+      this.slots = new Map(this.met.map((slot) => [slot.object, slot]));
+    }
+  }
+
+  put(value: unknown, cell: number): void {
+    const { tape } = this;
+    if (typeof value === 'object') {
+      if (value === null) tape.setTag(cell, Tag.null, 0);
+      else tape.setTag(cell, Tag.object, this.idOf(value));
+    } else if (typeof value === 'number') {
+      if (Number.isNaN(value)) tape.setTag(cell, Tag.nan, 0);
+      else tape.cells[cell] = value;
+    } else if (typeof value === 'boolean') tape.setTag(cell, Tag.boolean, value ? 1 : 0);
+    else if (value === undefined) tape.setTag(cell, Tag.undefined, 0);
+    else this.putLeaf(value, cell);
+  }
+
+  protected add(value: unknown): void {
+    this.put(value, this.tape.extend(1));
+  }
+
+  private idOf(object: object): number {
+    let slot = this.previous.next;
+    if (slot === undefined || slot.object !== object) {
+      slot = this.slots.get(object);
+      if (slot === undefined) {
+        slot = new Slot(object);
+        this.slots.set(object, slot);
+      }
+    }
+    if (slot.walk === this.walks) return slot.id;
+    slot.walk = this.walks;
+    slot.parentId = this.current;
+    slot.id = this.count++;
+    this.met[slot.id] = slot;
+    this.previous.next = slot;
+    this.previous = slot;
+    return slot.id;
+  }
+
+  private addObject(slot: Slot): void {
+    const family = slot.family ?? this.admit(slot);
+    const shape = family.named ? this.shapeNow(slot) : undefined;
+    this.addHead(slot, family, shape);
+    if (shape) {
+      const first = this.tape.extend(shape.keys.length);
+      shape.read(slot.object as Fields, this.tape.cells, first, this);
+    }
+    if (family.kind === Kind.array) this.addItems(slot.object as unknown[]);
+    else if (family.kind !== Kind.object) this.addContents(slot.object, family);
+  }
+
+  private shapeNow(slot: Slot): Shape {
+    const keys = Object.keys(slot.object);
+    if (slot.shape?.has(keys)) return slot.shape;
+    if (!this.lastShape.has(keys)) this.lastShape = shapeOf(keys);
+    slot.shape = this.lastShape;
+    return slot.shape;
+  }
+
+  private addItems(items: unknown[]): void {
+    const { length } = items;
+    const first = this.tape.extend(length + 1) + 1;
+    const { cells } = this.tape;
+    cells[first - 1] = length;
+    for (let i = 0; i < length; i++) {
+      const item = items[i];
+      if (typeof item === 'number' && !Number.isNaN(item)) cells[first + i] = item;
+      else if (item !== undefined || i in items) this.put(item, first + i);
+      else this.tape.setTag(first + i, Tag.hole, 0);
+    }
+  }
+
+  private addContents(object: object, family: Family): void {
+    if (family.custom) this.add(this.contentsOf(object, family.custom.type));
+    else if (family.kind === Kind.map) {
+      const map = object as Map<unknown, unknown>;
+      this.add(map.size);
+      Map.prototype.forEach.call(map, (value, key) => {
+        this.add(key);
+        this.add(value);
+      });
+    } else if (family.kind === Kind.set) {
+      this.add((object as Set<unknown>).size);
+      Set.prototype.forEach.call(object, (value) => this.add(value));
+    } else if (family.kind === Kind.date) this.add((object as Date).getTime());
+    else if (family.kind === Kind.regExp) {
+      const { source, flags, lastIndex } = object as RegExp;
+      for (const part of [source, flags, lastIndex]) this.add(part);
+    } else this.addBinary(object, family);
+  }
+
+  /** Checks an object when it is first met. Doing so on every tick would cost more than the hash. */
+  private admit(slot: Slot): Family {
+    const { object } = slot;
+    const prototype = Object.getPrototypeOf(object);
+    const family = this.families.get(prototype) ?? familyOf(object, this.types);
+    if (this.families.size > 4096) this.families.clear();
+    this.families.set(prototype, family);
+    if (family.kind === Kind.refused) throw this.refusal(slot, family.refusal);
+    if (family.kind === Kind.object && hasSymbolKey(object)) {
+      throw this.refusal(slot, 'an object with a symbol as a key. To mend it, use a string key');
+    }
+    if (family.kind === Kind.array && !family.named && hasNamedKey(object as unknown[])) {
+      const remedy = 'To mend it, put the array and its extra properties in an object';
+      throw this.refusal(slot, `an array with named properties. ${remedy}`);
+    }
+    slot.family = family;
+    return family;
+  }
+
+  private refusal(slot: Slot, what: string): RetickError {
+    const chain = [slot];
+    for (let at = slot; at.parentId >= 0; at = this.met[at.parentId]) {
+      chain.push(this.met[at.parentId]);
+    }
+    let path = 'state';
+    for (let i = chain.length - 1; i > 0; i--) {
+      const { object, family } = chain[i];
+      const children = family?.custom ? [] : [...childrenOf(object, path)];
+      const found = children.find(([, child]) => child === chain[i - 1].object);
+      path = found ? found[0] : `${path}.(saved)`;
+    }
+    return new RetickError('state', `${printable(path, 400)} is ${what}.`);
+  }
+}
+
+function hasSymbolKey(object: object): boolean {
+  const isVisible = (key: symbol): boolean =>
+    Object.prototype.propertyIsEnumerable.call(object, key);
+  return Object.getOwnPropertySymbols(object).some(isVisible);
+}
+
+function hasNamedKey(array: unknown[]): boolean {
+  if (Object.values(array).length === array.length) return false;
+  return Object.keys(array).some((key) => !/^\d+$/.test(key));
+}
