@@ -1,0 +1,52 @@
+import type { Entry } from '../format/entries.ts';
+import { printable } from '../format/text.ts';
+import type { Facts } from './facts.ts';
+
+/** Which of a recording's checks a replay makes. Outside answers are claimed in any case. */
+export type Checks = 'all' | 'asserts' | 'none';
+
+/** Kinds of entry that no call of the game's claims. */
+export const INPUT = 'input';
+export const CRASH = 'crash';
+export const BOOKMARK = 'bookmark';
+
+/** Facts hold for a whole run, so each distinct question is stored once. */
+export type FactKind = 'zone' | 'locale';
+export type NoteKind = 'assert' | 'marker';
+
+/**
+ * The one way by which anything from outside reaches a game. When recording, `ask` is called and
+ * its answer stored. When replaying, the stored answer comes back and `ask` is never called.
+ * If `ask` throws, the game gets an error of the same name and message, both times.
+ */
+export interface Journal {
+  readonly live: boolean;
+  readonly facts: Facts;
+  /** An answer that belongs to this call: it is claimed in this tick and in this order. */
+  claim<Answer>(kind: string, name: string, ask: () => Answer): Answer;
+  recall<Answer>(kind: FactKind, question: string, ask: () => Answer): Answer;
+  /** A value of the game's own, which must be the same on replay. */
+  note(kind: NoteKind, name: string, value: unknown): void;
+}
+
+export function isFact(kind: string): boolean {
+  return kind === 'zone' || kind === 'locale';
+}
+
+/** Whether the entry is an answer from outside, which the sender of a file could have forged. */
+export function isAnswer(kind: string): boolean {
+  return kind !== INPUT && kind !== CRASH && kind !== 'assert' && !isMarker(kind);
+}
+
+export function isMarker(kind: string): boolean {
+  return kind === 'marker' || kind === BOOKMARK;
+}
+
+/** `storage.get` and `storage.set!` both come from `storage`. */
+export function sourceOf(kind: string): string {
+  return kind.split(/[.!]/, 1)[0];
+}
+
+export function describeEntry({ kind, name }: Pick<Entry, 'kind' | 'name'>): string {
+  return `${printable(kind.replace(/!$/, ''), 40)} "${printable(name, 80)}"`;
+}

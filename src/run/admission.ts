@@ -1,0 +1,113 @@
+import type { Entry } from '../format/entries.ts';
+import { RetickError } from '../format/errors.ts';
+import type { FileReader } from '../format/file-reader.ts';
+import type { Header } from '../format/header.ts';
+import { printable, show } from '../format/text.ts';
+import { isPlainObject, sameValue } from '../format/values.ts';
+import { describeEntry, sourceOf } from '../journal/journal.ts';
+import type { Build } from './game.ts';
+import type { Change } from './verdict.ts';
+
+/** What a verifier demands of a recording, beyond that it replays. */
+export type Demands = {
+  /** What the header must say. */
+  expect?: { seed?: number; params?: unknown; startTime?: number | Date };
+  /** The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given. */
+  allow?: readonly string[];
+  maxTicks?: number;
+  /** Rejects a recording of another build or version. */
+  strict?: boolean;
+};
+
+const EXPECTABLE = ['seed', 'params', 'startTime'] as const;
+
+function reject(message: string): RetickError {
+  return new RetickError('rejected', message);
+}
+
+/** All that can be refused before any game code runs. */
+export function admit({ header, lastTick }: FileReader, { expect = {}, maxTicks }: Demands): void {
+  // A misspelt or malformed demand would otherwise let everything through.
+  const unknown = Object.keys(expect).find((key) => !EXPECTABLE.some((each) => each === key));
+  if (unknown) {
+    throw new RetickError('usage', `expect takes ${EXPECTABLE.join(', ')}, not ${show(unknown)}.`);
+  }
+  if (maxTicks !== undefined && !(maxTicks >= 0)) {
+    throw new RetickError('usage', `maxTicks must be a number from 0 up, not ${show(maxTicks)}.`);
+  }
+  for (const field of EXPECTABLE) {
+    const given = expect[field];
+    const wanted = field === 'startTime' && given instanceof Date ? given.getTime() : given;
+    if (wanted === undefined || sameValue(sortKeys(wanted), sortKeys(header[field]))) continue;
+    throw reject(`Its ${field} is ${show(header[field])}, but ${show(wanted)} was expected.`);
+  }
+  if (maxTicks !== undefined && lastTick > maxTicks) {
+    throw reject(`It has ${lastTick} ticks, and at most ${maxTicks} are allowed.`);
+  }
+}
+
+/** Params that went through a database come back with their keys in another order. */
+function sortKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sortKeys);
+  if (!isPlainObject(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+}
+
+/** The key that an outside answer has in `verdict.journal`, unless `allow` forbids it. */
+export function admitAnswer(entry: Entry, allow: readonly string[] | undefined): string {
+  const source = sourceOf(entry.kind);
+  const key = `${source}:${entry.name}`;
+  if (!allow || allow.some((allowed) => allowed === source || allowed === key)) return key;
+  throw reject(`It holds an outside answer that is not allowed: ${describeEntry(entry)}.`);
+}
+
+type Present = { name: string; version: string; ticksPerSecond: number } & Build;
+
+/** Refuses another game's recording, and lists how this build differs from the recorded one. */
+export function compareBuilds(header: Header, present: Present, strict = false): Change[] {
+  if (header.name !== present.name) {
+    const names = `${show(header.name, 80)}, but the game is ${show(present.name, 80)}`;
+    throw new RetickError('usage', `This is a recording of ${names}.`);
+  }
+  if (header.ticksPerSecond !== present.ticksPerSecond) {
+    throw reject(
+      `It was recorded at ${header.ticksPerSecond} ticks a second, ` +
+        `but the game runs at ${present.ticksPerSecond}.`,
+    );
+  }
+  const changes: Change[] = [];
+  const compare = (file: string, recorded?: string, now?: string): void => {
+    if (recorded !== now) changes.push({ file, recorded, present: now });
+  };
+  compare('(version)', header.version, present.version);
+  const [before, after] = [header, present].map(({ files }) => new Map(Object.entries(files)));
+  // A game that no bundler of ours has seen has no fingerprints to compare.
+  if (before.size > 0 && after.size > 0) {
+    for (const file of new Set([...before.keys(), ...after.keys()])) {
+      compare(file, before.get(file), after.get(file));
+    }
+  }
+  if (strict && changes.length > 0) {
+    throw Object.assign(reject(`The build differs: ${describeChanges(changes)}.`), { changes });
+  }
+  return changes;
+}
+
+export function describeChanges(changes: readonly Change[]): string {
+  const shown = changes.slice(0, 5).map(({ file, recorded = 'absent', present = 'absent' }) => {
+    return printable(`${file} was ${recorded || 'unset'} and is ${present || 'unset'}`);
+  });
+  const more = changes.length - shown.length;
+  return shown.join('; ') + (more > 0 ? `; and ${more} more` : '');
+}
+
+/** A sentence to add to a divergence, if only one of the two builds had a portable `**`. */
+export function loweringHint(recorded: boolean, present: boolean): string {
+  if (recorded === present) return '';
+  const [portable, native] = present ? ['this', 'the recorded'] : ['the recorded', 'this'];
+  return (
+    ` If the game uses **, that may be why: it is lowered to a portable function in ${portable}` +
+    ` build, but not in ${native} one. Build both with retick/vite or the retick command.`
+  );
+}

@@ -1,0 +1,135 @@
+import { RetickError } from '../format/errors.ts';
+import { checkHeaderFields } from '../format/header.ts';
+import { show } from '../format/text.ts';
+import type { GameAudio, Sound } from '../sources/audio.ts';
+import type { Clock } from '../sources/clock.ts';
+import type { Input } from '../sources/input.ts';
+import type { Random } from '../sources/random.ts';
+import type { GameFiles, GameStorage } from '../sources/storage.ts';
+import type { StateTypes } from '../state/kinds.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: a game that states no type may use its data freely
+type Untyped = any;
+
+/** A game's only window on the world. Every member throws outside `setup` and `update`. */
+export interface Context<Params = Untyped, Local = Untyped> {
+  /** 0 in `setup`, then 1, 2 and so on. */
+  readonly tick: number;
+  /** Plain data fixed at the start, and stored in the recording. */
+  readonly params: Params;
+  /** Data of this viewer's, such as the local player. It must never change the state. */
+  readonly local: Local;
+  /** This tick's events, in order. */
+  readonly inputs: readonly Input[];
+  readonly random: Random;
+  readonly clock: Clock;
+  readonly storage: GameStorage;
+  readonly files: GameFiles;
+  readonly audio: GameAudio;
+  /** Calls `read` when recording, and returns the plain data that it gave when replaying. */
+  sync<Value>(label: string, read: () => Value): Value;
+  /** Runs `body` outside the tick, when recording only. Its outcome arrives as an input. */
+  task(label: string, body: () => unknown): void;
+  /** The replay diverges here unless it has the same plain data. */
+  assert(label: string, value: unknown): void;
+  /** Names this tick as a place to jump to. */
+  marker(name: string): void;
+}
+
+export interface View<Local = Untyped> {
+  readonly canvas: HTMLCanvasElement;
+  /** Made on first use, so a game that wants WebGL can ask `canvas` for that instead. */
+  readonly context: CanvasRenderingContext2D;
+  /** How far the display is from this tick to the next, from 0 to 1. */
+  readonly alpha: number;
+  readonly local: Local;
+}
+
+export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local = Untyped> {
+  name?: string;
+  version?: string;
+  /** 60 unless given. */
+  ticksPerSecond?: number;
+  screen?: { width: number; height: number };
+  sounds?: Readonly<Record<string, Sound>>;
+  /** Runs natively before `setup`. What it returns is neither hashed nor journaled. */
+  load?(): Assets | Promise<Assets>;
+  /** Tick 0. */
+  setup(ctx: Context<Params, Local>, assets: Assets): State;
+  update(state: State, ctx: Context<Params, Local>): void;
+  /** Runs any number of times between ticks, or never, so it must change nothing. */
+  draw?(state: State, view: View<Local>): void;
+  /** What a verifier reports, such as the score. */
+  result?(state: State): unknown;
+  types?: StateTypes;
+  /** A library's module state, swapped in around each step so that runs do not share it. */
+  globals?: { save(): Untyped; restore(saved: Untyped): void };
+}
+
+/** A place in the user's source. */
+export type Place = { file: string; line: number; phase?: 'module' | 'setup' | 'update' | 'draw' };
+
+/** What a bundler knows of a game. It puts this on the game, or on `globalThis`, under BUILD. */
+export type Build = {
+  /** A fingerprint for each file, by its path from the game's folder. */
+  files: Record<string, string>;
+  lowered: boolean;
+  /** Where in the user's source an error was thrown. */
+  locate?(error: unknown): Place | undefined;
+};
+export const BUILD: unique symbol = Symbol.for('retick.build');
+
+/** A game, or a function that loads one: it may return the game or a module that exports it. */
+export type GameSource<State = Untyped> =
+  | Game<State>
+  | (() =>
+      | Game<State>
+      | { default: Game<State> }
+      | Promise<Game<State> | { default: Game<State> }>);
+
+/** Adds types, and does nothing else: a plain object works as well. */
+export function defineGame<State, Assets = undefined, Params = Untyped, Local = Untyped>(
+  game: Game<State, Assets, Params, Local>,
+): Game<State, Assets, Params, Local> {
+  return game;
+}
+
+export function buildOf(...holders: object[]): Build {
+  const holder = [...holders, globalThis].find((each) => BUILD in each);
+  return holder ? (Reflect.get(holder, BUILD) as Build) : { files: {}, lowered: false };
+}
+
+/** The fields of a header that come from the game. */
+export function identityOf({ name = 'game', version = '', ticksPerSecond = 60 }: Game): {
+  name: string;
+  version: string;
+  ticksPerSecond: number;
+} {
+  return { name, version, ticksPerSecond };
+}
+
+/** Takes a game, or the module whose default export it is. */
+export function checkGame(loaded: unknown): Game {
+  const game = (loaded as { default?: Game } | undefined)?.default ?? (loaded as Game | undefined);
+  if (typeof game?.setup !== 'function' || typeof game.update !== 'function') {
+    throw new RetickError(
+      'usage',
+      'A game needs the functions `setup` and `update`, and a module exports it as its default. ' +
+        `This is ${show(game, 100)}.`,
+    );
+  }
+  checkHeaderFields(identityOf(game));
+  for (const [name, sound] of Object.entries(game.sounds ?? {})) {
+    if (Number.isFinite(sound?.durationMs) && sound.durationMs >= 0) continue;
+    throw new RetickError('usage', `The sound ${show(name)} needs a \`durationMs\` from 0 up.`);
+  }
+  for (const [name, type] of Object.entries(game.types ?? {})) {
+    if ([type?.class, type?.save, type?.restore].every((part) => typeof part === 'function'))
+      continue;
+    throw new RetickError(
+      'usage',
+      `The type ${show(name)} needs \`class\`, \`save\` and \`restore\`.`,
+    );
+  }
+  return game;
+}

@@ -1,0 +1,28 @@
+import '../sources/globals/index.ts';
+import { type Ambient, active, natively } from '../sources/ambient.ts';
+import { type Build, buildOf, checkGame, type Game, type GameSource } from './game.ts';
+
+/** A game that is loaded and ready for `setup`. */
+export type Instance = { game: Game; assets: unknown; build: Build };
+
+// A loader may await, so its ambient stays on meanwhile, and only one can run at a time.
+let lastLoad: Promise<unknown> = Promise.resolve();
+
+/** Evaluates the game's module code under `ambient`, if it is given as a function. */
+export async function loadGame(source: GameSource, ambient: Ambient): Promise<Game> {
+  if (typeof source !== 'function') return checkGame(source);
+  const loading = lastLoad.then(async () => {
+    active.ambient = ambient;
+    try {
+      return await source();
+    } finally {
+      active.ambient = undefined;
+    }
+  });
+  lastLoad = loading.catch(() => {});
+  return checkGame(await loading);
+}
+
+export async function instantiate(game: Game, source: GameSource): Promise<Instance> {
+  return { game, assets: await natively(() => game.load?.()), build: buildOf(game, source) };
+}

@@ -1,0 +1,263 @@
+import { isChecked, type TickRecord } from '../format/block-reader.ts';
+import type { Digest } from '../format/entries.ts';
+import { damaged, isRetickError, messageOf, RetickError } from '../format/errors.ts';
+import { FileReader } from '../format/file-reader.ts';
+import type { Header } from '../format/header.ts';
+import { printable, show } from '../format/text.ts';
+import { asRecorded } from '../format/values.ts';
+import { type Checks, CRASH, INPUT } from '../journal/journal.ts';
+import { ReplayingJournal } from '../journal/replaying.ts';
+import { type Input, inputProblem, isTaskOutcome } from '../sources/input.ts';
+import { memorySaves } from '../sources/saves.ts';
+import { systemZone } from '../sources/zone.ts';
+import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
+import { admit, compareBuilds, type Demands, loweringHint } from './admission.ts';
+import { type GameSource, identityOf } from './game.ts';
+import { type Instance, instantiate, loadGame } from './instance.ts';
+import { Simulation } from './simulation.ts';
+import { Tally } from './tally.ts';
+import { type Change, failedVerdict, type Verdict } from './verdict.ts';
+import { type Start, sideAmbient, type World } from './world.ts';
+
+export type PlaybackOptions = Demands & {
+  /** `all` unless given. `asserts` and `none` keep a recording useful after a refactor. */
+  checks?: Checks;
+  /** For `ctx.local`. It is `{}` unless given, whatever the recorder's was. */
+  local?: unknown;
+};
+
+/** Why a replay cannot go on. */
+export type Stop = { status: Verdict['status']; tick: number; message: string; thrown?: unknown };
+
+/** Runs a recording forwards and compares it with its checks. Verifying and seeking build on it. */
+export class Playback {
+  readonly reader: FileReader;
+  readonly header: Header;
+  readonly journal: ReplayingJournal;
+  readonly start: Start;
+  simulation!: Simulation;
+  changed: Change[] = [];
+  /** The running hash up to the last tick that was checked. */
+  running: Digest = EMPTY_DIGEST;
+  /** The state hash of the tick that ran last, if it was needed. */
+  lastHash: Digest | undefined;
+  /** Set once the recording is at its end, or cannot go on. */
+  stop: Stop | undefined;
+  private readonly source: GameSource;
+  private readonly world: World;
+  private readonly tally: Tally;
+  private talliedTick = -1;
+
+  private constructor(source: GameSource, reader: FileReader, options: PlaybackOptions) {
+    const { checks = 'all', local = {} } = options;
+    if (!['all', 'asserts', 'none'].includes(checks)) {
+      throw new RetickError('usage', `checks must be all, asserts or none, not ${show(checks)}.`);
+    }
+    this.source = source;
+    this.reader = reader;
+    this.header = reader.header;
+    const { seed, startTime, params } = this.header;
+    this.start = { seed, startTime, params, local: asRecorded(local, 'local') };
+    this.journal = new ReplayingJournal(checks);
+    this.world = { journal: this.journal, saves: memorySaves, zone: systemZone };
+    this.tally = new Tally(options.allow);
+  }
+
+  /** Loads the game, and stands before tick 0. Throws if the file cannot be played with it. */
+  static async open(
+    source: GameSource,
+    file: Uint8Array | FileReader,
+    options: PlaybackOptions,
+  ): Promise<Playback> {
+    const reader = file instanceof FileReader ? file : new FileReader(file);
+    if (reader.header.kind !== 'module') {
+      throw new RetickError('usage', 'This is a recording of a web page, not of a module game.');
+    }
+    admit(reader, options);
+    const playback = new Playback(source, reader, options);
+    const instance = await playback.loadInstance();
+    const present = { ...identityOf(instance.game), ...instance.build };
+    playback.changed = compareBuilds(reader.header, present, options.strict);
+    playback.restart(instance);
+    return playback;
+  }
+
+  get tick(): number {
+    return this.simulation.tick;
+  }
+
+  /** Evaluates the game anew if it was given as a function, and runs its `load`. */
+  async loadInstance(): Promise<Instance> {
+    // What module code asked about the zone or the locale is stored with tick 0.
+    const journal = new ReplayingJournal('none', this.journal.facts);
+    if (this.reader.lastTick >= 0) journal.begin(this.reader.read(0).entries);
+    const ambient = sideAmbient('module', this.start, { ...this.world, journal });
+    return instantiate(await loadGame(this.source, ambient), this.source);
+  }
+
+  /** Goes back to before tick 0, with this instance of the game. */
+  restart(instance: Instance): void {
+    this.dispose();
+    this.simulation = new Simulation(instance, this.start, this.world);
+    this.running = EMPTY_DIGEST;
+    this.stop = this.reader.lastTick < 0 ? this.cutShort(0) : undefined;
+  }
+
+  /** Runs the next tick and checks it. `stop` then says whether that was the last. */
+  step(): void {
+    const record = this.advance();
+    if (record) this.check(record);
+  }
+
+  /** Runs the next tick and compares its journal, but not its state. */
+  advance(): TickRecord | undefined {
+    const tick = this.tick + 1;
+    this.lastHash = undefined;
+    let record: TickRecord;
+    let inputs: Input[];
+    try {
+      record = this.reader.read(tick);
+      if (tick > this.talliedTick) this.tally.add(record);
+      this.talliedTick = Math.max(tick, this.talliedTick);
+      this.journal.begin(record.entries);
+      inputs = this.inputsOf(record);
+    } catch (error) {
+      this.stop = { tick, status: failedVerdict(error).status, message: messageOf(error) };
+      return undefined;
+    }
+    const crash = record.entries.findLast(({ kind }) => kind === CRASH);
+    try {
+      this.simulation.advance(inputs);
+      // State that cannot be hashed ends a recording as a throw does.
+      if (crash) this.simulation.hash();
+    } catch (thrown) {
+      this.stop = this.stopForThrow(thrown, crash !== undefined);
+      return undefined;
+    }
+    const mismatch = this.journal.end();
+    if (mismatch) this.diverge(mismatch.message, mismatch);
+    else if (crash) this.diverge(`The game threw when recorded, but not now: ${show(crash.value)}`);
+    return this.stop ? undefined : record;
+  }
+
+  /** Compares the tick that has just run with the recording, and notices the end. */
+  check(record: TickRecord): void {
+    const { reader } = this;
+    const last = record.tick === reader.lastTick;
+    if (this.journal.checks === 'all') {
+      try {
+        if (!this.stateAgrees(record, last ? reader.endState : undefined)) {
+          this.diverge('The state or a random generator differs from the recording.');
+        }
+      } catch (thrown) {
+        this.stop = this.stopForThrow(thrown, false);
+      }
+    }
+    if (last) this.stop ??= this.atEnd();
+  }
+
+  /** The state hash of the present tick, computed at most once. */
+  hashNow(): Digest {
+    this.lastHash ??= this.simulation.hash();
+    return this.lastHash;
+  }
+
+  atEnd(): Stop {
+    const { complete, endState, lastTick: tick } = this.reader;
+    if (!complete) return this.cutShort(tick);
+    const checked = endState !== undefined || isChecked(tick, this.header.checkEvery);
+    if (checked) return { status: 'match', tick, message: '' };
+    return { status: 'error', tick, message: damaged('its last check is missing').message };
+  }
+
+  /** `stop` as a verdict, with the game's result where the run got that far. */
+  verdict({ status, tick, message, thrown }: Stop): Verdict {
+    const { simulation, header, changed } = this;
+    const verdict: Verdict = { status, ticks: Math.max(0, simulation.tick) };
+    if (status !== 'match') Object.assign(verdict, { tick, message: printable(message, 1000) });
+    const locate = (error: unknown, phase?: 'setup' | 'update'): void => {
+      const place = simulation.instance.build.locate?.(error);
+      if (place) verdict.at = phase ? { ...place, phase } : place;
+    };
+    if (thrown !== undefined) locate(thrown, tick === 0 ? 'setup' : 'update');
+    if (['match', 'incomplete', 'crashed'].includes(status) && simulation.state !== undefined) {
+      try {
+        const result = simulation.result();
+        if (result !== undefined) verdict.result = result;
+      } catch (error) {
+        // After a crash the state may be half updated, and the crash is the news.
+        if (status !== 'crashed') {
+          verdict.status = 'error';
+          verdict.message = printable(`result() threw: ${messageOf(error)}`, 1000);
+          locate(error);
+        }
+      }
+    }
+    return { ...verdict, header, ...this.tally.summary(), ...(changed.length > 0 && { changed }) };
+  }
+
+  dispose(): void {
+    try {
+      this.simulation?.dispose();
+    } catch (error) {
+      // State that cannot be walked has stopped the replay already, with a better message.
+      if (!this.stop?.thrown) throw error;
+    }
+  }
+
+  private stateAgrees({ check, running }: TickRecord, endState: Digest | undefined): boolean {
+    if (check !== undefined) {
+      this.running = combine(this.running, this.hashNow());
+      if ((this.running[0] & 255) !== check) return false;
+    }
+    if (running && !sameDigest(running, this.running)) return false;
+    return !endState || sameDigest(endState, this.hashNow());
+  }
+
+  private inputsOf({ entries, tick }: TickRecord): Input[] {
+    const inputs: Input[] = [];
+    for (const { kind, value } of entries) {
+      if (kind !== INPUT) continue;
+      const problem = isTaskOutcome(value) ? undefined : inputProblem(value);
+      if (problem || tick === 0) throw damaged(problem ?? 'it has input before the first step');
+      const input = value as Input;
+      if (input.type === 'task' && !this.simulation.tasks.settle(input.label)) {
+        const task = `task ${show(input.label)}`;
+        this.journal.fail(`The recording has an outcome for ${task}, which is not under way.`);
+      }
+      inputs.push(input);
+    }
+    return inputs;
+  }
+
+  private stopForThrow(thrown: unknown, recorded: boolean): Stop {
+    const { tick } = this;
+    if (isRetickError(thrown) && thrown.code === 'damaged') {
+      return { status: 'error', tick, message: thrown.message };
+    }
+    const mismatch = recorded ? this.journal.end() : this.journal.mismatch;
+    if (mismatch) return { status: 'diverged', tick, message: mismatch.message, thrown: mismatch };
+    const said = messageOf(thrown);
+    return recorded
+      ? { status: 'crashed', tick, message: `The game threw, as when recorded: ${said}`, thrown }
+      : {
+          status: 'diverged',
+          tick,
+          message: `The game threw, unlike when recorded: ${said}`,
+          thrown,
+        };
+  }
+
+  private diverge(message: string, thrown?: unknown): void {
+    const hint = loweringHint(this.header.lowered, this.simulation.instance.build.lowered);
+    this.stop = { status: 'diverged', tick: this.tick, message: message + hint, thrown };
+  }
+
+  private cutShort(tick: number): Stop {
+    const message =
+      this.reader.lastTick < 0
+        ? 'The file was cut short before its first tick.'
+        : `The file was cut short. Its last whole tick is ${tick}, and it is exact up to there.`;
+    return { status: 'incomplete', tick, message };
+  }
+}

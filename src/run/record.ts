@@ -1,0 +1,93 @@
+import { FORMAT_VERSION } from '../format/container.ts';
+import { FileWriter } from '../format/file-writer.ts';
+import { checkHeaderFields, type Header } from '../format/header.ts';
+import { asRecorded } from '../format/values.ts';
+import { RecordingJournal } from '../journal/recording.ts';
+import { natively } from '../sources/ambient.ts';
+import type { Speaker } from '../sources/audio.ts';
+import { platform, type Saves } from '../sources/saves.ts';
+import { webSpeaker } from '../sources/web-speaker.ts';
+import { systemZone, type TimeZone } from '../sources/zone.ts';
+import { EMPTY_DIGEST } from '../state/digest.ts';
+import { type GameSource, identityOf } from './game.ts';
+import { instantiate, loadGame } from './instance.ts';
+import { Recorder, type Run, type Witness } from './recorder.ts';
+import { Simulation } from './simulation.ts';
+import { type Start, sideAmbient, type World } from './world.ts';
+
+/** Replaces parts of the real world. */
+export type Host = Partial<Saves> & {
+  zone?: TimeZone;
+  /** `false` for silence. */
+  audio?: Speaker | false;
+};
+
+export type RecordOptions = {
+  /** From 0 to 2^32 - 1. Random unless given. */
+  seed?: number;
+  /** Milliseconds since 1970, or a Date. Now unless given. */
+  startTime?: number | Date;
+  /** Plain data for `ctx.params`; `{}` unless given. */
+  params?: unknown;
+  /** Plain data for `ctx.local`; `{}` unless given. */
+  local?: unknown;
+  host?: Host;
+  /** Checks the state every so many ticks: 1 unless given, and 0 for the last tick only. */
+  checkEvery?: number;
+  /** Gets the file piece by piece, at least once a second. The pieces, joined, are a recording. */
+  onChunk?(piece: Uint8Array): void;
+};
+
+/** Loads the game and runs `setup`. The caller then drives it with `input` and `step`. */
+export function record<State>(
+  game: GameSource<State>,
+  options: RecordOptions = {},
+): Promise<Run<State>> {
+  return recordWith(game, options, undefined);
+}
+
+export async function recordWith<State>(
+  source: GameSource<State>,
+  { host = {}, checkEvery = 1, onChunk, ...options }: RecordOptions,
+  witness: Witness | undefined,
+): Promise<Recorder<State>> {
+  const start = startOf(options);
+  checkHeaderFields({ ...start, checkEvery });
+  const zone = host.zone ?? systemZone();
+  const journal = new RecordingJournal();
+  let saves: Saves | undefined;
+  const world: World = { journal, zone: () => zone, saves: () => saves as Saves };
+  const game = await loadGame(source, sideAmbient('module', start, world));
+  const instance = await instantiate(game, source);
+  const identity = identityOf(game);
+  const real = platform.savesFor(identity.name);
+  saves = { storage: host.storage ?? real.storage, files: host.files ?? real.files };
+
+  const header: Header = {
+    formatVersion: FORMAT_VERSION,
+    kind: 'module',
+    ...identity,
+    ...asRecorded(start),
+    zone: zone.name,
+    zoneOffsetMinutes: zone.offsetAt(start.startTime) / 60_000,
+    checkEvery,
+    files: instance.build.files,
+    lowered: instance.build.lowered,
+  };
+  const simulation = new Simulation(instance, start, world);
+  simulation.voices.connect((host.audio ?? webSpeaker(game.sounds)) || undefined);
+  const writer = new FileWriter(header, onChunk);
+  const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, witness };
+  const run = new Recorder<State>(parts);
+  run.step();
+  return run;
+}
+
+function startOf({ seed, startTime, params = {}, local = {} }: RecordOptions): Start {
+  return natively(() => ({
+    seed: seed ?? crypto.getRandomValues(new Uint32Array(1))[0],
+    startTime: startTime instanceof Date ? startTime.getTime() : (startTime ?? Date.now()),
+    params: asRecorded(params, 'params'),
+    local: asRecorded(local, 'local'),
+  }));
+}

@@ -1,0 +1,240 @@
+import { isChecked } from '../format/block-reader.ts';
+import type { Digest } from '../format/entries.ts';
+import { messageOf, RetickError } from '../format/errors.ts';
+import type { Attachment, Ending, FileWriter } from '../format/file-writer.ts';
+import { checkTickLimit, type Header } from '../format/header.ts';
+import { checkLimit } from '../format/limits.ts';
+import { asRecorded } from '../format/values.ts';
+import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
+import type { RecordingJournal } from '../journal/recording.ts';
+import { natively } from '../sources/ambient.ts';
+import { type Input, type InputEvent, inputProblem } from '../sources/input.ts';
+import { combine, digestToHex } from '../state/digest.ts';
+import type { Game } from './game.ts';
+import type { Simulation } from './simulation.ts';
+
+/** A game being played and recorded. */
+export interface Run<State = unknown> {
+  /** The last tick that ran: 0 after `setup`. */
+  readonly tick: number;
+  readonly state: State;
+  readonly game: Game<State>;
+  readonly header: Header;
+  /** True once it is finished, or the game has thrown. */
+  readonly done: boolean;
+  /** The event belongs to the next step. */
+  input(event: InputEvent): void;
+  /** Runs one tick. If the game throws, the tick and the error are stored and it is rethrown. */
+  step(): void;
+  /** Calls the game's `draw`, with a stand-in if there is no canvas, and counts it in the file. */
+  draw(canvas?: HTMLCanvasElement, alpha?: number): void;
+  /** Of the state and the generators only, as 16 hex digits, for lockstep peers to compare. */
+  hash(): string;
+  /** What the game's `result` gives now. */
+  result(): unknown;
+  /** The recording up to this tick, as a whole file. Play can go on. */
+  bytes(): Uint8Array<ArrayBuffer>;
+  /** Ends the recording and returns it. */
+  finish(): Uint8Array<ArrayBuffer>;
+}
+
+/** Sees each recorded tick, and may add optional chunks to the file. */
+export interface Witness {
+  afterTick(simulation: Simulation): void;
+  attachments(): Attachment[];
+}
+
+export type RecorderParts = {
+  simulation: Simulation;
+  journal: RecordingJournal;
+  writer: FileWriter;
+  header: Header;
+  /** The running hash of the ticks that `writer` already has. */
+  running: Digest;
+  witness?: Witness;
+};
+
+// Half of the second that a kill may lose; the rest is for the piece to reach the disk.
+const FLUSH_MS = 500;
+
+export class Recorder<State> implements Run<State> {
+  readonly header: Header;
+  /** Sources of input that are polled, or that hold events back until a step is due. */
+  readonly beforeStep = new Set<() => void>();
+  private readonly simulation: Simulation;
+  private readonly journal: RecordingJournal;
+  private readonly writer: FileWriter;
+  private readonly witness: Witness | undefined;
+  private running: Digest;
+  private lastHash: Digest | undefined;
+  private queued: Input[] = [];
+  private draws = 0;
+  private stepping = false;
+  private status: 'playing' | 'finished' | 'crashed' | 'overflowed' = 'playing';
+  private finished: Uint8Array<ArrayBuffer> | undefined;
+  private flushTimer: ReturnType<typeof setTimeout> | undefined;
+  private flushDueAt = 0;
+
+  constructor(parts: RecorderParts) {
+    this.header = parts.header;
+    this.simulation = parts.simulation;
+    this.journal = parts.journal;
+    this.writer = parts.writer;
+    this.running = parts.running;
+    this.witness = parts.witness;
+    this.startTasks();
+  }
+
+  get tick(): number {
+    return this.simulation.tick;
+  }
+
+  get state(): State {
+    return this.simulation.state as State;
+  }
+
+  get game(): Game<State> {
+    return this.simulation.game;
+  }
+
+  get done(): boolean {
+    return this.status !== 'playing';
+  }
+
+  get awaitsTasks(): boolean {
+    return this.simulation.tasks.count > 0;
+  }
+
+  /** A marker for the next tick that comes from outside the game, so no replay checks it. */
+  bookmark(name: string): void {
+    this.journal.add({ kind: BOOKMARK, name, value: undefined });
+  }
+
+  input(event: InputEvent): void {
+    if (this.done) return;
+    const problem = inputProblem(event);
+    if (problem) throw new RetickError('usage', `Bad input: ${problem}.`);
+    checkLimit('entriesPerTick', this.queued.length + 1);
+    this.queued.push(asRecorded(event, 'input'));
+  }
+
+  step(): void {
+    this.refuseInTick('step');
+    if (this.done) throw new RetickError('usage', 'The recording has ended, so it cannot step.');
+    checkTickLimit(this.header, this.tick + 1);
+    for (const poll of this.beforeStep) poll();
+    const failure = this.runTick();
+    const entries = this.journal.take();
+    try {
+      this.writer.addTick(entries, this.running, this.draws);
+    } catch (error) {
+      // The tick does not fit, so the file ends before it.
+      if (this.writer.tick < this.tick) this.end('overflowed');
+      throw error;
+    }
+    this.draws = 0;
+    if (failure) {
+      this.end('crashed');
+      throw failure.thrown;
+    }
+    this.witness?.afterTick(this.simulation);
+    this.startTasks();
+    if (this.writer.unflushedTicks > 0) this.flushWhenDue();
+  }
+
+  draw(canvas?: HTMLCanvasElement, alpha?: number): void {
+    this.refuseInTick('draw');
+    this.draws++;
+    this.simulation.draw(canvas, alpha);
+  }
+
+  hash(): string {
+    return digestToHex(this.simulation.hash());
+  }
+
+  result(): unknown {
+    return this.simulation.result();
+  }
+
+  bytes(): Uint8Array<ArrayBuffer> {
+    this.refuseInTick('bytes');
+    return this.finished?.slice() ?? this.writer.bytes(this.ending());
+  }
+
+  finish(): Uint8Array<ArrayBuffer> {
+    this.refuseInTick('finish');
+    if (!this.done) this.end('finished');
+    return this.bytes();
+  }
+
+  /** Returns what the game threw, if it did. */
+  private runTick(): { thrown: unknown } | undefined {
+    const { simulation, journal } = this;
+    const inputs = this.queued;
+    this.queued = [];
+    this.lastHash = undefined;
+    this.stepping = true;
+    try {
+      for (const input of inputs) {
+        journal.add({ kind: INPUT, name: '', value: input });
+        if (input.type === 'task') simulation.tasks.settle(input.label);
+      }
+      simulation.advance(inputs);
+      if (isChecked(simulation.tick, this.header.checkEvery)) {
+        this.lastHash = simulation.hash();
+        this.running = combine(this.running, this.lastHash);
+      }
+      return undefined;
+    } catch (thrown) {
+      journal.add({ kind: CRASH, name: '', value: messageOf(thrown).slice(0, 4096) });
+      return { thrown };
+    } finally {
+      this.stepping = false;
+    }
+  }
+
+  private startTasks(): void {
+    this.simulation.tasks.start(this.deliver);
+  }
+
+  private readonly deliver = (outcome: Input): void => {
+    if (!this.done) this.queued.push(outcome);
+  };
+
+  /** After a second of game time or half a second of real time, even if no step follows. */
+  private flushWhenDue(): void {
+    const now = natively(() => performance.now());
+    if (this.flushTimer === undefined) {
+      this.flushDueAt = now + FLUSH_MS;
+      this.flushTimer = setTimeout(() => this.flush(), FLUSH_MS);
+    }
+    const full = this.writer.unflushedTicks >= this.header.ticksPerSecond;
+    if (full || this.tick === 0 || now >= this.flushDueAt) this.flush();
+  }
+
+  private flush(): void {
+    clearTimeout(this.flushTimer);
+    this.flushTimer = undefined;
+    this.writer.flush();
+  }
+
+  private ending(): Ending | undefined {
+    if (this.status === 'overflowed') return undefined;
+    const state = this.status === 'crashed' ? undefined : (this.lastHash ?? this.simulation.hash());
+    return { state, attachments: this.witness?.attachments() };
+  }
+
+  private end(status: 'finished' | 'crashed' | 'overflowed'): void {
+    this.status = status;
+    this.simulation.voices.connect(undefined);
+    const ending = this.ending();
+    this.finished = this.writer.bytes(ending);
+    this.flush();
+    this.writer.close(ending);
+  }
+
+  private refuseInTick(method: string): void {
+    if (!this.stepping) return;
+    throw new RetickError('usage', `run.${method}() cannot be called from inside a tick.`);
+  }
+}

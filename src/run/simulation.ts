@@ -1,0 +1,176 @@
+import type { Digest } from '../format/entries.ts';
+import { RetickError } from '../format/errors.ts';
+import { asRecorded } from '../format/values.ts';
+import type { Mt19937State } from '../portable/mt19937.ts';
+import { active, natively, within } from '../sources/ambient.ts';
+import { type SavedVoices, Voices } from '../sources/audio.ts';
+import type { Input } from '../sources/input.ts';
+import { Generators, GLOBAL_STREAM } from '../sources/random.ts';
+import type { KnownSaves } from '../sources/storage.ts';
+import { type Task, Tasks } from '../sources/tasks.ts';
+import { Copier, type StateCopy } from '../state/copier.ts';
+import { combine } from '../state/digest.ts';
+import { Hasher } from '../state/hasher.ts';
+import { type Relink, restoreState } from '../state/restore.ts';
+import { createContext, Gate, type Sources } from './context.ts';
+import { type Context, type Game, identityOf } from './game.ts';
+import type { Instance } from './instance.ts';
+import { createView, standInCanvas } from './view.ts';
+import { RunAmbient, type Start, sideAmbient, unrecorded, type World } from './world.ts';
+
+/** Everything that the ticks after `tick` depend on, but for the recording itself. */
+export type Snapshot = {
+  tick: number;
+  /** The state, `params` and the game's `globals`, which may share objects. */
+  copy: StateCopy;
+  generators: ReadonlyMap<string, Mt19937State>;
+  voices: SavedVoices;
+  tasks: readonly Task[];
+  knownSaves: KnownSaves;
+  /** About how many bytes it holds on to. */
+  size: number;
+};
+
+const GENERATOR_BYTES = 2700;
+// Each run starts from what a game's `globals` held when retick first met them.
+const firstGlobals = new WeakMap<object, StateCopy>();
+
+/** One run of a module game. Recording and replaying differ only in its `world`. */
+export class Simulation implements Sources {
+  /** The last tick that began; -1 before `setup`. */
+  tick = -1;
+  state: unknown;
+  params: unknown;
+  inputs: readonly Input[] = [];
+  world: World;
+  readonly local: unknown;
+  readonly instance: Instance;
+  readonly game: Game;
+  readonly ambient: RunAmbient;
+  readonly generators: Generators;
+  readonly voices: Voices;
+  readonly tasks = new Tasks();
+  readonly knownSaves: KnownSaves = { storage: new Map(), files: new Map() };
+  private readonly start: Start;
+  private readonly ticksPerSecond: number;
+  private readonly gate = new Gate();
+  private readonly context: Context;
+  private readonly hasher: Hasher;
+  private readonly copier: Copier;
+  private globals: unknown;
+  private standIn: HTMLCanvasElement | undefined;
+
+  constructor(instance: Instance, start: Start, world: World) {
+    const { game } = instance;
+    this.instance = instance;
+    this.game = game;
+    this.start = start;
+    this.world = world;
+    this.params = asRecorded(start.params);
+    this.local = start.local;
+    this.ticksPerSecond = identityOf(game).ticksPerSecond;
+    this.generators = new Generators(start.seed);
+    const generator = this.generators.get(GLOBAL_STREAM);
+    this.ambient = new RunAmbient(start.startTime, generator, () => this.world);
+    this.voices = new Voices(game.sounds ?? {}, this.ticksPerSecond);
+    this.hasher = new Hasher(game.types ?? {});
+    this.copier = new Copier(game.types ?? {});
+    this.context = createContext(this, this.gate);
+    if (game.globals) {
+      const first = firstGlobals.get(game.globals) ?? this.copier.copy(game.globals.save());
+      firstGlobals.set(game.globals, first);
+      this.globals = restoreState(first);
+    }
+  }
+
+  /** Runs the next tick: `setup` the first time, and `update` after that. */
+  advance(inputs: readonly Input[]): void {
+    const { game, gate } = this;
+    const tick = ++this.tick;
+    this.inputs = inputs;
+    this.ambient.setElapsed((tick * 1000) / this.ticksPerSecond);
+    this.voices.beginTick(tick);
+    const outerGlobals = game.globals?.save();
+    game.globals?.restore(this.globals);
+    const outerAmbient = active.ambient;
+    active.ambient = this.ambient;
+    gate.open = true;
+    try {
+      if (tick > 0) refuseAsync('update', game.update(this.state, this.context));
+      else this.state = refuseAsync('setup', game.setup(this.context, this.instance.assets));
+    } finally {
+      gate.open = false;
+      active.ambient = outerAmbient;
+      this.globals = game.globals?.save();
+      game.globals?.restore(outerGlobals);
+    }
+  }
+
+  /** Of the state and the generators, and nothing else. */
+  hash(): Digest {
+    return combine(this.hasher.hash(this.state), this.generators.digest());
+  }
+
+  /** With no canvas, `draw` gets a stand-in. */
+  draw(canvas?: HTMLCanvasElement, alpha = 0): void {
+    if (!canvas) this.standIn ??= standInCanvas(this.game);
+    const view = createView(canvas ?? (this.standIn as HTMLCanvasElement), alpha, this.local);
+    natively(() => this.game.draw?.(this.state, view));
+  }
+
+  /** It gets portable globals too, but of its own, so that asking for it changes nothing. */
+  result(): unknown {
+    const ambient = sideAmbient('result', this.start, unrecorded(this.world));
+    ambient.setElapsed((this.tick * 1000) / this.ticksPerSecond);
+    return within(ambient, () => this.game.result?.(this.state));
+  }
+
+  snapshot(): Snapshot {
+    const copy = this.copier.copy([this.state, this.params, this.globals]);
+    const generators = this.generators.save();
+    const { storage, files } = this.knownSaves;
+    return {
+      tick: this.tick,
+      copy,
+      generators,
+      voices: this.voices.save(),
+      tasks: this.tasks.save(),
+      knownSaves: { storage: new Map(storage), files: new Map(files) },
+      size: copy.size + GENERATOR_BYTES * generators.size + 64 * (storage.size + files.size + 16),
+    };
+  }
+
+  /** The caller must check the outcome: what the game keeps outside its state stays as it is. */
+  restore(snapshot: Snapshot, relink?: Relink): void {
+    const restored = restoreState(snapshot.copy, relink) as unknown[];
+    this.disposeState();
+    [this.state, this.params, this.globals] = restored;
+    this.tick = snapshot.tick;
+    this.generators.restore(snapshot.generators);
+    this.voices.restore(snapshot.voices, snapshot.tick);
+    this.tasks.restore(snapshot.tasks);
+    this.knownSaves.storage = new Map(snapshot.knownSaves.storage);
+    this.knownSaves.files = new Map(snapshot.knownSaves.files);
+  }
+
+  dispose(): void {
+    this.voices.connect(undefined);
+    this.disposeState();
+    this.state = undefined;
+  }
+
+  private disposeState(): void {
+    const needed = Object.values(this.game.types ?? {}).some((type) => type.dispose);
+    if (needed) this.hasher.dispose(this.state);
+  }
+}
+
+function refuseAsync<Result>(name: string, result: Result): Result {
+  if (!(result instanceof Promise)) return result;
+  // Whatever it goes on to do fails too, and this error already says why.
+  result.catch(() => {});
+  throw new RetickError(
+    'usage',
+    `${name}() must be synchronous. Load assets in load(), and wait for things with ctx.task().`,
+  );
+}

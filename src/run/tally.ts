@@ -1,0 +1,30 @@
+import type { TickRecord } from '../format/block-reader.ts';
+import { isAnswer } from '../journal/journal.ts';
+import { admitAnswer } from './admission.ts';
+import type { Verdict } from './verdict.ts';
+
+const MAX_NAMES = 1000;
+
+/** Sums up what came from outside, as each tick is first replayed. */
+export class Tally {
+  private readonly allow: readonly string[] | undefined;
+  private readonly answers = new Map<string, number>();
+
+  constructor(allow: readonly string[] | undefined) {
+    this.allow = allow;
+  }
+
+  /** Throws for an answer that is not allowed. */
+  add({ entries }: TickRecord): void {
+    for (const entry of entries) {
+      if (!isAnswer(entry.kind)) continue;
+      let key = admitAnswer(entry, this.allow);
+      if (this.answers.size >= MAX_NAMES && !this.answers.has(key)) key = '(others)';
+      this.answers.set(key, (this.answers.get(key) ?? 0) + 1);
+    }
+  }
+
+  summary(): Pick<Verdict, 'journal' | 'inputDigest'> {
+    return { journal: Object.fromEntries(this.answers) };
+  }
+}

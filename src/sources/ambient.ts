@@ -1,0 +1,33 @@
+import type { FactKind } from '../journal/journal.ts';
+import type { Mt19937 } from '../portable/mt19937.ts';
+
+/** What the ordinary globals draw on while game logic runs. */
+export interface Ambient {
+  /** The generator behind `Math.random` and `crypto`. */
+  readonly generator: Mt19937;
+  /** Milliseconds since 1970. Each call is a read of the clock. */
+  now(): number;
+  /** Milliseconds since the start, for `performance.now`. Each call is a read of the clock. */
+  elapsed(): number;
+  /** The recorder's local time minus UTC at that time, in milliseconds. */
+  offsetAt(time: number): number;
+  /** The recorder's answer to a question. `ask` runs with native globals, when recording only. */
+  recall<Answer>(kind: FactKind, question: string, ask: () => Answer): Answer;
+}
+
+/** The flag that every wrapper reads: with no ambient, the globals behave natively. */
+export const active: { ambient: Ambient | undefined } = { ambient: undefined };
+
+export function within<Result>(ambient: Ambient | undefined, run: () => Result): Result {
+  const outer = active.ambient;
+  active.ambient = ambient;
+  try {
+    return run();
+  } finally {
+    active.ambient = outer;
+  }
+}
+
+export function natively<Result>(run: () => Result): Result {
+  return within(undefined, run);
+}

@@ -1,0 +1,58 @@
+import { messageOf } from '../format/errors.ts';
+import { asRecorded } from '../format/values.ts';
+import { natively } from './ambient.ts';
+import type { TaskOutcome } from './input.ts';
+
+export type Task = Readonly<{ label: string; body: () => unknown }>;
+
+/** Tasks that the game has begun and whose outcome it has not had yet. */
+export class Tasks {
+  private pending: Task[] = [];
+  private readonly started = new WeakSet<Task>();
+  private unstarted = false;
+
+  get count(): number {
+    return this.pending.length;
+  }
+
+  add(label: string, body: () => unknown): void {
+    this.pending.push({ label, body });
+    this.unstarted = true;
+  }
+
+  /** Runs the bodies not yet begun. Only a live run calls this, and only between ticks. */
+  start(deliver: (outcome: TaskOutcome) => void): void {
+    if (!this.unstarted) return;
+    this.unstarted = false;
+    for (const task of this.pending) {
+      if (this.started.has(task)) continue;
+      this.started.add(task);
+      natively(() => outcomeOf(task)).then(deliver);
+    }
+  }
+
+  /** Ends the oldest task with this label. False if there is none. */
+  settle(label: string): boolean {
+    const index = this.pending.findIndex((task) => task.label === label);
+    if (index >= 0) this.pending.splice(index, 1);
+    return index >= 0;
+  }
+
+  save(): readonly Task[] {
+    return [...this.pending];
+  }
+
+  restore(saved: readonly Task[]): void {
+    this.pending = [...saved];
+    this.unstarted = true;
+  }
+}
+
+async function outcomeOf({ label, body }: Task): Promise<TaskOutcome> {
+  try {
+    const outcome: TaskOutcome = { type: 'task', label, value: await body() };
+    return asRecorded(outcome, 'task');
+  } catch (error) {
+    return { type: 'task', label, error: messageOf(error) };
+  }
+}
