@@ -1,0 +1,135 @@
+import type { Command } from 'commander';
+import { isRetickError, RetickError } from '../../format/errors.ts';
+import { show } from '../../format/text.ts';
+import { bundleGame } from '../../host/bundle.ts';
+import { loaderFor } from '../../host/evaluate.ts';
+import { folderSaves } from '../../host/folder-saves.ts';
+import { recordPage } from '../../host/page/record.ts';
+import { readScript } from '../../host/read-script.ts';
+import { type Recorded, recordHeadless } from '../../host/record-headless.ts';
+import { checkDestination, type Destination, RecordingFile } from '../../host/recording-file.ts';
+import type { RecordSession } from '../../host/session.ts';
+import { recordInBrowser } from '../../host/studio/record.ts';
+import { type Target, targetOf } from '../../host/target.ts';
+import { evidenceWitness } from '../../run/evidence.ts';
+import { BUILD } from '../../run/game.ts';
+import { addPageOptions, GAME_HELP, isoTime, json, wholeNumber } from '../arguments.ts';
+import { count, describeError, Exit, noteExit, print, printJson, say } from '../output.ts';
+import { addServingOptions, interruption, type ServingFlags, sessionOf } from '../serving.ts';
+
+type Flags = ServingFlags &
+  Destination &
+  RecordSession['options'] &
+  Pick<Target, 'root' | 'watch'> & {
+    ticks?: number;
+    script?: string;
+    drawEvery?: number;
+    saves?: string;
+    evidence?: boolean;
+  };
+
+const EXAMPLES = `
+Examples:
+  retick record game.ts                                   play in the browser
+  retick record game.ts --ticks 600 --script moves.jsonl  no browser
+  retick record ./my-game/ --watch 'game.score'           any web page
+
+A script has one input event on each line, with the tick that gets it:
+  {"tick": 30, "type": "keydown", "code": "Space", "key": " "}`;
+
+export function addRecord(program: Command): void {
+  const command = program
+    .command('record')
+    .description('play a game in the browser, or from a script, and record it')
+    .argument('<game>', GAME_HELP)
+    .option('-o, --output <file>', 'where to write (default: <name>-<time>.retick, here)')
+    .option('--force', 'let --output replace a file')
+    .option('--keep <n>', 'afterwards keep only the newest n time-stamped files', wholeNumber(1))
+    .option('--seed <n>', 'from 0 to 4294967295 (default: random)', wholeNumber(0, 0xffffffff))
+    .option('--start-time <iso>', "what the game's clock starts at (default: now)", isoTime)
+    .option('--params <json>', 'ctx.params', json)
+    .option('--local <json>', 'ctx.local', json)
+    .option('--check-every <n>', 'check the state every n ticks (default: 1)', wholeNumber(0))
+    .option('--evidence', 'store some states too, so that diagnose needs no second run')
+    .option('--ticks <n>', 'record this many ticks with no browser', wholeNumber(0))
+    .option('--script <file>', 'input with no browser: JSON Lines, or a .dmo file')
+    .option('--draw-every <n>', 'with no browser: call draw every n ticks', wholeNumber(1))
+    .option('--saves <dir>', 'with no browser: the folder for saves (default: .retick/<name>)');
+  addPageOptions(addServingOptions(command))
+    .option('--json', 'print { file, ticks, result } at the end')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+async function run(game: string, flags: Flags): Promise<void> {
+  const target = targetOf(game, flags);
+  checkDestination(flags);
+  if (flags.keep && flags.output) say('--keep prunes nothing when --output names the file.');
+  if (flags.ticks !== undefined || flags.script !== undefined) return runHeadless(target, flags);
+  if (flags.drawEvery || flags.saves) {
+    throw new RetickError('usage', '--draw-every and --saves go with --ticks or --script.');
+  }
+  const session: RecordSession = {
+    ...sessionOf(flags),
+    options: optionsOf(flags),
+    evidence: Boolean(flags.evidence),
+    destination: flags,
+    onRecorded: (recorded) => report(recorded, flags),
+  };
+  if (target.kind === 'page') await recordPage(target, session);
+  else await recordInBrowser(await bundleGame(target.path), session);
+}
+
+function optionsOf({
+  seed,
+  startTime,
+  params,
+  local,
+  checkEvery,
+}: Flags): RecordSession['options'] {
+  return { seed, startTime, params, local, checkEvery };
+}
+
+async function runHeadless(target: Target, flags: Flags): Promise<void> {
+  if (target.kind === 'page') {
+    throw new RetickError(
+      'usage',
+      '--ticks and --script are for module games, and this is a page.',
+    );
+  }
+  const script = flags.script === undefined ? { events: [], ticks: 0 } : readScript(flags.script);
+  const ticks = flags.ticks ?? script.ticks;
+  for (const note of script.notes ?? []) say(note);
+  const late = script.events.filter(({ tick }) => tick > ticks).length;
+  if (late > 0) say(`Left out ${count(late, 'event')} of the script after tick ${ticks}.`);
+
+  const loader = loaderFor(await bundleGame(target.path));
+  const { locate } = loader[BUILD];
+  const options = {
+    ...optionsOf(flags),
+    seed: flags.seed ?? script.seed,
+    startTime: flags.startTime ?? script.startTime,
+    host: { zone: script.zone, ...(flags.saves && folderSaves(flags.saves)) },
+  };
+  const witness = flags.evidence ? evidenceWitness() : undefined;
+  const play = { script, ticks, drawEvery: flags.drawEvery, witness, signal: interruption() };
+  try {
+    const recorded = await recordHeadless(loader, options, new RecordingFile(flags), play);
+    report({ ...recorded, at: locate?.(recorded.thrown) }, flags);
+  } catch (error) {
+    if (isRetickError(error)) throw error;
+    throw new RetickError('usage', describeError(error, locate?.(error)));
+  }
+}
+
+function report({ file, ticks, result, thrown, at }: Recorded, flags: Flags): void {
+  if (thrown !== undefined) {
+    say(`The game threw at tick ${ticks}. ${describeError(thrown, at)}`);
+    noteExit(Exit.found);
+  }
+  if (flags.json) printJson({ file, ticks, result });
+  else {
+    const outcome = result === undefined ? '' : `, result ${show(result)}`;
+    print(`Recorded ${file}: ${count(ticks, 'tick')}${outcome}`);
+  }
+}

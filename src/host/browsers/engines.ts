@@ -1,0 +1,3 @@
+export const ENGINES = ['node', 'chromium', 'firefox', 'webkit'] as const;
+export type Engine = (typeof ENGINES)[number];
+export type BrowserEngine = Exclude<Engine, 'node'>;

@@ -1,0 +1,100 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
+import { dirname, resolve, sep } from 'node:path';
+import { type BuildFailure, build, type Loader, type Message, type Plugin } from 'esbuild';
+import { RetickError } from '../format/errors.ts';
+import { fingerprintFiles } from './fingerprints.ts';
+import { entrySource } from './game-entry.ts';
+import { shownPath } from './places.ts';
+
+/** A game and all that it imports, as text that runs on any engine. */
+export type Bundle = {
+  /** The real path of the game's file, and its folder. */
+  entry: string;
+  root: string;
+  /** The source of a `BundledGame`: one function expression. */
+  code: string;
+  /** The source map of `code`, as JSON. Its sources are paths from `root`. */
+  map: string;
+  files: Record<string, string>;
+  lowered: boolean;
+};
+
+const OWN_FOLDER = resolve(import.meta.dirname, '..');
+
+const ASSETS: [Loader, string][] = [
+  ['dataurl', 'png jpg jpeg gif webp avif svg ogg mp3 wav m4a flac ttf otf woff woff2'],
+  ['binary', 'wasm bin'],
+  ['text', 'txt csv glsl vert frag lua'],
+];
+const LOADERS = Object.fromEntries(
+  ASSETS.flatMap(([loader, list]) => list.split(' ').map((each) => [`.${each}`, loader])),
+);
+
+/** `retick` and Node's modules come from the program that runs the bundle. */
+const providedModules: Plugin = {
+  name: 'provided-modules',
+  setup({ onResolve, onLoad, resolve: resolveAsUsual }) {
+    onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
+      if (pluginData === 'as usual') return undefined;
+      if (path === 'retick') return { path, namespace: 'provided' };
+      if (path.startsWith('retick/')) return { path: createRequire(import.meta.url).resolve(path) };
+      if (!isBuiltin(path)) return undefined;
+      // An installed stand-in such as `events`, or a package's own `browser` field, comes first.
+      const found = await resolveAsUsual(path, {
+        kind,
+        resolveDir,
+        importer,
+        pluginData: 'as usual',
+      });
+      return found.errors.length === 0 ? undefined : { path, namespace: 'provided' };
+    });
+    onLoad({ filter: /./, namespace: 'provided' }, ({ path }) => {
+      const value = path === 'retick' ? 'library' : `require(${JSON.stringify(path)})`;
+      return { contents: `module.exports = __retick.${value};` };
+    });
+  },
+};
+
+export async function bundleGame(path: string): Promise<Bundle> {
+  const entry = realpathSync(path);
+  const root = dirname(entry);
+  // The same build for every engine: a package's Node and browser builds may compute differently.
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: `${entrySource(entry)}\n__retickGame = game;`, resolveDir: root },
+    absWorkingDir: root,
+    outfile: 'bundle.js',
+    bundle: true,
+    write: false,
+    metafile: true,
+    sourcemap: 'external',
+    platform: 'browser',
+    format: 'esm',
+    target: 'es2022',
+    logLevel: 'silent',
+    legalComments: 'inline',
+    loader: LOADERS,
+    define: { 'import.meta.url': '__retick.url', 'process.env.NODE_ENV': '"production"' },
+    banner: { js: '(async function (__retick) { "use strict"; let __retickGame;' },
+    footer: { js: 'return __retickGame; })' },
+    plugins: [providedModules],
+  }).catch((failure: BuildFailure) => {
+    if (!failure.errors) throw failure;
+    const problems = failure.errors.slice(0, 5).map((error) => describeProblem(error, root));
+    throw new RetickError('usage', `The game does not build.\n${problems.join('\n')}`);
+  });
+  const output = (suffix: string): string =>
+    outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
+  const inputs = Object.keys(metafile.inputs)
+    .map((input) => resolve(root, input))
+    .filter((input) => existsSync(input) && !input.startsWith(OWN_FOLDER + sep));
+  const files = fingerprintFiles(root, inputs);
+  return { entry, root, code: output('.js'), map: output('.js.map'), files, lowered: false };
+}
+
+function describeProblem({ text, location }: Message, root: string): string {
+  if (!location || location.file === '<stdin>') return text;
+  const { line, column, lineText } = location;
+  const place = `${shownPath(resolve(root, location.file))}:${line}:${column + 1}`;
+  return `${place}: ${text}\n    ${lineText.trim().slice(0, 160)}`;
+}

@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { messageOf, RetickError } from '../format/errors.ts';
+import { checkLimit } from '../format/limits.ts';
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Why a file operation failed, in the system's words and without this machine's paths. */
+export function reasonOf(error: unknown): string {
+  const known = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0);
+  if (known?.[0] === 'EISDIR') return 'it is a folder';
+  return known ? `${known[1]} (${known[0]})` : messageOf(error);
+}
+
+/** Runs a file operation, and turns its failure into a message that names the file. */
+export function withFile<Result>(verb: string, path: string, run: () => Result): Result {
+  try {
+    return run();
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    throw new RetickError('usage', `Cannot ${verb} ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+export function readInput(path: string): Buffer {
+  return withFile('read', path, () => {
+    checkLimit('totalBytes', statSync(path).size);
+    return readFileSync(path);
+  });
+}
+
+/** TextDecoder drops the byte order mark that Windows editors add. */
+export function readText(path: string): string {
+  return new TextDecoder().decode(readInput(path));
+}

@@ -1,0 +1,30 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { relative, sep } from 'node:path';
+
+/** The same for a text file whatever its line ends and byte order mark, which git and editors change. */
+export function fingerprint(contents: Uint8Array): string {
+  const canonical = isUtf8(contents)
+    ? new TextDecoder().decode(contents).replaceAll('\r\n', '\n')
+    : contents;
+  return createHash('sha256').update(canonical).digest('hex').slice(0, 10);
+}
+
+export function portablePath(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
+}
+
+/** By path from `root`. An installed package counts as one file, wherever it is installed. */
+export function fingerprintFiles(root: string, paths: readonly string[]): Record<string, string> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    const installed = /.*\/(node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(path.replaceAll(sep, '/'));
+    const name = installed?.[1] ?? portablePath(root, path);
+    groups.set(name, [...(groups.get(name) ?? []), fingerprint(readFileSync(path))]);
+  }
+  const joined = (parts: string[]): string =>
+    parts.length === 1 ? parts[0] : fingerprint(Buffer.from(parts.sort().join()));
+  const names = [...groups.keys()].sort();
+  return Object.fromEntries(names.map((name) => [name, joined(groups.get(name) ?? [])]));
+}

@@ -1,0 +1,78 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isRetickError } from '../format/errors.ts';
+import { checkTickLimit } from '../format/header.ts';
+import type { GameLoader } from '../run/bundled.ts';
+import { checkGame, identityOf, type Place } from '../run/game.ts';
+import { type RecordOptions, recordWith } from '../run/record.ts';
+import type { Recorder, Witness } from '../run/recorder.ts';
+import type { RecordingFile } from './recording-file.ts';
+import type { Script } from './script.ts';
+
+export type HeadlessPlay = {
+  script: Script;
+  ticks: number;
+  /** Calls `draw` after every so many ticks. */
+  drawEvery?: number;
+  witness?: Witness;
+  /** Ends the recording early, and cleanly. */
+  signal?: AbortSignal;
+};
+
+/** What a recording came to. `thrown` is there if the game threw; the file then holds the crash. */
+export type Recorded = {
+  file?: string;
+  ticks: number;
+  result?: unknown;
+  thrown?: unknown;
+  at?: Place;
+};
+
+const TURN_TICKS = 256;
+
+export async function recordHeadless(
+  loader: GameLoader,
+  options: RecordOptions,
+  file: RecordingFile,
+  { script, ticks, drawEvery, witness, signal }: HeadlessPlay,
+): Promise<Recorded> {
+  let failedWrite: unknown;
+  // A timer may be the caller, so a failure is kept for the loop to throw.
+  const onChunk = (piece: Uint8Array): void => {
+    try {
+      if (!failedWrite) file.append(piece);
+    } catch (error) {
+      failedWrite = error;
+    }
+  };
+  const checkedLoader = Object.assign(async () => {
+    const game = checkGame(await loader());
+    checkTickLimit({ kind: 'module', ...identityOf(game) }, ticks);
+    return game;
+  }, loader);
+
+  let run: Recorder<unknown> | undefined;
+  let thrown: unknown;
+  try {
+    run = await recordWith(checkedLoader, { ...options, onChunk }, witness);
+    const markers = (script.markers ?? []).toSorted((a, b) => b.tick - a.tick);
+    for (let next = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
+      // Tasks need turns of the event loop to finish, and so does a signal to arrive.
+      if (run.awaitsTasks || run.tick % TURN_TICKS === 0) await nextTurn();
+      const tick = run.tick + 1;
+      for (; script.events[next]?.tick === tick; next++) run.input(script.events[next].event);
+      for (; (markers.at(-1)?.tick ?? tick + 1) <= tick; markers.pop())
+        run.bookmark(markers[markers.length - 1].name);
+      run.step();
+      if (drawEvery && tick % drawEvery === 0) run.draw();
+    }
+  } catch (error) {
+    if (file.path === undefined) throw failedWrite ?? error;
+    thrown = error ?? new Error(`The game threw ${error}.`);
+  }
+  const bytes = run?.finish();
+  if (failedWrite) throw failedWrite;
+  const path = file.finish(bytes);
+  if (isRetickError(thrown) && thrown.code === 'limit') throw thrown;
+  const ended = thrown === undefined ? { result: run?.result() } : { thrown };
+  return { file: path, ticks: run?.tick ?? 0, ...ended };
+}

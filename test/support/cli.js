@@ -1,0 +1,61 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+export const CLI = join(ROOT, 'dist/cli/main.js');
+
+/** A folder with these files in it, which is removed when the test ends. */
+export function scratch(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'retick-test-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return folder;
+}
+
+/** Starts the built command. `ended` gives its exit code and output; `json` is stdout by line. */
+export function startRetick(args, { cwd = ROOT, env = {} } = {}) {
+  const child = spawn(process.execPath, [CLI, ...args.map(String)], {
+    cwd,
+    env: { ...process.env, ...env },
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const ended = once(child, 'close').then(([code]) => ({
+    code,
+    ...output,
+    get json() {
+      return output.stdout.split('\n').filter(Boolean).map(JSON.parse);
+    },
+  }));
+  const url = () =>
+    until(() => {
+      if (child.exitCode !== null) throw new Error(`retick ended early: ${output.stderr}`);
+      return /http:\/\/127\.0\.0\.1:\d+[^\s"]*/.exec(output.stdout)?.[0];
+    });
+  return { child, output, ended, url };
+}
+
+export function retick(args, options) {
+  return startRetick(args, options).ended;
+}
+
+/** Polls until `look` gives something. The test's own time limit ends the wait. */
+export async function until(look) {
+  for (;;) {
+    const found = await look();
+    if (found) return found;
+    await new Promise((wake) => setTimeout(wake, 25));
+  }
+}
