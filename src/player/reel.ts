@@ -1,0 +1,57 @@
+import type { Entry } from '../format/entries.ts';
+import type { FileReader } from '../format/file-reader.ts';
+import type { Change, Verdict } from '../run/verdict.ts';
+
+export type Size = { width: number; height: number };
+
+export type Seek = {
+  /** Once it is aborted, the seek resolves soon, at some tick that it has reached. */
+  signal: AbortSignal;
+  /** From 0 to 1. */
+  onProgress(fraction: number): void;
+};
+
+/**
+ * An open recording, as the player's controls drive it. The controls make one call to `playTo`,
+ * `seek`, `goOnUnchecked` or `lookAhead` at a time, and wait for it to settle.
+ */
+export interface Reel {
+  /** The player reads the length, the markers and each tick's entries from it. */
+  readonly recording: FileReader;
+  /** In CSS pixels. The player gives the screen this size, and scales it to fit. */
+  readonly size: Size;
+  /** The last tick that ran, from 0. */
+  readonly tick: number;
+  /** What the state panel shows for this tick. It is only read. */
+  readonly state: unknown;
+  readonly changed: readonly Change[];
+  /** Set while it cannot go on: at the end, at a divergence or at a crash. Seeking back clears it. */
+  readonly verdict: Verdict | undefined;
+  /** Milliseconds from the start to this tick. It never falls. */
+  timeOf(tick: number): number;
+  /** Whether the entry is something that the person did. */
+  isInput(entry: Entry): boolean;
+  /** Plays forwards to `tick`, but gives up after about `budgetMs` of real time. */
+  playTo(tick: number, budgetMs: number): void | Promise<void>;
+  /** Goes to any tick in silence, or as near to it as the recording replays. */
+  seek(tick: number, seek: Seek): Promise<void>;
+  /** True only while it plays at normal speed and is not muted. It starts as false. */
+  setAudible(audible: boolean): void;
+  /** At a divergence: stops comparing the state, so that `verdict` clears and play can go on. */
+  goOnUnchecked(): Promise<void>;
+  /** For a game that does not draw by itself. `alpha` is the way to the next tick, from 0 to 1. */
+  draw?(alpha: number): void;
+  /** Uses about `budgetMs` of idle time to make later seeks quick. False if nothing is left to do. */
+  lookAhead?(budgetMs: number): Promise<boolean>;
+  /** The last tick that is known to replay, if that can lie ahead of `tick`. */
+  readonly checkedTick?: number;
+  /** A divergence that is known of, wherever `tick` is. */
+  readonly divergedTick?: number;
+  dispose(): void;
+}
+
+/**
+ * Opens a recording at tick 0, or throws an error whose message is for the viewer. `screen` is an
+ * empty element in the document, for the game's canvas or iframe.
+ */
+export type OpenReel = (bytes: Uint8Array, screen: HTMLElement) => Promise<Reel>;
