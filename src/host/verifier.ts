@@ -1,20 +1,23 @@
 import type { Change, Verdict } from '../run/verdict.ts';
 import { type VerifyOptions, verifyWith } from '../run/verify.ts';
 import type { Engine } from './browsers/engines.ts';
-import { openBrowserVerifier } from './browsers/verifier.ts';
-import { bundleGame } from './bundle.ts';
+import type { Bundle } from './bundle.ts';
 import { loaderFor } from './evaluate.ts';
-import { openPageVerifier } from './page/verifier.ts';
 import type { Target } from './target.ts';
 
 /** Verifies recordings of one game on one engine, one at a time, each on a fresh instance. */
 export interface Verifier {
-  /** `onChanged` is called before the first tick, if the build differs. */
+  /**
+   * `onChanged` is called and awaited before the first tick, if the build differs. `onTick` gets
+   * the last tick that ran, at least once a second while the replay moves: silence means a hang.
+   */
   verify(
     bytes: Uint8Array,
     options: VerifyOptions,
-    onChanged?: (changed: Change[]) => void,
+    onChanged?: (changed: Change[]) => unknown,
+    onTick?: (tick: number) => void,
   ): Promise<Verdict>;
+  /** May be called while `verify` is under way, even if the game hangs. */
   close(): Promise<void>;
 }
 
@@ -22,16 +25,25 @@ export function defaultEngine({ kind }: Target): Engine {
   return kind === 'page' ? 'chromium' : 'node';
 }
 
-export async function openVerifier(target: Target, engine: Engine): Promise<Verifier> {
-  if (target.kind === 'page') return openPageVerifier(target, engine);
-  const bundle = await bundleGame(target.path);
-  if (engine !== 'node') return openBrowserVerifier(bundle, engine);
+/** Each half is imported when needed, so that a process that only replays starts quickly. */
+export async function openVerifier(
+  target: Target,
+  engine: Engine,
+  bundled?: Bundle,
+): Promise<Verifier> {
+  if (target.kind === 'page') {
+    return (await import('./page/verifier.ts')).openPageVerifier(target, engine);
+  }
+  const bundle = bundled ?? (await (await import('./bundle.ts')).bundleGame(target.path));
+  if (engine !== 'node') {
+    return (await import('./browsers/verifier.ts')).openBrowserVerifier(bundle, engine);
+  }
   const loader = loaderFor(bundle);
   return {
     verify: (bytes, options, onChanged) =>
-      verifyWith(loader, bytes, options, ({ changed }) => {
-        if (changed.length > 0) onChanged?.(changed);
-      }),
+      verifyWith(loader, bytes, options, ({ changed }) =>
+        changed.length > 0 ? onChanged?.(changed) : undefined,
+      ),
     close: async () => {},
   };
 }

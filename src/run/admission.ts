@@ -47,7 +47,7 @@ export function admit({ header, lastTick }: FileReader, { expect = {}, maxTicks 
 }
 
 /** Params that went through a database come back with their keys in another order. */
-function sortKeys(value: unknown): unknown {
+export function sortKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(sortKeys);
   if (!isPlainObject(value)) return value;
   const keys = Object.keys(value).sort();

@@ -1,6 +1,8 @@
 import type { TickRecord } from '../format/block-reader.ts';
+import type { Header } from '../format/header.ts';
 import { isAnswer } from '../journal/journal.ts';
 import { admitAnswer } from './admission.ts';
+import { InputDigest } from './input-digest.ts';
 import type { Verdict } from './verdict.ts';
 
 const MAX_NAMES = 1000;
@@ -8,14 +10,17 @@ const MAX_NAMES = 1000;
 /** Sums up what came from outside, as each tick is first replayed. */
 export class Tally {
   private readonly allow: readonly string[] | undefined;
+  private readonly inputs: InputDigest;
   private readonly answers = new Map<string, number>();
 
-  constructor(allow: readonly string[] | undefined) {
+  constructor(allow: readonly string[] | undefined, header?: Header) {
     this.allow = allow;
+    this.inputs = new InputDigest(header ?? { seed: 0, params: {} });
   }
 
   /** Throws for an answer that is not allowed. */
-  add({ entries }: TickRecord): void {
+  add({ tick, entries }: TickRecord): void {
+    this.inputs.add(tick, entries);
     for (const entry of entries) {
       if (!isAnswer(entry.kind)) continue;
       let key = admitAnswer(entry, this.allow);
@@ -25,6 +30,6 @@ export class Tally {
   }
 
   summary(): Pick<Verdict, 'journal' | 'inputDigest'> {
-    return { journal: Object.fromEntries(this.answers) };
+    return { journal: Object.fromEntries(this.answers), inputDigest: String(this.inputs) };
   }
 }
