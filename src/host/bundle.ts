@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { dirname, resolve, sep } from 'node:path';
+import remapping from '@jridgewell/remapping';
 import { type BuildFailure, build, type Loader, type Message, type Plugin } from 'esbuild';
 import { RetickError } from '../format/errors.ts';
 import { fingerprintFiles } from './fingerprints.ts';
 import { entrySource } from './game-entry.ts';
+import { lowerExponent } from './lower-exponent.ts';
 import { shownPath } from './places.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
@@ -89,7 +91,19 @@ export async function bundleGame(path: string): Promise<Bundle> {
     .map((input) => resolve(root, input))
     .filter((input) => existsSync(input) && !input.startsWith(OWN_FOLDER + sep));
   const files = fingerprintFiles(root, inputs);
-  return { entry, root, code: output('.js'), map: output('.js.map'), files, lowered: false };
+  return {
+    entry,
+    root,
+    ...withPortablePower(output('.js'), output('.js.map')),
+    files,
+    lowered: true,
+  };
+}
+
+function withPortablePower(code: string, map: string): { code: string; map: string } {
+  const lowered = lowerExponent(code, { sourceType: 'script' });
+  const step = lowered.map();
+  return { code: lowered.code, map: step ? remapping([step, map], () => null).toString() : map };
 }
 
 function describeProblem({ text, location }: Message, root: string): string {

@@ -1,0 +1,2 @@
+/** The global function that lowered code calls in place of `**`. */
+export const POWER_GLOBAL = '__retickPow';
