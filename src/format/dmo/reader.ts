@@ -1,0 +1,92 @@
+import { RetickError } from '../errors.ts';
+import { BitReader } from './bits.ts';
+import { type CommandKind, DELTA_BITS, kindsOf, numberBits } from './commands.ts';
+import { readFields } from './fields.ts';
+import { readDmoHeader } from './header.ts';
+import type { Dmo, DmoCommand, DmoHeader } from './types.ts';
+
+// Padding is at most 7 bits and the shortest command is 10, so the two cannot be confused.
+const MAX_PADDING_BITS = 7;
+
+/** Reads the header at once, and the commands one by one as it is iterated, holding on to none. */
+export class DmoReader implements IterableIterator<DmoCommand> {
+  readonly header: DmoHeader;
+  readonly streamOffset: number;
+  private readonly input: BitReader;
+  private readonly shortKinds: CommandKind[] = [];
+  private readonly longKinds: CommandKind[] = [];
+  private bitsRead = 0;
+  private tick = 0;
+  private x = 0;
+  private y = 0;
+
+  constructor(bytes: Uint8Array) {
+    if (!(ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1)) {
+      throw new RetickError('usage', 'A .dmo file must be given as a Uint8Array.');
+    }
+    const input = new BitReader(bytes);
+    this.input = input;
+    this.header = readDmoHeader(input);
+    this.streamOffset = input.position / 8;
+    if (input.remaining === 0) {
+      throw input.begin('').fail('it is cut short after its header, and has no commands');
+    }
+    input.streamAt = input.position;
+    for (const kind of kindsOf(this.header.version)) {
+      (kind.short ? this.shortKinds : this.longKinds)[kind.number] = kind;
+    }
+  }
+
+  /** Of the commands read so far. */
+  get streamBits(): number {
+    return this.bitsRead;
+  }
+
+  /** The oddities in what has been read so far. */
+  get warnings(): string[] {
+    return [...this.input.warnings.values()];
+  }
+
+  [Symbol.iterator](): this {
+    return this;
+  }
+
+  next(): IteratorResult<DmoCommand, undefined> {
+    const input = this.input.begin('a command');
+    if (input.remaining > MAX_PADDING_BITS) return { done: false, value: this.readCommand() };
+    if (input.remaining > 0 && input.unsigned(input.remaining) !== 0) {
+      input.warn('the padding is not zero, so the file may be cut short inside a command');
+    }
+    return { done: true, value: undefined };
+  }
+
+  private readCommand(): DmoCommand {
+    const { input } = this;
+    this.tick += input.unsigned(DELTA_BITS);
+    const short = input.unsigned(1) === 1;
+    const number = input.unsigned(numberBits(short));
+    const kind = (short ? this.shortKinds : this.longKinds)[number];
+    // Commands carry no size, so there is no way past an unknown one.
+    if (!kind) throw input.fail(`unknown command ${number} for version ${this.header.version}`);
+    input.subject = kind.op;
+    const command = { bit: this.bitsRead, tick: this.tick, op: kind.op } as DmoCommand;
+    readFields(input, kind.fields, command);
+    this.bitsRead = input.position - input.streamAt;
+    if (command.op === 'mousePosition') {
+      this.x = command.x;
+      this.y = command.y;
+    } else if (command.op === 'mouseDelta') {
+      command.x = this.x += command.dx;
+      command.y = this.y += command.dy;
+    }
+    return command;
+  }
+}
+
+/** The whole file at once. What is wrong with a bad one is thrown, with its byte as `offset`. */
+export function readDmo(bytes: Uint8Array): Dmo {
+  const reader = new DmoReader(bytes);
+  const commands = [...reader];
+  const { header, streamOffset, streamBits, warnings } = reader;
+  return { header, streamOffset, streamBits, commands, warnings };
+}
