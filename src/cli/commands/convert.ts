@@ -1,5 +1,34 @@
 import type { Command } from 'commander';
+import { printable } from '../../format/text.ts';
+import { convertFile } from '../../host/convert.ts';
+import { count, print, printJson, say } from '../output.ts';
+import { interruption } from '../serving.ts';
+
+type Flags = { force?: boolean; json?: boolean };
+
+const EXAMPLES = `
+Examples:
+  retick convert demo.dmo demo.json      to read or edit
+  retick convert demo.json edited.dmo    and back, byte for byte if nothing was changed
+  retick convert bug.retick bug.json     the whole recording, one way only
+
+In a demo's JSON, "bit", idles, and "x" and "y" of a mouseDelta may be left out.`;
 
 export function addConvert(program: Command): void {
-  program.command('convert').description('not built yet');
+  program
+    .command('convert')
+    .description('turn a recording or a .dmo demo into JSON, or JSON back into a .dmo')
+    .argument('<in>', "a .retick or .dmo file, or a demo's JSON")
+    .argument('<out>', 'the file to write')
+    .option('--force', 'replace <out> if it exists')
+    .option('--json', 'print { file, bytes, warnings } at the end')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+async function run(input: string, output: string, { force, json }: Flags): Promise<void> {
+  const converted = await convertFile(input, output, { force, signal: interruption() });
+  for (const warning of converted.warnings) say(warning);
+  if (json) printJson(converted);
+  else print(`Wrote ${printable(converted.file, 500)}: ${count(converted.bytes, 'byte')}`);
 }
