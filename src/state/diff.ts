@@ -1,0 +1,223 @@
+import { joinPath, printable, show } from '../format/text.ts';
+import type { StateTypes } from './kinds.ts';
+import { isPart, type Part, type Pictured, pictureOf, plainOf } from './picture.ts';
+
+/** One step from the state's root towards a field: the two holders, and the key in each. */
+export type TrailStep = { expected: Part; actual: Part; keys: [unknown, unknown] };
+
+export type FieldDifference = {
+  /** Such as `units[17].target.x`. */
+  path: string;
+  expected: unknown;
+  actual: unknown;
+  /** The nearest holder that has an `id`, a `name` or a `kind`, such as `tank 17`. */
+  entity?: string;
+  trail: TrailStep[];
+};
+
+export type StateDiff = { differences: FieldDifference[]; total: number };
+
+/** The fields in which two states differ, shallow ones first. `total` counts past `limit`. */
+export function diffStates(
+  expected: unknown,
+  actual: unknown,
+  types: StateTypes = {},
+  limit = 100,
+): StateDiff {
+  return diffPictures(pictureOf(expected, types), pictureOf(actual, types), limit);
+}
+
+export function diffPictures(expected: Pictured, actual: Pictured, limit = 100): StateDiff {
+  return new Differ(limit).diff(expected, actual);
+}
+
+/** Names an object by the fields that games usually give their entities. */
+export function entityName(field: (key: string) => unknown): string | undefined {
+  const words = [field('kind') ?? field('type'), field('name'), field('id')].filter(
+    (word) => typeof word === 'string' || typeof word === 'number',
+  );
+  if (words.length === 0) return undefined;
+  const bare = words.length === 1 && field('id') === words[0];
+  return printable(bare ? `id ${words[0]}` : words.join(' '), 60);
+}
+
+/** Two values that stand in the same place. */
+type Site = {
+  expected: Pictured;
+  actual: Pictured;
+  parent?: Site;
+  keys: [unknown, unknown];
+  extend(path: string): string;
+};
+
+class Differ {
+  private readonly limit: number;
+  private readonly result: StateDiff = { differences: [], total: 0 };
+  private readonly partners = new Map<Part, Part>();
+  private readonly taken = new Set<Part>();
+  private readonly waiting: Site[] = [];
+
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  diff(expected: Pictured, actual: Pictured): StateDiff {
+    this.meet({ expected, actual, keys: ['', ''], extend: (path) => path });
+    for (const site of this.waiting) this.visit(site);
+    return this.result;
+  }
+
+  private meet(site: Site): void {
+    const { expected, actual } = site;
+    if (!isPart(expected) || !isPart(actual)) {
+      if (!Object.is(expected, actual)) this.report(site);
+    } else if (this.partners.get(expected) !== actual) {
+      const shared = this.partners.has(expected) || this.taken.has(actual);
+      if (shared || expected.type !== actual.type) this.report(site);
+      else {
+        this.partners.set(expected, actual);
+        this.taken.add(actual);
+        // An entity's home is the list that holds it, not a field that happens to point at it.
+        if (expected.type !== 'Object' && partOf(site.parent)?.type === 'Object') this.visit(site);
+        else this.waiting.push(site);
+      }
+    }
+  }
+
+  private visit(site: Site): void {
+    const [expected, actual] = [site.expected, site.actual] as Part[];
+    const entries = ({ keys, values }: Part): Entries =>
+      new Map(keys.map((key, index) => [key, values[index]]));
+    this.visitEntries(site, entries(expected), entries(actual), (path, key) =>
+      joinPath(path, key as string),
+    );
+    if (expected.items.length + actual.items.length === 0) return;
+    const [before, after] = [expected, actual].map(keyedItems);
+    if (!before || !after) this.visitItems(site, expected, actual);
+    else {
+      const method = expected.type === 'Map' ? 'get' : 'has';
+      this.visitEntries(site, before, after, (path, key) => `${path}.${method}(${show(key, 60)})`);
+    }
+  }
+
+  private visitEntries(
+    parent: Site,
+    before: Entries,
+    after: Entries,
+    join: (path: string, key: Pictured) => string,
+  ): void {
+    const absent = partOf(parent)?.type === 'Set' ? false : undefined;
+    const isList = (key: Pictured): boolean => {
+      const value = before.get(key);
+      return isPart(value) && value.type !== 'Object';
+    };
+    const keys = [...new Set([...before.keys(), ...after.keys()])];
+    for (const key of [...keys.filter(isList), ...keys.filter((each) => !isList(each))]) {
+      const [expected, actual] = [before, after].map((all) =>
+        all.has(key) ? all.get(key) : absent,
+      );
+      const extend = (path: string): string => join(path, key);
+      const site: Site = { expected, actual, parent, keys: [key, key], extend };
+      if (before.has(key) && after.has(key)) this.meet(site);
+      else if (expected !== actual) this.report(site);
+      else this.report({ ...site, [before.has(key) ? 'actual' : 'expected']: '(absent)' });
+    }
+    if (before.size !== keys.length || after.size !== keys.length) return;
+    const order = [...after.keys()];
+    const moved = keys.findIndex((key, index) => !Object.is(key, order[index]));
+    if (moved < 0) return;
+    const extend = (path: string): string => `${path}.keys()[${moved}]`;
+    const [expected, actual] = [keys[moved], order[moved]];
+    this.report({ expected, actual, parent, keys: [expected, actual], extend });
+  }
+
+  private visitItems(parent: Site, expected: Part, actual: Part): void {
+    const { type } = expected;
+    const [before, after] = [expected.items, actual.items];
+    const at = (first: number, second: number): Site => ({
+      expected: before[first],
+      actual: after[second],
+      parent,
+      keys: [first, second],
+      extend: (path) => itemPath(path, type, second < 0 ? first : second),
+    });
+    if (before.length !== after.length) {
+      const key = type === 'Map' || type === 'Set' ? 'size' : 'length';
+      const [was, is] = [before, after].map(({ length }) => (type === 'Map' ? length / 2 : length));
+      const extend = (path: string): string => joinPath(path, key);
+      this.report({ expected: was, actual: is, parent, keys: [key, key], extend });
+    }
+    const pairs = pairById(before, after);
+    if (!pairs) {
+      for (let index = 0; index < Math.max(before.length, after.length); index++) {
+        if (!Object.is(before[index], after[index])) this.meet(at(index, index));
+      }
+      return;
+    }
+    const moved = pairs.find(([first, second]) => first !== second);
+    if (moved && before.length === after.length) this.report(at(moved[0], moved[0]));
+    for (const [first, second] of pairs) this.meet(at(first, second));
+  }
+
+  private report(site: Site): void {
+    if (++this.result.total > this.limit) return;
+    const chain: Site[] = [];
+    for (let at = site; at.parent; at = at.parent) chain.push(at);
+    chain.reverse();
+    const trail = chain.map(({ parent, keys }) => {
+      return { expected: parent?.expected, actual: parent?.actual, keys } as TrailStep;
+    });
+    const path = chain.reduce((text, step) => step.extend(text), '').replace(/^\./, '') || 'state';
+    const entity = trail
+      .slice(1)
+      .map(({ actual }) => entityName((key) => fieldOf(actual, key)))
+      .findLast(Boolean);
+    const [expected, actual] = [plainOf(site.expected), plainOf(site.actual)];
+    this.result.differences.push({ path, expected, actual, ...(entity && { entity }), trail });
+  }
+}
+
+type Entries = Map<Pictured, Pictured>;
+
+function partOf(site: Site | undefined): Part | undefined {
+  return site?.expected as Part | undefined;
+}
+
+function fieldOf(value: Pictured, key: string): Pictured {
+  return isPart(value) ? value.values[value.keys.indexOf(key)] : undefined;
+}
+
+/** A Map or a Set by its keys, if none of them is an object. */
+function keyedItems({ type, items }: Part): Entries | undefined {
+  if (type !== 'Map' && type !== 'Set') return undefined;
+  const entries: Entries = new Map();
+  for (let index = 0; index < items.length; index++) {
+    const key = items[index];
+    if (isPart(key)) return undefined;
+    entries.set(key, type === 'Set' ? true : items[++index]);
+  }
+  return entries;
+}
+
+function itemPath(path: string, type: string, index: number): string {
+  if (type === 'Map') return `${path}.${index % 2 === 0 ? 'keys' : 'values'}()[${index >> 1}]`;
+  if (type === 'Set') return `${path}.values()[${index}]`;
+  return type === 'Date' ? path : joinPath(path, index);
+}
+
+/**
+ * Where entities were added, removed or reordered, their ids tell which is which, so that one
+ * death is one difference and not a shift of all that follow. -1 stands for a missing one.
+ */
+function pairById(before: Pictured[], after: Pictured[]): [number, number][] | undefined {
+  const hasId = (item: Pictured): boolean =>
+    ['number', 'string'].includes(typeof fieldOf(item, 'id'));
+  if (!before.every(hasId) || !after.every(hasId)) return undefined;
+  const [first, second] = [before, after].map(
+    (items) => new Map(items.map((item, index) => [fieldOf(item, 'id'), index])),
+  );
+  const all = new Set([...first.keys(), ...second.keys()]);
+  if (first.size !== before.length || second.size !== after.length) return undefined;
+  if (all.size > Math.max(first.size, second.size)) return undefined;
+  return Array.from(all, (id) => [first.get(id) ?? -1, second.get(id) ?? -1]);
+}

@@ -1,0 +1,114 @@
+import { typeName } from '../format/text.ts';
+import { setOwn } from '../format/values.ts';
+import { type Family, familyOf, Kind, type StateTypes } from './kinds.ts';
+
+/** One object of a pictured state. It holds what the hash counts, and nothing else. */
+export type Part = {
+  /** `Object`, `Array`, `Map`, `Set`, `Date`, a typed array's name and so on. */
+  type: string;
+  /** Its named fields, and their values. */
+  keys: string[];
+  values: Pictured[];
+  /** Elements, members, or a Map's keys and values in turn. */
+  items: Pictured[];
+  /** The live object, unless the picture came from a file. */
+  source?: object;
+};
+
+export type Pictured = Part | string | number | bigint | boolean | null | undefined;
+
+export function isPart(value: Pictured): value is Part {
+  return typeof value === 'object' && value !== null;
+}
+
+/** A copy of a state to compare later, in which a `types` entry stands as what it describes. */
+export function pictureOf(state: unknown, types: StateTypes = {}): Pictured {
+  const families = new Map<object | null, Family>();
+  const met = new Map<unknown, Pictured>();
+  const waiting: [Part, Family][] = [];
+
+  const picture = (value: unknown): Pictured => {
+    if (typeof value === 'function') return emptyPart('Function');
+    if (typeof value === 'symbol') return { ...emptyPart('Symbol'), items: [value.description] };
+    if (typeof value !== 'object' || value === null) return value as Pictured;
+    if (met.has(value)) return met.get(value);
+    const prototype = Object.getPrototypeOf(value);
+    const family = families.get(prototype) ?? familyOf(value, types);
+    families.set(prototype, family);
+    if (family.custom) {
+      const { type } = family.custom;
+      const described = picture(type.describe ? type.describe(value) : type.save(value));
+      // Writes go to the value itself, not to its description.
+      if (isPart(described) && described.type === 'Object') described.source = value;
+      met.set(value, described);
+      return described;
+    }
+    const part = emptyPart(family.kind === Kind.object ? 'Object' : typeName(value));
+    part.source = value;
+    met.set(value, part);
+    waiting.push([{ ...part }, family]);
+    return part;
+  };
+
+  const root = picture(state);
+  for (const [{ source, keys, values, items }, family] of waiting) {
+    const object = source as Record<string, unknown>;
+    for (const key of family.named ? Object.keys(object) : []) {
+      if (family.kind === Kind.array && /^\d+$/.test(key)) continue;
+      keys.push(key);
+      values.push(picture(object[key]));
+    }
+    for (const item of itemsOf(object, family)) items.push(picture(item));
+  }
+  return root;
+}
+
+export function emptyPart(type: string): Part {
+  return { type, keys: [], values: [], items: [], source: undefined };
+}
+
+function itemsOf(object: object, { kind }: Family): Iterable<unknown> {
+  switch (kind) {
+    case Kind.array:
+    case Kind.set:
+      return object as Iterable<unknown>;
+    case Kind.map:
+      return [...(object as Map<unknown, unknown>)].flat();
+    case Kind.date:
+      return [(object as Date).getTime()];
+    case Kind.regExp:
+      return [String(object), (object as RegExp).lastIndex];
+    case Kind.buffer:
+      return new Uint8Array(object as ArrayBuffer);
+    case Kind.view:
+      return object instanceof DataView
+        ? new Uint8Array(object.buffer, object.byteOffset, object.byteLength)
+        : (object as Uint8Array);
+    default:
+      return [];
+  }
+}
+
+const SHOWN_DEPTH = 3;
+const SHOWN_PARTS = 200;
+
+/** A pictured value as plain data for a report, cut short where it is deep or large. */
+export function plainOf(root: Pictured): unknown {
+  let left = SHOWN_PARTS;
+  const plain = (value: Pictured, depth: number): unknown => {
+    left--;
+    if (!isPart(value)) return value;
+    const { type, keys, values, items } = value;
+    if (type === 'Function' || type === 'WeakRef') return `(a ${type})`;
+    if (depth === SHOWN_DEPTH || left < 0) return '…';
+    const some = (all: Pictured[]): unknown[] => {
+      const shown = all.slice(0, Math.max(left, 2)).map((each) => plain(each, depth + 1));
+      return shown.length < all.length ? [...shown, '…'] : shown;
+    };
+    if (type !== 'Object') return some(items);
+    const object: Record<string, unknown> = {};
+    for (const [index, each] of some(values).entries()) setOwn(object, keys[index], each);
+    return object;
+  };
+  return plain(root, 0);
+}
