@@ -1,0 +1,106 @@
+// All that teaches the game: the preview under the pointer, hints, banners and notices.
+import { TOOLS } from '../buttons.ts';
+import {
+  BEDS,
+  box,
+  cardBox,
+  columnX,
+  contains,
+  groundY,
+  middleOf,
+  plotAt,
+  potBox,
+  SCREEN,
+} from '../layout.ts';
+import { priceOf } from '../rules/planting.ts';
+import { isThirsty } from '../rules/pots.ts';
+import { isLastWave } from '../rules/waves.ts';
+import { PLANTS } from '../species.ts';
+import { type Field, SECOND, type State } from '../state.ts';
+import { CREAM, GOLD, type Pen } from './pen.ts';
+import { drawPlant } from './plants.ts';
+import { trowel } from './props.ts';
+import { caption } from './widgets.ts';
+
+const MIDDLE = SCREEN.width / 2;
+const TIP_Y = BEDS.y + BEDS.height - 10;
+
+export function drawGuide(pen: Pen, state: State, time: number): void {
+  preview(pen, state, time);
+  banner(pen, state.field);
+  if (!toolTip(pen, state)) hint(pen, state, time);
+}
+
+export function drawNotice(pen: Pen, { notice, tick }: State): void {
+  if (!notice) return;
+  const left = 2.2 - (tick - notice.tick) / SECOND;
+  if (left > 0) pen.faded(left * 3, () => caption(pen, notice.text, MIDDLE, 80, GOLD));
+}
+
+function preview(pen: Pen, { pointer, field, tool }: State, time: number): void {
+  const plot = plotAt(pointer);
+  if (!plot) return;
+  const plant = field.lanes[plot.lane].plants[plot.column];
+  const price = tool === 'trowel' ? undefined : priceOf(tool, plant);
+  const possible = tool === 'trowel' ? !!plant : price !== undefined && price <= field.glow;
+  pen.at(columnX(plot.column), groundY(plot.lane), () => {
+    pen.slab(box(-43, -60, 86, 72), 14, '#ffffff10').edge(possible ? '#fff4dcb0' : '#ffffff30', 2);
+    if (tool === 'trowel') pen.at(22, -8, () => trowel(pen), 0.7);
+    else if (!plant) {
+      pen.faded(possible ? 0.6 : 0.2, () => drawPlant(pen, tool, { time, kick: 0, level: 1 }));
+    } else if (price) caption(pen, `Grow: ${price}`, 0, -72, possible ? CREAM : '#ff8f9a');
+  });
+}
+
+function banner(pen: Pen, field: Field): void {
+  const age = (field.time - field.waveAt) / SECOND;
+  const opening = field.wave === 0;
+  const opacity = opening ? 5.5 - age : Math.min(age * 4, 3 - age);
+  if (opacity <= 0) return;
+  const title = isLastWave(field) ? 'The last wave' : `Wave ${field.wave}`;
+  pen.faded(opacity, () => {
+    pen.context.shadowColor = '#141029';
+    pen.context.shadowBlur = 14;
+    pen.text(opening ? 'Lantern Garden' : title, MIDDLE, 112, { size: 42, serif: true });
+    if (opening)
+      pen.text('Keep the pests from the lanterns until dawn', MIDDLE, 150, {
+        size: 16,
+        colour: GOLD,
+      });
+  });
+}
+
+/** Whether there is one under the pointer. */
+function toolTip(pen: Pen, { pointer, profile, today }: State): boolean {
+  const tool = TOOLS.findIndex((_, index) => contains(cardBox(index), pointer));
+  const pot = profile.pots.findIndex((_, index) => contains(potBox(index), pointer));
+  if (tool >= 0) {
+    const kind = TOOLS[tool];
+    const { name, about } =
+      kind === 'trowel' ? { name: 'Trowel', about: 'digs a plant up for some glow' } : PLANTS[kind];
+    caption(pen, `${name}: ${about}`, middleOf(cardBox(tool)).x, TIP_Y);
+  } else if (pot >= 0) {
+    const wish = isThirsty(profile.pots[pot], today) ? 'water it once a day' : 'watered for today';
+    caption(pen, `Moonflower: ${wish}`, middleOf(potBox(pot)).x, TIP_Y);
+  }
+  return tool >= 0 || pot >= 0;
+}
+
+function hint(pen: Pen, { field, profile, today }: State, time: number): void {
+  if (field.wave > 2) return;
+  const bob = 3 * Math.sin(time * 4);
+  const point = (text: string, x: number, y: number): void => {
+    pen.polygon([x - 7, y + bob + 14, x + 7, y + bob + 14, x, y + bob + 23], GOLD);
+    caption(pen, text, x, y + bob, GOLD);
+  };
+  const firefly = field.fireflies.find(({ worth }) => worth === 0);
+  const hasGlowbell = field.lanes.some(({ plants }) =>
+    plants.some((plant) => plant?.kind === 'glowbell'),
+  );
+  if (field.planted === 0) point('Click a plot to plant', columnX(1), groundY(2) - 40);
+  else if (firefly && field.time < 14 * SECOND) point('Catch fireflies', firefly.x, firefly.y - 40);
+  else if (!hasGlowbell) point('Glowbells bring more fireflies', middleOf(cardBox(1)).x, TIP_Y - 4);
+  else if (profile.pots.every((pot) => isThirsty(pot, today))) {
+    point('These want water every day', middleOf(potBox(1)).x, TIP_Y - 4);
+  }
+}

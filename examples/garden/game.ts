@@ -1,0 +1,43 @@
+import { defineGame } from 'retick';
+import { drawScene } from './art/scene.ts';
+import { handleInput } from './controls.ts';
+import { SCREEN } from './layout.ts';
+import { advanceField } from './rules/field.ts';
+import { loadProfile } from './rules/profile.ts';
+import { SOUNDS } from './sounds.ts';
+import { type Mode, newField, SECOND, type State } from './state.ts';
+
+export default defineGame<State, undefined, { mode?: Mode }>({
+  name: 'garden',
+  version: '1.0.0',
+  ticksPerSecond: SECOND,
+  screen: SCREEN,
+  sounds: SOUNDS,
+
+  setup(ctx) {
+    ctx.audio.play('lullaby', { loop: true });
+    return {
+      tick: 0,
+      today: ctx.clock.local().dayNumber,
+      profile: loadProfile(ctx),
+      field: newField(ctx.params?.mode === 'endless' ? 'endless' : 'night'),
+      tool: 'tuffet',
+      pointer: null,
+      dragging: false,
+      dialog: null,
+      notice: null,
+    };
+  },
+
+  update(state, ctx) {
+    state.tick = ctx.tick;
+    // A replay gets the recorder's calendar, so midnight comes at the same tick in every zone.
+    if (ctx.tick % SECOND === 0) state.today = ctx.clock.local().dayNumber;
+    for (const input of ctx.inputs) handleInput(state, ctx, input);
+    if (!state.dialog) advanceField(state, ctx);
+  },
+
+  draw: drawScene,
+
+  result: ({ field: { score, wave, planted, defeated } }) => ({ score, wave, planted, defeated }),
+});

@@ -1,0 +1,39 @@
+import type { Context } from 'retick';
+import { LANES } from '../layout.ts';
+import type { State } from '../state.ts';
+import { expireEffects } from './feedback.ts';
+import { advanceFireflies, catchFireflies } from './fireflies.ts';
+import { advancePests } from './pests.ts';
+import { advancePlants } from './plants.ts';
+import { advancePots } from './pots.ts';
+import { saveProfile } from './profile.ts';
+import { advanceShots } from './shots.ts';
+import { advanceWaves, isNightOver } from './waves.ts';
+
+/** One tick of play. */
+export function advanceField(state: State, ctx: Context): void {
+  const { field, pointer } = state;
+  field.time++;
+  advanceWaves(state, ctx);
+  for (let lane = 0; lane < LANES; lane++) {
+    advancePlants(field, ctx, lane);
+    advanceShots(field, ctx, lane);
+    advancePests(field, ctx, lane);
+  }
+  advancePots(state);
+  advanceFireflies(field, ctx);
+  if (pointer) catchFireflies(field, ctx, pointer);
+  expireEffects(field);
+  if (field.light === 0) endRound(state, ctx, 'lost');
+  else if (isNightOver(field)) endRound(state, ctx, 'won');
+}
+
+function endRound(state: State, ctx: Context, outcome: 'won' | 'lost'): void {
+  const { field, profile } = state;
+  field.score += 100 * field.light;
+  profile.best = Math.max(profile.best, field.score);
+  state.dialog = { kind: outcome };
+  ctx.marker(outcome);
+  ctx.audio.play(outcome);
+  saveProfile(state, ctx);
+}
