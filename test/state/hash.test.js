@@ -1,0 +1,147 @@
+import { spawnSync } from 'node:child_process';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { digestToHex } from '../../src/state/digest.ts';
+import { Hasher } from '../../src/state/hasher.ts';
+import { ROOT } from '../support/cli.js';
+
+const hash = (state, types = {}) => digestToHex(new Hasher(types).hash(state));
+const shared = { hp: 1 };
+
+test.each([
+  ['0 and -0', 0, -0],
+  ['NaN and null', Number.NaN, null],
+  ['null and undefined', null, undefined],
+  ['the last bit', 0.1 + 0.2, 0.3],
+  ['a number and its text', 1, '1'],
+  ['a number and a BigInt', 1, 1n],
+  ['true and 1', true, 1],
+  ['both signs flipped', { x: 3, y: 4 }, { x: -3, y: -4 }],
+  ['swapped values', { x: 3, y: 4 }, { x: 4, y: 3 }],
+  ['key order', { a: 1, b: 1 }, { b: 1, a: 1 }],
+  ['a missing key and an undefined one', {}, { a: undefined }],
+  ['where strings end', ['ab', 'c'], ['a', 'bc']],
+  ['a trailing zero character', 'a', 'a\0'],
+  ['where arrays end', [[1], [2, 3]], [[1, 2], [3]]],
+  ['a hole and undefined', Array(1), [undefined]],
+  ['an array and a Set', [1], new Set([1])],
+  ['Set order', new Set([1, 2]), new Set([2, 1])],
+  ['Map order', new Map().set(1, 0).set(2, 0), new Map().set(2, 0).set(1, 0)],
+  ['one shared object and two equal ones', [shared, shared], [{ hp: 1 }, { hp: 1 }]],
+  ['the types of typed arrays', new Int8Array(2), new Uint8Array(2)],
+  ['the lengths of typed arrays', new Uint8Array(2), new Uint8Array(3)],
+  ['the last byte', new Uint8Array(9), new Uint8Array(9).fill(1, 8)],
+  ['-0 in a typed array', Float32Array.of(0), Float32Array.of(-0)],
+  ['dates', new Date(0), new Date(1)],
+  ['patterns', /a/g, /a/],
+  ['a property of a Map', Object.assign(new Map(), { n: 1 }), Object.assign(new Map(), { n: 2 })],
+])('tells apart %s', (_, left, right) => {
+  expect(hash({ value: left })).not.toBe(hash({ value: right }));
+});
+
+test('all NaNs are one', () => {
+  const floats = (bits) => new Float64Array(BigUint64Array.of(bits).buffer);
+  const [plain, odd] = [floats(0x7ff8000000000000n), floats(0xfff9000600000001n)];
+  expect(hash({ all: odd, one: odd[0], list: [odd[0]] })).toBe(
+    hash({ all: plain, one: Number.NaN, list: [Number.NaN] }),
+  );
+});
+
+test('class names and functions do not count, since minifiers change them', () => {
+  class Tank {
+    hp = 3;
+    onHit = () => 1;
+  }
+  expect(hash(new Tank())).toBe(hash({ hp: 3, onHit: Math.max }));
+});
+
+test('a view counts for its own elements, not for the rest of its buffer', () => {
+  expect(hash(Uint8Array.of(9, 1, 2).subarray(1))).toBe(hash(Uint8Array.of(1, 2)));
+});
+
+test('a long chain needs no deep stack', () => {
+  const chain = (end) => Array.from({ length: 100_000 }).reduce((next) => ({ next }), end);
+  expect(hash(chain(1))).not.toBe(hash(chain(2)));
+});
+
+test('what a hasher remembers never changes its answer', () => {
+  const edits = fc.array(fc.tuple(fc.nat(5), fc.nat(), fc.nat()), { minLength: 40 });
+  fc.assert(
+    fc.property(edits, (steps) => {
+      const used = new Hasher({});
+      const units = [{ x: 0 }];
+      for (const [edit, i, j] of steps) {
+        const [a, b] = [units[i % units.length], units[j % units.length]];
+        if (edit === 0) units.splice(i % units.length, 0, { x: j / 7, kind: `k${j % 3}` });
+        if (edit === 1 && units.length > 1) units.splice(i % units.length, 1);
+        if (edit === 2) a.target = b;
+        if (edit === 3) delete a.x;
+        if (edit === 4) a.x = [Number.NaN, -0, 'text', [b]][j % 4];
+        if (edit === 5) units.reverse();
+        expect(digestToHex(used.hash(units))).toBe(hash(structuredClone(units)));
+      }
+    }),
+    { seed: 3, numRuns: 60 },
+  );
+});
+
+const SAMPLE = `({
+  units: Array.from({ length: 200 }, (_, id) => ({ id, x: id / 3, vx: -0, aim: NaN, kind: 'k' + id % 3 })),
+  sparse: [, null, undefined, true, 7n], seen: new Set(['a']), names: new Map([[1, 'é😀']]),
+  grid: Uint8Array.of(1, 2, 3), heat: Float32Array.of(0.1), since: new Date(5), 'odd key': /a/g,
+})`;
+
+test.each([[[]], [['--disallow-code-generation-from-strings']]])(
+  'the output is pinned, with generated code and without %j',
+  (flags) => {
+    const program = `
+      import { Hasher } from './dist/state/hasher.js';
+      import { digestToHex } from './dist/state/digest.js';
+      console.log(digestToHex(new Hasher({}).hash(${SAMPLE})));`;
+    const args = [...flags, '--input-type=module', '-e', program];
+    const { stdout } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
+    expect(stdout.trim()).toBe('e02ad916765bb80c');
+  },
+);
+
+class Secretive {
+  #hp = 1;
+  hit() {
+    return --this.#hp;
+  }
+}
+
+test.each([
+  [{ units: [{}, { job: Promise.resolve() }] }, /^state\.units\[1]\.job is a Promise.*ctx\.task/],
+  [{ seen: new Map([['a', new WeakMap()]]) }, /^state\.seen\.get\("a"\) is a WeakMap.*use a Map/],
+  [{ plan: (function* () {})() }, /^state\.plan is a Generator/],
+  [{ link: new URL('http://127.0.0.1/') }, /^state\.link is a URL.*`types`/],
+  [{ boss: new Secretive() }, /^state\.boss is a Secretive with #private members.*`types`/],
+  [{ tags: { [Symbol('a')]: 1 } }, /^state\.tags is an object with a symbol as a key/],
+  [{ path: Object.assign([1], { cost: 2 }) }, /^state\.path is an array with named properties/],
+  [{ byId: Array(2 ** 31) }, /larger than 1 GiB/],
+])('refuses what it cannot see into, with the path and the remedy (%#)', (state, message) => {
+  expect(() => hash(state)).toThrow(message);
+});
+
+test('a `types` entry opens a class, and `describe` says what of it counts', () => {
+  class World {
+    #parts;
+    constructor(parts) {
+      this.#parts = parts;
+    }
+    parts() {
+      return this.#parts;
+    }
+  }
+  const saved = { World: { class: World, save: (world) => world.parts() } };
+  const described = { World: { ...saved.World, describe: (world) => world.parts().x } };
+  const [a, b, c] = [
+    { x: 1, cache: 1 },
+    { x: 1, cache: 2 },
+    { x: 2, cache: 2 },
+  ].map((parts) => new World(parts));
+  expect(hash(a, saved)).not.toBe(hash(b, saved));
+  expect(hash(a, described)).toBe(hash(b, described));
+  expect(hash(b, described)).not.toBe(hash(c, described));
+});
