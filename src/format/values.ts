@@ -1,8 +1,9 @@
 import { ByteReader, ByteWriter, bytesOf } from './bytes.ts';
 import { damaged, RetickError } from './errors.ts';
-import { checkKey, checkLimit } from './limits.ts';
+import { checkKey, checkLimit, LIMITS } from './limits.ts';
 import { joinPath, typeName } from './text.ts';
 
+const FLAT_KEYS = 16;
 const CONSTANTS = [undefined, null, false, true, Number.NaN] as const;
 const Tag = {
   integer: 5,
@@ -191,7 +192,27 @@ export function decodeValue(bytes: Uint8Array): unknown {
 
 /** The value as a replay will see it. Live play gets this too, so that the two cannot differ. */
 export function asRecorded<Value>(value: Value, what?: string): Value {
-  return decodeValue(encodeValue(value, what)) as Value;
+  if (isScalar(value)) return value;
+  return (copyIfFlat(value) ?? decodeValue(encodeValue(value, what))) as Value;
+}
+
+function isScalar(value: unknown): boolean {
+  if (typeof value === 'string') return value.length < LIMITS.keyBytes;
+  return typeof value === 'number' || typeof value === 'boolean' || value === undefined;
+}
+
+/** Nearly every input is a few scalars, which encoding would give back unchanged. */
+function copyIfFlat(value: unknown): object | undefined {
+  if (!isPlainObject(value)) return undefined;
+  const keys = Object.keys(value);
+  if (keys.length > FLAT_KEYS) return undefined;
+  const copy = {};
+  for (const key of keys) {
+    const field = value[key];
+    if (!isScalar(field)) return undefined;
+    setOwn(copy, checkKey(key), field);
+  }
+  return copy;
 }
 
 /** Exact equality of plain data, order of keys included. */

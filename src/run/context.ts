@@ -4,9 +4,16 @@ import { type Ambient, natively } from '../sources/ambient.ts';
 import type { GameAudio, Voices } from '../sources/audio.ts';
 import { type Clock, localTime } from '../sources/clock.ts';
 import type { Input } from '../sources/input.ts';
-import { createRandom, type Generators, type Guard } from '../sources/random.ts';
-import { createFiles, createStorage, type KnownSaves } from '../sources/storage.ts';
+import { createRandom, type Generators, type Guard, type Random } from '../sources/random.ts';
+import {
+  createFiles,
+  createStorage,
+  type GameFiles,
+  type GameStorage,
+  type KnownSaves,
+} from '../sources/storage.ts';
 import type { Tasks } from '../sources/tasks.ts';
+import { BY_REFERENCE } from '../state/kinds.ts';
 import type { Context } from './game.ts';
 import type { World } from './world.ts';
 
@@ -41,74 +48,101 @@ export class Gate implements Guard {
   }
 }
 
-export function createContext(run: Sources, gate: Gate): Context {
-  const label = (member: string, name: string): string => {
-    if (typeof gate.pass(member, name) === 'string') return name;
-    throw new RetickError('usage', `ctx.${member}() takes a string first, not ${show(name, 60)}.`);
+/** A class, since engines inline getters on a prototype but not those of an object literal. */
+export class RunContext implements Context {
+  readonly [BY_REFERENCE] = true;
+  /** No getter, as draws are hot: its methods check the gate themselves. */
+  readonly random: Random;
+  readonly #run: Sources;
+  readonly #gate: Gate;
+  readonly #clock: Clock;
+  readonly #storage: GameStorage;
+  readonly #files: GameFiles;
+  readonly #audio: GameAudio;
+
+  constructor(run: Sources, gate: Gate) {
+    this.#run = run;
+    this.#gate = gate;
+    this.random = createRandom(run.generators, gate);
+    this.#storage = createStorage(this.#claim, () => run.world.saves().storage, run.knownSaves);
+    this.#files = createFiles(this.#claim, () => run.world.saves().files, run.knownSaves);
+    const now = (): number => gate.pass('clock', run).ambient.now();
+    this.#clock = {
+      now,
+      local: (time = now()) => localTime(time, gate.pass('clock', run).ambient.offsetAt),
+    };
+    this.#audio = {
+      play: (name, options) => gate.pass('audio', run).voices.play(name, options),
+      isPlaying: (which) => gate.pass('audio', run).voices.isPlaying(which),
+      stop: (...which) => gate.pass('audio', run).voices.stop(...which),
+    };
+  }
+
+  get tick(): number {
+    return this.#gate.pass('tick', this.#run).tick;
+  }
+
+  get params(): unknown {
+    return this.#gate.pass('params', this.#run).params;
+  }
+
+  get local(): unknown {
+    return this.#gate.pass('local', this.#run).local;
+  }
+
+  get inputs(): readonly Input[] {
+    return this.#gate.pass('inputs', this.#run).inputs;
+  }
+
+  get clock(): Clock {
+    return this.#gate.pass('clock', this.#clock);
+  }
+
+  get storage(): GameStorage {
+    return this.#gate.pass('storage', this.#storage);
+  }
+
+  get files(): GameFiles {
+    return this.#gate.pass('files', this.#files);
+  }
+
+  get audio(): GameAudio {
+    return this.#gate.pass('audio', this.#audio);
+  }
+
+  readonly sync = <Value>(label: string, read: () => Value): Value => {
+    return this.#claim('sync', label, read);
   };
-  const claim = <Answer>(kind: string, name: string, ask: () => Answer): Answer =>
-    run.world.journal.claim(kind, label(kind, name), () => {
+
+  readonly task = (label: string, body: () => unknown): void => {
+    if (typeof body !== 'function') {
+      throw new RetickError('usage', 'ctx.task() takes a function, so that a replay can skip it.');
+    }
+    this.#claim('task', label, () => undefined);
+    this.#run.tasks.add(label, body);
+  };
+
+  readonly assert = (label: string, value: unknown): void => {
+    this.#run.world.journal.note('assert', this.#label('assert', label), value);
+  };
+
+  readonly marker = (name: string): void => {
+    this.#run.world.journal.note('marker', this.#label('marker', name), undefined);
+  };
+
+  readonly #claim = <Answer>(kind: string, name: string, ask: () => Answer): Answer =>
+    this.#run.world.journal.claim(kind, this.#label(kind, name), () => {
       // A replay skips `ask`, so nothing that it does may reach the run.
-      gate.open = false;
+      this.#gate.open = false;
       try {
         return natively(ask);
       } finally {
-        gate.open = true;
+        this.#gate.open = true;
       }
     });
-  const random = createRandom(run.generators, gate);
-  const storage = createStorage(claim, () => run.world.saves().storage, run.knownSaves);
-  const files = createFiles(claim, () => run.world.saves().files, run.knownSaves);
-  const clock: Clock = {
-    now: () => gate.pass('clock', run).ambient.now(),
-    local: (time = clock.now()) => localTime(time, gate.pass('clock', run).ambient.offsetAt),
-  };
-  const audio: GameAudio = {
-    play: (name, options) => gate.pass('audio', run).voices.play(name, options),
-    isPlaying: (which) => gate.pass('audio', run).voices.isPlaying(which),
-    stop: (...which) => gate.pass('audio', run).voices.stop(...which),
-  };
 
-  return {
-    get tick() {
-      return gate.pass('tick', run).tick;
-    },
-    get params() {
-      return gate.pass('params', run).params;
-    },
-    get local() {
-      return gate.pass('local', run).local;
-    },
-    get inputs() {
-      return gate.pass('inputs', run).inputs;
-    },
-    get random() {
-      return gate.pass('random', random);
-    },
-    get clock() {
-      return gate.pass('clock', clock);
-    },
-    get storage() {
-      return gate.pass('storage', storage);
-    },
-    get files() {
-      return gate.pass('files', files);
-    },
-    get audio() {
-      return gate.pass('audio', audio);
-    },
-    sync: (name, read) => claim('sync', name, read),
-    task(name, body) {
-      if (typeof body !== 'function') {
-        throw new RetickError(
-          'usage',
-          'ctx.task() takes a function, so that a replay can skip it.',
-        );
-      }
-      claim('task', name, () => undefined);
-      run.tasks.add(name, body);
-    },
-    assert: (name, value) => run.world.journal.note('assert', label('assert', name), value),
-    marker: (name) => run.world.journal.note('marker', label('marker', name), undefined),
-  };
+  #label(member: string, name: string): string {
+    if (typeof this.#gate.pass(member, name) === 'string') return name;
+    throw new RetickError('usage', `ctx.${member}() takes a string first, not ${show(name, 60)}.`);
+  }
 }

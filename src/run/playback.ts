@@ -60,7 +60,7 @@ export class Playback {
     this.start = { seed, startTime, params, local: asRecorded(local, 'local') };
     this.journal = new ReplayingJournal(checks);
     this.world = { journal: this.journal, saves: memorySaves, zone: systemZone };
-    this.tally = new Tally(options.allow);
+    this.tally = new Tally(options.allow, this.header);
   }
 
   /** Loads the game, and stands before tick 0. Throws if the file cannot be played with it. */

@@ -12,7 +12,7 @@ import { Copier, type StateCopy } from '../state/copier.ts';
 import { combine } from '../state/digest.ts';
 import { Hasher } from '../state/hasher.ts';
 import { type Relink, restoreState } from '../state/restore.ts';
-import { createContext, Gate, type Sources } from './context.ts';
+import { Gate, RunContext, type Sources } from './context.ts';
 import { type Context, type Game, identityOf } from './game.ts';
 import type { Instance } from './instance.ts';
 import { createView, standInCanvas } from './view.ts';
@@ -75,7 +75,7 @@ export class Simulation implements Sources {
     this.voices = new Voices(game.sounds ?? {}, this.ticksPerSecond);
     this.hasher = new Hasher(game.types ?? {});
     this.copier = new Copier(game.types ?? {});
-    this.context = createContext(this, this.gate);
+    this.context = new RunContext(this, this.gate);
     if (game.globals) {
       const first = firstGlobals.get(game.globals) ?? this.copier.copy(game.globals.save());
       firstGlobals.set(game.globals, first);

@@ -38,7 +38,7 @@ export type Verdict = {
   header?: Header;
   /** How many outside answers it had, by `kind:name`: what a cheater could have forged. */
   journal?: Record<string, number>;
-  /** The same for two files with the same start and inputs, however they were written. */
+  /** The same for two files with the same seed, params and inputs, however they were written. */
   inputDigest?: string;
   /** How this build differs from the recorded one. A warning, unless `strict` is set. */
   changed?: Change[];

@@ -14,19 +14,23 @@ export function verify(
   return verifyWith(game, bytes, options, () => {});
 }
 
-/** `onOpen` is called before the first tick, such as to warn of a changed build. */
+/** `onOpen` is awaited before the first tick, such as to warn of a changed build. */
 export async function verifyWith(
   game: GameSource,
   bytes: Uint8Array,
   options: VerifyOptions,
-  onOpen: (playback: Playback) => void,
+  onOpen: (playback: Playback) => unknown,
+  onTick?: (tick: number) => void,
 ): Promise<Verdict> {
   let reader: FileReader | undefined;
   try {
     reader = new FileReader(bytes);
     const playback = await Playback.open(game, reader, options);
-    onOpen(playback);
-    while (!playback.stop) playback.step();
+    await onOpen(playback);
+    while (!playback.stop) {
+      playback.step();
+      onTick?.(playback.tick);
+    }
     const verdict = playback.verdict(playback.stop);
     playback.dispose();
     return verdict;

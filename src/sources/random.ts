@@ -89,7 +89,10 @@ export class Generators {
 export function createRandom(generators: Generators, guard: Guard, name = MAIN_STREAM): Random {
   const generator = generators.get(name);
   const streams = new Map<string, Random>();
-  const next = (): number => (guard.open ? generator.next() : guard.refuse('random'));
+  const next = (): number => {
+    if (guard.open === false) guard.refuse('random');
+    return generator.next();
+  };
   const int = (range: number): number => {
     if (Number.isInteger(range) && range >= 1 && range <= 0x80000000) return next() % range;
     const rule = 'ctx.random.int() takes a whole number from 1 to 2^31';

@@ -51,7 +51,7 @@ export class Copier extends Walker {
     return index;
   }
 
-  protected putLeaf(value: unknown, cell: number): void {
+  putLeaf(value: unknown, cell: number): void {
     this.tape.setTag(cell, Tag.kept, this.keep(value));
   }
 

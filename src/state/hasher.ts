@@ -26,7 +26,7 @@ export class Hasher extends Walker {
     for (const { object, family } of this.met) family?.custom?.type.dispose?.(object);
   }
 
-  protected putLeaf(value: unknown, cell: number): void {
+  putLeaf(value: unknown, cell: number): void {
     const { tape } = this;
     if (typeof value === 'string') tape.setDigest(cell, digestText(value));
     else if (typeof value === 'bigint') {

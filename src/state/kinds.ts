@@ -33,6 +33,9 @@ export const Kind = {
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
+/** Marks objects of retick's own that a game may keep in its state, such as `ctx`. */
+export const BY_REFERENCE: unique symbol = Symbol();
+
 export const VIEWS = [...TYPED_ARRAYS, DataView] as const;
 
 /** What all objects with one prototype have in common. */
@@ -77,6 +80,7 @@ export function familyOf(value: object, types: StateTypes): Family {
     if (found) return { ...plain, kind: Kind.custom, custom: { name: found[0], type: found[1] } };
   }
 
+  if (BY_REFERENCE in value) return { ...plain, kind: Kind.opaque };
   const type = typeName(value);
   const refuse = (what: string): Family => {
     const refusal = `${what}. To mend it, ${REMEDIES.get(type) ?? USE_TYPES}`;

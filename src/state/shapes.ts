@@ -5,7 +5,10 @@ import { combine, digestText, EMPTY_DIGEST } from './digest.ts';
 
 export type Fields = Record<string, unknown>;
 /** Where a shape's reader puts values: numbers straight into cells, all else through `put`. */
-export type CellSink = { put(value: unknown, cell: number): void };
+export type CellSink = {
+  put(value: unknown, cell: number): void;
+  putLeaf(value: unknown, cell: number): void;
+};
 type Reader = (object: Fields, cells: Float64Array, first: number, sink: CellSink) => void;
 
 // An object with more keys is a dictionary, whose keys seldom come again.
@@ -29,11 +32,16 @@ export class Shape {
     this.digest = keys.reduce((sum, key) => combine(sum, digestText(key)), EMPTY_DIGEST);
   }
 
-  has(keys: readonly string[]): boolean {
-    const own = this.keys;
-    if (own.length !== keys.length) return false;
-    for (let i = 0; i < own.length; i++) if (own[i] !== keys[i]) return false;
-    return true;
+  /** Whether these are the object's own keys. Unlike Object.keys, it allocates nothing. */
+  fits(object: object): boolean {
+    const { keys } = this;
+    let count = 0;
+    for (const key in object) {
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: inside for-in, V8 drops this call, and not Object.hasOwn
+      if (!Object.prototype.hasOwnProperty.call(object, key)) break;
+      if (keys[count++] !== key) return false;
+    }
+    return count === keys.length;
   }
 
   read(object: Fields, cells: Float64Array, first: number, sink: CellSink): void {
@@ -61,7 +69,8 @@ export class Shape {
     if (!safe || keys.length > MAX_KEYS || compilesLeft <= 0) return;
     compilesLeft--;
     const reads = keys.map(
-      (key, i) => `v=o.${key};if(typeof v==="number"&&v===v)c[n+${i}]=v;else s.put(v,n+${i});`,
+      (key, i) =>
+        `v=o.${key};if(typeof v==="number"&&v===v)c[n+${i}]=v;else if(typeof v==="string")s.putLeaf(v,n+${i});else s.put(v,n+${i});`,
     );
     const zeros = keys.map((key) => `${key}:0`).join();
     const literal = `return p===Object.prototype?{${zeros}}:{__proto__:p,${zeros}}`;

@@ -44,7 +44,7 @@ export abstract class Walker implements CellSink {
   }
 
   /** A string, BigInt, symbol or function. */
-  protected abstract putLeaf(value: unknown, cell: number): void;
+  abstract putLeaf(value: unknown, cell: number): void;
   protected abstract addHead(slot: Slot, family: Family, shape: Shape | undefined): void;
   /** The contents of an ArrayBuffer, a view or an opaque object. */
   protected abstract addBinary(object: object, family: Family): void;
@@ -114,9 +114,8 @@ export abstract class Walker implements CellSink {
   }
 
   private shapeNow(slot: Slot): Shape {
-    const keys = Object.keys(slot.object);
-    if (slot.shape?.has(keys)) return slot.shape;
-    if (!this.lastShape.has(keys)) this.lastShape = shapeOf(keys);
+    if (slot.shape?.fits(slot.object)) return slot.shape;
+    if (!this.lastShape.fits(slot.object)) this.lastShape = shapeOf(Object.keys(slot.object));
     slot.shape = this.lastShape;
     return slot.shape;
   }

@@ -10,7 +10,8 @@ test('every clock is the start time plus ticks', async () => {
   const game = {
     ticksPerSecond: 60,
     setup: () => [],
-    update: (seen, ctx) => seen.push([ctx.clock.now(), Date.now(), +new Date(), performance.now()]),
+    update: (seen, ctx) =>
+      seen.push([ctx.clock.now(), Date.now(), new Date() - 0, performance.now()]),
   };
   const { run } = await recordTicks(game, 60, { startTime: 5000 });
   expect(run.state[0]).toEqual([5016, 5016, 5016, 1000 / 60]);

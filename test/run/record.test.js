@@ -174,7 +174,8 @@ test('drawing, at any rate, changes no tick, and its rate is stored', async () =
 test('ctx throws outside a tick, and so does what was taken from it', async () => {
   const kept = {};
   const setup = (ctx) => {
-    Object.assign(kept, { ctx, ...ctx });
+    const { random, clock, storage, files, audio, sync, task, marker } = ctx;
+    Object.assign(kept, { ctx, random, clock, storage, files, audio, sync, task, marker });
   };
   await record({ sounds: { a: { durationMs: 1 } }, setup, update() {} });
   const uses = [
@@ -190,6 +191,17 @@ test('ctx throws outside a tick, and so does what was taken from it', async () =
     () => kept.marker('a'),
   ];
   for (const use of uses) expect(use).toThrow('outside setup() and update()');
+});
+
+test('state may hold ctx and a stream, across a seek too', async () => {
+  const game = {
+    setup: (ctx) => ({ ctx, dice: ctx.random.stream('dice'), sum: 0 }),
+    update: (state) => (state.sum += state.dice.int(6) + state.ctx.tick),
+  };
+  const { run, bytes } = await recordTicks(game, 2000);
+  const replay = await play(game, bytes);
+  for (const tick of [2000, 900, 2000]) await replay.seek(tick);
+  expect([replay.verdict.status, replay.state.sum]).toEqual(['match', run.state.sum]);
 });
 
 test('params are replayed, and local is not unless it is given', async () => {
