@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isRetickError } from '../format/errors.ts';
 import { checkTickLimit } from '../format/header.ts';
 import type { GameLoader } from '../run/bundled.ts';
@@ -28,6 +28,8 @@ export type Recorded = {
 };
 
 const TURN_TICKS = 256;
+// At full speed the run would be over before any task that waits for something has an outcome.
+const TASK_PATIENCE_MS = 5000;
 
 export async function recordHeadless(
   loader: GameLoader,
@@ -55,9 +57,11 @@ export async function recordHeadless(
   try {
     run = await recordWith(checkedLoader, { ...options, onChunk }, witness);
     const markers = (script.markers ?? []).toSorted((a, b) => b.tick - a.tick);
-    for (let next = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
+    for (let next = 0, waitedMs = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
       // Tasks need turns of the event loop to finish, and so does a signal to arrive.
       if (run.awaitsTasks || run.tick % TURN_TICKS === 0) await nextTurn();
+      waitedMs = run.awaitsTasks ? waitedMs : 0;
+      if (run.awaitsTasks && waitedMs < TASK_PATIENCE_MS) waitedMs += await waitOneTick(run);
       const tick = run.tick + 1;
       for (; script.events[next]?.tick === tick; next++) run.input(script.events[next].event);
       for (; (markers.at(-1)?.tick ?? tick + 1) <= tick; markers.pop())
@@ -75,4 +79,12 @@ export async function recordHeadless(
   if (isRetickError(thrown) && thrown.code === 'limit') throw thrown;
   const ended = thrown === undefined ? { result: run?.result() } : { thrown };
   return { file: path, ticks: run?.tick ?? 0, ...ended };
+}
+
+/** Waits one tick of real time, or until no task is running, and returns how long that took. */
+async function waitOneTick(run: Recorder<unknown>): Promise<number> {
+  const start = performance.now();
+  const due = start + 1000 / run.header.ticksPerSecond;
+  while (run.awaitsTasks && performance.now() < due) await sleep(1);
+  return performance.now() - start;
 }

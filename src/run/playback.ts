@@ -180,7 +180,8 @@ export class Playback {
       if (place) verdict.at = phase ? { ...place, phase } : place;
     };
     if (thrown !== undefined) locate(thrown, tick === 0 ? 'setup' : 'update');
-    if (['match', 'incomplete', 'crashed'].includes(status) && simulation.state !== undefined) {
+    const wasSetUp = simulation.tick >= (status === 'crashed' ? 1 : 0);
+    if (['match', 'incomplete', 'crashed'].includes(status) && wasSetUp) {
       try {
         const result = simulation.result();
         if (result !== undefined) verdict.result = result;

@@ -101,8 +101,9 @@ export class Recorder<State> implements Run<State> {
     return this.status !== 'playing';
   }
 
+  /** Whether a task's body is still running. */
   get awaitsTasks(): boolean {
-    return this.simulation.tasks.count > 0;
+    return this.simulation.tasks.inFlight > 0;
   }
 
   /** A marker for the next tick that comes from outside the game, so no replay checks it. */

@@ -7,13 +7,11 @@ export type Task = Readonly<{ label: string; body: () => unknown }>;
 
 /** Tasks that the game has begun and whose outcome it has not had yet. */
 export class Tasks {
+  /** How many bodies have begun and not yet ended. */
+  inFlight = 0;
   private pending: Task[] = [];
   private readonly started = new WeakSet<Task>();
   private unstarted = false;
-
-  get count(): number {
-    return this.pending.length;
-  }
 
   add(label: string, body: () => unknown): void {
     this.pending.push({ label, body });
@@ -27,7 +25,11 @@ export class Tasks {
     for (const task of this.pending) {
       if (this.started.has(task)) continue;
       this.started.add(task);
-      natively(() => outcomeOf(task)).then(deliver);
+      this.inFlight++;
+      natively(() => outcomeOf(task)).then((outcome) => {
+        this.inFlight--;
+        deliver(outcome);
+      });
     }
   }
 

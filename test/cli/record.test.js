@@ -111,6 +111,21 @@ test.each([
   expect(verified.json[0].ticks).toBeGreaterThanOrEqual(played - 60);
 });
 
+test('with no browser, a task still has time to finish', async () => {
+  const cwd = scratch({
+    'game.ts': `import { setTimeout } from 'node:timers/promises';
+      export default {
+        setup: (ctx) => (ctx.task('room', () => setTimeout(100, 'hall')), []),
+        update: (rooms, ctx) => rooms.push(...ctx.inputs.map((input) => input.value)),
+        result: (rooms) => rooms,
+      };`,
+  });
+  await retick(['record', 'game.ts', '--ticks', 200, '-o', 'a.retick'], { cwd });
+  expect((await retick(VERIFY, { cwd })).json).toMatchObject([
+    { status: 'match', result: ['hall'] },
+  ]);
+});
+
 test('a full disk is reported', async (context) => {
   need(context, existsSync('/dev/full'), '/dev/full');
   const cwd = scratch({ 'game.ts': GAME });

@@ -11,7 +11,7 @@ test('every clock is the start time plus ticks', async () => {
     ticksPerSecond: 60,
     setup: () => [],
     update: (seen, ctx) =>
-      seen.push([ctx.clock.now(), Date.now(), new Date() - 0, performance.now()]),
+      seen.push([ctx.clock.now(), Date.now(), Date.parse(new Date().toJSON()), performance.now()]),
   };
   const { run } = await recordTicks(game, 60, { startTime: 5000 });
   expect(run.state[0]).toEqual([5016, 5016, 5016, 1000 / 60]);
