@@ -1,5 +1,15 @@
-import type { Browser } from 'puppeteer-core';
-import { findBrowser } from './find.ts';
+import { join } from 'node:path';
+import type {
+  KeyInput,
+  Browser as PuppeteerBrowser,
+  LaunchOptions as Settings,
+} from 'puppeteer-core';
+import { type Driver, type LaunchOptions, VIEWPORT } from './browser.ts';
+import { startDisplay } from './display.ts';
+import { requireBrowser } from './find.ts';
+import type { Processes } from './processes.ts';
+
+type PuppeteerEngine = 'chromium' | 'firefox';
 
 const CHROMIUM_FLAGS = [
   '--disable-quic',
@@ -15,18 +25,60 @@ const FIREFOX_PREFERENCES = {
   'network.connectivity-service.enabled': false,
   'network.dns.disabled': true,
 };
+const START_MS = 120_000;
 
-/** `env` adds to this process's environment, such as `TZ`. */
-export async function launchPuppeteer(
-  engine: 'chromium' | 'firefox',
-  env: Record<string, string> = {},
-): Promise<Browser> {
-  const { launch } = await import('puppeteer-core');
-  const shared = { executablePath: findBrowser(engine), env: { ...process.env, ...env } };
-  if (engine === 'firefox') {
-    return launch({ ...shared, browser: 'firefox', extraPrefsFirefox: FIREFOX_PREFERENCES });
-  }
+async function launch(engine: PuppeteerEngine, settings: Settings): Promise<PuppeteerBrowser> {
+  const puppeteer = await import('puppeteer-core');
   // Chromium does not start as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  return launch({ ...shared, args: [...CHROMIUM_FLAGS, ...asRoot] });
+  const own: Settings =
+    engine === 'firefox'
+      ? { browser: 'firefox', extraPrefsFirefox: FIREFOX_PREFERENCES }
+      : { args: [...CHROMIUM_FLAGS, ...asRoot], pipe: true };
+  return puppeteer.launch({ ...own, timeout: START_MS, ...settings });
+}
+
+/** For what only puppeteer can do. `env` adds to this process's environment, such as `TZ`. */
+export function launchPuppeteer(
+  engine: PuppeteerEngine,
+  env: Record<string, string> = {},
+): Promise<PuppeteerBrowser> {
+  return launch(engine, {
+    executablePath: requireBrowser(engine),
+    env: { ...process.env, ...env },
+  });
+}
+
+export async function drivePuppeteer(
+  engine: PuppeteerEngine,
+  executablePath: string,
+  processes: Processes,
+  { env, webgl }: LaunchOptions,
+): Promise<Driver> {
+  const wantsDisplay = webgl && engine === 'firefox' && process.platform === 'linux';
+  const display = wantsDisplay ? await startDisplay(processes) : undefined;
+  const browser = await processes.adoptDuring(() =>
+    launch(engine, {
+      executablePath,
+      env: processes.environment({ ...display, ...env }),
+      userDataDir: join(processes.folder, 'profile'),
+      protocolTimeout: 0,
+      // What a signal means is the command's to decide.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    }),
+  );
+  const page = (await browser.pages())[0] ?? (await browser.newPage());
+  await page.setViewport(VIEWPORT);
+  // For Firefox, puppeteer takes `Enter` for the key on the number pad.
+  const keyOf = (key: string): string => (engine === 'firefox' && key === 'Enter' ? '\uE006' : key);
+  return {
+    open: async (url) => void (await page.goto(url, { timeout: 0 })),
+    evaluate: (expression) => page.evaluate(expression) as Promise<string>,
+    key: (action, key) => page.keyboard[action](keyOf(key) as KeyInput),
+    moveMouse: (x, y) => page.mouse.move(x, y),
+    button: (action) => page.mouse[action](),
+    screenshot: () => page.screenshot(),
+  };
 }

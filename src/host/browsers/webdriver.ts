@@ -1,0 +1,105 @@
+// WebKit has no driver but classic WebDriver, which is a few requests of JSON.
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { type AddressInfo, createServer } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RetickError } from '../../format/errors.ts';
+import { type Driver, type LaunchOptions, VIEWPORT } from './browser.ts';
+import { startDisplay } from './display.ts';
+import { hasExited, type Processes } from './processes.ts';
+
+const LOOPBACK = '127.0.0.1';
+const START_MS = 120_000;
+/** The protocol's codes for keys that are no character. */
+const KEYS: Record<string, string> = {
+  Backspace: '\uE003',
+  Tab: '\uE004',
+  Enter: '\uE006',
+  Shift: '\uE008',
+  Control: '\uE009',
+  Alt: '\uE00A',
+  Escape: '\uE00C',
+  ArrowLeft: '\uE012',
+  ArrowUp: '\uE013',
+  ArrowRight: '\uE014',
+  ArrowDown: '\uE015',
+  Delete: '\uE017',
+};
+
+export async function driveWebKit(
+  path: string,
+  processes: Processes,
+  { env }: LaunchOptions,
+): Promise<Driver> {
+  const isSafari = process.platform === 'darwin';
+  const port = await freePort();
+  const args = isSafari ? ['--port', `${port}`] : [`--port=${port}`, `--host=${LOOPBACK}`];
+  const driver = await processes.start(path, args, {
+    stdio: 'ignore',
+    env: processes.environment({ ...(isSafari ? {} : await gtkEnvironment(processes)), ...env }),
+  });
+  const signal = AbortSignal.timeout(START_MS);
+  while (!(await call(port, '/status', undefined, signal).catch(() => undefined))) {
+    if (hasExited(driver)) throw new Error('it ended at once.');
+    await sleep(20, undefined, { signal });
+  }
+  const capabilities = { alwaysMatch: { timeouts: { script: null } } };
+  const { sessionId } = await call<{ sessionId: string }>(
+    port,
+    '/session',
+    { capabilities },
+    signal,
+  );
+  const send = <Value>(command: string, body?: object): Promise<Value> =>
+    call(port, `/session/${sessionId}/${command}`, body);
+  await send('window/rect', VIEWPORT);
+  const act = (type: 'key' | 'pointer', action: object): Promise<void> =>
+    send('actions', { actions: [{ type, id: type, actions: [action] }] });
+  return {
+    open: (url) => send('url', { url }),
+    evaluate: (expression) =>
+      send('execute/async', { script: `${expression}.then(arguments[0]);`, args: [] }),
+    key: (action, key) =>
+      act('key', { type: action === 'down' ? 'keyDown' : 'keyUp', value: KEYS[key] ?? key }),
+    moveMouse: (x, y) =>
+      act('pointer', { type: 'pointerMove', x: Math.round(x), y: Math.round(y) }),
+    button: (action) =>
+      act('pointer', { type: action === 'down' ? 'pointerDown' : 'pointerUp', button: 0 }),
+    screenshot: async () => Buffer.from(await send<string>('screenshot'), 'base64'),
+  };
+}
+
+/** WebKitGTK cannot run without a display. */
+async function gtkEnvironment(processes: Processes): Promise<Record<string, string>> {
+  const display = await startDisplay(processes);
+  if (!display && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    const advice = 'Install a virtual one with "apt install xvfb" or the like.';
+    throw new RetickError('usage', `webkit needs a display. ${advice}`);
+  }
+  const { folder } = processes;
+  return { ...display, XDG_CACHE_HOME: folder, XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder };
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, LOOPBACK);
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Not `fetch`, which gives up on an answer after five minutes. */
+async function call<Value>(
+  port: number,
+  path: string,
+  body?: object,
+  signal?: AbortSignal,
+): Promise<Value> {
+  const method = body ? 'POST' : 'GET';
+  const sent = request({ host: LOOPBACK, port, path, method, signal, agent: false });
+  const [response] = await once(sent.end(body && JSON.stringify(body)), 'response');
+  const { value } = (await json(response)) as { value: Value & { error: string; message: string } };
+  if (response.statusCode !== 200) throw new Error(value.message || value.error);
+  return value;
+}
