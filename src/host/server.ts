@@ -3,6 +3,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join, relative, sep } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { lookup } from 'mrmime';
 import { isRetickError, messageOf, RetickError } from '../format/errors.ts';
@@ -15,6 +16,8 @@ export type Reply = { type: string; body: string | Uint8Array; status?: number }
 export type Site = {
   /** Answers a request, or returns undefined to leave it to `root`. It may use `response` itself. */
   handle(exchange: Exchange): Reply | undefined | Promise<Reply | undefined>;
+  /** Takes over a WebSocket's connection, which it must also close. */
+  upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): void;
   /** A folder whose files are served as they are. */
   root?: string;
   /** A port that the user asked for, which must be free. */
@@ -34,6 +37,10 @@ export async function serve(site: Site): Promise<Server> {
       if (response.headersSent) response.destroy();
       else send(response, plain(isRetickError(error) ? 400 : 500, messageOf(error)));
     });
+  });
+  server.on('upgrade', (request, socket, head) => {
+    if (site.upgrade && isOwn(request)) site.upgrade(request, socket, head);
+    else socket.destroy();
   });
   const listen = (port: number): Promise<void> =>
     new Promise((resolve, reject) => server.once('error', reject).listen(port, LOOPBACK, resolve));

@@ -14,7 +14,9 @@ export async function loadGame(source: GameSource, ambient: Ambient): Promise<Ga
   const loading = lastLoad.then(async () => {
     active.ambient = ambient;
     try {
-      return await source();
+      const loaded = source();
+      ambient.shared = true;
+      return await loaded;
     } finally {
       active.ambient = undefined;
     }

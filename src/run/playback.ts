@@ -17,7 +17,7 @@ import { type Instance, instantiate, loadGame } from './instance.ts';
 import { Simulation } from './simulation.ts';
 import { Tally } from './tally.ts';
 import { type Change, failedVerdict, type Verdict } from './verdict.ts';
-import { type Start, sideAmbient, type World } from './world.ts';
+import { type Start, sideAmbient, unrecorded, type World } from './world.ts';
 
 export type PlaybackOptions = Demands & {
   /** `all` unless given. `asserts` and `none` keep a recording useful after a refactor. */
@@ -88,10 +88,11 @@ export class Playback {
 
   /** Evaluates the game anew if it was given as a function, and runs its `load`. */
   async loadInstance(): Promise<Instance> {
-    // What module code asked about the zone or the locale is stored with tick 0.
+    // What module code asked about the zone or the locale is stored with tick 0, unless the
+    // recorder imported the game itself. Then this machine answers, and the hash has the last word.
     const journal = new ReplayingJournal('none', this.journal.facts);
     if (this.reader.lastTick >= 0) journal.begin(this.reader.read(0).entries);
-    const ambient = sideAmbient('module', this.start, { ...this.world, journal });
+    const ambient = sideAmbient('module', this.start, unrecorded({ ...this.world, journal }));
     return instantiate(await loadGame(this.source, ambient), this.source);
   }
 

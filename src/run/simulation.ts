@@ -53,11 +53,12 @@ export class Simulation implements Sources {
   readonly knownSaves: KnownSaves = { storage: new Map(), files: new Map() };
   private readonly start: Start;
   private readonly ticksPerSecond: number;
-  private readonly gate = new Gate();
+  readonly gate = new Gate();
   private readonly context: Context;
   private readonly hasher: Hasher;
   private readonly copier: Copier;
-  private globals: unknown;
+  /** This run's own value of the game's `globals`. */
+  globals: unknown;
   private standIn: HTMLCanvasElement | undefined;
 
   constructor(instance: Instance, start: Start, world: World) {
