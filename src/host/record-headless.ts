@@ -52,11 +52,15 @@ export async function recordHeadless(
     return game;
   }, loader);
 
+  const markers = new Map<number, string[]>();
+  for (const { tick, name } of script.markers ?? []) {
+    if (!markers.get(tick)?.push(name)) markers.set(tick, [name]);
+  }
+
   let run: Recorder<unknown> | undefined;
   let thrown: unknown;
   try {
-    run = await recordWith(checkedLoader, { ...options, onChunk }, witness);
-    const markers = (script.markers ?? []).toSorted((a, b) => b.tick - a.tick);
+    run = await recordWith(checkedLoader, { ...options, onChunk }, witness, markers.get(0));
     for (let next = 0, waitedMs = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
       // Tasks need turns of the event loop to finish, and so does a signal to arrive.
       if (run.awaitsTasks || run.tick % TURN_TICKS === 0) await nextTurn();
@@ -64,8 +68,7 @@ export async function recordHeadless(
       if (run.awaitsTasks && waitedMs < TASK_PATIENCE_MS) waitedMs += await waitOneTick(run);
       const tick = run.tick + 1;
       for (; script.events[next]?.tick === tick; next++) run.input(script.events[next].event);
-      for (; (markers.at(-1)?.tick ?? tick + 1) <= tick; markers.pop())
-        run.bookmark(markers[markers.length - 1].name);
+      for (const name of markers.get(tick) ?? []) run.bookmark(name);
       run.step();
       if (drawEvery && tick % drawEvery === 0) run.draw();
     }

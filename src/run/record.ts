@@ -50,6 +50,7 @@ export async function recordWith<State>(
   source: GameSource<State>,
   { host = {}, checkEvery = 1, onChunk, ...options }: RecordOptions,
   witness: Witness | undefined,
+  setupBookmarks: readonly string[] = [],
 ): Promise<Recorder<State>> {
   const start = startOf(options);
   checkHeaderFields({ ...start, checkEvery });
@@ -79,6 +80,7 @@ export async function recordWith<State>(
   const writer = new FileWriter(header, onChunk);
   const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, witness };
   const run = new Recorder<State>(parts);
+  for (const name of setupBookmarks) run.bookmark(name);
   run.step();
   return run;
 }
