@@ -11,13 +11,12 @@ import type { Field, State } from './state.ts';
 
 /** What it wants in each column, and the order in which it fills them. */
 const BEDS: [column: number, kind: PlantKind][] = [
-  [1, 'tuffet'],
-  [0, 'glowbell'],
   [2, 'tuffet'],
-  [6, 'bristle'],
+  [0, 'glowbell'],
   [3, 'emberpod'],
-  [4, 'dewcap'],
-  [5, 'tuffet'],
+  [5, 'bristle'],
+  [1, 'dewcap'],
+  [4, 'tuffet'],
 ];
 const LANE_ORDER = [2, 1, 3, 0, 4];
 const TICKS_PER_MOVE = 2;

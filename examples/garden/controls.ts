@@ -57,7 +57,7 @@ function pressKey(state: State, ctx: Context, code: string): void {
 function movePointer(state: State, step: Point): void {
   const from = plotAt(state.pointer);
   const lane = from ? (from.lane + step.y + LANES) % LANES : 2;
-  const column = from ? (from.column + step.x + COLUMNS) % COLUMNS : 1;
+  const column = from ? (from.column + step.x + COLUMNS) % COLUMNS : 2;
   state.pointer = plotMiddle({ lane, column });
 }
 

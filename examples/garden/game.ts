@@ -39,5 +39,7 @@ export default defineGame<State, undefined, { mode?: Mode }>({
 
   draw: drawScene,
 
-  result: ({ field: { score, wave, planted, defeated } }) => ({ score, wave, planted, defeated }),
+  result({ field: { score, wave, planted, defeated }, profile: { pearls } }) {
+    return { score, wave, planted, defeated, pearls };
+  },
 });

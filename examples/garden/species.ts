@@ -50,6 +50,8 @@ export const PLANTS: Record<PlantKind, PlantSpecies> = {
 };
 export const PLANT_KINDS = Object.keys(PLANTS) as PlantKind[];
 export const TOP_LEVEL = 3;
+/** How far a plant can shoot. */
+export const RANGE = 540;
 
 /** A shot with a `splash` is lobbed, and hurts what is that near to where it lands. */
 export const SHOTS: Record<ShotKind, { speed: number; damage: number; splash: number }> = {

@@ -2,7 +2,7 @@
 // nothing is a closure, so a snapshot restores it exactly. Every field is hashed on every tick, so
 // whatever drawing can work out from a start time is not stored.
 import { COLUMNS, LANES, type Point } from './layout.ts';
-import type { PestKind, PlantKind, ShotKind, Ware } from './species.ts';
+import { type PestKind, PLANTS, type PlantKind, type ShotKind, type Ware } from './species.ts';
 
 /** Ticks in a second. Every time and duration in the game is in ticks. */
 export const SECOND = 100;
@@ -52,8 +52,6 @@ export type Field = {
   waveAt: number;
   /** Divides the damage that pests take. */
   toughness: number;
-  /** The nearest that a walking pest has come to the lanterns in this wave. */
-  deepest: number;
   tonicUntil: number;
   lanes: Lane[];
   fireflies: Firefly[];
@@ -89,11 +87,22 @@ export type State = {
   notice: { text: string; tick: number } | null;
 };
 
+/** How each mode begins. `beds` is what stands in the first columns of every lane. */
+export const STARTS: Record<Mode, { glow: number; toughness: number; beds: PlantKind[] }> = {
+  night: { glow: 100, toughness: 1, beds: [] },
+  endless: { glow: 1200, toughness: 1.4, beds: ['glowbell', 'dewcap', 'tuffet', 'emberpod'] },
+};
+
+export function newPlant(kind: PlantKind, level: number, time: number): Plant {
+  return { kind, level, health: PLANTS[kind].health * level, actedAt: time };
+}
+
 export function newField(mode: Mode): Field {
+  const { glow, toughness, beds } = STARTS[mode];
   return {
     mode,
     time: 0,
-    glow: mode === 'endless' ? 1500 : 100,
+    glow,
     light: FULL_LIGHT,
     score: 0,
     planted: 0,
@@ -101,11 +110,10 @@ export function newField(mode: Mode): Field {
     spawned: 0,
     wave: 0,
     waveAt: 0,
-    toughness: 1,
-    deepest: 0,
+    toughness,
     tonicUntil: 0,
     lanes: Array.from({ length: LANES }, () => ({
-      plants: Array.from({ length: COLUMNS }, () => null),
+      plants: Array.from({ length: COLUMNS }, (_, i) => (beds[i] ? newPlant(beds[i], 1, 0) : null)),
       pests: [],
       shots: [],
       breachedAt: LONG_AGO,

@@ -38,7 +38,7 @@ function paint(pen: Pen): void {
   pen.at(820, 150, () => glasshouse(pen));
   hedge(pen);
   for (let lane = 0; lane < LANES; lane++) terrace(pen, lane);
-  pen.glow(60, 360, 460, '#ff9a4a', 0.2);
+  pen.glow(60, 360, 460, '#ff8a3a', 0.14);
   for (let lane = 0; lane < LANES; lane++) pen.at(LANTERN_X, groundY(lane), () => post(pen));
   thicket(pen);
   pen.slab(box(0, TRAY_TOP, WIDTH, 100), 0, pen.shade(TRAY_TOP, HEIGHT, '#241c3f', '#141029'));
@@ -126,12 +126,37 @@ function terrace(pen: Pen, lane: number): void {
     for (const lean of [-0.5, 0, 0.5]) pen.leaf(x, y, 8 - 4 * Math.abs(lean), lean, colour, 0.25);
     if (i % 9 === 0) pen.dot(x, y - 8, 1.7, ['#ffe9b0', '#f3a6c8', '#b8c4ff'][(i / 9) % 3]);
   }
+  border(pen, top + 17, lane);
   for (let column = 0; column < COLUMNS; column++) {
     const [x, y] = [columnX(column), groundY(lane)];
-    pen.oval(x, y - 1, 31, 10, '#2a2a3f90');
-    pen.oval(x, y - 2.5, 27, 7.5, '#4d3b4780');
+    pen.oval(x, y - 1, 31, 10, '#2f2438d0');
+    pen.oval(x, y - 2.5, 28, 7.5, pen.shade(y - 10, y + 5, '#6a4c4e', '#453442'));
+    for (let i = 0; i < 7; i++) {
+      const [along, across] = [scatter(i, x + y), scatter(x + y, i)];
+      pen.oval(x - 20 + 40 * along, y - 6 + 8 * across, 2.2, 1.1, i % 2 ? '#8f6a5e' : '#2f2438');
+    }
   }
   wall(pen, brink, lane);
+}
+
+/** Ferns and lupins at the foot of the wall behind, kept dim so that they pass for scenery. */
+function border(pen: Pen, foot: number, lane: number): void {
+  for (let i = 0; i < 17; i++) {
+    const x = (i + scatter(i, lane + 60)) * 66;
+    for (let frond = -2; frond <= 2; frond++) {
+      const colour = frond % 2 ? '#27626a' : '#2f7470';
+      pen.leaf(x, foot, 15 + 8 * scatter(i, frond + lane), frond * 0.5, colour, 0.26);
+    }
+    if (scatter(i, lane + 70) < 0.55) continue;
+    for (let bud = 0; bud < 5; bud++) {
+      pen.dot(
+        x + 4 + (bud % 2) * 2,
+        foot - 10 - bud * 3.4,
+        3 - bud * 0.4,
+        i % 2 ? '#8a6fb8' : '#b0709f',
+      );
+    }
+  }
 }
 
 function wall(pen: Pen, top: number, lane: number): void {

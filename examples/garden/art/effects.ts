@@ -58,8 +58,8 @@ export function drawEffect(pen: Pen, { kind, x, y, bornAt }: Effect, time: numbe
   const spread = 1 - (1 - age) ** 3;
   if (glow) pen.glow(x, y - 8, reach * (0.7 + 0.6 * spread), glow, 0.8 * (1 - age));
   for (let i = 0; i < count; i++) {
-    const angle = ((i + scatter(i, bornAt)) / count) * TURN;
-    const distance = reach * spread * (0.45 + 0.55 * scatter(bornAt, i));
+    const angle = ((i + scatter(i + x, bornAt)) / count) * TURN;
+    const distance = reach * spread * (0.45 + 0.55 * scatter(bornAt, i + x));
     const rise = Math.sin(angle) * distance * 0.55 - 12 * spread + fall * age * age;
     pen.dot(x + Math.cos(angle) * distance, y + rise, size * (1 - age), colours[i % 2]);
   }

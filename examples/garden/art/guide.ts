@@ -15,7 +15,7 @@ import {
 import { priceOf } from '../rules/planting.ts';
 import { isThirsty } from '../rules/pots.ts';
 import { isLastWave } from '../rules/waves.ts';
-import { PLANTS } from '../species.ts';
+import { PLANTS, RANGE } from '../species.ts';
 import { type Field, SECOND, type State } from '../state.ts';
 import { CREAM, GOLD, type Pen } from './pen.ts';
 import { drawPlant } from './plants.ts';
@@ -45,6 +45,9 @@ function preview(pen: Pen, { pointer, field, tool }: State, time: number): void 
   const possible = tool === 'trowel' ? !!plant : price !== undefined && price <= field.glow;
   pen.at(columnX(plot.column), groundY(plot.lane), () => {
     pen.slab(box(-43, -60, 86, 72), 14, '#ffffff10').edge(possible ? '#fff4dcb0' : '#ffffff30', 2);
+    if (tool !== 'trowel' && PLANTS[tool].shot && price) {
+      for (let x = 50; x <= RANGE; x += 14) pen.dot(x, -20, 1.6, '#fff4dc70');
+    }
     if (tool === 'trowel') pen.at(22, -8, () => trowel(pen), 0.7);
     else if (!plant) {
       pen.faded(possible ? 0.6 : 0.2, () => drawPlant(pen, tool, { time, kick: 0, level: 1 }));
@@ -61,12 +64,9 @@ function banner(pen: Pen, field: Field): void {
   pen.faded(opacity, () => {
     pen.context.shadowColor = '#141029';
     pen.context.shadowBlur = 14;
-    pen.text(opening ? 'Lantern Garden' : title, MIDDLE, 112, { size: 42, serif: true });
-    if (opening)
-      pen.text('Keep the pests from the lanterns until dawn', MIDDLE, 150, {
-        size: 16,
-        colour: GOLD,
-      });
+    pen.text(opening ? 'Lantern Garden' : title, MIDDLE, 106, { size: 42, serif: true });
+    pen.context.shadowBlur = 0;
+    if (opening) caption(pen, 'Keep the pests away from the lanterns', MIDDLE, 150);
   });
 }
 
@@ -87,7 +87,7 @@ function toolTip(pen: Pen, { pointer, profile, today }: State): boolean {
 }
 
 function hint(pen: Pen, { field, profile, today }: State, time: number): void {
-  if (field.wave > 2) return;
+  if (field.wave > 2 || field.mode === 'endless') return;
   const bob = 3 * Math.sin(time * 4);
   const point = (text: string, x: number, y: number): void => {
     pen.polygon([x - 7, y + bob + 14, x + 7, y + bob + 14, x, y + bob + 23], GOLD);
@@ -97,7 +97,7 @@ function hint(pen: Pen, { field, profile, today }: State, time: number): void {
   const hasGlowbell = field.lanes.some(({ plants }) =>
     plants.some((plant) => plant?.kind === 'glowbell'),
   );
-  if (field.planted === 0) point('Click a plot to plant', columnX(1), groundY(2) - 40);
+  if (field.planted === 0) point('Click a plot to plant', columnX(2), groundY(2) - 40);
   else if (firefly && field.time < 14 * SECOND) point('Catch fireflies', firefly.x, firefly.y - 40);
   else if (!hasGlowbell) point('Glowbells bring more fireflies', middleOf(cardBox(1)).x, TIP_Y - 4);
   else if (profile.pots.every((pot) => isThirsty(pot, today))) {

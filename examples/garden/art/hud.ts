@@ -90,7 +90,7 @@ function pots(pen: Pen, { profile, today }: State, time: number): void {
     const thirsty = isThirsty(pot, today);
     pen.at(x, 634, () => moonflower(pen, pot.stage, thirsty, time + index));
     if (!thirsty) continue;
-    pen.at(x - 13, 583 + 2.5 * Math.sin(time * 4 + index), () => droplet(pen));
+    pen.at(x - 16, 586 + 2.5 * Math.sin(time * 4 + index), () => droplet(pen));
     keyCap(pen, POT_KEYS[index], x, 648);
   }
 }

@@ -90,9 +90,9 @@ function dustwing(pen: Pen, gait: number, tint: Tint): void {
       lean,
     );
   pen.at(0, -32 + 3 * Math.sin(gait), () => {
-    wing('#a596cf', -0.45);
+    wing('#b07fd0', -0.45);
     pen.oval(6, 2, 14, 6.5, tint('#b9a58f'), 0.25).edge();
-    wing('#eadff7', 0.1);
+    wing('#f0c8f0', 0.1);
     pen.line([-11, -5, -13, -17, -22, -17], '#f3e6d0', 1.8);
     pen.dot(-9, 0, 8, tint('#f3e6d0')).edge();
     eye(pen, -12, -1, 4);
@@ -100,9 +100,11 @@ function dustwing(pen: Pen, gait: number, tint: Tint): void {
 }
 
 function gnarl(pen: Pen, gait: number, tint: Tint): void {
-  for (let leg = 0; leg < 3; leg++) {
-    const [x, step] = [leg * 22 - 14, 6 * Math.sin(gait + leg * 2.1)];
-    pen.line([x, -18, x + 14 + step, -14, x + 6 + step, 2], INK, 5);
+  for (let i = 0; i < 3; i++) {
+    const [x, step] = [i * 22 - 14, 6 * Math.sin(gait + i * 2.1)];
+    const leg = [x, -18, x + 14 + step, -14, x + 6 + step, 2];
+    pen.line(leg, INK, 7);
+    pen.line(leg, tint('#6f5fd0'), 3.4);
   }
   const jaw = 3 * Math.sin(gait * 1.5);
   const horn = tint('#f0d9a8');

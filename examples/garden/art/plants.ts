@@ -10,7 +10,7 @@ const LEAF = '#4fb56e';
 
 export function drawPlant(pen: Pen, kind: PlantKind, pose: Pose): void {
   const breath = 0.02 * Math.sin(pose.time * 2.4) - 0.14 * Math.sin(pose.kick * Math.PI);
-  const size = 0.84 + 0.1 * pose.level;
+  const size = 0.86 + 0.07 * pose.level;
   pen.at(
     0,
     0,
@@ -50,16 +50,17 @@ function tuffet(pen: Pen, pose: Pose): void {
   const x = -5 * pose.kick;
   stalk(pen, [0, 0, -4, -14, x, -28]);
   rosette(pen, 0, pose.level);
-  const fluff = ['#f4f1ff', '#ffe3f0', '#ffeaa6'][pose.level - 1];
-  const tufts = Array.from({ length: 12 }, (_, i) => {
-    const angle = (i / 12) * TURN + 0.08 * Math.sin(pose.time * 2);
-    return [x + Math.cos(angle) * 16, -38 + Math.sin(angle) * 16];
-  });
-  for (const [tuftX, tuftY] of tufts) pen.dot(tuftX, tuftY, 7.2, INK);
-  for (const [tuftX, tuftY] of tufts) pen.dot(tuftX, tuftY, 5.6, tuftY > -32 ? '#cfc8ee' : fluff);
-  pen.dot(x, -39, 16, fluff);
-  pen.dot(x + 2, -37, 12, pen.shade(-49, -25, '#ffe98f', '#f7bd55'));
-  face(pen, x + 3, -38, pose);
+  const fluff = ['#f4f1ff', '#ffdcef', '#c9f7ee'][pose.level - 1];
+  pen.dot(x, -38, 21, `${fluff}38`);
+  for (let i = 0; i < 18; i++) {
+    const angle = (i / 18) * TURN + 0.08 * Math.sin(pose.time * 2);
+    const reach = i % 2 ? 18 : 22 + 4 * pose.kick;
+    const [tipX, tipY] = [x + Math.cos(angle) * reach, -38 + Math.sin(angle) * reach];
+    pen.line([x, -38, tipX, tipY], `${fluff}c0`, 1.2);
+    pen.dot(tipX, tipY, i % 2 ? 2.4 : 3.1, fluff);
+  }
+  pen.dot(x, -38, 13.5, pen.shade(-50, -24, '#ffffff', fluff, '#c9bfee')).edge();
+  face(pen, x + 1.5, -39, pose);
 }
 
 function glowbell(pen: Pen, pose: Pose): void {

@@ -5,7 +5,7 @@ import { INK, type Pen, scatter, TURN } from './pen.ts';
 import { face } from './plants.ts';
 
 export function lantern(pen: Pen, brightness: number): void {
-  pen.glow(0, 20, 50 + 44 * brightness, '#ffa040', 0.75 * brightness);
+  pen.glow(0, 20, 44 + 30 * brightness, '#ff8a30', 0.6 * brightness);
   pen.line([0, 0, 0, 6], INK, 2);
   pen.oval(0, 21, 15, 16, '#5a3350');
   pen.faded(0.15 + brightness, () =>
@@ -58,16 +58,16 @@ export function trowel(pen: Pen): void {
 }
 
 export function moonflower(pen: Pen, stage: number, thirsty: boolean, time: number): void {
-  const [x, y] = thirsty ? [11, -27] : [2 * Math.sin(time * 1.5), -38 - 2 * stage];
+  const [x, y] = thirsty ? [13, -40] : [2 * Math.sin(time * 1.5), -38 - 2 * stage];
   const green = thirsty ? '#9a9a62' : '#6fcf7c';
-  pen.line([0, -18, -3, thirsty ? -46 : -30, x, y], green, 3);
+  pen.line([0, -18, -3, thirsty ? -58 : -30, x, y], green, 3);
   for (const side of [-1, 1])
     pen.leaf(0, -22, 15, side * (thirsty ? 1.75 : 1), green).edge(INK, 1.2);
   if (!thirsty) pen.glow(x, y, 20 + 6 * stage, '#b8c4ff', 0.55);
   const petals = 4 + stage;
   for (let i = 0; i < petals; i++) {
-    const angle = thirsty ? 2.4 + i / petals : (i / petals) * TURN;
-    pen.leaf(x, y, 10 + 2 * stage, angle, thirsty ? '#a79bb8' : '#f4f1ff', 0.6).edge(INK, 1);
+    const angle = thirsty ? 2.2 + (1.6 * i) / petals : (i / petals) * TURN;
+    pen.leaf(x, y, 12 + 2 * stage, angle, thirsty ? '#c9bfd8' : '#f4f1ff', 0.6).edge(INK, 1);
   }
   if (!thirsty) pen.dot(x, y, 3.4, '#ffd866');
   pen.polygon([-13, -16, 13, -16, 10, 0, -10, 0], '#c96a4a').edge();

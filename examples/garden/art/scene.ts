@@ -1,8 +1,7 @@
 // Drawing reads the state and changes nothing, so it may run at any rate, or never.
 import type { View } from 'retick';
 import { columnX, groundY, LANTERN_X, SCREEN } from '../layout.ts';
-import { fullHealth } from '../rules/planting.ts';
-import { PESTS } from '../species.ts';
+import { PESTS, PLANTS } from '../species.ts';
 import { type Field, FULL_LIGHT, type Pest, type Plant, SECOND, type State } from '../state.ts';
 import { backdropFor } from './backdrop.ts';
 import { drawDialog } from './dialogs.ts';
@@ -62,7 +61,7 @@ function placePlant(pen: Pen, plant: Plant, time: number, phase: number): void {
   for (let pip = 0; level > 1 && pip < level; pip++) {
     pen.dot((pip - (level - 1) / 2) * 9, 7, 2.8, GOLD).edge(INK, 1.2);
   }
-  healthBar(pen, 14, health / fullHealth(plant), '#8fe88a');
+  healthBar(pen, 14, health / (PLANTS[kind].health * level), '#8fe88a');
 }
 
 function placePest(pen: Pen, pest: Pest, ground: number, time: number): void {
@@ -79,7 +78,7 @@ function placePest(pen: Pen, pest: Pest, ground: number, time: number): void {
 }
 
 function tintOf({ hurtAt, slowUntil }: Pest, time: number): Tint {
-  if (time - hurtAt < 6) return (colour) => blend(colour, '#ffffff');
+  if (time - hurtAt < 4) return (colour) => blend(colour, '#ffffff');
   return time < slowUntil ? (colour) => blend(colour, '#4fc0ff') : (colour) => colour;
 }
 

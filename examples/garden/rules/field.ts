@@ -1,7 +1,7 @@
 import type { Context } from 'retick';
-import { LANES } from '../layout.ts';
-import type { State } from '../state.ts';
-import { expireEffects } from './feedback.ts';
+import { groundY, LANES } from '../layout.ts';
+import { FULL_LIGHT, STARTS, type State } from '../state.ts';
+import { addEffect, expireEffects, notify } from './feedback.ts';
 import { advanceFireflies, catchFireflies } from './fireflies.ts';
 import { advancePests } from './pests.ts';
 import { advancePlants } from './plants.ts';
@@ -24,8 +24,27 @@ export function advanceField(state: State, ctx: Context): void {
   advanceFireflies(field, ctx);
   if (pointer) catchFireflies(field, ctx, pointer);
   expireEffects(field);
-  if (field.light === 0) endRound(state, ctx, 'lost');
+  if (field.light === 0 && field.mode === 'endless') rekindle(state, ctx);
+  else if (field.light === 0) endRound(state, ctx, 'lost');
   else if (isNightOver(field)) endRound(state, ctx, 'won');
+}
+
+/** Endless play has no defeat: the lanterns flare, the swarm scatters and the score starts over. */
+function rekindle(state: State, ctx: Context): void {
+  const { field, profile } = state;
+  profile.best = Math.max(profile.best, field.score);
+  notify(state, `The lanterns flare anew. Score ${field.score}, best ${profile.best}`);
+  for (const [index, lane] of field.lanes.entries()) {
+    for (const { x } of lane.pests) addEffect(field, 'poof', { x, y: groundY(index) - 12 });
+    lane.pests = [];
+  }
+  field.score = 0;
+  field.light = FULL_LIGHT;
+  field.toughness = STARTS.endless.toughness;
+  field.glow += STARTS.endless.glow;
+  ctx.marker('rekindled');
+  ctx.audio.play('lost');
+  saveProfile(state, ctx);
 }
 
 function endRound(state: State, ctx: Context, outcome: 'won' | 'lost'): void {

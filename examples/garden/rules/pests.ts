@@ -36,7 +36,6 @@ function crawl(field: Field, ctx: Context, pest: Pest, laneIndex: number): void 
   const column = bite > 0 ? blockedAt(lane, pest.x - reach) : -1;
   if (column < 0) {
     pest.x -= field.time < pest.slowUntil ? speed / 2 : speed;
-    if (bite > 0 && pest.x < field.deepest) field.deepest = pest.x;
   } else if ((field.time + pest.id) % BITE_TICKS === 0) {
     const plant = lane.plants[column] as Plant;
     plant.health -= bite;

@@ -1,7 +1,7 @@
 import type { Context } from 'retick';
 import { columnX, groundY, type Plot } from '../layout.ts';
 import { PLANTS, type PlantKind, TOP_LEVEL } from '../species.ts';
-import type { Plant, State } from '../state.ts';
+import { newPlant, type Plant, type State } from '../state.ts';
 import { addEffect, refuse } from './feedback.ts';
 
 /** A seed sown on a plant of its own kind makes that grow. Undefined if it cannot go there. */
@@ -9,10 +9,6 @@ export function priceOf(seed: PlantKind, plant: Plant | null): number | undefine
   if (!plant) return PLANTS[seed].cost;
   if (plant.kind !== seed || plant.level === TOP_LEVEL) return undefined;
   return PLANTS[seed].cost * (plant.level + 1);
-}
-
-export function fullHealth({ kind, level }: Pick<Plant, 'kind' | 'level'>): number {
-  return PLANTS[kind].health * level;
 }
 
 export function useTool(state: State, ctx: Context, plot: Plot): void {
@@ -45,8 +41,7 @@ function sow(state: State, ctx: Context, { lane, column }: Plot, kind: PlantKind
     refuse(state, ctx, `That takes ${price} glow. Catch some fireflies`);
     return false;
   }
-  const level = (present?.level ?? 0) + 1;
-  plants[column] = { kind, level, health: fullHealth({ kind, level }), actedAt: field.time };
+  plants[column] = newPlant(kind, (present?.level ?? 0) + 1, field.time);
   field.glow -= price;
   field.planted++;
   return true;

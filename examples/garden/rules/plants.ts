@@ -1,6 +1,6 @@
 import type { Context } from 'retick';
 import { COLUMNS, columnX, groundY, SCREEN } from '../layout.ts';
-import { PESTS, PLANTS, SHOTS, type ShotKind } from '../species.ts';
+import { PESTS, PLANTS, RANGE, SHOTS, type ShotKind } from '../species.ts';
 import type { Field, Lane, Plant } from '../state.ts';
 import { playVariant } from './feedback.ts';
 import { releaseFirefly } from './fireflies.ts';
@@ -26,11 +26,11 @@ export function advancePlants(field: Field, ctx: Context, laneIndex: number): vo
 /** Whether there was anything to shoot at. */
 function shoot(lane: Lane, { level }: Plant, x: number, kind: ShotKind): boolean {
   const target = lane.pests.find((pest) => pest.x > x);
-  if (!target || target.x > SCREEN.width - 20) return false;
+  if (!target || target.x > Math.min(x + RANGE, SCREEN.width)) return false;
   const { speed, damage, splash } = SHOTS[kind];
   // A lob is aimed at where the pest will be when it comes down.
   const meeting = x + ((target.x - x) * speed) / (speed + 0.7 * PESTS[target.kind].speed);
-  const to = splash > 0 ? Math.max(meeting, x + 30) : SCREEN.width;
+  const to = splash > 0 ? Math.max(meeting, x + 30) : x + RANGE;
   lane.shots.push({ kind, x, from: x, to, damage: damage * level ** 1.25 });
   return true;
 }

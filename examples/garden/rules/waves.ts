@@ -1,5 +1,5 @@
 import type { Context } from 'retick';
-import { columnX, LANES, SCREEN } from '../layout.ts';
+import { LANES, SCREEN } from '../layout.ts';
 import type { PestKind } from '../species.ts';
 import { type Field, LONG_AGO, SECOND, type State } from '../state.ts';
 import { saveProfile } from './profile.ts';
@@ -8,7 +8,8 @@ export const WAVES_IN_A_NIGHT = 12;
 export const WAVE_TICKS = 36 * SECOND;
 /** How much of a night's wave brings pests. The rest of it is a breather. */
 const MARCH_TICKS = 24 * SECOND;
-const FIRST_WAVE_AT = { night: 6 * SECOND, endless: 15 * SECOND };
+const THRONG = 150;
+const FIRST_WAVE_AT = 6 * SECOND;
 
 /** Wave n draws from the first n of these. */
 const ROSTER: PestKind[] = [
@@ -24,7 +25,7 @@ const ROSTER: PestKind[] = [
 
 export function advanceWaves(state: State, ctx: Context): void {
   const { field } = state;
-  const due = field.wave === 0 ? FIRST_WAVE_AT[field.mode] : field.waveAt + WAVE_TICKS;
+  const due = field.wave === 0 ? FIRST_WAVE_AT : field.waveAt + WAVE_TICKS;
   if (field.time >= due && !isLastWave(field)) beginWave(state, ctx);
   if (field.wave === 0) return;
   if (field.mode === 'endless') spawnSwarm(field, ctx);
@@ -49,19 +50,19 @@ function beginWave(state: State, ctx: Context): void {
   ctx.assert('score', field.score);
   ctx.audio.play('horn');
   if (field.wave > 1) {
-    field.toughness *= field.mode === 'night' ? 1.13 : endlessGrowth(field);
+    field.toughness *= field.mode === 'night' ? 1.1 : endlessGrowth(field);
     state.profile.pearls++;
     saveProfile(state, ctx);
   }
-  field.deepest = SCREEN.width;
   if (field.wave % 4 === 0) {
     for (let i = 0; i < Math.min(3, field.wave / 4); i++) spawn(field, ctx, 'gnarl', 1);
   }
 }
 
-/** The swarm hardens fast while it is held at the gate, and slowly once it is among the beds. */
-function endlessGrowth({ deepest }: Field): number {
-  return deepest > columnX(8) + 30 ? 1.3 : 1.02;
+/** The swarm hardens fast while it is being thinned out, and slowly once it throngs the beds. */
+function endlessGrowth({ lanes }: Field): number {
+  const crowd = lanes.reduce((sum, { pests }) => sum + pests.length, 0);
+  return crowd < THRONG ? 1.12 : 1.02;
 }
 
 function spawnMarch(field: Field, ctx: Context): void {
@@ -73,7 +74,7 @@ function spawnMarch(field: Field, ctx: Context): void {
 }
 
 function spawnSwarm(field: Field, ctx: Context): void {
-  if (field.time % 50 === 0) spawn(field, ctx, 'skitter', 4 + ctx.random.int(4));
+  if (field.time % 36 === 0) spawn(field, ctx, 'skitter', 4 + ctx.random.int(4));
   if (field.time % 70 === 0) spawn(field, ctx, ctx.random.pick(ROSTER), 1);
 }
 
