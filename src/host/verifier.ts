@@ -40,9 +40,13 @@ export async function openVerifier(
   }
   const loader = loaderFor(bundle);
   return {
-    verify: (bytes, options, onChanged) =>
-      verifyWith(loader, bytes, options, ({ changed }) =>
-        changed.length > 0 ? onChanged?.(changed) : undefined,
+    verify: (bytes, options, onChanged, onTick) =>
+      verifyWith(
+        loader,
+        bytes,
+        options,
+        ({ changed }) => changed.length > 0 && onChanged?.(changed),
+        onTick,
       ),
     close: async () => {},
   };

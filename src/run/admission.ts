@@ -25,19 +25,42 @@ function reject(message: string): RetickError {
   return new RetickError('rejected', message);
 }
 
+/** A misspelt or malformed demand would otherwise let everything through. */
+export function checkDemands({ expect = {}, allow, maxTicks, strict }: Demands): void {
+  const refuse = (rule: string, given: unknown): never => {
+    throw new RetickError('usage', `${rule}, not ${show(given)}.`);
+  };
+  if (!isPlainObject(expect)) refuse('expect must be an object such as { seed: 7 }', expect);
+  for (const key of Object.keys(expect)) {
+    if (!EXPECTABLE.some((each) => each === key))
+      refuse(`expect takes ${EXPECTABLE.join(', ')}`, key);
+  }
+  for (const field of ['seed', 'startTime'] as const) {
+    const wanted = expected(expect, field);
+    if (wanted === undefined || Number.isInteger(wanted)) continue;
+    refuse(`expect.${field} must be a whole number`, wanted);
+  }
+  const isList = Array.isArray(allow) && allow.every((each) => typeof each === 'string');
+  if (allow !== undefined && !isList)
+    refuse("allow must be a list such as ['storage:best']", allow);
+  if (maxTicks !== undefined && !(typeof maxTicks === 'number' && maxTicks >= 0)) {
+    refuse('maxTicks must be a number from 0 up', maxTicks);
+  }
+  if (strict !== undefined && typeof strict !== 'boolean')
+    refuse('strict must be true or false', strict);
+}
+
+function expected(expect: Demands['expect'], field: (typeof EXPECTABLE)[number]): unknown {
+  const given = expect?.[field];
+  return field === 'startTime' && given instanceof Date ? given.getTime() : given;
+}
+
 /** All that can be refused before any game code runs. */
-export function admit({ header, lastTick }: FileReader, { expect = {}, maxTicks }: Demands): void {
-  // A misspelt or malformed demand would otherwise let everything through.
-  const unknown = Object.keys(expect).find((key) => !EXPECTABLE.some((each) => each === key));
-  if (unknown) {
-    throw new RetickError('usage', `expect takes ${EXPECTABLE.join(', ')}, not ${show(unknown)}.`);
-  }
-  if (maxTicks !== undefined && !(maxTicks >= 0)) {
-    throw new RetickError('usage', `maxTicks must be a number from 0 up, not ${show(maxTicks)}.`);
-  }
+export function admit({ header, lastTick }: FileReader, demands: Demands): void {
+  checkDemands(demands);
+  const { expect, maxTicks } = demands;
   for (const field of EXPECTABLE) {
-    const given = expect[field];
-    const wanted = field === 'startTime' && given instanceof Date ? given.getTime() : given;
+    const wanted = expected(expect, field);
     if (wanted === undefined || sameValue(sortKeys(wanted), sortKeys(header[field]))) continue;
     throw reject(`Its ${field} is ${show(header[field])}, but ${show(wanted)} was expected.`);
   }
@@ -58,8 +81,11 @@ export function sortKeys(value: unknown): unknown {
 export function admitAnswer(entry: Entry, allow: readonly string[] | undefined): string {
   const source = sourceOf(entry.kind);
   const key = `${source}:${entry.name}`;
-  if (!allow || allow.some((allowed) => allowed === source || allowed === key)) return key;
-  throw reject(`It holds an outside answer that is not allowed: ${describeEntry(entry)}.`);
+  if (!allow || allow.includes(source) || allow.includes(key)) return key;
+  const remedy = `To accept it, allow ${show(key, 100)}.`;
+  throw reject(
+    `It holds an outside answer that is not allowed: ${describeEntry(entry)}. ${remedy}`,
+  );
 }
 
 type Present = { name: string; version: string; ticksPerSecond: number } & Build;
@@ -82,8 +108,9 @@ export function compareBuilds(header: Header, present: Present, strict = false):
   };
   compare('(version)', header.version, present.version);
   const [before, after] = [header, present].map(({ files }) => new Map(Object.entries(files)));
-  // A game that no bundler of ours has seen has no fingerprints to compare.
-  if (before.size > 0 && after.size > 0) {
+  // A game that no bundler of ours has seen has no fingerprints to compare. Leaving them out of a
+  // file is no way around `strict`, though.
+  if (after.size > 0 && (before.size > 0 || strict)) {
     for (const file of new Set([...before.keys(), ...after.keys()])) {
       compare(file, before.get(file), after.get(file));
     }

@@ -1,49 +1,130 @@
-import type { Command } from 'commander';
-import { show } from '../../format/text.ts';
-import { ENGINES, type Engine } from '../../host/browsers/engines.ts';
-import { readInput } from '../../host/file-errors.ts';
-import { targetOf } from '../../host/target.ts';
-import { defaultEngine, openVerifier } from '../../host/verifier.ts';
-import { describeChanges } from '../../run/admission.ts';
-import { addPageOptions, GAME_HELP } from '../arguments.ts';
-import { count, describePlace, noteVerdict, print, printJson, say } from '../output.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { toJson } from '../../format/json.ts';
+import { isPlainObject } from '../../format/values.ts';
+import type { FileVerdict } from '../../host/batch/batch.ts';
+import { verifyOnEngines } from '../../host/batch/engines.ts';
+import { listRecordings } from '../../host/batch/recordings.ts';
+import { type Target, targetOf } from '../../host/target.ts';
+import { defaultEngine } from '../../host/verifier.ts';
+import { checkDemands } from '../../run/admission.ts';
+import type { VerifyOptions } from '../../run/verify.ts';
+import { GAME_HELP, isoTime, json, wholeNumber } from '../arguments.ts';
+import { describeError, Exit, noteExit, shellWord } from '../output.ts';
+import { addPoolOptions, limitsOf, type PoolFlags, wordList } from '../pool-options.ts';
+import { interruption } from '../serving.ts';
+import { VerifyReport } from '../verify-report.ts';
 
-type Flags = { json?: boolean; strict?: boolean; engine?: string; root?: string; watch?: string };
+type Flags = PoolFlags &
+  VerifyOptions & { repeat: number; queue?: string; junit?: string; json?: boolean };
+
+const EXAMPLES = `
+Examples:
+  retick verify game.ts replays/ --junit report.xml     a folder, on all cores
+  retick verify game.ts run.retick --engine node,firefox
+  retick verify game.ts upload.retick --json --expect '{"seed":7,"params":{"level":2}}' \\
+    --allow none --max-ticks 108000 --timeout 60        a file that may be forged
+
+A match proves that these inputs give this result, and no more. Anyone can record with another
+seed or a doctored save: pin those with --expect and --allow.
+
+Exit codes: 0 all match; 1 diverged, crashed or rejected; 2 could not run; 3 incomplete.`;
 
 export function addVerify(program: Command): void {
+  const checks = new Option('--checks <which>', 'what must be as recorded (default: all)');
+  const queue = new Option('--queue <url>', 'have "retick worker" processes do it, through Redis');
   const command = program
     .command('verify')
     .description('replay recordings with no screen, and say whether they match')
     .argument('<game>', GAME_HELP)
-    .argument('<files...>', 'recordings')
-    .option('--engine <list>', ENGINES.join(','))
+    .argument('<files...>', 'recordings, or folders of them')
+    .addOption(checks.choices(['all', 'asserts', 'none']))
+    .option(
+      '--repeat <n>',
+      'replay each file n times, for a fault that comes and goes',
+      wholeNumber(1, 1_000_000),
+      1,
+    )
+    .option('--local <json>', 'ctx.local (default: {})', json)
     .option('--strict', 'reject a recording of another build')
-    .option('--json', 'print one verdict a line');
-  addPageOptions(command).action(run);
+    .option('--expect <json>', 'reject another seed, params or startTime than these', expectation)
+    .option(
+      '--allow <list>',
+      'reject other outside answers than these, such as storage:best,zone or none',
+      allowList,
+    )
+    .option('--max-ticks <n>', 'reject a longer recording', wholeNumber(0));
+  addPoolOptions(command)
+    .addOption(queue.conflicts(['watch', 'timeout', 'tickTimeout', 'maxMemory']))
+    .option('--junit <file>', 'also write a JUnit XML report', reportPath)
+    .option('--json', 'print one verdict a line, with its file and engine')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
 }
 
-async function run(game: string, files: string[], flags: Flags): Promise<void> {
+function expectation(text: string, earlier?: object): object {
+  const given = json(text);
+  if (!isPlainObject(given)) throw new InvalidArgumentError(`It must be like '{"seed":7}'.`);
+  if (typeof given.startTime === 'string') given.startTime = isoTime(given.startTime);
+  return { ...earlier, ...given };
+}
+
+/** With the report's name left out, the next word would be overwritten. */
+function reportPath(path: string): string {
+  if (!/\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) return path;
+  throw new InvalidArgumentError('It names the report to write, such as report.xml.');
+}
+
+function allowList(text: string, earlier?: string[]): string[] {
+  return wordList(text, earlier).filter((word) => word !== 'none');
+}
+
+async function run(game: string, paths: string[], flags: Flags): Promise<void> {
+  const { checks, local, strict, expect, allow, maxTicks, repeat, jobs, queue } = flags;
+  const options = { checks, local, strict, expect, allow, maxTicks };
+  checkDemands(options);
   const target = targetOf(game, flags);
-  for (const engine of (flags.engine?.split(',') as Engine[]) ?? [defaultEngine(target)]) {
-    const verifier = await openVerifier(target, engine);
-    try {
-      for (const file of files) {
-        const verdict = await verifier.verify(
-          readInput(file),
-          { strict: flags.strict },
-          (changed) =>
-            say(`Warning: the build differs from that of ${file}: ${describeChanges(changed)}.`),
-        );
-        noteVerdict(verdict);
-        const { status, ticks, message, result, at } = verdict;
-        if (flags.json) printJson({ file, ...verdict, engine });
-        else {
-          const place = at ? ` at ${describePlace(at)}` : '';
-          print(`${status} ${file}: ${count(ticks, 'tick')}, ${message ?? show(result)}${place}`);
-        }
-      }
-    } finally {
-      await verifier.close();
-    }
+  const engines = flags.engine ?? [defaultEngine(target)];
+  const files = listRecordings(paths);
+  const signal = interruption();
+  const report = new VerifyReport({
+    ...flags,
+    total: files.length * engines.length,
+    showEngine: flags.engine !== undefined,
+    nextFor: (verdict) => diagnoseCommand(target, verdict, flags),
+  });
+  try {
+    await verifyOnEngines(
+      { target, engines, jobs, queue, limits: limitsOf(flags) },
+      {
+        files,
+        options,
+        repeat,
+        signal,
+        onChanged: (file, changed) => report.warnOfChanges(file, changed),
+        onProgress: () => report.progress.advance(),
+        onVerdict: (verdict, seconds) => report.add(verdict, seconds),
+        onNoEngine: (error) => report.say(`retick: ${describeError(error)}`),
+        onNoWorker(engine) {
+          const command = `retick worker ${shellWord(game)} --queue <url> --engine ${engine}`;
+          report.say(`Waiting for a worker. To start one: ${command}`);
+        },
+      },
+    );
+  } finally {
+    if (signal.aborted) noteExit(Exit.couldNotRun);
+    report.finish();
   }
+}
+
+function diagnoseCommand(target: Target, { file, engine }: FileVerdict, { local }: Flags): string {
+  const asPath = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
+  const flags = Object.entries({
+    engine: engine === defaultEngine(target) ? undefined : engine,
+    root: target.root,
+    watch: target.watch,
+    local: local === undefined ? undefined : toJson(local),
+  }).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
+  return ['retick', 'diagnose', asPath(target.path), asPath(file), ...flags]
+    .map(shellWord)
+    .join(' ');
 }

@@ -1,5 +1,53 @@
 import type { Command } from 'commander';
+import { printable } from '../../format/text.ts';
+import { serveGame } from '../../host/queue/worker.ts';
+import { targetOf } from '../../host/target.ts';
+import { defaultEngine } from '../../host/verifier.ts';
+import { GAME_HELP } from '../arguments.ts';
+import { count, print, printJson, say } from '../output.ts';
+import { addPoolOptions, limitsOf, type PoolFlags } from '../pool-options.ts';
+import { interruption } from '../serving.ts';
+import { describeVerdict } from '../verdict-text.ts';
+
+type Flags = PoolFlags & { queue: string; json?: boolean };
+
+const EXAMPLE = `
+Example:
+  retick worker game.ts --queue redis://127.0.0.1:6379            on each machine
+  retick verify game.ts replays/ --queue redis://127.0.0.1:6379   wherever the files are
+
+A worker runs only its own copy of the game, as it was when the worker started. SIGINT or SIGTERM
+stops it, and other workers take over its unfinished files.`;
 
 export function addWorker(program: Command): void {
-  program.command('worker').description('not built yet');
+  const command = program
+    .command('worker')
+    .description('verify the recordings that "verify --queue" sends, until stopped')
+    .argument('<game>', GAME_HELP)
+    .requiredOption('--queue <url>', 'the Redis server, such as redis://127.0.0.1:6379');
+  addPoolOptions(command)
+    .option('--json', 'print one verdict a line, with its job and engine')
+    .addHelpText('after', EXAMPLE)
+    .action(run);
+}
+
+async function run(game: string, flags: Flags): Promise<void> {
+  const target = targetOf(game, flags);
+  const engines = flags.engine ?? [defaultEngine(target)];
+  await serveGame(
+    { target, engines, jobs: flags.jobs, queue: flags.queue, limits: limitsOf(flags) },
+    {
+      signal: interruption(),
+      onReady(queue, jobs) {
+        say(
+          `Ready: waiting for jobs on the queue ${printable(queue)}, ${count(jobs, 'file')} at a time.`,
+        );
+      },
+      onVerdict(job, verdict) {
+        if (flags.json) printJson({ job, ...verdict });
+        else print(describeVerdict(`job ${job}`, verdict).join('\n'));
+      },
+      onTrouble: (message) => say(`Warning: ${printable(message)}`),
+    },
+  );
 }

@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import type { Job } from 'bullmq';
+import type { Verdict } from '../../run/verdict.ts';
+import type { Engine } from '../browsers/engines.ts';
+import type { Runner } from '../pool/pool.ts';
+import { type Plan, Pools } from '../pool/pools.ts';
+import { gameNameOf, type JobData, queueName } from './jobs.ts';
+import { type Connection, connect, disconnect } from './redis.ts';
+
+export type Service = {
+  signal: AbortSignal;
+  onReady(queue: string, jobs: number): void;
+  onVerdict(jobId: string, verdict: Verdict): void;
+  /** Trouble that the worker outlasts, such as a broken connection. */
+  onTrouble(message: string): void;
+};
+
+type Post = { queue: string; engine: Engine; runner: Runner };
+
+// Games run in other processes, so this one is always free to renew a lock, and locks can be short.
+const RECOVERY = { lockDuration: 5000, stalledInterval: 1000, maxStalledCount: 3 };
+
+/** Verifies jobs until the signal comes, and then hands back the unfinished ones. */
+export async function serveGame(plan: Plan & { queue: string }, service: Service): Promise<void> {
+  const pools = new Pools(plan);
+  const name = await gameNameOf(plan.target, await pools.bundle());
+  const connection = await connect(plan.queue);
+  const posts = plan.engines.map((engine) => ({
+    queue: queueName(name, engine),
+    engine,
+    runner: pools.create(engine),
+  }));
+  const workers: { close(): Promise<void> }[] = [];
+  try {
+    // A worker that lacks its browser must not take jobs from those that have one.
+    for (const { runner } of posts) await runner.warmUp();
+    const onError = watchConnection(connection, service);
+    for (const post of posts) workers.push(serve(connection, post, service).on('error', onError));
+    if (!service.signal.aborted) await once(service.signal, 'abort');
+  } finally {
+    const closing = Promise.allSettled(workers.map((worker) => worker.close()));
+    await Promise.all(posts.map(({ runner }) => runner.close()));
+    await disconnect(connection, closing);
+  }
+}
+
+function serve({ bullmq, redis }: Connection, { queue, engine, runner }: Post, service: Service) {
+  const verifyJob = async (job: Job<JobData>, token?: string): Promise<Verdict> => {
+    const { checks, local, expect, allow, maxTicks, strict } = job.data.options ?? {};
+    const options = { checks, local, expect, allow, maxTicks, strict };
+    const bytes = Buffer.from(job.data.recording, 'base64');
+    const verdict = { ...(await runner.verify(bytes, options)), engine };
+    if (service.signal.aborted) {
+      await job.moveToWait(token);
+      throw new bullmq.WaitingError();
+    }
+    service.onVerdict(String(job.id), verdict);
+    return verdict;
+  };
+  const settings = { ...RECOVERY, connection: redis, concurrency: runner.capacity };
+  return new bullmq.Worker(queue, verifyJob, settings).once('ready', () =>
+    service.onReady(queue, runner.capacity),
+  );
+}
+
+/** Tells of each outage once, and gives a listener for the other errors. */
+function watchConnection(
+  { redis, address }: Connection,
+  { signal, onTrouble }: Service,
+): (error: Error) => void {
+  let connected = true;
+  redis.on('ready', () => {
+    connected = true;
+  });
+  redis.on('close', () => {
+    if (connected && !signal.aborted)
+      onTrouble(`Lost Redis at ${address}. Trying until it is back.`);
+    connected = false;
+  });
+  return ({ message }) => {
+    if (connected && !signal.aborted) onTrouble(message);
+  };
+}
