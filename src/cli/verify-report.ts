@@ -69,13 +69,13 @@ export class VerifyReport {
     else print(lines.join('\n'));
   }
 
-  finish(): void {
+  finish(interrupted: boolean): void {
     const { total, junit } = this.settings;
     this.progress.stop();
     if (total > 1 && this.verdicts > 0) this.summarise();
     if (this.verdicts < total) {
       const message = `Stopped with ${this.verdicts} of ${count(total, 'verdict')} given.`;
-      say(message);
+      if (interrupted || this.verdicts > 0) say(message);
       this.junit.add(
         { file: '(the rest)', engine: 'node', status: 'error', ticks: 0, message },
         0,

@@ -112,7 +112,7 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
     );
   } finally {
     if (signal.aborted) noteExit(Exit.couldNotRun);
-    report.finish();
+    report.finish(signal.aborted);
   }
 }
 
