@@ -16,9 +16,9 @@ export class Tally {
   private readonly inputs: InputDigest;
   private readonly answers = new Map<string, number>();
 
-  constructor(allow: readonly string[] | undefined, header?: Header) {
+  constructor(allow: readonly string[] | undefined, header: Header) {
     this.allow = allow;
-    this.inputs = new InputDigest(header ?? { seed: 0, params: {} });
+    this.inputs = new InputDigest(header);
   }
 
   /** Throws for an answer that is not allowed. */
