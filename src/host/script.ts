@@ -1,7 +1,7 @@
 import { messageOf, RetickError } from '../format/errors.ts';
 import { printable, show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
-import { type InputEvent, inputProblem } from '../sources/input.ts';
+import { type InputEvent, inputProblem, inUsualOrder } from '../sources/input.ts';
 import type { TimeZone } from '../sources/zone.ts';
 import { readText } from './file-errors.ts';
 
@@ -19,19 +19,28 @@ export type Script = {
   notes?: string[];
 };
 
+const KEY_CODE = /^(F\d+|[A-Z][a-z]+([A-Z\d][a-z]*)*)$/;
+
 /** JSON Lines: an input event and its `tick` on each. Events of one tick keep their order. */
 export function readLinesScript(path: string): Script {
   const events: Script['events'] = [];
+  const notes: string[] = [];
   readText(path)
     .split(/\r\n|\r|\n/)
     .forEach((line, index) => {
       if (line.trim() === '') return;
       const parsed = parseLine(line);
-      if (typeof parsed !== 'string') events.push(parsed);
-      else throw new RetickError('usage', `${path}, line ${index + 1}: ${parsed}.`);
+      const place = `${path}, line ${index + 1}`;
+      if (typeof parsed === 'string') throw new RetickError('usage', `${place}: ${parsed}.`);
+      events.push(parsed);
+      const { code } = parsed.event as { code?: string };
+      if (code === undefined || KEY_CODE.test(code) || notes.length > 0) return;
+      const usual = 'browsers send codes such as KeyA, Digit1, Space and ArrowLeft';
+      notes.push(`${place}: the game gets the code ${show(code, 40)} as it is, but ${usual}.`);
     });
   events.sort((a, b) => a.tick - b.tick);
-  return { events, ticks: events.at(-1)?.tick ?? 0 };
+  if (events.length === 0) notes.push(`${path} holds no events.`);
+  return { events, ticks: events.at(-1)?.tick ?? 0, notes };
 }
 
 /** The event, or what is wrong with the line. */
@@ -50,5 +59,5 @@ function parseLine(line: string): Script['events'][number] | string {
     return `"tick" must be a whole number from 1 up, not ${show(tick, 60)}${why}`;
   }
   if (typeof event.type === 'string') event.type = event.type.toLowerCase();
-  return inputProblem(event) ?? { tick: tick as number, event: event as InputEvent };
+  return inputProblem(event) ?? { tick: tick as number, event: inUsualOrder(event as InputEvent) };
 }

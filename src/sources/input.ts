@@ -79,3 +79,10 @@ export function inputProblem(event: unknown): string | undefined {
 export function isTaskOutcome(event: unknown): event is TaskOutcome {
   return isPlainObject(event) && event.type === 'task' && typeof event.label === 'string';
 }
+
+/** Key order counts in the hash of a game that keeps its inputs, and a JSON tool may change it. */
+export function inUsualOrder(event: InputEvent): InputEvent {
+  const usual = ['type', ...Object.keys(TYPES.get(event.type)?.[0] ?? {})];
+  const keys = [...usual.filter((key) => key in event), ...Object.keys(event).sort()];
+  return Object.fromEntries(keys.map((key) => [key, Reflect.get(event, key)])) as InputEvent;
+}

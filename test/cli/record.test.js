@@ -22,7 +22,8 @@ export default defineGame({
   },
   result: (state) => state,
 });`;
-const SCRIPT = '{"tick":2,"type":"keydown","code":"A"}\n{"tick":5,"type":"keydown","code":"B"}\n';
+const SCRIPT =
+  '{"tick":2,"type":"keydown","code":"KeyA"}\n{"tick":5,"type":"keydown","code":"KeyB"}\n';
 const RECORD = ['record', 'game.ts', '--ticks', 9];
 const VERIFY = ['verify', 'game.ts', 'a.retick', '--json'];
 const recordings = (cwd) => readdirSync(cwd).filter((name) => /.\.retick$/.test(name));
@@ -35,7 +36,7 @@ test('a script records, and matches in another zone with no saves, writing none'
     cwd,
     env: { TZ: 'Asia/Tokyo' },
   });
-  const result = { visits: 2, keys: 'AB', hour: 21 };
+  const result = { visits: 2, keys: 'KeyAKeyB', hour: 21 };
   expect(recorded.json).toEqual([{ file: 'a.retick', ticks: 9, result }]);
 
   rmSync(join(cwd, '.retick'), { recursive: true });
@@ -176,8 +177,20 @@ describe('a script', () => {
   test('reads the same however it was saved or ordered', () => {
     const [first, second] = SCRIPT.trim().split('\n');
     const messy = `\ufeff${second.replace('keydown', 'KeyDown')}\r\n\r\n  ${first}  `;
-    expect(read(messy)).toEqual(read(SCRIPT));
-    expect(read(SCRIPT).events[1]).toEqual({ tick: 5, event: { type: 'keydown', code: 'B' } });
+    const reordered = SCRIPT.replace(
+      '"type":"keydown","code":"KeyA"',
+      '"code":"KeyA","type":"keydown"',
+    );
+    for (const variant of [messy, reordered]) {
+      expect(JSON.stringify(read(variant).events)).toBe(JSON.stringify(read(SCRIPT).events));
+    }
+    expect(read(SCRIPT).events[1]).toEqual({ tick: 5, event: { type: 'keydown', code: 'KeyB' } });
+  });
+
+  test('warns of a key code that no browser sends', () => {
+    const notesFor = (code) => read(JSON.stringify({ tick: 1, type: 'keyup', code })).notes;
+    expect(['KeyA', 'Digit1', 'F12', 'Space', 'NumpadAdd'].flatMap(notesFor)).toEqual([]);
+    for (const code of ['space', 'KEYA', 'KeyA ']) expect(notesFor(code)[0]).toContain('line 1');
   });
 
   test.each([

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digestToHex } from '../../src/state/digest.ts';
 import { Hasher } from '../../src/state/hasher.ts';
+import { murmur } from '../../src/state/murmur.ts';
 import { ROOT } from '../support/cli.js';
 
 const hash = (state, types = {}) => digestToHex(new Hasher(types).hash(state));
@@ -37,6 +38,15 @@ test.each([
   ['a property of a Map', Object.assign(new Map(), { n: 1 }), Object.assign(new Map(), { n: 2 })],
 ])('tells apart %s', (_, left, right) => {
   expect(hash({ value: left })).not.toBe(hash({ value: right }));
+});
+
+test.each([
+  [0, 1, '54d201b988c4adec'],
+  [16, 0, '2a7685de63436c6e'],
+  [64, 123, '7005d2ed57cc4246'],
+])('mixes %i bytes with seed %i as another MurmurHash3 x86_128 does', (length, seed, expected) => {
+  const { buffer } = Uint8Array.from({ length }, (_, i) => i * 37);
+  expect(digestToHex(murmur(new Int32Array(buffer), length / 4, seed))).toBe(expected);
 });
 
 test('all NaNs are one', () => {
