@@ -1,11 +1,11 @@
-import { constants } from 'node:buffer';
+import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { dmoFromJson, dmoJsonLines } from '../format/dmo/json.ts';
 import { DmoReader } from '../format/dmo/reader.ts';
-import { RetickError } from '../format/errors.ts';
+import { isRetickError, RetickError } from '../format/errors.ts';
 import { FileReader } from '../format/file-reader.ts';
 import { errorCode, reasonOf } from './file-errors.ts';
 import { type FileFormat, formatByName, naming, readWithFormat } from './file-format.ts';
@@ -20,9 +20,10 @@ export type Converted = { file: string; bytes: number; warnings: string[] };
 type Conversion = { contents: Uint8Array | Iterable<string>; warnings(size: number): string[] };
 
 /** JSON is parsed as one string, and Node's longest is a little over this. */
-const MAX_JSON_BYTES = Math.min(500 * 1024 * 1024, constants.MAX_STRING_LENGTH);
+const MAX_JSON_BYTES = 500 * 1024 * 1024;
 const JSON_LIMIT = 'JSON of more than 500 MiB cannot be converted to a .dmo file.';
 
+const NOT_UTF8 = 'This is no demo, recording or UTF-8 text. Save the JSON as UTF-8.';
 const DIRECTIONS: Record<FileFormat, string> = {
   dmo: 'a demo converts to JSON only. To make a recording of it, use record --script',
   retick: 'a recording converts to JSON only',
@@ -43,7 +44,7 @@ export async function convertFile(
     return { file: output, bytes: size, warnings: warnings(size) };
   } catch (error) {
     if (options.signal?.aborted) throw new RetickError('usage', 'Stopped. Nothing was written.');
-    if (!errorCode(error)) throw naming(input, error);
+    if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
     throw new RetickError('usage', `Cannot write ${output}: ${reasonOf(error)}.`);
   }
 }
@@ -68,6 +69,7 @@ function conversionOf(bytes: Uint8Array, format: FileFormat): Conversion {
   }
   if (format === 'json') {
     if (bytes.length > MAX_JSON_BYTES) throw new RetickError('limit', JSON_LIMIT);
+    if (!isUtf8(bytes)) throw new RetickError('usage', NOT_UTF8);
     const dmo = dmoFromJson(new TextDecoder().decode(bytes));
     return { contents: dmo.bytes, warnings: () => dmo.warnings };
   }

@@ -20,12 +20,13 @@ import {
 export function recordingSummaryLines(summary: RecordingSummary): string[] {
   const { kind, name, version, zone, params, local } = summary;
   const game = `${printable(name, 80)} ${printable(version, 40)}`.trim();
-  const sources = Object.keys(summary.files);
+  const sources = Object.keys(summary.files).length;
+  const built = sources > 0 ? `, built from ${count(sources, 'file')}` : '';
   const optional = (label: string, shown: string): string[] =>
     shown === '{}' || shown === 'undefined' ? [] : field(label, shown);
   return [
     ...field('Format', `.retick recording, version ${summary.formatVersion}`),
-    ...field('Game', `${game} (${kind} game, built from ${count(sources.length, 'file')})`),
+    ...field('Game', `${game} (${kind} game${built})`),
     ...field('Seed', String(summary.seed)),
     ...optional('Params', show(params)),
     ...optional('Local', show(local)),

@@ -52,7 +52,6 @@ function parse(text: string): Edited {
 }
 
 function syntaxProblem(text: string, message: string): string {
-  if (text.includes('\0')) return 'It is not UTF-8 text. Save the JSON as UTF-8.';
   const position = /position (\d+)/.exec(message)?.[1];
   const line = position && ` on line ${text.slice(0, Number(position)).split('\n').length}`;
   return `Bad JSON${line ?? ''}: ${printable(message)}.`;
