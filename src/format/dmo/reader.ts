@@ -76,8 +76,11 @@ export class DmoReader implements IterableIterator<DmoCommand> {
       this.x = command.x;
       this.y = command.y;
     } else if (command.op === 'mouseDelta') {
-      command.x = this.x += command.dx;
-      command.y = this.y += command.dy;
+      const { bit, tick, op, dx, dy } = command;
+      this.x += dx;
+      this.y += dy;
+      // Most of a file is these, and an object that is made whole takes much less memory.
+      return { bit, tick, op, dx, dy, x: this.x, y: this.y };
     }
     return command;
   }
