@@ -255,14 +255,16 @@ describe('writing', () => {
     expect(typed).toEqual(demo([{ tick: 0, op: 'fileRead', ok: true, data: 'abcd09' }]));
   });
 
-  test('warns of edits that the file cannot show', () => {
+  test('warns of edits that look like slips', () => {
     const commands = [
       { tick: 15, op: 'idle' },
       { tick: 40, op: 'mouseDelta', dx: 1, dy: 2, x: 50, y: 2 },
     ];
-    expect(dmoFromJson(JSON.stringify({ header: HEADER, commands })).warnings).toEqual([
+    const header = { ...HEADER, startTime: HEADER.startTime * 1000 };
+    expect(dmoFromJson(JSON.stringify({ header, commands })).warnings).toEqual([
       expect.stringContaining('commands[1] moves the mouse to 1, 2'),
       'header.lengthTicks is 10, but the last command is at tick 40.',
+      expect.stringContaining('seconds, not milliseconds'),
     ]);
   });
 

@@ -5,13 +5,23 @@ import { DmoReader } from './reader.ts';
 import type { DmoCommand, DmoHeader } from './types.ts';
 import { writeDmo } from './writer.ts';
 
+/** In seconds this is past the year 5000, and in milliseconds 1973. */
+const FAR_START = 1e11;
+
 type Edited = { header: DmoHeader; commands: DmoCommand[] };
 
 /** Like JSON.stringify on one line, but safe to print, and with a BigInt field as its digits. */
 export function exactJson(fields: object): string {
-  const member = ([key, value]: [string, unknown]): string =>
-    `"${key}": ${typeof value === 'bigint' ? value : JSON.stringify(value)}`;
-  return `{${Object.entries(fields).map(member).join(', ')}}`.replace(UNPRINTABLE, escapeCharacter);
+  let members = '';
+  for (const key in fields) {
+    const value: unknown = fields[key as keyof typeof fields];
+    const text =
+      typeof value === 'number' || typeof value === 'bigint'
+        ? value
+        : JSON.stringify(value).replace(UNPRINTABLE, escapeCharacter);
+    members += `${members && ', '}"${key}": ${text}`;
+  }
+  return `{${members}}`;
 }
 
 /** The lines of the JSON form, a command on each. */
@@ -24,11 +34,11 @@ export function* dmoJsonLines(reader: DmoReader): Generator<string, void> {
   yield '}';
 }
 
-/** The file for a JSON text, and a warning for each kind of edit that has no effect on it. */
+/** The file for a JSON text, and a warning for each kind of edit that looks like a slip. */
 export function dmoFromJson(text: string): { bytes: Uint8Array; warnings: string[] } {
   const edited = parse(text);
   const bytes = writeDmo(edited);
-  const warnings = [stalePosition(edited, bytes), shortLength(edited)];
+  const warnings = [stalePosition(edited, bytes), shortLength(edited), farStart(edited)];
   return { bytes, warnings: warnings.filter((each) => each !== undefined) };
 }
 
@@ -77,4 +87,9 @@ function shortLength({ header, commands }: Edited): string | undefined {
   const { tick } = commands[commands.length - 1];
   if (header.lengthTicks >= tick) return undefined;
   return `header.lengthTicks is ${header.lengthTicks}, but the last command is at tick ${tick}.`;
+}
+
+function farStart({ header: { startTime } }: Edited): string | undefined {
+  if ((startTime ?? 0) < FAR_START) return undefined;
+  return `header.startTime is ${startTime}, thousands of years ahead. It counts seconds, not milliseconds.`;
 }
