@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf, RetickError } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
@@ -34,4 +34,28 @@ export function readInput(path: string): Buffer {
 /** TextDecoder drops the byte order mark that Windows editors add. */
 export function readText(path: string): string {
   return new TextDecoder().decode(readInput(path));
+}
+
+/** The lines of a text file, read a block at a time. */
+export function* readLines(path: string): Generator<string, void> {
+  const descriptor = withFile('read', path, () => openSync(path, 'r'));
+  const decoder = new TextDecoder();
+  const block = new Uint8Array(65_536);
+  try {
+    let rest = '';
+    for (let size = 1; size > 0; ) {
+      size = withFile('read', path, () => readSync(descriptor, block));
+      const text = decoder.decode(block.subarray(0, size), { stream: size > 0 });
+      rest += text;
+      checkLimit('chunkBytes', rest.length);
+      if (size > 0 && !/[\r\n]/.test(text)) continue;
+      // A CR that ends a block may be the first half of a CRLF.
+      const lines = rest.split(/\r?\n|\r(?=.|\r)/);
+      rest = lines.pop() as string;
+      yield* lines;
+    }
+    yield rest;
+  } finally {
+    closeSync(descriptor);
+  }
 }

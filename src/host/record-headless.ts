@@ -6,10 +6,10 @@ import { checkGame, identityOf, type Place } from '../run/game.ts';
 import { type RecordOptions, recordWith } from '../run/record.ts';
 import type { Recorder, Witness } from '../run/recorder.ts';
 import type { RecordingFile } from './recording-file.ts';
-import type { Script } from './script.ts';
+import type { StreamedScript } from './script.ts';
 
 export type HeadlessPlay = {
-  script: Script;
+  script: StreamedScript;
   ticks: number;
   /** Calls `draw` after every so many ticks. */
   drawEvery?: number;
@@ -57,17 +57,19 @@ export async function recordHeadless(
     if (!markers.get(tick)?.push(name)) markers.set(tick, [name]);
   }
 
+  const events = script.events[Symbol.iterator]();
   let run: Recorder<unknown> | undefined;
   let thrown: unknown;
   try {
     run = await recordWith(checkedLoader, { ...options, onChunk }, witness, markers.get(0));
-    for (let next = 0, waitedMs = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
+    let next = events.next();
+    for (let waitedMs = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
       // Tasks need turns of the event loop to finish, and so does a signal to arrive.
       if (run.awaitsTasks || run.tick % TURN_TICKS === 0) await nextTurn();
       waitedMs = run.awaitsTasks ? waitedMs : 0;
       if (run.awaitsTasks && waitedMs < TASK_PATIENCE_MS) waitedMs += await waitOneTick(run);
       const tick = run.tick + 1;
-      for (; script.events[next]?.tick === tick; next++) run.input(script.events[next].event);
+      for (; next.value?.tick === tick; next = events.next()) run.input(next.value.event);
       for (const name of markers.get(tick) ?? []) run.bookmark(name);
       run.step();
       if (drawEvery && tick % drawEvery === 0) run.draw();
@@ -76,6 +78,7 @@ export async function recordHeadless(
     if (file.path === undefined) throw failedWrite ?? error;
     thrown = error ?? new Error(`The game threw ${error}.`);
   }
+  events.return?.();
   const bytes = run?.finish();
   if (failedWrite) throw failedWrite;
   const path = file.finish(bytes);

@@ -3,12 +3,14 @@ import { printable, show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
 import { type InputEvent, inputProblem, inUsualOrder } from '../sources/input.ts';
 import type { TimeZone } from '../sources/zone.ts';
-import { readText } from './file-errors.ts';
+import { readLines } from './file-errors.ts';
+
+export type ScriptEvent = { tick: number; event: InputEvent };
 
 /** Input to play without a person. A script may also fix how the run starts. */
 export type Script = {
   /** In order of their ticks, from 1 up. */
-  events: { tick: number; event: InputEvent }[];
+  events: ScriptEvent[];
   /** How long it runs unless the command says. */
   ticks: number;
   seed?: number;
@@ -21,30 +23,50 @@ export type Script = {
 
 const KEY_CODE = /^(F\d+|[A-Z][a-z]+([A-Z\d][a-z]*)*)$/;
 
+/** A script whose events may be read from its file as they are needed. */
+export type StreamedScript = Omit<Script, 'events'> & { events: Iterable<ScriptEvent> };
+
 /** JSON Lines: an input event and its `tick` on each. Events of one tick keep their order. */
 export function readLinesScript(path: string): Script {
-  const events: Script['events'] = [];
   const notes: string[] = [];
-  readText(path)
-    .split(/\r\n|\r|\n/)
-    .forEach((line, index) => {
-      if (line.trim() === '') return;
-      const parsed = parseLine(line);
-      const place = `${path}, line ${index + 1}`;
-      if (typeof parsed === 'string') throw new RetickError('usage', `${place}: ${parsed}.`);
-      events.push(parsed);
-      const { code } = parsed.event as { code?: string };
-      if (code === undefined || KEY_CODE.test(code) || notes.length > 0) return;
-      const usual = 'browsers send codes such as KeyA, Digit1, Space and ArrowLeft';
-      notes.push(`${place}: the game gets the code ${show(code, 40)} as it is, but ${usual}.`);
-    });
-  events.sort((a, b) => a.tick - b.tick);
+  const events = [...eventsIn(path, notes)].sort((a, b) => a.tick - b.tick);
   if (events.length === 0) notes.push(`${path} holds no events.`);
   return { events, ticks: events.at(-1)?.tick ?? 0, notes };
 }
 
+/** For a script of hours: checks every line first and keeps none, unless they need sorting. */
+export function streamLinesScript(path: string): StreamedScript {
+  const notes: string[] = [];
+  let ticks = 0;
+  for (const { tick } of eventsIn(path, notes)) {
+    if (tick < ticks) return readLinesScript(path);
+    ticks = tick;
+  }
+  return { events: { [Symbol.iterator]: () => eventsIn(path, []) }, ticks, notes };
+}
+
+function* eventsIn(path: string, notes: string[]): Generator<ScriptEvent, void> {
+  let number = 0;
+  for (const line of readLines(path)) {
+    number++;
+    if (line.trim() === '') continue;
+    const parsed = parseLine(line);
+    if (typeof parsed === 'string') {
+      throw new RetickError('usage', `${path}, line ${number}: ${parsed}.`);
+    }
+    const { code } = parsed.event as { code?: unknown };
+    if (typeof code === 'string' && !KEY_CODE.test(code) && notes.length === 0) {
+      notes.push(
+        `${path}, line ${number}: the game gets the code ${show(code, 40)} as it is, but ` +
+          'browsers send codes such as KeyA, Digit1, Space and ArrowLeft.',
+      );
+    }
+    yield parsed;
+  }
+}
+
 /** The event, or what is wrong with the line. */
-function parseLine(line: string): Script['events'][number] | string {
+function parseLine(line: string): ScriptEvent | string {
   let parsed: unknown;
   try {
     parsed = JSON.parse(line.trim());

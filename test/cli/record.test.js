@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isoTime } from '../../src/cli/arguments.ts';
-import { readLinesScript } from '../../src/host/script.ts';
+import { readLinesScript, streamLinesScript } from '../../src/host/script.ts';
 import { readHeader } from '../../src/index.ts';
 import { retick, scratch, startRetick, until } from '../support/cli.js';
 import { need } from '../support/needs.js';
@@ -185,6 +185,18 @@ describe('a script', () => {
       expect(JSON.stringify(read(variant).events)).toBe(JSON.stringify(read(SCRIPT).events));
     }
     expect(read(SCRIPT).events[1]).toEqual({ tick: 5, event: { type: 'keydown', code: 'KeyB' } });
+  });
+
+  test.each(['\n', '\r\n', '\r'])('of many blocks streams whole, with %j line ends', (end) => {
+    const events = Array.from({ length: 9000 }, (_, i) => ({ type: 'text', text: `é${i}😀` }));
+    const lines = events.map((event, i) => JSON.stringify({ tick: i + 1, ...event }));
+    const folder = scratch({ good: lines.join(end), bad: [...lines, '{'].join(end) });
+    const streamed = streamLinesScript(join(folder, 'good'));
+    expect([streamed.ticks, Array.from(streamed.events, ({ event }) => event)]).toEqual([
+      9000,
+      events,
+    ]);
+    expect(() => streamLinesScript(join(folder, 'bad'))).toThrow('line 9001');
   });
 
   test('warns of a key code that no browser sends', () => {

@@ -4,10 +4,11 @@ import { show } from '../../format/text.ts';
 import { bundleGame } from '../../host/bundle.ts';
 import { loaderFor } from '../../host/evaluate.ts';
 import { folderSaves } from '../../host/folder-saves.ts';
+import { openScript } from '../../host/open-script.ts';
 import { recordPage } from '../../host/page/record.ts';
-import { readScript } from '../../host/read-script.ts';
 import { type Recorded, recordHeadless } from '../../host/record-headless.ts';
 import { checkDestination, type Destination, RecordingFile } from '../../host/recording-file.ts';
+import type { StreamedScript } from '../../host/script.ts';
 import type { RecordSession } from '../../host/session.ts';
 import { recordInBrowser } from '../../host/studio/record.ts';
 import { type Target, targetOf } from '../../host/target.ts';
@@ -97,11 +98,12 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
       '--ticks and --script are for module games, and this is a page.',
     );
   }
-  const script = flags.script === undefined ? { events: [], ticks: 0 } : readScript(flags.script);
+  const script: StreamedScript =
+    flags.script === undefined ? { events: [], ticks: 0 } : openScript(flags.script);
   const ticks = flags.ticks ?? script.ticks;
   for (const note of script.notes ?? []) say(note);
-  const late = script.events.filter(({ tick }) => tick > ticks).length;
-  if (late > 0) say(`Left out ${count(late, 'event')} of the script after tick ${ticks}.`);
+  if (script.ticks > ticks)
+    say(`The script goes on to tick ${script.ticks}; its rest is left out.`);
 
   const loader = loaderFor(await bundleGame(target.path));
   const { locate } = loader[BUILD];
