@@ -1,0 +1,287 @@
+import type { TickRecord } from '../format/block-reader.ts';
+import type { Digest, Entry } from '../format/entries.ts';
+import { RetickError } from '../format/errors.ts';
+import { isFact } from '../journal/journal.ts';
+import { baseKind } from '../journal/outcome.ts';
+import type { Speaker } from '../sources/audio.ts';
+import { EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
+import { HashLog } from './hash-log.ts';
+import type { Playback } from './playback.ts';
+import { CLOSE_TICKS, Shelf, type Shelved } from './shelf.ts';
+import { nextTurn, realNow, SLICE_MS } from './turns.ts';
+import type { Verdict } from './verdict.ts';
+
+export type SeekOptions = {
+  signal?: AbortSignal;
+  /** Called now and then during a long seek, with a number from 0 to 1. */
+  onProgress?(fraction: number): void;
+};
+
+const SNAPSHOT_BYTES = 256_000_000;
+const NEVER = Number.POSITIVE_INFINITY;
+const UNSTEADY =
+  'The state differs from when this tick was replayed before. ' +
+  'Something outside the state changes it, such as draw().';
+
+/**
+ * Moves through a recording, and is never wrong about a tick. A restored snapshot can be stale (a
+ * callback may close over the old state), so only a run that was never restored, the lead, meets
+ * new ticks, and it logs their hashes. Wherever the viewer lands, its hash must be the logged one.
+ * If it is not, all that came after the first restore is dropped, and play starts again from 0.
+ */
+export class Seeker {
+  /** The run that is shown. */
+  viewer: Playback;
+  readonly hashes: HashLog;
+  readonly shelf: Shelf;
+  /** It is the viewer too, until that has to be restored. */
+  protected lead: Playback;
+  /** The last tick that can be reached, once the lead has found it. */
+  protected ending: { tick: number; verdict: Verdict; thrown: unknown } | undefined;
+  /** How far the log went at the first restore, after which the two runs share objects. */
+  protected cleanTick: number | undefined;
+  /** Set while a run that was never restored disagrees with the log. */
+  protected fault: Verdict | undefined;
+  protected readonly open: () => Promise<Playback>;
+  /** Fresh runs, loaded ahead because `playTo` cannot wait for one. */
+  private readonly spares: Playback[] = [];
+  /** A restored run skips the ticks that hold these. */
+  private readonly facts: Entry[] = [];
+  private speaker: Speaker | undefined;
+  private seeking: object | undefined;
+  private disposed = false;
+
+  /** `first`, and each run that `open` gives, stands before tick 0. */
+  constructor(first: Playback, open: () => Promise<Playback>, snapshotBytes = SNAPSHOT_BYTES) {
+    this.viewer = first;
+    this.lead = first;
+    this.open = open;
+    this.hashes = new HashLog(first.header.checkEvery);
+    this.shelf = new Shelf(snapshotBytes, first.reader.lastTick);
+    this.noteEnding(first);
+  }
+
+  get tick(): number {
+    return Math.max(0, this.viewer.tick);
+  }
+
+  get verdict(): Verdict | undefined {
+    return this.fault ?? (this.viewer.tick === this.ending?.tick ? this.ending.verdict : undefined);
+  }
+
+  setSpeaker(speaker: Speaker | undefined): void {
+    this.speaker = speaker;
+    this.viewer.simulation.voices.connect(this.seeking || this.verdict ? undefined : speaker);
+  }
+
+  /** Plays forwards. With a deadline it may end early, and even behind where it began. */
+  playTo(target: number, deadline = NEVER): void {
+    this.refuseIfDisposed();
+    if (this.verdict) return;
+    for (let well = false; !well; ) {
+      well = this.survey(target, deadline) && this.follow(target, deadline);
+      if (!well && !this.recover()) break;
+    }
+    this.setSpeaker(this.speaker);
+  }
+
+  async seek(tick: number, { signal, onProgress }: SeekOptions = {}): Promise<void> {
+    this.refuseIfDisposed();
+    const target = Math.max(0, Math.min(Math.floor(tick), this.viewer.reader.lastTick));
+    const seeking = {};
+    this.seeking = seeking;
+    this.setSpeaker(this.speaker);
+    try {
+      for (let from = NEVER; this.seeking === seeking && !signal?.aborted; ) {
+        if (this.spares.length < this.sparesFor(target)) {
+          this.spares.push(await this.open());
+          continue;
+        }
+        if (this.approach(target, realNow() + SLICE_MS)) return;
+        const reached = (this.isNew(target) ? this.frontRunner : this.viewer).tick;
+        from = Math.min(from, reached);
+        onProgress?.(Math.min(1, (reached - from) / (target - from)) || 0);
+        await nextTurn();
+      }
+    } finally {
+      if (this.seeking === seeking) this.seeking = undefined;
+      if (!this.disposed) this.setSpeaker(this.speaker);
+    }
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.seeking = undefined;
+    this.shelf.close();
+    for (const playback of new Set([this.viewer, this.lead])) playback.dispose();
+  }
+
+  /** Runs to `target` or the deadline. False if the run went wrong, with `ending` not to blame. */
+  protected run(playback: Playback, target: number, deadline: number): boolean {
+    while (playback.tick < target && playback.tick !== this.ending?.tick) {
+      if (playback.stop) return false;
+      if (playback.tick < this.hashes.lastTick) this.advance(playback);
+      else this.runNewTick(playback);
+      const near = playback === this.viewer && target - playback.tick < 4 * CLOSE_TICKS;
+      if (!playback.stop) this.shelf.offer(playback.simulation, near);
+      if (deadline !== NEVER && realNow() > deadline) break;
+    }
+    return (!playback.stop || playback.tick === this.ending?.tick) && this.agrees(playback);
+  }
+
+  /** Has a lead that is not the viewer find out about new ticks up to `target`. */
+  protected survey(target: number, deadline: number): boolean {
+    const { lead } = this;
+    if (!this.isNew(target) || this.frontRunner === this.viewer) return true;
+    if (this.cleanTick !== undefined) {
+      // A stale callback of the viewer's may have changed it meanwhile.
+      lead.lastHash = undefined;
+      if (lead.stop || !this.agrees(lead)) return false;
+    }
+    return this.run(lead, target, deadline);
+  }
+
+  protected advance(playback: Playback): TickRecord | undefined {
+    return playback.advance();
+  }
+
+  protected agrees(playback: Playback): boolean {
+    return playback.tick < 0 || sameDigest(hashOf(playback), this.hashes.at(playback.tick));
+  }
+
+  /** Leaves one fresh run before tick 0, and no snapshots. */
+  protected restart(fresh = this.spares.pop() as Playback): void {
+    for (const playback of new Set([this.viewer, this.lead])) discard(playback);
+    this.viewer = fresh;
+    this.lead = fresh;
+    this.fault = undefined;
+    this.shelf.clear();
+    if (this.cleanTick !== undefined) this.forgetAfter(this.cleanTick);
+    this.cleanTick = undefined;
+  }
+
+  /** The ending goes too, since its result may hold objects of a run that is gone. */
+  protected forgetAfter(tick: number): void {
+    this.hashes.forgetAfter(Math.min(tick, (this.ending?.tick ?? NEVER) - 1));
+    this.ending = undefined;
+  }
+
+  private get frontRunner(): Playback {
+    const viewerLeads = this.cleanTick === undefined && this.viewer.tick >= this.lead.tick;
+    return viewerLeads ? this.viewer : this.lead;
+  }
+
+  private isNew(tick: number): boolean {
+    return tick > this.hashes.lastTick && !this.ending;
+  }
+
+  /** Moves the viewer on, into new ticks only if it leads. */
+  private follow(target: number, deadline: number): boolean {
+    const limit = this.frontRunner === this.viewer ? NEVER : this.hashes.lastTick;
+    return this.run(this.viewer, Math.min(target, limit), deadline);
+  }
+
+  /** One slice of a seek. True once it is over. */
+  private approach(target: number, deadline: number): boolean {
+    if (this.fault && target >= this.viewer.tick) return true;
+    let well = true;
+    if (this.isNew(target) && this.frontRunner !== this.viewer) {
+      well = this.survey(target, deadline);
+    } else {
+      const jump = this.jumpFor(target);
+      if (jump === 'restart') this.restart();
+      else if (jump) well = this.restore(jump);
+      well &&= this.follow(target, deadline);
+    }
+    // A run that has begun again is given its first tick, so that there is always a state.
+    if (!well && this.recover()) this.run(this.viewer, 0, NEVER);
+    return this.viewer.tick === Math.min(target, this.ending?.tick ?? NEVER);
+  }
+
+  private jumpFor(target: number): Shelved | 'restart' | undefined {
+    const snapshot = this.shelf.before(target);
+    if (target < this.viewer.tick) return snapshot ?? 'restart';
+    return snapshot && snapshot.tick > this.viewer.tick + CLOSE_TICKS ? snapshot : undefined;
+  }
+
+  /** One to fall back on, and one more to be the viewer if the present one has to lead. */
+  private sparesFor(target: number): number {
+    const jump = this.jumpFor(target);
+    if (!jump) return 0;
+    return jump !== 'restart' && this.frontRunner === this.viewer ? 2 : 1;
+  }
+
+  private restore(snapshot: Shelved): boolean {
+    if (this.frontRunner === this.viewer) {
+      if (this.lead !== this.viewer) discard(this.lead);
+      this.lead = this.viewer;
+      this.viewer = this.spares.pop() as Playback;
+    }
+    const { viewer } = this;
+    this.cleanTick ??= this.hashes.lastTick;
+    this.fault = undefined;
+    for (const fact of this.facts) viewer.journal.facts.learn(fact);
+    try {
+      if (viewer.simulation.instance !== snapshot.instance) viewer.restart(snapshot.instance);
+      viewer.simulation.restore(snapshot);
+    } catch {
+      return false;
+    }
+    viewer.stop = undefined;
+    viewer.lastHash = undefined;
+    return true;
+  }
+
+  /** After a run went wrong. False if no restore can be to blame, so that it is the game's fault. */
+  private recover(): boolean {
+    const { viewer, lead } = this;
+    if (this.cleanTick === undefined) {
+      const message = viewer.stop?.message || UNSTEADY;
+      this.fault = viewer.verdict({ ...viewer.stop, status: 'diverged', tick: this.tick, message });
+      return false;
+    }
+    // A divergence that the lead has met may be a real one, which is no reason to give them up.
+    if (!lead.stop || this.ending) this.shelf.close();
+    this.restart();
+    return true;
+  }
+
+  private runNewTick(playback: Playback): void {
+    playback.running = this.hashes.running;
+    const record = this.advance(playback);
+    if (record) playback.check(record);
+    const inDoubt = this.cleanTick !== undefined && playback.stop?.status === 'diverged';
+    if (inDoubt) return;
+    if (playback.tick > this.hashes.lastTick) this.hashes.push(hashOf(playback));
+    for (const entry of record?.entries ?? []) {
+      if (isFact(baseKind(entry.kind))) this.facts.push(entry);
+    }
+    this.noteEnding(playback);
+  }
+
+  private noteEnding(playback: Playback): void {
+    const { stop, tick } = playback;
+    if (stop) this.ending = { tick, verdict: playback.verdict(stop), thrown: stop.thrown };
+  }
+
+  private refuseIfDisposed(): void {
+    if (this.disposed) throw new RetickError('usage', 'The replay has been disposed of.');
+  }
+}
+
+/** A state that cannot be hashed ends the replay with a verdict that says so. */
+function hashOf(playback: Playback): Digest {
+  try {
+    return playback.hashNow();
+  } catch {
+    return EMPTY_DIGEST;
+  }
+}
+
+function discard(playback: Playback): void {
+  try {
+    playback.dispose();
+  } catch {
+    // A restore that went wrong may have left a state that cannot be freed.
+  }
+}

@@ -1,0 +1,111 @@
+import type { Instance } from './instance.ts';
+import type { Simulation, Snapshot } from './simulation.ts';
+
+/** A snapshot holds functions and prototypes by reference, so it belongs to one instance. */
+export type Shelved = Snapshot & { instance: Instance };
+
+/** Snapshots are never closer than this. */
+export const CLOSE_TICKS = 32;
+const MAX_SPREAD = 4096;
+const MAX_NEAR = 96;
+const NEAR_SHARE = 0.06;
+
+/**
+ * Snapshots under a memory budget. Most are spread evenly over the whole recording, which bounds
+ * the cost of any seek. A few more crowd round the viewer, for stepping back and scrubbing.
+ */
+export class Shelf {
+  private spread: Shelved[] = [];
+  private near: Shelved[] = [];
+  private nextSpreadTick = 0;
+  private budget: number;
+  private readonly length: number;
+
+  constructor(budgetBytes: number, lengthTicks: number) {
+    this.budget = budgetBytes;
+    this.length = lengthTicks;
+  }
+
+  get isOpen(): boolean {
+    return this.budget > 0;
+  }
+
+  get bytes(): number {
+    return sizeOf(this.spread) + sizeOf(this.near);
+  }
+
+  /** The last snapshot at or before `tick`. */
+  before(tick: number): Shelved | undefined {
+    const [spread, near] = [this.spread, this.near].map((all) => all[countUpTo(all, tick) - 1]);
+    return near && !(spread?.tick > near.tick) ? near : spread;
+  }
+
+  /** Takes a snapshot of this tick, if one is due. */
+  offer(simulation: Simulation, nearViewer: boolean): void {
+    const { tick, instance } = simulation;
+    const spreads = tick >= this.nextSpreadTick;
+    if (!this.isOpen || !(spreads || nearViewer)) return;
+    if (!spreads && tick - (this.before(tick)?.tick ?? 0) < CLOSE_TICKS) return;
+    try {
+      const snapshot = { ...simulation.snapshot(), instance };
+      if (spreads) this.addSpread(snapshot);
+      else this.addNear(snapshot);
+    } catch {
+      // A type's `save` has failed. Seeking from tick 0 needs none.
+      this.close();
+    }
+  }
+
+  clear(): void {
+    this.spread = [];
+    this.near = [];
+    this.nextSpreadTick = 0;
+  }
+
+  /** Takes no more snapshots. */
+  close(): void {
+    this.clear();
+    this.budget = 0;
+  }
+
+  private addSpread(snapshot: Shelved): void {
+    const budget = this.budget * (1 - NEAR_SHARE);
+    const room = Math.min(MAX_SPREAD, budget / snapshot.size);
+    this.nextSpreadTick = snapshot.tick + Math.max(CLOSE_TICKS, this.length / room);
+    this.spread.push(snapshot);
+    // Only a state that has grown since the spacing was chosen overflows.
+    thin(this.spread, budget, () => 1);
+  }
+
+  private addNear(snapshot: Shelved): void {
+    this.near.splice(countUpTo(this.near, snapshot.tick), 0, snapshot);
+    const budget = Math.min(this.budget * NEAR_SHARE, MAX_NEAR * snapshot.size);
+    thin(this.near, budget, (tick) => Math.abs(tick - snapshot.tick) + CLOSE_TICKS);
+  }
+}
+
+function sizeOf(snapshots: readonly Shelved[]): number {
+  return snapshots.reduce((sum, { size }) => sum + size, 0);
+}
+
+function countUpTo(snapshots: readonly Shelved[], tick: number): number {
+  let low = 0;
+  for (let high = snapshots.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (snapshots[middle].tick <= tick) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Drops the snapshots that leave the smallest gaps, each gap counted against its `allowance`. */
+function thin(snapshots: Shelved[], budget: number, allowance: (tick: number) => number): void {
+  for (let size = sizeOf(snapshots); size > budget; ) {
+    let [dropped, least] = [snapshots.length - 1, Number.POSITIVE_INFINITY];
+    for (let i = 1; i < snapshots.length - 1; i++) {
+      const loss = (snapshots[i + 1].tick - snapshots[i - 1].tick) / allowance(snapshots[i].tick);
+      if (loss < least) [dropped, least] = [i, loss];
+    }
+    size -= snapshots.splice(dropped, 1)[0].size;
+  }
+}
