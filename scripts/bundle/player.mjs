@@ -1,9 +1,13 @@
-// The player's styles, which every page of it has inline.
+// The player's styles, and the script of a module game's page. Pages have both inline.
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: { 'retick-player': 'src/player/player.css' },
+  entryPoints: [
+    { in: 'src/player/player.css', out: 'retick-player' },
+    { in: 'src/player/main.ts', out: 'retick-player' },
+  ],
   outdir: 'dist',
   bundle: true,
   minify: true,
+  target: 'es2022',
 });

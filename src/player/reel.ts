@@ -47,6 +47,10 @@ export interface Reel {
   readonly checkedTick?: number;
   /** A divergence that is known of, wherever `tick` is. */
   readonly divergedTick?: number;
+  /** What the game threw, if that is why it cannot go on. */
+  readonly thrown?: unknown;
+  /** What the state panel shows in place of an object whose insides are hidden. */
+  describe?(value: object): unknown;
   dispose(): void;
 }
 

@@ -1,0 +1,87 @@
+import { button, element } from './dom.ts';
+
+/** Each command's keys, as `KeyboardEvent.key` has them in lower case. */
+const KEYS = {
+  toggle: [' ', 'k'],
+  back: ['arrowleft', 'j'],
+  on: ['arrowright', 'l'],
+  stepBack: [','],
+  stepOn: ['.'],
+  markerBack: ['[', 'p'],
+  markerOn: [']', 'n'],
+  slower: ['-', '<'],
+  faster: ['+', '=', '>'],
+  start: ['home'],
+  end: ['end'],
+  tenth: [...'0123456789'],
+  mute: ['m'],
+  panel: ['i'],
+  takeOver: ['t'],
+  link: ['c'],
+  open: ['o'],
+  fullScreen: ['f'],
+  cancel: ['escape'],
+  help: ['?'],
+};
+export type Command = keyof typeof KEYS;
+export type Commands = Partial<Record<Command, (key: string) => void>>;
+
+const REPEATING: Command[] = ['back', 'on', 'stepBack', 'stepOn', 'markerBack', 'markerOn'];
+
+/** As they are listed on screen. The first few stand under the controls too. */
+const LISTED: [keys: string[], meaning: string][] = [
+  [['Space'], 'play or pause'],
+  [['←', '→'], '5 seconds'],
+  [[',', '.'], 'one tick'],
+  [['[', ']'], 'marker'],
+  [['-', '+'], 'speed'],
+  [['I'], 'state and inputs'],
+  [['?'], 'all keys'],
+  [['Home', 'End'], 'start, end'],
+  [['0', '9'], 'from 0% to 90%'],
+  [['M'], 'mute'],
+  [['T'], 'take over'],
+  [['C'], 'copy a link to this tick'],
+  [['O'], 'open a recording'],
+  [['F'], 'full screen'],
+  [['Esc'], 'cancel a seek'],
+];
+const HINTED = 7;
+
+function listOf(rows: typeof LISTED, name: string): HTMLElement {
+  const items = rows.map(([keys, meaning]) => {
+    const caps = element('span', {}, ...keys.map((key) => element('kbd', {}, key)));
+    return element('li', {}, caps, meaning);
+  });
+  return element('ul', { class: name }, ...items);
+}
+
+export function keyHints(): HTMLElement {
+  return listOf(LISTED.slice(0, HINTED), 'hints');
+}
+
+export function keyDialog(): HTMLDialogElement {
+  const close = button('Close', { icon: 'close' }, () => dialog.close());
+  const heading = element('h2', {}, 'Keys', close);
+  const dialog = element('dialog', { 'aria-label': 'Keys' }, heading, listOf(LISTED, 'keys'));
+  return dialog;
+}
+
+export function runKey(event: KeyboardEvent, commands: Commands): void {
+  // AltGr, which some layouts need for brackets, arrives as Control and Alt together.
+  const browsers = event.metaKey || (event.ctrlKey !== event.altKey && /^\w+$/.test(event.key));
+  const zooms = event.ctrlKey && !event.altKey;
+  if (browsers || zooms || belongsToControl(event)) return;
+  const key = event.key.toLowerCase();
+  const command = (Object.keys(KEYS) as Command[]).find((name) => KEYS[name].includes(key));
+  if (!command || !commands[command]) return;
+  event.preventDefault();
+  if (!event.repeat || REPEATING.includes(command)) commands[command](key);
+}
+
+function belongsToControl({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.closest('dialog')) return true;
+  if (target.matches('select')) return /^( |Home|End|\d)$/.test(key);
+  return key === ' ' && target.matches('button:focus-visible');
+}

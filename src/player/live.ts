@@ -1,0 +1,149 @@
+import { jsonReady } from '../format/json.ts';
+import { asRecorded } from '../format/values.ts';
+import { attachInput } from '../run/attach-input.ts';
+import type { Recorder } from '../run/recorder.ts';
+import { realNow } from '../run/turns.ts';
+import { screenOf } from '../run/view.ts';
+import { button, clockText, element, nextFrame, setText } from './dom.ts';
+import { Frame } from './frame.ts';
+import type { Outcome } from './protocol.ts';
+import { describeThrown, type Upload } from './server-link.ts';
+
+// After a stall, or in a hidden tab, the game waits for its player and does not rush on.
+const MOST_BEHIND_MS = 250;
+const STEP_BUDGET_MS = 50;
+
+/** How live play ended. `thrown` is there if the game threw. */
+export type Played = { bytes: Uint8Array; thrown?: unknown };
+
+/** A game that a person is playing, and that is being recorded. */
+export class Live {
+  /** Resolves once play has ended and the file, if there is one, is finished. */
+  readonly ended: Promise<Played>;
+  private readonly run: Recorder<unknown>;
+  private readonly upload: Upload | undefined;
+  private readonly frame = new Frame();
+  private readonly clock = element('span', { class: 'recording' });
+  private readonly canvas: HTMLCanvasElement;
+  private readonly listening = new AbortController();
+  private readonly detach: () => void;
+  private onEnded!: (played: Promise<Played>) => void;
+  private failureShown = false;
+
+  constructor(run: Recorder<unknown>, upload: Upload | undefined) {
+    this.run = run;
+    this.upload = upload;
+    this.ended = new Promise((resolve) => {
+      this.onEnded = resolve;
+    });
+    const { stage, tools } = this.frame;
+    const size = screenOf(run.game);
+    this.canvas = element('canvas', size);
+    const screen = stage.addScreen();
+    screen.append(this.canvas);
+    stage.show(screen, size);
+    const look = { icon: 'stop', text: true, key: 'Ctrl+Enter', class: 'primary' } as const;
+    tools.append(
+      this.clock,
+      button('Stop', look, () => this.stop()),
+    );
+    this.detach = attachInput(run, this.canvas);
+    this.listen();
+    void this.play();
+  }
+
+  /** The game hears that it is closing, and has one tick in which to save. */
+  stop(): void {
+    if (this.listening.signal.aborted) return;
+    this.run.input({ type: 'close' });
+    this.lastStep();
+  }
+
+  private listen(): void {
+    const { signal } = this.listening;
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.stop();
+    };
+    // This follows the listener of `attachInput`, which has queued the `close` input.
+    const onHide = (): void => {
+      this.lastStep();
+      this.upload?.sendParting();
+    };
+    addEventListener('keydown', onKey, { signal, capture: true });
+    addEventListener('pagehide', onHide, { signal });
+    // A file dropped by mistake would replace the page.
+    for (const type of ['dragover', 'drop']) {
+      addEventListener(type, (event) => event.preventDefault(), { signal });
+    }
+  }
+
+  private async play(): Promise<void> {
+    const { run } = this;
+    const tickMs = 1000 / run.header.ticksPerSecond;
+    let owedMs = 0;
+    try {
+      for (let last = await nextFrame(), now = last; !run.done; now = await nextFrame()) {
+        owedMs = Math.min(owedMs + now - last, tickMs + MOST_BEHIND_MS);
+        last = now;
+        const deadline = realNow() + STEP_BUDGET_MS;
+        for (; owedMs >= tickMs && realNow() < deadline; owedMs -= tickMs) run.step();
+        run.draw(this.canvas, Math.min(1, owedMs / tickMs));
+        this.showStatus(run.tick * tickMs);
+      }
+    } catch (thrown) {
+      this.end({ thrown });
+    }
+  }
+
+  private showStatus(ms: number): void {
+    const { frame, upload } = this;
+    setText(this.clock, clockText(ms));
+    const saving = upload?.file !== undefined && !upload.failure;
+    frame.setTitle(this.run.header.name, saving ? `Recording to ${upload.file}` : 'Recording');
+    if (!upload?.failure || this.failureShown) return;
+    this.failureShown = true;
+    frame.notices.show('unsaved', {
+      tone: 'bad',
+      title: 'The recording is not being saved',
+      detail: `${upload.failure}\nThis tab still has all of it: stop, and then download it.`,
+    });
+  }
+
+  private lastStep(): void {
+    let failure: { thrown: unknown } | undefined;
+    try {
+      this.run.step();
+    } catch (thrown) {
+      failure = { thrown };
+    }
+    this.end(failure);
+  }
+
+  private end(failure: { thrown: unknown } | undefined): void {
+    this.listening.abort();
+    this.detach();
+    const bytes = this.run.finish();
+    const outcome = failure ? { thrown: describeThrown(failure.thrown) } : this.outcome();
+    const finished = Promise.resolve(this.upload?.finish(outcome));
+    this.onEnded(
+      finished.then(() => {
+        this.frame.element.remove();
+        return { bytes, ...failure };
+      }),
+    );
+  }
+
+  private outcome(): Outcome {
+    let result: unknown;
+    try {
+      result = this.run.result();
+    } catch (error) {
+      return { thrown: describeThrown(error) };
+    }
+    try {
+      return { result: asRecorded(result) };
+    } catch {
+      return { result: jsonReady(result) };
+    }
+  }
+}

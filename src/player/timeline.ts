@@ -1,0 +1,123 @@
+import { printable } from '../format/text.ts';
+import type { Marker } from '../run/replay.ts';
+import { clockText, element, setAttributes, setText, shape, tickText } from './dom.ts';
+import { durationOf, lastTickOf, type Outline, tickAt } from './outline.ts';
+import type { Transport } from './transport.ts';
+
+const SNAP_PIXELS = 7;
+// Markers closer together than one such part of the whole share a pin.
+const PIN_PLACES = 400;
+
+/** The slider: input density, how far it is checked, markers and any divergence. */
+export class Timeline {
+  readonly element: HTMLElement;
+  private readonly transport: Transport;
+  private readonly graphs = ['density', 'density played'].map((name) =>
+    shape({ class: name, viewBox: '0 0 1 1', preserveAspectRatio: 'none' }),
+  );
+  private readonly pins = element('div', { class: 'pins' });
+  private readonly divergence = element('div', { class: 'divergence' });
+  private readonly tip = element('div', { class: 'tip' });
+  private pinned: Marker[] = [];
+
+  constructor(transport: Transport) {
+    this.transport = transport;
+    const track = element(
+      'div',
+      { class: 'track' },
+      ...['checked', 'played'].map((name) => element('div', { class: name })),
+    );
+    const range = { 'aria-valuemin': 0, 'aria-valuemax': lastTickOf(transport.reel) };
+    this.element = element(
+      'div',
+      { class: 'timeline', role: 'slider', tabindex: 0, 'aria-label': 'Timeline', ...range },
+      ...this.graphs,
+      track,
+      this.pins,
+      this.divergence,
+      element('div', { class: 'thumb' }),
+      this.tip,
+    );
+    this.listen();
+  }
+
+  setOutline({ markers, density }: Outline): void {
+    // The root keeps a lone key press visible beside a burst of pointer moves.
+    const tallest = Math.sqrt(Math.max(1, ...density));
+    const width = 1 / density.length;
+    const bars = density.map((count, i) =>
+      count > 0 ? `M${i * width} 1v-${Math.sqrt(count) / tallest}h${0.7 * width}V1z` : '',
+    );
+    for (const graph of this.graphs) graph.firstElementChild?.setAttribute('d', bars.join(''));
+    const byPlace = markers.map((marker): [number, Marker] => [
+      Math.round(PIN_PLACES * this.fractionOf(marker.tick)),
+      marker,
+    ]);
+    this.pinned = [...new Map(byPlace.reverse()).values()].reverse();
+    for (const { name, tick } of this.pinned) {
+      const pin = element('div', { class: 'pin', 'data-name': printable(name) });
+      pin.style.setProperty('--at', String(this.fractionOf(tick)));
+      this.pins.append(pin);
+    }
+  }
+
+  update(): void {
+    const { reel, tick, busy } = this.transport;
+    const { style } = this.element;
+    style.setProperty('--played', String(this.fractionOf(tick)));
+    style.setProperty('--checked', String(this.fractionOf(reel.checkedTick ?? 0)));
+    style.setProperty('--diverged', String(this.fractionOf(reel.divergedTick ?? 0)));
+    this.divergence.hidden = reel.divergedTick === undefined;
+    setAttributes(this.element, { 'aria-busy': String(busy) });
+    if (busy) return;
+    setAttributes(this.element, {
+      'aria-valuenow': tick,
+      'aria-valuetext': `${clockText(reel.timeOf(tick))}, ${tickText(tick)}`,
+    });
+  }
+
+  private fractionOf(tick: number): number {
+    const { reel } = this.transport;
+    return reel.timeOf(Math.max(0, tick)) / durationOf(reel) || 0;
+  }
+
+  private listen(): void {
+    const { transport, element: slider } = this;
+    slider.addEventListener('pointerdown', (event) => {
+      if (event.button !== 0) return;
+      slider.setPointerCapture(event.pointerId);
+      transport.held = true;
+      transport.seek(this.point(event));
+    });
+    slider.addEventListener('pointermove', (event) => {
+      const tick = this.point(event);
+      if (transport.held && tick !== transport.tick) transport.seek(tick);
+    });
+    slider.addEventListener('lostpointercapture', () => {
+      transport.held = false;
+    });
+  }
+
+  /** Shows and returns the tick under the pointer, which a pin or the divergence draws to itself. */
+  private point({ clientX }: PointerEvent): number {
+    const { reel } = this.transport;
+    const { left, width } = this.element.getBoundingClientRect();
+    const fraction = Math.max(0, Math.min(1, (clientX - left) / width));
+    const pixelsTo = ({ tick }: Marker): number =>
+      Math.abs(this.fractionOf(tick) - fraction) * width;
+    const { divergedTick } = reel;
+    const places =
+      divergedTick === undefined
+        ? this.pinned
+        : [{ name: 'Diverges here', tick: divergedTick }, ...this.pinned];
+    const [near] = places
+      .filter((place) => pixelsTo(place) <= SNAP_PIXELS && fraction > 0 && fraction < 1)
+      .sort((a, b) => pixelsTo(a) - pixelsTo(b));
+    const tick = near?.tick ?? tickAt(reel, fraction * durationOf(reel));
+    const time = clockText(reel.timeOf(tick));
+    setText(this.tip, near ? `${printable(near.name, 60)} · ${time}` : time);
+    const half = this.tip.offsetWidth / 2;
+    this.tip.style.left = `${Math.max(half, Math.min(width - half, fraction * width))}px`;
+    return tick;
+  }
+}

@@ -1,0 +1,206 @@
+import { nextFrame } from './dom.ts';
+import { lastTickOf, tickAt } from './outline.ts';
+import type { Reel, Seek } from './reel.ts';
+
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
+
+const PLAY_BUDGET_MS = 24;
+const IDLE_BUDGET_MS = 12;
+const SPARE_BUDGET_MS = 3;
+// A tab that was hidden goes on from where it was.
+const LONGEST_FRAME_MS = 250;
+const SMOOTH_FRAME_MS = 20;
+
+export type Watcher = {
+  /** Whether the next move should stop one tick short first, and call `onTickBefore` there. */
+  wantsTickBefore(): boolean;
+  onTickBefore(): void;
+  /** A move has ended. */
+  onTick(): void;
+  onError(error: unknown): void;
+};
+
+type Job = (seek: Seek) => Promise<void>;
+
+/** Play, pause, speed and seeking. It alone calls the reel, so no two calls ever overlap. */
+export class Transport {
+  playing = false;
+  /** While the timeline is being dragged, play waits. */
+  held = false;
+  speed = 1;
+  muted = false;
+  /** From 0 to 1 during a seek that is taking a while. */
+  progress: number | undefined;
+  readonly reel: Reel;
+  private readonly watcher: Watcher;
+  private wanted: number | undefined;
+  private job: Job | undefined;
+  private working: AbortController | undefined;
+  private playheadMs = 0;
+  private mayLookAhead = true;
+  private stale = false;
+  private closed = false;
+
+  constructor(reel: Reel, watcher: Watcher) {
+    this.reel = reel;
+    this.watcher = watcher;
+    void this.run();
+  }
+
+  /** Where it is, or is on its way to. */
+  get tick(): number {
+    return this.wanted ?? this.reel.tick;
+  }
+
+  /** True while the reel is between the tick that was shown and the next to be. */
+  get busy(): boolean {
+    return this.job !== undefined || this.working !== undefined;
+  }
+
+  toggle(): void {
+    this.playing = !this.playing;
+    if (this.playing && !this.busy && this.reel.verdict) this.seek(0);
+    this.updateSound();
+  }
+
+  pause(): void {
+    if (this.playing) this.toggle();
+  }
+
+  seek(tick: number): void {
+    const target = Math.max(0, Math.min(tick, lastTickOf(this.reel)));
+    this.perform((seek) => this.seekNow(target, seek));
+    this.wanted = target;
+  }
+
+  step(ticks: number): void {
+    this.pause();
+    this.seek(this.tick + ticks);
+  }
+
+  skip(ms: number): void {
+    this.seek(tickAt(this.reel, this.reel.timeOf(this.tick) + ms));
+  }
+
+  goOnUnchecked(): void {
+    const { tick } = this.reel;
+    this.playing = true;
+    this.perform(async (seek) => {
+      await this.reel.goOnUnchecked();
+      await this.seekNow(tick, seek);
+    });
+  }
+
+  /** Runs `job` once the reel is free, in place of any that is waiting or under way. */
+  perform(job: Job): void {
+    this.cancel();
+    this.job = job;
+    this.updateSound();
+  }
+
+  cancel(): void {
+    this.job = undefined;
+    this.wanted = undefined;
+    this.working?.abort();
+  }
+
+  /** Draws a paused game again, such as at a new size. */
+  redraw(): void {
+    this.stale = true;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.playing = false;
+    this.cancel();
+    this.updateSound();
+  }
+
+  private async run(): Promise<void> {
+    for (let last = await nextFrame(); !this.closed; ) {
+      const now = await nextFrame();
+      try {
+        if (!this.closed) await this.runFrame(Math.min(now - last, LONGEST_FRAME_MS));
+      } catch (error) {
+        this.playing = false;
+        this.mayLookAhead = false;
+        this.watcher.onError(error);
+      }
+      last = now;
+    }
+    this.reel.dispose();
+  }
+
+  private async runFrame(elapsedMs: number): Promise<void> {
+    this.updateSound();
+    if (this.job) return this.runJob(this.job);
+    const moving = this.playing && !this.held;
+    if (moving) await this.play(elapsedMs);
+    else if (this.stale) this.settle(0);
+    if (!this.mayLookAhead || this.held || (moving && elapsedMs > SMOOTH_FRAME_MS)) return;
+    const budgetMs = moving ? SPARE_BUDGET_MS : IDLE_BUDGET_MS;
+    this.mayLookAhead = (await this.reel.lookAhead?.(budgetMs)) ?? false;
+  }
+
+  private async runJob(job: Job): Promise<void> {
+    this.job = undefined;
+    this.working = new AbortController();
+    const onProgress = (fraction: number): void => {
+      this.progress = fraction;
+    };
+    try {
+      await job({ signal: this.working.signal, onProgress });
+    } finally {
+      this.working = undefined;
+      this.progress = undefined;
+      if (!this.job) this.wanted = undefined;
+    }
+    this.playheadMs = this.reel.timeOf(this.reel.tick);
+    this.mayLookAhead = true;
+    if (!this.closed) this.settle(0);
+  }
+
+  private async seekNow(tick: number, seek: Seek): Promise<void> {
+    const { reel, watcher } = this;
+    if (tick > 0 && watcher.wantsTickBefore()) {
+      await reel.seek(tick - 1, seek);
+      if (seek.signal.aborted) return;
+      watcher.onTickBefore();
+    }
+    await reel.seek(tick, seek);
+  }
+
+  private async play(elapsedMs: number): Promise<void> {
+    const { reel, watcher } = this;
+    const from = reel.tick;
+    this.playheadMs += elapsedMs * this.speed;
+    let target = tickAt(reel, this.playheadMs);
+    if (target > from && watcher.wantsTickBefore()) {
+      await reel.playTo(target - 1, PLAY_BUDGET_MS);
+      watcher.onTickBefore();
+      target = Math.min(target, reel.tick + 1);
+    }
+    await reel.playTo(target, PLAY_BUDGET_MS);
+    // It has had to begin again, which may take a while.
+    if (reel.tick < from && !this.job) return this.seek(from + 1);
+    const [start, end] = [reel.tick, reel.tick + 1].map((tick) =>
+      reel.timeOf(Math.min(tick, lastTickOf(reel))),
+    );
+    // A game that cannot keep up plays as fast as it can.
+    if (this.playheadMs >= end) this.playheadMs = start;
+    this.settle((this.playheadMs - start) / (end - start) || 0);
+  }
+
+  private settle(alpha: number): void {
+    this.stale = false;
+    if (this.reel.verdict && !this.job && !this.held) this.playing = false;
+    this.updateSound();
+    this.watcher.onTick();
+    this.reel.draw?.(alpha);
+  }
+
+  private updateSound(): void {
+    const { playing, held, busy, muted, speed } = this;
+    this.reel.setAudible(playing && speed === 1 && !(held || busy || muted));
+  }
+}
