@@ -1,5 +1,48 @@
 import type { Command } from 'commander';
+import { bundleGame } from '../../host/bundle.ts';
+import { playPage } from '../../host/page/play.ts';
+import type { Recorded } from '../../host/record-headless.ts';
+import { playInBrowser } from '../../host/studio/play.ts';
+import { type Target, targetOf } from '../../host/target.ts';
+import { addPageOptions, GAME_HELP, json } from '../arguments.ts';
+import { count, describeError, print, printJson, say } from '../output.ts';
+import { addServingOptions, type ServingFlags, sessionOf } from '../serving.ts';
+
+type Flags = ServingFlags & Pick<Target, 'root' | 'watch'> & { local?: unknown };
+
+const EXAMPLES = `
+Examples:
+  retick play game.ts              the newest recording in this folder
+  retick play game.ts best.retick
+
+In the player, ? lists the keys. It keeps serving until Ctrl+C.`;
 
 export function addPlay(program: Command): void {
-  program.command('play').description('not built yet');
+  const command = program
+    .command('play')
+    .description('watch a recording in the browser: seek, step, look at the state, take over')
+    .argument('<game>', GAME_HELP)
+    .argument('[file]', "a recording (default: the game's newest time-stamped one, here)")
+    .option(
+      '--local <json>',
+      "ctx.local, to watch as someone else (default: the recorder's)",
+      json,
+    );
+  addPageOptions(addServingOptions(command))
+    .option('--json', 'print { url }, and { file, ticks, result } for each take-over')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+async function run(game: string, file: string | undefined, flags: Flags): Promise<void> {
+  const target = targetOf(game, flags);
+  const session = sessionOf(flags);
+  if (target.kind === 'page') return playPage(target, file, session);
+  const onRecorded = ({ file, ticks, result, thrown, at }: Recorded): void => {
+    if (thrown !== undefined) say(`The game threw at tick ${ticks}. ${describeError(thrown, at)}`);
+    if (flags.json) printJson({ file, ticks, result });
+    else print(`Recorded ${file}: ${count(ticks, 'tick')}`);
+  };
+  const bundle = await bundleGame(target.path);
+  await playInBrowser(bundle, file, { ...session, local: flags.local, onRecorded });
 }

@@ -5,11 +5,11 @@ export function builtFile(name: string): string {
   return readFileSync(new URL(`../../../dist/${name}`, import.meta.url), 'utf8');
 }
 
-/** A page with the player's styles. `body` is markup, such as the script that makes a `Player`. */
-export function playerHtml(body: string): string {
+/** A page with the player's styles. `body` and `head` are markup, such as a script. */
+export function playerHtml(body: string, head = ''): string {
   return `<!doctype html>
 <html lang="en">
-<meta charset="utf-8">
+<meta charset="utf-8">${head}
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
 <title>retick</title>
 <link rel="icon" href="data:,">

@@ -1,7 +1,9 @@
-import { RetickError } from '../../format/errors.ts';
 import type { Bundle } from '../bundle.ts';
 import type { RecordSession } from '../session.ts';
+import { serveGame } from './serve-game.ts';
 
-export async function recordInBrowser(_bundle: Bundle, _session: RecordSession): Promise<void> {
-  throw new RetickError('usage', 'Recording in a browser is not built yet.');
+/** Each page that is opened starts a game, and plays it back once it is stopped. */
+export function recordInBrowser(bundle: Bundle, session: RecordSession): Promise<void> {
+  const { options, evidence } = session;
+  return serveGame(bundle, session, { record: { options, evidence } });
 }

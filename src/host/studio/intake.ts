@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
+import { messageOf, RetickError } from '../../format/errors.ts';
+import { FileReader } from '../../format/file-reader.ts';
+import { type Delivery, GAME_SCRIPT, type Outcome, type Thrown } from '../../player/protocol.ts';
+import { verify } from '../../run/verify.ts';
+import type { Bundle } from '../bundle.ts';
+import { loaderFor } from '../evaluate.ts';
+import { readInput } from '../file-errors.ts';
+import { Places } from '../places.ts';
+import { type Destination, RecordingFile } from '../recording-file.ts';
+import type { RecordSession } from '../session.ts';
+
+type Incoming = {
+  page: string;
+  file: RecordingFile;
+  size: number;
+  open: boolean;
+  failure?: unknown;
+};
+
+/** Writes the recordings that pages send, each to a file of its own. */
+export class Intake {
+  /** How many have been finished, or have failed. */
+  ended = 0;
+  /** The first write that failed. */
+  failure: unknown;
+  readonly places: Places;
+  private readonly bundle: Bundle;
+  private readonly session: Pick<RecordSession, 'destination' | 'onRecorded' | 'say'>;
+  private readonly recordings = new Map<string, Incoming>();
+  private readonly reports: Promise<void>[] = [];
+
+  constructor(bundle: Bundle, session: Intake['session']) {
+    this.bundle = bundle;
+    this.session = session;
+    this.places = new Places(bundle);
+  }
+
+  get openCount(): number {
+    return [...this.recordings.values()].filter(({ open }) => open).length;
+  }
+
+  pathOf(id: string): string | undefined {
+    return this.recordings.get(id)?.file.path;
+  }
+
+  /** Returns the file's path, or throws why it cannot be written. */
+  take({ page, id, takenOver, offset, bytes, outcome }: Delivery): string {
+    let incoming = this.recordings.get(id);
+    if (offset > (incoming?.size ?? 0)) {
+      throw new RetickError('usage', 'The beginning of this recording went to another command.');
+    }
+    if (!incoming) {
+      const file = new RecordingFile(this.nextDestination(takenOver));
+      incoming = { page, file, size: 0, open: true };
+      this.recordings.set(id, incoming);
+    }
+    if (incoming.open) {
+      // What a closing page sends repeats all that it has had no answer to.
+      const news = bytes.subarray(incoming.size - offset);
+      incoming.size += news.length;
+      this.write(incoming, news, outcome);
+    } else if (offset + bytes.length > incoming.size) {
+      incoming.failure ??= new RetickError('usage', `${incoming.file.path} is finished already.`);
+    }
+    if (incoming.failure) throw incoming.failure;
+    return incoming.file.path ?? '';
+  }
+
+  /** Finishes, from the pieces that have come, what a page left open. With no page, all of them. */
+  endFor(page?: string): void {
+    for (const incoming of this.recordings.values()) {
+      if (incoming.open && (page ?? incoming.page) === incoming.page) {
+        this.write(incoming, new Uint8Array(), 'unknown');
+      }
+    }
+  }
+
+  async reported(): Promise<void> {
+    await Promise.all(this.reports);
+  }
+
+  private write(incoming: Incoming, bytes: Uint8Array, outcome?: Outcome | 'unknown'): void {
+    try {
+      if (bytes.length > 0) incoming.file.append(bytes);
+      if (!outcome) return;
+      this.report(incoming.file.finish(), outcome);
+    } catch (error) {
+      incoming.failure = error;
+      this.failure ??= error;
+      this.session.say(`retick: ${messageOf(error)}`);
+    }
+    incoming.open = false;
+    this.ended++;
+  }
+
+  private report(file: string | undefined, outcome: Outcome | 'unknown'): void {
+    const { thrown, result } = outcome === 'unknown' ? ({} as Outcome) : outcome;
+    const crash = thrown && {
+      thrown: errorOf(thrown),
+      at: this.places.ofError(thrown, GAME_SCRIPT),
+    };
+    if (file === undefined) {
+      if (crash) this.session.onRecorded({ ticks: 0, ...crash });
+      return;
+    }
+    const bytes = readInput(file);
+    const ticks = Math.max(0, new FileReader(bytes).lastTick);
+    const done = (result: unknown): void =>
+      this.session.onRecorded({ file, ticks, result, ...crash });
+    if (outcome !== 'unknown') done(result);
+    // The page could not say what the game came to, but a replay can.
+    else
+      this.reports.push(verify(loaderFor(this.bundle), bytes).then(({ result }) => done(result)));
+  }
+
+  /** The first recording gets the name that was asked for, and later ones are numbered beside it. */
+  private nextDestination(takenOver: boolean): Destination {
+    const { output, force, keep } = this.session.destination;
+    // Pruning must not take the original, nor a file that another tab is writing.
+    if (output === undefined) return takenOver || this.openCount > 0 ? {} : { keep };
+    if (![...this.recordings.values()].some(({ file }) => file.path)) return { output, force };
+    const extension = extname(output);
+    for (let number = 2; ; number++) {
+      const path = `${output.slice(0, output.length - extension.length)}-${number}${extension}`;
+      if (!existsSync(path)) return { output: path };
+    }
+  }
+}
+
+function errorOf({ name, message }: Thrown): unknown {
+  const asError = Object.assign(new Error(message), { name });
+  return name === '' ? message : asError;
+}
