@@ -1,0 +1,65 @@
+import { RetickError } from '../format/errors.ts';
+import { show } from '../format/text.ts';
+import type { Game } from '../run/game.ts';
+import { plainPath, sourcesOf } from './sources.ts';
+import { LuaState, type Program, type Saved } from './state.ts';
+import { compileLua } from './wasm.ts';
+
+export type LuaGameOptions = Pick<
+  Game,
+  'name' | 'version' | 'ticksPerSecond' | 'screen' | 'sounds'
+> & {
+  /** The file that defines `setup` and `update`, such as `main.lua`. */
+  entry: string;
+  /** Lua source by its path, such as `lib/grid.lua` for `require("lib.grid")`. */
+  files: Readonly<Record<string, string | Uint8Array>>;
+};
+
+/** A run's `state`. The values themselves are inside the Lua VM. */
+export interface LuaGameState {
+  /** A copy of what `setup` returned, as it is now, converted as a result is. */
+  read(): unknown;
+}
+
+/** Makes a module game of Lua 5.4 source. Each run of it gets a VM of its own. */
+export function luaGame(options: LuaGameOptions): Game<LuaGameState> {
+  const { name, version, ticksPerSecond, screen, sounds, entry, files } = options ?? {};
+  if (typeof entry !== 'string' || typeof files !== 'object' || files === null) {
+    const example = "luaGame({ entry: 'main.lua', files: { 'main.lua': source } })";
+    throw new RetickError('usage', `luaGame() needs \`entry\` and \`files\`, as in ${example}.`);
+  }
+  const sources = sourcesOf(files);
+  if (!sources.has(plainPath(entry))) {
+    const names = show([...sources.keys()]);
+    throw new RetickError('usage', `The entry ${show(entry)} is not among the files ${names}.`);
+  }
+  const prepare = async (): Promise<Program> => {
+    const program = { module: await compileLua(), sources, entry: plainPath(entry) };
+    LuaState.check(program);
+    return program;
+  };
+  let prepared: Promise<Program> | undefined;
+
+  const game: Game<LuaState, Program> = {
+    name,
+    version,
+    ticksPerSecond,
+    screen,
+    sounds,
+    load: () => (prepared ??= prepare()),
+    setup: (context, program) => LuaState.setup(program, context),
+    update: (state, context) => state.update(context),
+    draw: (state, view) => state.draw(view),
+    result: (state) => state.result(),
+    types: {
+      Lua: {
+        class: LuaState,
+        save: (state: LuaState) => state.save(),
+        restore: (saved: Saved) => LuaState.restore(saved),
+        describe: (state: LuaState) => state.describe(),
+        dispose: (state: LuaState) => state.dispose(),
+      },
+    },
+  };
+  return game;
+}

@@ -1,0 +1,62 @@
+-- `require`, `dofile` and `loadfile`, over the game's own files.
+local host = ...
+
+local LOADING = 1
+
+local load, error, setmetatable, concat = load, error, setmetatable, table.concat
+local gsub, gmatch, package = string.gsub, string.gmatch, package
+
+local function compile(path, mode, ...)
+  local name, code = host.source(path or "")
+  if not code then return nil, "cannot open " .. name .. ": it is not one of the game's Lua files" end
+  local chunk, problem = load(code, "@" .. name, mode or "t", ...)
+  if not chunk then return nil, problem end
+  host.identify(chunk, name)
+  return chunk
+end
+
+local function compile_or_fail(path)
+  local chunk, problem = compile(path)
+  return chunk or error(problem, 0)
+end
+
+local restores_phase = { __close = function(outer) host.phase(outer.phase) end }
+
+local function run_module(chunk, ...)
+  local _ <close> = setmetatable({ phase = host.phase(LOADING) }, restores_phase)
+  return chunk(...)
+end
+
+loadfile = compile
+
+function dofile(path)
+  return run_module(compile_or_fail(path))
+end
+
+function package.searchpath(name, path, separator, replacement)
+  if separator ~= "" then
+    local pattern = gsub(separator or ".", "%p", "%%%0")
+    name = gsub(name, pattern, function() return replacement or "/" end)
+  end
+  local tried = {}
+  for template in gmatch(path, "[^;]+") do
+    local file, code = host.source((gsub(template, "%?", function() return name end)))
+    if code then return file end
+    tried[#tried + 1] = "no file '" .. file .. "' in the game's folder"
+  end
+  return nil, concat(tried, "\n\t")
+end
+
+local searchpath = package.searchpath
+local function search_files(name)
+  local file, problem = searchpath(name, package.path)
+  if not file then return problem end
+  local chunk = compile_or_fail(file)
+  return function(...) return run_module(chunk, ...) end, file
+end
+
+package.path = "?.lua;?/init.lua"
+package.cpath = ""
+package.searchers = { package.searchers[1], search_files }
+
+return compile_or_fail, run_module
