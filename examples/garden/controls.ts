@@ -5,6 +5,7 @@ import { COLUMNS, contains, LANES, type Point, plotAt, plotMiddle } from './layo
 import { catchFireflies } from './rules/fireflies.ts';
 import { useTool } from './rules/planting.ts';
 import { water } from './rules/pots.ts';
+import { keepBest } from './rules/profile.ts';
 import { buy, choose } from './rules/shop.ts';
 import { newField, type State } from './state.ts';
 
@@ -30,7 +31,7 @@ export function handleInput(state: State, ctx: Context, input: Input): void {
       if (input.pointerType === 'touch') state.pointer = null;
       break;
     case 'keydown':
-      pressKey(state, ctx, input.code);
+      if (!input.control && !input.meta && !input.alt) pressKey(state, ctx, input.code);
       break;
     case 'blur':
       if (state.field.wave > 0) state.dialog ??= { kind: 'paused' };
@@ -85,6 +86,7 @@ function act(state: State, ctx: Context, action: Action): void {
       buy(state, ctx, action.ware);
       break;
     case 'start':
+      keepBest(state, ctx);
       state.field = newField(action.mode);
       state.dialog = null;
       break;

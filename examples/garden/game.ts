@@ -7,7 +7,15 @@ import { loadProfile } from './rules/profile.ts';
 import { SOUNDS } from './sounds.ts';
 import { type Mode, newField, SECOND, type State } from './state.ts';
 
-export default defineGame<State, undefined, { mode?: Mode }>({
+type Params = { mode?: string } | null;
+
+function modeOf(params: Params): Mode {
+  const mode = String(params?.mode ?? 'night').toLowerCase();
+  if (mode === 'night' || mode === 'endless') return mode;
+  throw new Error(`The garden's mode is "night" or "endless", not "${mode}".`);
+}
+
+export default defineGame<State, undefined, Params>({
   name: 'garden',
   version: '1.0.0',
   ticksPerSecond: SECOND,
@@ -20,7 +28,7 @@ export default defineGame<State, undefined, { mode?: Mode }>({
       tick: 0,
       today: ctx.clock.local().dayNumber,
       profile: loadProfile(ctx),
-      field: newField(ctx.params?.mode === 'endless' ? 'endless' : 'night'),
+      field: newField(modeOf(ctx.params)),
       tool: 'tuffet',
       pointer: null,
       dragging: false,

@@ -81,6 +81,6 @@ export const PESTS: Record<PestKind, PestSpecies> = {
 export const WARES: Record<Ware, { name: string; about: string; pearls: number }> = {
   swarm: { name: 'Jar of fireflies', about: '100 glow, at once', pearls: 2 },
   oil: { name: 'Lantern oil', about: 'Relights every flame', pearls: 3 },
-  tonic: { name: 'Moon tonic', about: 'Double speed for 30 s', pearls: 2 },
+  tonic: { name: 'Moon tonic', about: 'Quick plants for 30 s', pearls: 2 },
 };
 export const WARE_KINDS = Object.keys(WARES) as Ware[];

@@ -15,11 +15,18 @@ export type Note = {
 const TURN = 2 * Math.PI;
 const ATTACK_SECONDS = 0.004;
 
+/** A sine made of parabolas: near enough for the ear, and quick enough for millions of samples. */
+function sine(turns: number): number {
+  const phase = 0.5 - (turns - Math.floor(turns));
+  const arch = 8 * phase * (1 - 2 * Math.abs(phase));
+  return arch * (0.775 + 0.225 * Math.abs(arch));
+}
+
 /** Each makes an oscillator, which takes its phase in turns. */
 const TIMBRES = {
-  pure: () => (phase: number) => Math.sin(TURN * phase),
-  bell: () => (phase: number) => 0.8 * Math.sin(TURN * phase) + 0.2 * Math.sin(4 * TURN * phase),
-  reed: () => (phase: number) => Math.sin(TURN * phase + 1.2 * Math.sin(TURN * phase)),
+  pure: () => sine,
+  bell: () => (phase: number) => 0.8 * sine(phase) + 0.2 * sine(4 * phase),
+  reed: () => (phase: number) => sine(phase + 0.2 * sine(phase)),
   /** Noise, smoothed so that the frequency sets its colour. */
   breath() {
     let level = 0;

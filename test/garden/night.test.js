@@ -53,6 +53,11 @@ test('a garden with no plants is lost, and can be played again', async () => {
   expect(run.state).toMatchObject({ dialog: null, field: { mode: 'endless', light: 10 } });
 });
 
+test('a mode is known in any letter case, and an unknown one is named', async () => {
+  expect((await startGarden({ params: { mode: 'Endless' } })).state.field.mode).toBe('endless');
+  await expect(startGarden({ params: { mode: 'endles' } })).rejects.toThrow('not "endles"');
+});
+
 test.for(['night', 'endless'])('drawing %s play with no screen changes nothing', async (mode) => {
   const run = await startGarden({ params: { mode }, checkEvery: 0 });
   for (const code of ['KeyS', 'Digit2', 'Enter', 'KeyP', 'KeyP', 'Digit6', 'ArrowUp', 'Digit1']) {

@@ -16,30 +16,32 @@ const { width: WIDTH, height: HEIGHT } = SCREEN;
 const TRAY_TOP = BEDS.y + BEDS.height;
 
 // Only drawing reads this, so it may live outside the state.
-let painted: { width: number; image: HTMLCanvasElement } | undefined;
+const painted = new WeakMap<HTMLCanvasElement, { width: number; image: HTMLCanvasElement }>();
 
 export function backdropFor(canvas: HTMLCanvasElement): HTMLCanvasElement {
-  if (painted?.width !== canvas.width) {
-    const image = canvas.ownerDocument.createElement('canvas');
-    image.width = canvas.width;
-    image.height = canvas.height;
-    const pen = new Pen(image.getContext('2d') as CanvasRenderingContext2D);
-    pen.context.scale(canvas.width / WIDTH, canvas.height / HEIGHT);
-    paint(pen);
-    painted = { width: canvas.width, image };
-  }
-  return painted.image;
+  const known = painted.get(canvas);
+  if (known?.width === canvas.width) return known.image;
+  const image = canvas.ownerDocument.createElement('canvas');
+  // An empty image cannot be drawn.
+  image.width = Math.max(1, canvas.width);
+  image.height = Math.max(1, canvas.height);
+  const pen = new Pen(image.getContext('2d') as CanvasRenderingContext2D);
+  pen.context.scale(canvas.width / WIDTH, canvas.height / HEIGHT);
+  paint(pen);
+  painted.set(canvas, { width: canvas.width, image });
+  return image;
 }
 
 function paint(pen: Pen): void {
   sky(pen);
   hills(pen, 108, 20, '#8a4f8c', 1);
   hills(pen, 126, 13, '#53397a', 4);
-  pen.at(820, 150, () => glasshouse(pen));
+  pen.at({ x: 820, y: 150 }, () => glasshouse(pen));
   hedge(pen);
   for (let lane = 0; lane < LANES; lane++) terrace(pen, lane);
   pen.glow(60, 360, 460, '#ff8a3a', 0.14);
-  for (let lane = 0; lane < LANES; lane++) pen.at(LANTERN_X, groundY(lane), () => post(pen));
+  for (let lane = 0; lane < LANES; lane++)
+    pen.at({ x: LANTERN_X, y: groundY(lane) }, () => post(pen));
   thicket(pen);
   pen.slab(box(0, TRAY_TOP, WIDTH, 100), 0, pen.shade(TRAY_TOP, HEIGHT, '#241c3f', '#141029'));
   pen.line([0, TRAY_TOP + 1, WIDTH, TRAY_TOP + 1], '#5a4a86', 2);

@@ -18,7 +18,8 @@ const TITLES = {
 };
 
 export function drawDialog(pen: Pen, state: State, dialog: Dialog, time: number): void {
-  pen.slab({ x: 0, y: 0, ...SCREEN }, 0, dialog.kind === 'won' ? '#ffb27a50' : '#0c0920a0');
+  pen.slab({ x: 0, y: 0, ...SCREEN }, 0, dialog.kind === 'won' ? '#0c092040' : '#0c0920a0');
+  if (dialog.kind === 'won') pen.glow(MIDDLE, 124, 620, '#ffb060', 0.9);
   pen.slab(PANEL, 26, pen.shade(124, 498, '#352a63', '#1b1638')).edge('#8f7bd0', 2);
   pen.text(TITLES[dialog.kind], MIDDLE, 166, { size: 30, serif: true });
   if (dialog.kind === 'shop') shop(pen, state, time);
@@ -36,7 +37,7 @@ function shop(pen: Pen, state: State, time: number): void {
   const stock =
     left > 0 ? `${left} of ${DAILY_LIMIT} purchases left today` : 'Sold out until tomorrow';
   pen.text(stock, MIDDLE, 200, { size: 15, colour: left > 0 ? MIST : '#ff8f9a' });
-  pen.at(338, 208, () => toad(pen, time), 1.15);
+  pen.at({ x: 338, y: 208, scale: 1.15 }, () => toad(pen, time));
   pearl(pen, 768, 176, 9);
   pen.text(String(state.profile.pearls), 784, 177, { size: 20, align: 'left' });
 }
@@ -47,7 +48,7 @@ function wareCard(pen: Pen, state: State, button: Button, kind: Ware, time: numb
   card(pen, button.box, { hovered: contains(button.box, state.pointer) });
   keyCap(pen, button.keys[0], button.box.x + 16, button.box.y + 16);
   pen.faded(purchasesLeft(state) > 0 && pearls <= state.profile.pearls ? 1 : 0.35, () => {
-    pen.at(x, y - 38, () => ware(pen, kind, time), 1.25);
+    pen.at({ x, y: y - 38, scale: 1.25 }, () => ware(pen, kind, time));
     pen.text(name, x, y + 19, { size: 17 });
     pen.text(about, x, y + 40, { size: 12.5, colour: MIST });
     pearl(pen, x - 10, y + 67, 7);
@@ -57,7 +58,7 @@ function wareCard(pen: Pen, state: State, button: Button, kind: Ware, time: numb
 
 function offer(pen: Pen, { profile }: State, kind: Ware, time: number): void {
   const { name, about, pearls } = WARES[kind];
-  pen.at(MIDDLE, 262, () => ware(pen, kind, time), 1.8);
+  pen.at({ x: MIDDLE, y: 262, scale: 1.8 }, () => ware(pen, kind, time));
   pen.text(`${name} for ${pearls} of your ${profile.pearls} pearls`, MIDDLE, 352, { size: 20 });
   pen.text(about, MIDDLE, 382, { size: 15, colour: MIST });
 }
@@ -77,7 +78,7 @@ function instructions(pen: Pen): void {
 }
 
 function summary(pen: Pen, { field, profile }: State): void {
-  pen.at(MIDDLE, 198, () => lantern(pen, field.light > 0 ? 1 : 0), 1.7);
+  pen.at({ x: MIDDLE, y: 198, scale: 1.7 }, () => lantern(pen, field.light > 0 ? 1 : 0));
   pen.text(String(field.score), MIDDLE, 322, { size: 50, colour: GOLD, serif: true });
   const line = `Wave ${field.wave}  ·  ${field.defeated} pests seen off  ·  best ${profile.best}`;
   pen.text(line, MIDDLE, 372, { size: 16, colour: MIST });

@@ -5,58 +5,25 @@ import { SHOTS } from '../species.ts';
 import type { Effect, EffectKind, Firefly, Shot } from '../state.ts';
 import { clamp01, type Pen, scatter, TURN } from './pen.ts';
 
-type Burst = {
-  colours: string[];
-  count: number;
-  reach: number;
-  size: number;
-  fall: number;
-  glow?: string;
-};
+/** Sparks take the first two colours in turn. A third is the colour of a flash behind them. */
+type Burst = { colours: string[]; count: number; reach: number; size: number; fall: number };
 
+const WATER = ['#c8f6ff', '#5cc8f2'];
 const BURSTS: Record<EffectKind, Burst> = {
   poof: { colours: ['#f4e8ff', '#f3a6c8'], count: 6, reach: 24, size: 6, fall: -14 },
-  splash: {
-    colours: ['#c8f6ff', '#5cc8f2'],
-    count: 9,
-    reach: 60,
-    size: 4,
-    fall: 0,
-    glow: '#3fa8ff',
-  },
-  blaze: {
-    colours: ['#ffe27a', '#ff7a3d'],
-    count: 10,
-    reach: 52,
-    size: 6,
-    fall: -26,
-    glow: '#ff8a3c',
-  },
+  splash: { colours: [...WATER, '#3fa8ff'], count: 9, reach: 60, size: 4, fall: 0 },
+  blaze: { colours: ['#ffe27a', '#ff7a3d', '#ff8a3c'], count: 10, reach: 52, size: 6, fall: -26 },
   soil: { colours: ['#8a6450', '#7fdc8a'], count: 12, reach: 42, size: 4.5, fall: 14 },
-  sparkle: {
-    colours: ['#fff6b8', '#d6ff7a'],
-    count: 8,
-    reach: 34,
-    size: 3,
-    fall: 20,
-    glow: '#e4ff7a',
-  },
-  water: { colours: ['#c8f6ff', '#5cc8f2'], count: 14, reach: 36, size: 4, fall: 30 },
-  snuff: {
-    colours: ['#8d86b0', '#ff7a5d'],
-    count: 14,
-    reach: 60,
-    size: 10,
-    fall: -40,
-    glow: '#ff4a4a',
-  },
+  sparkle: { colours: ['#fff6b8', '#d6ff7a', '#e4ff7a'], count: 8, reach: 34, size: 3, fall: 20 },
+  water: { colours: WATER, count: 14, reach: 36, size: 4, fall: 30 },
+  snuff: { colours: ['#8d86b0', '#ff7a5d', '#ff4a4a'], count: 14, reach: 60, size: 10, fall: -40 },
 };
 
 export function drawEffect(pen: Pen, { kind, x, y, bornAt }: Effect, time: number): void {
-  const { colours, count, reach, size, fall, glow } = BURSTS[kind];
+  const { colours, count, reach, size, fall } = BURSTS[kind];
   const age = clamp01((time - bornAt) / EFFECT_TICKS);
   const spread = 1 - (1 - age) ** 3;
-  if (glow) pen.glow(x, y - 8, reach * (0.7 + 0.6 * spread), glow, 0.8 * (1 - age));
+  if (colours[2]) pen.glow(x, y - 8, reach * (0.7 + 0.6 * spread), colours[2], 0.8 * (1 - age));
   for (let i = 0; i < count; i++) {
     const angle = ((i + scatter(i + x, bornAt)) / count) * TURN;
     const distance = reach * spread * (0.45 + 0.55 * scatter(bornAt, i + x));
@@ -95,15 +62,10 @@ export function drawShot(pen: Pen, shot: Shot, ground: number, alpha: number): v
 export function drawFirefly(pen: Pen, { x, y, bornAt, worth }: Firefly, time: number): void {
   const size = worth > 0 ? 0.7 : Math.min(1, (time - bornAt) / 30);
   const flap = 0.4 * Math.sin(time * 0.7 + bornAt);
-  pen.at(
-    x,
-    y,
-    () => {
-      pen.glow(0, 2, 34, '#d8ff5e', 0.75 + 0.2 * Math.sin(time / 12 + bornAt));
-      for (const side of [-1, 1]) pen.leaf(0, -3, 13, side * (1.1 + flap), '#ffffffb0');
-      pen.oval(0, 3, 5, 6.2, '#fbffc8');
-      pen.dot(0, -4, 3.2, '#3a2a4a');
-    },
-    size,
-  );
+  pen.at({ x, y, scale: size }, () => {
+    pen.glow(0, 2, 34, '#d8ff5e', 0.75 + 0.2 * Math.sin(time / 12 + bornAt));
+    for (const side of [-1, 1]) pen.leaf(0, -3, 13, side * (1.1 + flap), '#ffffffb0');
+    pen.oval(0, 3, 5, 6.2, '#fbffc8');
+    pen.dot(0, -4, 3.2, '#3a2a4a');
+  });
 }

@@ -43,12 +43,12 @@ function preview(pen: Pen, { pointer, field, tool }: State, time: number): void 
   const plant = field.lanes[plot.lane].plants[plot.column];
   const price = tool === 'trowel' ? undefined : priceOf(tool, plant);
   const possible = tool === 'trowel' ? !!plant : price !== undefined && price <= field.glow;
-  pen.at(columnX(plot.column), groundY(plot.lane), () => {
+  pen.at({ x: columnX(plot.column), y: groundY(plot.lane) }, () => {
     pen.slab(box(-43, -60, 86, 72), 14, '#ffffff10').edge(possible ? '#fff4dcb0' : '#ffffff30', 2);
     if (tool !== 'trowel' && PLANTS[tool].shot && price) {
       for (let x = 50; x <= RANGE; x += 14) pen.dot(x, -20, 1.6, '#fff4dc70');
     }
-    if (tool === 'trowel') pen.at(22, -8, () => trowel(pen), 0.7);
+    if (tool === 'trowel') pen.at({ x: 22, y: -8, scale: 0.7 }, () => trowel(pen));
     else if (!plant) {
       pen.faded(possible ? 0.6 : 0.2, () => drawPlant(pen, tool, { time, kick: 0, level: 1 }));
     } else if (price) caption(pen, `Grow: ${price}`, 0, -72, possible ? CREAM : '#ff8f9a');

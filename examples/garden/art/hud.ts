@@ -31,7 +31,7 @@ export function drawHud(pen: Pen, state: State, time: number): void {
   pen.slab(PAUSE_BOX, 22, GLASS);
   for (const x of [15, 25]) pen.slab(box(PAUSE_BOX.x + x, 28, 4.5, 16), 2, CREAM);
 
-  pen.at(JAR.x, JAR.y, () => jar(pen, Math.min(14, Math.ceil(field.glow / 15)), time));
+  pen.at(JAR, () => jar(pen, Math.min(14, Math.ceil(field.glow / 15)), time));
   pen.text(String(field.glow), 104, 608, { size: field.glow < 1e4 ? 26 : 19, colour: '#f4ffb0' });
   pen.text('GLOW', 104, 631, { size: 11, colour: MIST });
   seedCards(pen, state, time);
@@ -42,7 +42,9 @@ export function drawHud(pen: Pen, state: State, time: number): void {
 function flames(pen: Pen, light: number, time: number): void {
   pen.slab(box(14, 14, 216, 44), 22, GLASS);
   for (let i = 0; i < FULL_LIGHT; i++) {
-    pen.at(39 + i * 18.5, 36, () => flame(pen, i < light, 1.6 * Math.sin(time * 6 + i * 2)));
+    pen.at({ x: 39 + i * 18.5, y: 36 }, () =>
+      flame(pen, i < light, 1.6 * Math.sin(time * 6 + i * 2)),
+    );
   }
 }
 
@@ -65,17 +67,11 @@ function seedCards(pen: Pen, { tool, pointer, field }: State, time: number): voi
     const cost = kind === 'trowel' ? 0 : PLANTS[kind].cost;
     const affordable = cost <= field.glow;
     card(pen, area, { chosen: kind === tool, hovered: contains(area, pointer) });
-    pen.faded(affordable ? 1 : 0.4, () =>
-      pen.at(
-        x,
-        y + 15,
-        () => {
-          if (kind === 'trowel') trowel(pen);
-          else drawPlant(pen, kind, { time: time + index, kick: 0, level: 1 });
-        },
-        0.82,
-      ),
-    );
+    pen.at({ x, y: y + 15, scale: 0.82 }, () => {
+      if (kind === 'trowel') trowel(pen);
+      else drawPlant(pen, kind, { time: time + index, kick: 0, level: 1 });
+    });
+    if (!affordable) pen.slab(area, 12, '#1b1638a0');
     if (cost > 0) pen.dot(x - 15, y + 28, 3.5, affordable ? '#e4ff7a' : '#ffffff30');
     const colour = affordable ? CREAM : '#ff8f9a';
     pen.text(cost > 0 ? String(cost) : 'Dig', x + (cost > 0 ? 4 : 0), y + 29, { size: 14, colour });
@@ -88,9 +84,9 @@ function pots(pen: Pen, { profile, today }: State, time: number): void {
   for (const [index, pot] of profile.pots.entries()) {
     const { x } = middleOf(potBox(index));
     const thirsty = isThirsty(pot, today);
-    pen.at(x, 634, () => moonflower(pen, pot.stage, thirsty, time + index));
+    pen.at({ x, y: 634 }, () => moonflower(pen, pot.stage, thirsty, time + index));
     if (!thirsty) continue;
-    pen.at(x - 16, 586 + 2.5 * Math.sin(time * 4 + index), () => droplet(pen));
+    pen.at({ x: x - 16, y: 586 + 2.5 * Math.sin(time * 4 + index) }, () => droplet(pen));
     keyCap(pen, POT_KEYS[index], x, 648);
   }
 }
@@ -98,7 +94,7 @@ function pots(pen: Pen, { profile, today }: State, time: number): void {
 function stall(pen: Pen, { profile, pointer }: State, time: number): void {
   const { x, y } = SHOP_BOX;
   card(pen, SHOP_BOX, { hovered: contains(SHOP_BOX, pointer) });
-  pen.at(x + 42, y + 66, () => toad(pen, time), 0.92);
+  pen.at({ x: x + 42, y: y + 66, scale: 0.92 }, () => toad(pen, time));
   pen.text('Shop', x + 102, y + 28, { size: 17 });
   pearl(pen, x + 88, y + 53, 6);
   pen.text(String(profile.pearls), x + 99, y + 54, { size: 15, align: 'left' });

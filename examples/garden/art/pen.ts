@@ -33,7 +33,7 @@ export class Pen {
   }
 
   /** Draws with the origin at (x, y). Whatever `draw` does to the context is undone after it. */
-  at(x: number, y: number, draw: () => void, scale = 1, angle = 0): void {
+  at({ x = 0, y = 0, scale = 1, angle = 0 }, draw: () => void): void {
     const { context } = this;
     context.save();
     context.translate(x, y);

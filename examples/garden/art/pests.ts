@@ -58,38 +58,26 @@ function curlicue(pen: Pen, gait: number, tint: Tint): void {
   pen.blob([-32, 2, -33, -26, -15, -27, -12, -10, tail, -2, tail, 1, 0, 2], skin).edge();
   eyeStalks(pen, -24, -23, gait, skin);
   pen.line([-30, -12, -26, -15, -21, -12], INK, 1.6);
-  pen.at(
-    6,
-    -24,
-    () => {
-      pen.dot(0, 0, 21, tint('#c97b4a')).edge();
-      pen.dot(1.5, -1.5, 15, tint('#e6a868'));
-      const whorl = [
-        -14, 15, -22, -14, 1, -16, 17, -15, 16, 1, 14, 12, 2, 11, -8, 9, -7, -1, -5, -8, 2, -7, 8,
-        -5, 6, 1, 4, 4, 1, 2,
-      ];
-      pen.line(whorl, '#6b3535', 2.2);
-    },
-    1,
-    0.06 * Math.sin(gait),
-  );
+  pen.at({ x: 6, y: -24, angle: 0.06 * Math.sin(gait) }, () => {
+    pen.dot(0, 0, 21, tint('#c97b4a')).edge();
+    pen.dot(1.5, -1.5, 15, tint('#e6a868'));
+    const whorl = [
+      -14, 15, -22, -14, 1, -16, 17, -15, 16, 1, 14, 12, 2, 11, -8, 9, -7, -1, -5, -8, 2, -7, 8, -5,
+      6, 1, 4, 4, 1, 2,
+    ];
+    pen.line(whorl, '#6b3535', 2.2);
+  });
 }
 
 function dustwing(pen: Pen, gait: number, tint: Tint): void {
   const wing = (colour: string, lean: number): void =>
-    pen.at(
-      0,
-      -3,
-      () => {
-        pen.context.scale(1, 0.62 + 0.38 * Math.sin(gait * 2.5));
-        pen.blob([0, 2, 0, 2, -12, -30, 20, -36, 19, -16, 32, -10, 20, 4], tint(colour)).edge();
-        pen.dot(6, -20, 5.5, '#5b3f8f');
-        pen.dot(6, -20, 2.4, '#ffd866');
-      },
-      1,
-      lean,
-    );
-  pen.at(0, -32 + 3 * Math.sin(gait), () => {
+    pen.at({ y: -3, angle: lean }, () => {
+      pen.context.scale(1, 0.62 + 0.38 * Math.sin(gait * 2.5));
+      pen.blob([0, 2, 0, 2, -12, -30, 20, -36, 19, -16, 32, -10, 20, 4], tint(colour)).edge();
+      pen.dot(6, -20, 5.5, '#5b3f8f');
+      pen.dot(6, -20, 2.4, '#ffd866');
+    });
+  pen.at({ y: -32 + 3 * Math.sin(gait) }, () => {
     wing('#b07fd0', -0.45);
     pen.oval(6, 2, 14, 6.5, tint('#b9a58f'), 0.25).edge();
     wing('#f0c8f0', 0.1);

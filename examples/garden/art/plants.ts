@@ -11,15 +11,10 @@ const LEAF = '#4fb56e';
 export function drawPlant(pen: Pen, kind: PlantKind, pose: Pose): void {
   const breath = 0.02 * Math.sin(pose.time * 2.4) - 0.14 * Math.sin(pose.kick * Math.PI);
   const size = 0.86 + 0.07 * pose.level;
-  pen.at(
-    0,
-    0,
-    () => {
-      pen.context.transform(1 - breath, 0, 0.04 * Math.sin(pose.time * 1.3), 1 + breath, 0, 0);
-      PAINTERS[kind](pen, pose);
-    },
-    size,
-  );
+  pen.at({ scale: size }, () => {
+    pen.context.transform(1 - breath, 0, 0.04 * Math.sin(pose.time * 1.3), 1 + breath, 0, 0);
+    PAINTERS[kind](pen, pose);
+  });
 }
 
 export function face(pen: Pen, x: number, y: number, { time, kick }: Pose): void {
@@ -56,7 +51,7 @@ function tuffet(pen: Pen, pose: Pose): void {
     const angle = (i / 18) * TURN + 0.08 * Math.sin(pose.time * 2);
     const reach = i % 2 ? 18 : 22 + 4 * pose.kick;
     const [tipX, tipY] = [x + Math.cos(angle) * reach, -38 + Math.sin(angle) * reach];
-    pen.line([x, -38, tipX, tipY], `${fluff}c0`, 1.2);
+    pen.line([x + Math.cos(angle) * 13, -38 + Math.sin(angle) * 13, tipX, tipY], `${fluff}c0`, 1.2);
     pen.dot(tipX, tipY, i % 2 ? 2.4 : 3.1, fluff);
   }
   pen.dot(x, -38, 13.5, pen.shade(-50, -24, '#ffffff', fluff, '#c9bfee')).edge();
@@ -67,35 +62,21 @@ function glowbell(pen: Pen, pose: Pose): void {
   stalk(pen, [-12, 0, -24, -40, -12, -55, 2, -66, 7, -52]);
   rosette(pen, -12, pose.level);
   const swing = 0.1 * Math.sin(pose.time * 2) + 0.5 * pose.kick * Math.sin(pose.kick * 9);
-  pen.at(
-    7,
-    -53,
-    () => {
-      pen.glow(0, 34, 26 + 4 * pose.level, '#ffe27a', 0.6 + 0.3 * pose.kick);
-      pen.dot(0, 34, 5.5, '#fff6b8');
-      const skirt = [22, 33, 22, 33, 13, 36, 8, 29, 0, 39, -8, 29, -13, 36, -22, 33, -22, 33];
-      const petals = pen.shade(0, 36, '#8f7bf0', '#b9a4ff', '#ffd9f2');
-      pen.blob([-14, 24, -16, 0, 16, 0, 14, 24, ...skirt], petals).edge();
-      for (const angle of [2.1, 3.14, 4.2]) pen.leaf(0, -1, 10, angle, LEAF).edge(INK, 1.2);
-      face(pen, 0, 18, pose);
-    },
-    1,
-    swing,
-  );
+  pen.at({ x: 7, y: -53, angle: swing }, () => {
+    pen.glow(0, 34, 26 + 4 * pose.level, '#ffe27a', 0.6 + 0.3 * pose.kick);
+    pen.dot(0, 34, 5.5, '#fff6b8');
+    const skirt = [22, 33, 22, 33, 13, 36, 8, 29, 0, 39, -8, 29, -13, 36, -22, 33, -22, 33];
+    const petals = pen.shade(0, 36, '#8f7bf0', '#b9a4ff', '#ffd9f2');
+    pen.blob([-14, 24, -16, 0, 16, 0, 14, 24, ...skirt], petals).edge();
+    for (const angle of [2.1, 3.14, 4.2]) pen.leaf(0, -1, 10, angle, LEAF).edge(INK, 1.2);
+    face(pen, 0, 18, pose);
+  });
 }
 
 function bristle(pen: Pen, pose: Pose): void {
   for (let i = -3; i <= 3; i++) {
-    pen
-      .leaf(
-        i,
-        -34,
-        19 + 2 * pose.level - Math.abs(i),
-        i * 0.24,
-        i % 2 ? '#e067c8' : '#f59ae0',
-        0.24,
-      )
-      .edge(INK, 1.2);
+    const length = 19 + 2 * pose.level - Math.abs(i);
+    pen.leaf(i, -34, length, i * 0.24, i % 2 ? '#e067c8' : '#f59ae0', 0.24).edge(INK, 1.2);
   }
   const spikes = Array.from({ length: 28 }, (_, i) => {
     const radius = i % 2 ? 20 : 26 + pose.level;

@@ -44,17 +44,11 @@ export function droplet(pen: Pen): void {
 }
 
 export function trowel(pen: Pen): void {
-  pen.at(
-    0,
-    -26,
-    () => {
-      pen.slab(box(-4.5, -28, 9, 22), 4, '#d98a52').edge();
-      pen.blob([-13, -4, -13, -4, 13, -4, 13, -4, 12, 14, 0, 28, 0, 28, -12, 14], '#cfd6ee').edge();
-      pen.line([0, -6, 0, 12], '#7f86b0', 2.4);
-    },
-    1,
-    0.6,
-  );
+  pen.at({ y: -26, angle: 0.6 }, () => {
+    pen.slab(box(-4.5, -28, 9, 22), 4, '#d98a52').edge();
+    pen.blob([-13, -4, -13, -4, 13, -4, 13, -4, 12, 14, 0, 28, 0, 28, -12, 14], '#cfd6ee').edge();
+    pen.line([0, -6, 0, 12], '#7f86b0', 2.4);
+  });
 }
 
 export function moonflower(pen: Pen, stage: number, thirsty: boolean, time: number): void {
@@ -92,7 +86,7 @@ export function toad(pen: Pen, time: number): void {
 
 export function ware(pen: Pen, kind: Ware, time: number): void {
   if (kind === 'swarm') jar(pen, 12, time);
-  else if (kind === 'oil') pen.at(0, -26, () => lantern(pen, 0.6), 1.15);
+  else if (kind === 'oil') pen.at({ y: -26, scale: 1.15 }, () => lantern(pen, 0.6));
   else {
     pen.glow(0, 8, 44, '#c58aff', 0.6);
     pen.slab(box(-5, -28, 10, 9), 2, '#c9905a').edge();

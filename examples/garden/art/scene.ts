@@ -41,10 +41,10 @@ function drawLane(pen: Pen, field: Field, index: number, alpha: number): void {
   const swing = 0.07 * Math.sin(time / 60 + index * 2) + 0.6 * jolt * Math.sin(time / 6);
   const flicker = 0.95 + 0.05 * Math.sin(time / 9 + index * 5);
   const brightness = Math.sqrt(field.light / FULL_LIGHT) * flicker * (1 - jolt);
-  pen.at(LANTERN_X, ground - 55, () => lantern(pen, brightness), 1, swing);
+  pen.at({ x: LANTERN_X, y: ground - 55, angle: swing }, () => lantern(pen, brightness));
   for (const [column, plant] of plants.entries()) {
     if (!plant) continue;
-    pen.at(columnX(column), ground, () => {
+    pen.at({ x: columnX(column), y: ground }, () => {
       if (time < field.tonicUntil) pen.glow(0, -20, 50, '#c58aff', 0.5);
       placePlant(pen, plant, time, 9 * scatter(column, index));
     });
@@ -70,7 +70,7 @@ function placePest(pen: Pen, pest: Pest, ground: number, time: number): void {
   const small = kind === 'skitter';
   // A crowd spreads over the depth of its terrace.
   const depth = (scatter(id) - 0.65) * (small ? 34 : 12);
-  pen.at(x, ground + depth, () => {
+  pen.at({ x, y: ground + depth }, () => {
     pen.oval(2, 1, reach, reach / 5, '#0d143050');
     drawPest(pen, kind, time / 14 + id, tintOf(pest, time));
     if (!small) healthBar(pen, 8, health, '#ff8f9a');

@@ -14,7 +14,7 @@ export function card(pen: Pen, area: Box, { chosen = false, hovered = false }): 
 export function keyCap(pen: Pen, code: string, x: number, y: number): void {
   const name = code.replace(/^(Key|Digit)/, '').replace('Escape', 'Esc');
   const width = 9 + 6.5 * name.length;
-  pen.slab(box(x - width / 2, y - 8, width, 16), 4, '#14102990').edge('#ffffff30', 1);
+  pen.slab(box(x - width / 2, y - 8, width, 16), 4, '#1f1940').edge('#ffffff30', 1);
   pen.text(name, x, y + 1, { size: 11, colour: MIST });
 }
 

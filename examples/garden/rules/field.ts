@@ -6,7 +6,7 @@ import { advanceFireflies, catchFireflies } from './fireflies.ts';
 import { advancePests } from './pests.ts';
 import { advancePlants } from './plants.ts';
 import { advancePots } from './pots.ts';
-import { saveProfile } from './profile.ts';
+import { keepBest } from './profile.ts';
 import { advanceShots } from './shots.ts';
 import { advanceWaves, isNightOver } from './waves.ts';
 
@@ -32,7 +32,7 @@ export function advanceField(state: State, ctx: Context): void {
 /** Endless play has no defeat: the lanterns flare, the swarm scatters and the score starts over. */
 function rekindle(state: State, ctx: Context): void {
   const { field, profile } = state;
-  profile.best = Math.max(profile.best, field.score);
+  keepBest(state, ctx);
   notify(state, `The lanterns flare anew. Score ${field.score}, best ${profile.best}`);
   for (const [index, lane] of field.lanes.entries()) {
     for (const { x } of lane.pests) addEffect(field, 'poof', { x, y: groundY(index) - 12 });
@@ -44,15 +44,13 @@ function rekindle(state: State, ctx: Context): void {
   field.glow += STARTS.endless.glow;
   ctx.marker('rekindled');
   ctx.audio.play('lost');
-  saveProfile(state, ctx);
 }
 
 function endRound(state: State, ctx: Context, outcome: 'won' | 'lost'): void {
-  const { field, profile } = state;
+  const { field } = state;
   field.score += 100 * field.light;
-  profile.best = Math.max(profile.best, field.score);
+  keepBest(state, ctx);
   state.dialog = { kind: outcome };
   ctx.marker(outcome);
   ctx.audio.play(outcome);
-  saveProfile(state, ctx);
 }

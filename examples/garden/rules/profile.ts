@@ -26,6 +26,12 @@ export function saveProfile(state: State, ctx: Context): void {
   }
 }
 
+export function keepBest(state: State, ctx: Context): void {
+  if (state.field.score <= state.profile.best) return;
+  state.profile.best = state.field.score;
+  saveProfile(state, ctx);
+}
+
 function isProfile(saved: Partial<Profile> | null): saved is Profile {
   const isDay = (day: unknown): boolean => day === null || Number.isInteger(day);
   const isPot = (pot: Pot): boolean => Number.isInteger(pot.stage) && isDay(pot.wateredOn);
