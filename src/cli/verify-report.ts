@@ -64,6 +64,9 @@ export class VerifyReport {
 
     const lines = describeVerdict(showEngine ? `${file} on ${engine}` : file, verdict);
     if (junit) this.junit.add(verdict, seconds, lines);
+    for (const { message } of verdict.findings ?? []) {
+      this.say(`Warning: ${printable(file)}: ${printable(message, 1000)}`);
+    }
     this.progress.clear();
     if (json) printJson(verdict);
     else print(lines.join('\n'));

@@ -21,20 +21,33 @@ const TELLING_FIELDS = new Map<unknown, string[]>([
   ['task', ['label', 'value']],
 ]);
 
+function playedInModule({ value }: Entry): unknown[] | undefined {
+  if (!isPlainObject(value)) return undefined;
+  const fields = TELLING_FIELDS.get(value.type);
+  return fields && [value.type, ...fields.map((field) => value[field] ?? 0)];
+}
+
+/** A page's events, and the fields that it read from them, but not its frames, timers or times. */
+function playedInPage({ name, value }: Entry): unknown[] | undefined {
+  if (Array.isArray(value)) return [name, value];
+  return name === 'event' && isPlainObject(value) ? [value.type] : undefined;
+}
+
 /** A hash of the seed, the params and what was played, however the file was written. */
 export class InputDigest {
   private digest = EMPTY_DIGEST;
+  private readonly playedIn: (entry: Entry) => unknown[] | undefined;
 
-  constructor({ seed, params }: Pick<Header, 'seed' | 'params'>) {
+  constructor({ kind, seed, params }: Header) {
+    this.playedIn = kind === 'page' ? playedInPage : playedInModule;
     this.fold([seed, params]);
   }
 
   /** Inputs go first, since their place among a tick's other entries means nothing. */
   add(tick: number, entries: readonly Entry[]): void {
-    for (const { kind, value } of entries) {
-      if (kind !== INPUT || !isPlainObject(value)) continue;
-      const fields = TELLING_FIELDS.get(value.type);
-      if (fields) this.fold([tick, value.type, ...fields.map((field) => value[field] ?? 0)]);
+    for (const entry of entries) {
+      const played = entry.kind === INPUT && this.playedIn(entry);
+      if (played) this.fold([tick, ...played]);
     }
     // A game may poll its input through `sync`.
     for (const { kind, name, value } of entries) {

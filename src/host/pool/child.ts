@@ -1,6 +1,4 @@
 // The program that each process of the pool runs: one verifier, one file at a time.
-import type { ChildProcess } from 'node:child_process';
-import { subscribe } from 'node:diagnostics_channel';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../format/errors.ts';
@@ -13,7 +11,7 @@ import {
   Cell,
   type FromChild,
   killGroup,
-  note,
+  noteEnding,
   type Setup,
   type Task,
   type ToChild,
@@ -24,7 +22,6 @@ const CLOSE_MS = 5000;
 
 const settings: Omit<WatchdogData, 'cells'> = JSON.parse(process.argv[2]);
 const cells = new Int32Array(new SharedArrayBuffer(8));
-const spawned = new Set<number>();
 let opening: Promise<Verifier> | undefined;
 let leftovers: Leftovers | undefined;
 let resume: (() => void) | undefined;
@@ -82,30 +79,15 @@ async function stop(): Promise<void> {
   stopping = true;
   const closing = opening?.then((verifier) => verifier.close()).catch(() => {});
   await Promise.race([closing, delay(CLOSE_MS)]);
-  for (const pid of spawned) killGroup(pid);
   killGroup(process.pid);
 }
-
-// Browsers lead groups of their own. Whichever of this process and its parent is left ends them.
-subscribe('child_process', (message) => {
-  const child = (message as { process: ChildProcess }).process;
-  child.once('spawn', () => {
-    const pid = child.pid as number;
-    spawned.add(pid);
-    note({ spawned: pid });
-    child.once('exit', () => {
-      spawned.delete(pid);
-      note({ exited: pid });
-    });
-  });
-});
 
 new Worker(new URL('./watchdog.js', import.meta.url), { workerData: { ...settings, cells } })
   .on('message', stop)
   .unref();
 
 process.on('disconnect', stop);
-process.on('exit', () => note({ ending: { cause: 'exit', tick: cells[Cell.tick] } }));
+process.on('exit', () => noteEnding({ cause: 'exit', tick: cells[Cell.tick] }));
 // Ticks are synchronous, so such an error is in none of them. A browser too would only log it.
 process.on('uncaughtException', (error) => {
   if (!stopping) console.error(`Uncaught, outside any tick: ${printable(messageOf(error))}`);

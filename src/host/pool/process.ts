@@ -1,19 +1,15 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { RetickError } from '../../format/errors.ts';
 import type { Change, Verdict } from '../../run/verdict.ts';
 import { reasonOf } from '../file-errors.ts';
 import {
+  ENDING_FD,
   type Ending,
   type FromChild,
   killGroup,
   type Limits,
-  NOTES_FD,
-  type Note,
   type Setup,
   type Task,
   type ToChild,
@@ -33,20 +29,15 @@ export class VerifierProcess {
   private readonly child: ChildProcess;
   private readonly inBrowser: boolean;
   private readonly ended: Promise<void>;
-  private readonly spawned = new Set<number>();
-  private ending: Ending | undefined;
   private death: Death | undefined;
   private deliver: ((message: FromChild | Death) => void) | undefined;
 
   constructor(limits: Limits, inBrowser: boolean) {
     this.inBrowser = inBrowser;
-    // A browser that is killed leaves its profile behind.
-    const scratch = inBrowser ? mkdtempSync(join(tmpdir(), 'retick-')) : undefined;
     const settings = JSON.stringify({ limits, inBrowser, parentPid: process.pid });
     this.child = fork(new URL('./child.js', import.meta.url), [settings], {
       // The watchdog must come first: V8's own limit ends in a native stack trace.
       execArgv: [`--max-old-space-size=${2 * limits.maxMemory}`],
-      env: { ...process.env, ...(scratch && { TMPDIR: scratch }) },
       serialization: 'advanced',
       // The game's logging goes to stderr.
       stdio: ['ignore', 2, 2, 'ipc', 'pipe'],
@@ -54,10 +45,8 @@ export class VerifierProcess {
       detached: process.platform !== 'win32',
     });
     this.child.on('message', (message: FromChild) => this.deliver?.(message));
-    this.ended = Promise.all([this.exit(), this.readNotes()]).then(([how]) => {
-      for (const pid of this.spawned) killGroup(pid);
-      if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-      this.death = { type: 'death', how, ending: this.ending };
+    this.ended = Promise.all([this.exit(), this.readEnding()]).then(([how, ending]) => {
+      this.death = { type: 'death', how, ending };
       this.deliver?.(this.death);
     });
   }
@@ -80,7 +69,7 @@ export class VerifierProcess {
     return reply.verdict;
   }
 
-  /** Resolves once the process and all that it started are gone. */
+  /** One with a browser gets time to close it, so that nothing is left when this resolves. */
   async close(): Promise<void> {
     const { child } = this;
     const kill = (): void => {
@@ -112,16 +101,10 @@ export class VerifierProcess {
     });
   }
 
-  private async readNotes(): Promise<void> {
-    try {
-      for await (const line of createInterface(this.child.stdio[NOTES_FD] as Readable)) {
-        const { ending, spawned, exited }: Note = JSON.parse(line);
-        this.ending ??= ending;
-        if (spawned) this.spawned.add(spawned);
-        if (exited) this.spawned.delete(exited);
-      }
-    } catch {
-      // The process never started, or died in mid-line. Its exit tells the rest.
-    }
+  /** None if the process never started, or was killed before it could say. */
+  private readEnding(): Promise<Ending | undefined> {
+    return text(this.child.stdio?.[ENDING_FD] as Readable)
+      .then((lines) => JSON.parse(lines.split('\n')[0]))
+      .catch(() => undefined);
   }
 }

@@ -31,14 +31,12 @@ export type FromChild =
 /** Why a process ends in mid-file, and the last tick that it finished. */
 export type Ending = { cause: keyof Limits | 'exit'; tick: number };
 
-/** What must reach the parent even if the process dies the next moment. */
-export type Note = { ending?: Ending; spawned?: number; exited?: number };
+export const ENDING_FD = 4;
 
-export const NOTES_FD = 4;
-
-export function note(contents: Note): void {
+/** Unlike a message, this reaches the parent from any thread, and even if the process dies next. */
+export function noteEnding(ending: Ending): void {
   try {
-    writeSync(NOTES_FD, `${JSON.stringify(contents)}\n`);
+    writeSync(ENDING_FD, `${JSON.stringify(ending)}\n`);
   } catch {
     // The parent is gone, and this process is about to follow it.
   }

@@ -1,7 +1,7 @@
 // A thread beside the one that replays, so that it still runs when the game never returns.
 import { parentPort, workerData } from 'node:worker_threads';
 import { largestDescendantMb } from './memory.ts';
-import { Cell, killGroup, type Limits, note } from './protocol.ts';
+import { Cell, killGroup, type Limits, noteEnding } from './protocol.ts';
 
 export type WatchdogData = {
   cells: Int32Array;
@@ -13,8 +13,8 @@ export type WatchdogData = {
 const POLL_MS = 25;
 // A longer gap means that the machine slept or the process was stopped, which is not the game's doing.
 const LONGEST_GAP_MS = 500;
-// A browser needs time to open a page, and memory of its own.
-const BROWSER_START_MS = 30_000;
+// A browser needs time to open its first page, and memory of its own.
+const BROWSER_START_MS = 15_000;
 const BROWSER_MB = 512;
 const BROWSER_POLLS = 20;
 
@@ -33,7 +33,7 @@ function brokenLimit(): keyof Limits | undefined {
   if (process.memoryUsage.rss() > limits.maxMemory * 2 ** 20) return 'maxMemory';
   if (task === 0) return undefined;
   if (limits.timeout !== undefined && seen.taskMs > limits.timeout * 1000) return 'timeout';
-  const allowance = inBrowser && tick < 0 ? BROWSER_START_MS : 0;
+  const allowance = inBrowser && task === 1 && tick < 0 ? BROWSER_START_MS : 0;
   if (seen.tickMs > limits.tickTimeout * 1000 + allowance) return 'tickTimeout';
   const due = inBrowser && seen.polls % BROWSER_POLLS === 0;
   return due && largestDescendantMb() > limits.maxMemory + BROWSER_MB ? 'maxMemory' : undefined;
@@ -43,7 +43,7 @@ const timer = setInterval(() => {
   const cause = brokenLimit();
   if (!cause && process.ppid === parentPid) return;
   clearInterval(timer);
-  if (cause) note({ ending: { cause, tick: seen.tick } });
+  if (cause) noteEnding({ cause, tick: seen.tick });
   // With the game in a browser the main thread is free, and can close it properly.
   if (inBrowser) parentPort?.postMessage('stop');
   else killGroup(process.pid);
