@@ -57,11 +57,12 @@ function post(name: string, value: unknown): void {
   request.send(encodeValue(value).slice());
 }
 
-/** A result with functions or cycles in it crosses as the command would print it. */
+/** Instances become plain objects. With functions or cycles, it crosses as `--json` prints it. */
 function asData(result: unknown): unknown {
   try {
-    encodeValue({ verdict: { result } });
-    return result;
+    const data = structuredClone(result);
+    encodeValue({ verdict: { data } });
+    return data;
   } catch {
     return jsonReady(result);
   }

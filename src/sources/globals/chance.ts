@@ -5,13 +5,15 @@ import { replace, replaceInGame } from './replace.ts';
 
 export function installChance(): void {
   replace(Math, 'random', (native) => () => active.ambient?.generator.float() ?? native());
-  replaceInGame(crypto, 'getRandomValues', ({ generator }, self, args, native) => {
+  replaceInGame(crypto, 'getRandomValues', ({ generator, shared }, self, args, native) => {
     // The engine's own refuses floats and overlong arrays.
     const array = native.apply(self, args);
-    fill(bytesOf(array), generator);
+    if (!shared) fill(bytesOf(array), generator);
     return array;
   });
-  replaceInGame(crypto, 'randomUUID', ({ generator }) => uuid(generator));
+  replaceInGame(crypto, 'randomUUID', ({ generator, shared }, self, args, native) =>
+    shared ? native.apply(self, args) : uuid(generator),
+  );
 }
 
 /** One draw for every four bytes, lowest byte first. */

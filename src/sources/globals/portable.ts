@@ -6,11 +6,12 @@ import { type Compare, type Sortable, sortInPlace } from '../../portable/sort.ts
 import { active } from '../ambient.ts';
 import { replace } from './replace.ts';
 
-/** How many of a game's modules are being evaluated, as retick/vite has them report. */
-let openModules = 0;
+/** The modules of games that are being evaluated, as retick/vite has them report. */
+const openModules = new Set<string>();
+let anyModuleIsOpen = false;
 
 function isPortable(): boolean {
-  return active.ambient !== undefined || openModules > 0;
+  return active.ambient !== undefined || anyModuleIsOpen;
 }
 
 export function installPortable(): void {
@@ -19,8 +20,10 @@ export function installPortable(): void {
   installSort(Array.prototype);
   installSort(Object.getPrototypeOf(Int8Array.prototype));
   installRadix();
-  defineHook(MODULE_GLOBAL, (change: number) => {
-    openModules += change;
+  defineHook(MODULE_GLOBAL, (name: string, isOpen: boolean) => {
+    if (isOpen) openModules.add(name);
+    else openModules.delete(name);
+    anyModuleIsOpen = openModules.size > 0;
   });
 }
 
