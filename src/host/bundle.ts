@@ -60,6 +60,14 @@ const providedModules: Plugin = {
 
 export async function bundleGame(path: string): Promise<Bundle> {
   const entry = realpathSync(path);
+  const { code, map, files } = await buildGame(entry);
+  return { entry, root: dirname(entry), ...withPortablePower(code, map), files, lowered: true };
+}
+
+/** The game's bundle before lowering, with the real paths of all that went into it. */
+export async function buildGame(
+  entry: string,
+): Promise<Pick<Bundle, 'code' | 'map' | 'files'> & { inputs: string[] }> {
   const root = dirname(entry);
   // The same build for every engine: a package's Node and browser builds may compute differently.
   const { outputFiles, metafile } = await build({
@@ -91,13 +99,7 @@ export async function bundleGame(path: string): Promise<Bundle> {
     .map((input) => resolve(root, input))
     .filter((input) => existsSync(input) && !input.startsWith(OWN_FOLDER + sep));
   const files = fingerprintFiles(root, inputs);
-  return {
-    entry,
-    root,
-    ...withPortablePower(output('.js'), output('.js.map')),
-    files,
-    lowered: true,
-  };
+  return { code: output('.js'), map: output('.js.map'), files, inputs };
 }
 
 function withPortablePower(code: string, map: string): { code: string; map: string } {

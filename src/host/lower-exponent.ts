@@ -115,7 +115,7 @@ class Edits {
     const name = computed ? property.type === 'Literal' && property.value : this.sourceOf(property);
     if (name !== 'pow' || !/^((globalThis|window|self)\.)?Math$/.test(this.sourceOf(object)))
       return;
-    this.text.appendLeft(object.end, '.valueOf()');
+    this.text.prependRight(object.start, 'Object(').appendLeft(object.end, ')');
   }
 
   /** A line that now begins with a bracket would continue a line above that has no semicolon. */

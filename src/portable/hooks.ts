@@ -3,5 +3,5 @@
 
 /** Stands in for `**`. */
 export const POWER_GLOBAL = '__retickPow';
-/** Called with 1 before a game's module code runs, and with -1 after it. */
+/** Called with a name and true before a game's module is evaluated, and with false after. */
 export const MODULE_GLOBAL = '__retickModule';

@@ -1,0 +1,77 @@
+import { join, resolve } from 'node:path';
+import type { Plugin } from 'vite';
+import { messageOf } from '../format/errors.ts';
+import { lowerExponent } from './lower-exponent.ts';
+import { Games } from './vite/games.ts';
+import { markModule, OPENER, openerSource } from './vite/mark-module.ts';
+
+export type RetickOptions = {
+  /** The games' files, from Vite's root. Unless given, they are recognised by their source. */
+  games?: string[];
+};
+
+type VitestConfig = { test?: { browser?: { enabled?: boolean } } };
+
+const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte)(\?|$)/;
+const NOT_SCRIPT = /[?&](raw|url|type=style)\b/;
+
+/** Makes a Vite build or a vitest run of a game agree with the `retick` command's. */
+export function retick(options: RetickOptions = {}): Plugin[] {
+  return [describeGames(options), lowerPowers()];
+}
+
+export default retick;
+
+function lowerPowers(): Plugin {
+  return {
+    name: 'retick:lower',
+    enforce: 'post',
+    transform(code, id) {
+      if (!SCRIPT.test(id) || NOT_SCRIPT.test(id)) return undefined;
+      try {
+        const lowered = lowerExponent(code, { source: id, beforeMinifier: true });
+        return lowered.code === code ? undefined : { code: lowered.code, map: lowered.map() };
+      } catch (error) {
+        this.warn(`** is not portable in ${id}, which cannot be parsed: ${messageOf(error)}`);
+        return undefined;
+      }
+    },
+  };
+}
+
+function describeGames(options: RetickOptions): Plugin {
+  let games: Games;
+  let invalidate = (_path: string): void => {};
+  return {
+    name: 'retick:games',
+    enforce: 'post',
+    config(config) {
+      const underNode = process.env.VITEST && !(config as VitestConfig).test?.browser?.enabled;
+      const setupFiles = [join(import.meta.dirname, 'vite/lower-dependencies.js')];
+      return {
+        worker: { plugins: () => retick(options) },
+        ...(underNode && { test: { setupFiles } }),
+      };
+    },
+    configResolved({ root, build, logger }) {
+      const named = options.games?.map((path) => resolve(root, path));
+      games = new Games({ root, named, skipped: resolve(root, build.outDir), warn: logger.warn });
+    },
+    configureServer({ moduleGraph }) {
+      invalidate = (path) => moduleGraph.onFileChange(path.replaceAll('\\', '/'));
+    },
+    watchChange(path) {
+      // A game's own module holds the fingerprints of all its files.
+      for (const entry of games.forget(resolve(path))) invalidate(entry);
+    },
+    resolveId: (id) => (id.startsWith(OPENER) ? `\0${id}` : undefined),
+    load: (id) => (id.startsWith(`\0${OPENER}`) ? openerSource(id.slice(1)) : undefined),
+    async transform(code, id) {
+      const isOwn = !id.startsWith('\0') && !id.includes('/node_modules/');
+      if (!isOwn || !SCRIPT.test(id) || NOT_SCRIPT.test(id)) return undefined;
+      const role = await games.roleOf(resolve(id.split('?')[0]));
+      if (!role && !/['"]retick['"]/.test(code)) return undefined;
+      return markModule(code, id, role, (await this.resolve('retick', id)) !== null);
+    },
+  };
+}
