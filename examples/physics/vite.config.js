@@ -1,0 +1,3 @@
+import retick from 'retick/vite';
+
+export default { plugins: [retick()] };
