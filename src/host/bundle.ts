@@ -24,6 +24,10 @@ export type Bundle = {
 
 const OWN_FOLDER = resolve(import.meta.dirname, '..');
 
+export function isPartOfRetick(path: string): boolean {
+  return path.startsWith(OWN_FOLDER + sep);
+}
+
 const ASSETS: [Loader, string][] = [
   ['dataurl', 'png jpg jpeg gif webp avif svg ogg mp3 wav m4a flac ttf otf woff woff2'],
   ['binary', 'wasm bin'],
@@ -97,7 +101,7 @@ export async function buildGame(
     outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
   const inputs = Object.keys(metafile.inputs)
     .map((input) => resolve(root, input))
-    .filter((input) => existsSync(input) && !input.startsWith(OWN_FOLDER + sep));
+    .filter((input) => existsSync(input) && !isPartOfRetick(input));
   const files = fingerprintFiles(root, inputs);
   return { code: output('.js'), map: output('.js.map'), files, inputs };
 }

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { messageOf } from '../format/errors.ts';
+import { isPartOfRetick } from './bundle.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { Games } from './vite/games.ts';
 import { markModule, OPENER, openerSource } from './vite/mark-module.ts';
@@ -22,12 +23,16 @@ export function retick(options: RetickOptions = {}): Plugin[] {
 
 export default retick;
 
+function isScript(id: string): boolean {
+  return SCRIPT.test(id) && !NOT_SCRIPT.test(id);
+}
+
 function lowerPowers(): Plugin {
   return {
     name: 'retick:lower',
     enforce: 'post',
     transform(code, id) {
-      if (!SCRIPT.test(id) || NOT_SCRIPT.test(id)) return undefined;
+      if (!isScript(id)) return undefined;
       try {
         const lowered = lowerExponent(code, { source: id, beforeMinifier: true });
         return lowered.code === code ? undefined : { code: lowered.code, map: lowered.map() };
@@ -67,9 +72,10 @@ function describeGames(options: RetickOptions): Plugin {
     resolveId: (id) => (id.startsWith(OPENER) ? `\0${id}` : undefined),
     load: (id) => (id.startsWith(`\0${OPENER}`) ? openerSource(id.slice(1)) : undefined),
     async transform(code, id) {
-      const isOwn = !id.startsWith('\0') && !id.includes('/node_modules/');
-      if (!isOwn || !SCRIPT.test(id) || NOT_SCRIPT.test(id)) return undefined;
-      const role = await games.roleOf(resolve(id.split('?')[0]));
+      if (!isScript(id) || id.startsWith('\0') || id.includes('/node_modules/')) return undefined;
+      const path = resolve(id.split('?')[0]);
+      if (isPartOfRetick(path)) return undefined;
+      const role = await games.roleOf(path);
       if (!role && !/['"]retick['"]/.test(code)) return undefined;
       return markModule(code, id, role, (await this.resolve('retick', id)) !== null);
     },

@@ -102,7 +102,7 @@ test('parseInt rounds a long number once', async () => {
   const exact = 36n ** 14n - 1n;
   const results = await inGame(() => [
     Number.parseInt(` -${'z'.repeat(14)}!`, 36),
-    Number.parseInt('0x20000000000003', 16),
+    Number.parseInt(`0x${0x20000000000003n.toString(16)}`, 16),
     Number.parseInt('9'.repeat(100_000), 10),
     Number.parseInt('12px', 10),
   ]);
