@@ -58,9 +58,13 @@ export function isIdentifier(key: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(key);
 }
 
-/** Extends a path such as `units[17].target` by one key. */
+/**
+ * Extends a path such as `units[17].target` by one key. A state from another language may have keys
+ * that JavaScript cannot write, such as `<[true]>`, which goes in as `[true]`.
+ */
 export function joinPath(path: string, key: string | number): string {
   if (typeof key === 'number' || /^\d+$/.test(key)) return `${path}[${key}]`;
+  if (key.startsWith('<[') && key.endsWith(']>')) return path + printable(key.slice(1, -1), 80);
   if (!isIdentifier(key)) return `${path}[${show(key, 60)}]`;
   return path === '' ? key : `${path}.${key}`;
 }

@@ -10,6 +10,8 @@ export type StateType<Value = any, Saved = any> = {
   restore(saved: Saved): Value;
   /** What is hashed and compared, if `save` gives more than the value's meaning. */
   describe?(value: Value): unknown;
+  /** What diffs and the player show, if `describe` is shaped for speed. It must say as much. */
+  explain?(value: Value): unknown;
   /** Frees a value that a seek or the end of a replay has discarded. */
   dispose?(value: Value): void;
 };
