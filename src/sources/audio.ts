@@ -1,5 +1,6 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
+import { natively } from './ambient.ts';
 
 /** A sound that the game can play. With neither `url` nor `samples` it is silent. */
 export type Sound = {
@@ -67,7 +68,8 @@ export class Voices {
     const endTick = loop ? Number.POSITIVE_INFINITY : this.tick + ticks;
     const voice = { id: ++this.lastId, name, pitch, loop, volume, startTick: this.tick, endTick };
     if (endTick > this.tick) this.playing.push(voice);
-    this.speaker?.play(voice, 0);
+    // A silent replay would not repeat what a speaker draws from the run's globals.
+    natively(() => this.speaker?.play(voice, 0));
     return voice.id;
   }
 
@@ -80,7 +82,7 @@ export class Voices {
     if (typeof which[0] === 'string') this.checkName(which[0]);
     this.playing = this.playing.filter((voice) => {
       const stops = which.length === 0 || voice.id === which[0] || voice.name === which[0];
-      if (stops) this.speaker?.stop(voice);
+      if (stops) natively(() => this.speaker?.stop(voice));
       return !stops;
     });
   }

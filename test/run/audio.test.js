@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { play, verify } from '../../src/index.ts';
 import { recordTicks } from '../support/runs.js';
 
@@ -52,6 +52,14 @@ test('the speaker hears the same when recording and when replaying', async () =>
   while (!replay.done) replay.step();
   expect(live).toEqual(['play chomp 1.5', 'stop chomp']);
   expect(replayed).toEqual(live);
+});
+
+test('a speaker that uses chance does not touch the run', async () => {
+  const game = sounding((audio) => audio.play('chomp', { loop: true }));
+  const audio = { play: vi.fn(() => Math.random()), stop: vi.fn(() => Math.random()) };
+  const { bytes } = await recordTicks(game, 160, { host: { audio } });
+  expect([audio.play.mock.calls.length, audio.stop.mock.calls.length]).toEqual([1, 1]);
+  expect((await verify(game, bytes)).status).toBe('match');
 });
 
 test('an unknown sound or a bad pitch is named', async () => {
