@@ -44,7 +44,7 @@ export const game = {
       () => ctx.marker('wave'),
     ];
     seen.push(...ctx.inputs, uses[ctx.tick % uses.length]());
-    if (ctx.tick === ctx.params.throwAt) throw new Error('planted');
+    if (ctx.tick === ctx.params?.throwAt) throw new Error('planted');
   },
   result: ({ luck, seen }) => [luck, seen.length],
 };
