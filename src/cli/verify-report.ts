@@ -89,7 +89,9 @@ export class VerifyReport {
   }
 
   private summarise(): void {
-    const shares = [...this.statuses].map(([status, amount]) => `${amount} ${status}`).join(', ');
+    const shares = [...this.statuses]
+      .map(([status, amount]) => `${amount.toLocaleString('en-US')} ${status}`)
+      .join(', ');
     const work = `${count(this.ticks, 'tick')} in ${this.progress.seconds.toFixed(1)} s`;
     say(`\n${count(this.verdicts, 'verdict')}: ${shares}. ${work}.`);
     if (this.duplicates.size === 0) return;

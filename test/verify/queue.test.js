@@ -1,12 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { retick, scratch, startRetick, until } from '../support/cli.js';
 import { need } from '../support/needs.js';
 import {
+  closedPort,
   descendantsOf,
   PROBE,
   probeFolder,
@@ -15,15 +15,6 @@ import {
   survivorsOf,
   WITH_FAULTS,
 } from './support.js';
-
-/** A loopback port that was free a moment ago. */
-async function closedPort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 async function startRedis(context, port, ...settings) {
   need(context, !spawnSync('redis-server', ['--version']).error, 'redis-server');

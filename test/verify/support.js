@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { scratch, startRetick } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';
@@ -26,6 +28,15 @@ export function startVerify(cwd, ...args) {
 
 export function statusesOf({ json }) {
   return json.map(({ file, status }) => `${file} ${status}`);
+}
+
+/** A loopback port that was free a moment ago. */
+export async function closedPort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
 }
 
 function processes() {

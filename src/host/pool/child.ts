@@ -19,6 +19,7 @@ import {
 import type { WatchdogData } from './watchdog.ts';
 
 const CLOSE_MS = 5000;
+const CLEAR_TO_LINE_END = '\x1b[K';
 
 const settings: Omit<WatchdogData, 'cells'> = JSON.parse(process.argv[2]);
 const cells = new Int32Array(new SharedArrayBuffer(8));
@@ -92,8 +93,16 @@ process.on('exit', () => noteEnding({ cause: 'exit', tick: cells[Cell.tick] }));
 process.on('uncaughtException', (error) => {
   if (!stopping) console.error(`Uncaught, outside any tick: ${printable(messageOf(error))}`);
 });
-process.stdout.on('error', stop);
-process.stderr.on('error', stop);
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', stop);
+  if (!stream.isTTY || process.env.TERM === 'dumb') continue;
+  // What the game logs takes the place of the parent's progress bar.
+  const write = stream.write.bind(stream) as (...parts: unknown[]) => boolean;
+  stream.write = (...parts: unknown[]) => {
+    write(CLEAR_TO_LINE_END);
+    return write(...parts);
+  };
+}
 process.on('message', (message: ToChild) => {
   if (message.type === 'open') void open(message.setup);
   else if (message.type === 'verify') void verify(message);
