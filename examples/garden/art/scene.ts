@@ -13,14 +13,17 @@ import { drawPest, type Tint } from './pests.ts';
 import { drawPlant } from './plants.ts';
 import { lantern } from './props.ts';
 
+const MOST_PIXELS_ACROSS = 2880;
+
 export function drawScene(state: State, { canvas, context, alpha }: View): void {
   const { field, dialog } = state;
   const seconds = (state.tick + alpha) / SECOND;
   const fieldAlpha = dialog ? 0 : alpha;
   const time = field.time + fieldAlpha;
+  fitToDisplay(canvas);
   context.save();
   context.drawImage(backdropFor(canvas), 0, 0);
-  // The canvas has as many pixels as the display gives it. All else is in screen units.
+  // From here on, all is in screen units.
   context.scale(canvas.width / SCREEN.width, canvas.height / SCREEN.height);
   const pen = new Pen(context);
   for (const lane of field.lanes.keys()) drawLane(pen, field, lane, fieldAlpha);
@@ -31,6 +34,15 @@ export function drawScene(state: State, { canvas, context, alpha }: View): void 
   else drawGuide(pen, state, seconds);
   drawNotice(pen, state);
   context.restore();
+}
+
+/** Gives the canvas a pixel for each of the display's. Its size on the page must come from CSS. */
+function fitToDisplay(canvas: HTMLCanvasElement): void {
+  const shown = canvas.getBoundingClientRect().width * (globalThis.devicePixelRatio ?? 1);
+  const width = Math.min(MOST_PIXELS_ACROSS, Math.round(shown));
+  if (width === 0 || width === canvas.width) return;
+  canvas.width = width;
+  canvas.height = Math.round((width * SCREEN.height) / SCREEN.width);
 }
 
 function drawLane(pen: Pen, field: Field, index: number, alpha: number): void {
