@@ -7,7 +7,9 @@ import { createRequire } from 'node:module';
 
 const UNARY = `sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
   exp expm1 log log1p log2 log10 cbrt`.split(/\s+/);
-const BINARY = ['atan2', 'pow', 'hypot'];
+const BINARY = ['atan2', 'pow'];
+// Its 64-bit arithmetic would be a quarter of the output. src/portable/angles.ts does its work.
+const HUGE_ANGLES = '~lib/math/pio2_large_quot';
 const OUTPUT = new URL('../../src/portable/libm.generated.ts', import.meta.url);
 
 async function compile() {
@@ -24,6 +26,9 @@ async function compile() {
     shrinkLevel: 1,
     runtime: 'stub',
     noAssert: true,
+    noExportMemory: true,
+    // Keeps the names of functions.
+    debug: true,
     use: ['abort='],
     disable: ['bulk-memory', 'nontrapping-f2i'],
   });
@@ -34,7 +39,17 @@ async function compile() {
 async function toJavaScript(wasm) {
   const { default: binaryen } = await import('assemblyscript/binaryen');
   const { transform } = await import('esbuild');
-  const code = binaryen.readBinary(wasm).emitAsmjs();
+  const module = binaryen.readBinary(wasm);
+  const { params, results } = binaryen.getFunctionInfo(module.getFunction(HUGE_ANGLES));
+  module.removeFunction(HUGE_ANGLES);
+  module.addFunction(HUGE_ANGLES, params, results, [], module.unreachable());
+  module.optimize();
+  const code = module
+    .emitAsmjs()
+    // The translation reads words that it does not use, and exports each function by itself.
+    .replace(/^ *wasm2js_scratch_load_i32\(. \| 0\) \| 0;$/gm, '')
+    .replace(/^export var .*$/gm, '')
+    .concat('export const libm = retasmFunc;');
   // This shortens the numbers: past 20 digits, engines may round a literal as they like.
   return (await transform(code, { minifySyntax: true })).code;
 }

@@ -1,32 +1,19 @@
 // Every function here takes numbers only. Its results are part of the file format.
-import * as libm from './libm.generated.ts';
+import { cos, sin, tan } from './angles.ts';
+import { libm } from './libm.generated.ts';
 
-type Unary = (x: number) => number;
+const { atan2: libraryAtan2, pow: libraryPow, ...libraryUnary } = libm;
 
-export const UNARY = {
-  sin: libm.sin,
-  cos: libm.cos,
-  tan: libm.tan,
-  asin: libm.asin,
-  acos: libm.acos,
-  atan: libm.atan,
-  sinh: libm.sinh,
-  cosh: libm.cosh,
-  tanh: libm.tanh,
-  asinh: libm.asinh,
-  acosh: libm.acosh,
-  atanh: libm.atanh,
+export const UNARY: Record<string, (x: number) => number> = {
+  ...libraryUnary,
+  sin,
+  cos,
+  tan,
   // The library's result is one bit off, and programs compare the two.
-  exp: (x: number) => (x === 1 ? Math.E : libm.exp(x)),
-  expm1: libm.expm1,
-  log: libm.log,
-  log1p: libm.log1p,
-  log2: libm.log2,
-  log10: libm.log10,
-  cbrt: libm.cbrt,
-} satisfies Record<string, Unary>;
+  exp: (x) => (x === 1 ? Math.E : libm.exp(x)),
+};
 
-export const atan2: (y: number, x: number) => number = libm.atan2;
+export const atan2: (y: number, x: number) => number = libraryAtan2;
 
 /** The largest power of ten that a double holds exactly. */
 const EXACT_POWERS = 1e22;
@@ -35,19 +22,28 @@ export function pow(base: number, exponent: number): number {
   if (exponent === 2) return base * base;
   if (exponent < 0 && Number.isInteger(exponent) && Number.isInteger(base)) {
     // One division rounds correctly, so that 10 to the -5 is 0.00001.
-    const inverse = libm.pow(base, -exponent);
+    const inverse = libraryPow(base, -exponent);
     if (Math.abs(inverse) <= EXACT_POWERS) return 1 / inverse;
   }
-  return libm.pow(base, exponent);
+  return libraryPow(base, exponent);
 }
 
 // Between these, no square overflows and none that counts underflows.
 const SMALL_SQUARES = 1e-280;
 const LARGE_SQUARES = 1e300;
+/** A power of two, so that scaling by it is exact. */
+const SCALE = Number(1n << 600n);
 
 export function hypot(sides: readonly number[]): number {
-  let squares = 0;
-  for (const side of sides) squares += side * side;
+  const squares = sumOfSquares(sides, 1);
   if (squares > SMALL_SQUARES && squares < LARGE_SQUARES) return Math.sqrt(squares);
-  return sides.reduce((length, side) => libm.hypot(length, side), 0);
+  if (sides.some((side) => Math.abs(side) === Infinity)) return Infinity;
+  const scale = squares > 1 ? 1 / SCALE : SCALE;
+  return Math.sqrt(sumOfSquares(sides, scale)) / scale;
+}
+
+function sumOfSquares(sides: readonly number[], scale: number): number {
+  let sum = 0;
+  for (const side of sides) sum += side * scale * (side * scale);
+  return sum;
 }

@@ -27,6 +27,20 @@ test.each([...UNARY, ...BINARY])('%s agrees with the engine, edge cases too', as
   expect(cases.filter((args, i) => !isClose(results[i], natives.math[name](...args)))).toEqual([]);
 });
 
+test('huge angles are reduced exactly, even the one nearest to a quarter turn', async () => {
+  const sweep = Array.from(
+    { length: 2000 },
+    (_, i) => (i % 2 ? -1.5e6 : 1.5e6) * 1.0001 ** ((i * i) / 0.6),
+  );
+  const angles = [6381956970095103 * 2 ** 797, 1_600_000, 1_647_099.5, ...sweep];
+  for (const name of ['sin', 'cos', 'tan']) {
+    const results = await inGame(() => angles.map(Math[name]));
+    expect(angles.filter((angle, i) => !isClose(results[i], natives.math[name](angle)))).toEqual(
+      [],
+    );
+  }
+});
+
 test('results that people rely on are exact', async () => {
   const exponents = Array.from({ length: 45 }, (_, i) => i - 22);
   const [powers, others] = await inGame(() => [

@@ -49,8 +49,8 @@ function project(files) {
   return folder;
 }
 
-async function verdictIn(cwd, game = 'src/rules.ts') {
-  const { json, stderr } = await retick(['verify', game, 'played.retick', '--strict', '--json'], {
+async function verdictIn(cwd, game = 'src/rules.ts', flags = ['--strict']) {
+  const { json, stderr } = await retick(['verify', game, 'played.retick', ...flags, '--json'], {
     cwd,
   });
   expect(json, stderr).toHaveLength(1);
@@ -85,7 +85,7 @@ test('a minified build agrees with the command, constants of module code include
 test('without the plug-in it does not, and the verdict says why', async () => {
   const root = project();
   await buildAndPlay(root, []);
-  const { status, message, header } = await verdictIn(root);
+  const { status, message, header } = await verdictIn(root, 'src/rules.ts', []);
   expect([status, header.lowered]).toEqual(['diverged', false]);
   expect(message).toMatch(/\*\*.*retick\/vite/);
 });

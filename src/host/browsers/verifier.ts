@@ -55,13 +55,12 @@ export async function openBrowserVerifier(
         };
         const job: Job = { options, entryName: basename(bundle.entry), files, lowered };
         const listeners = { changed, tick, report };
-        const isFirst = visit === undefined;
         visit = { job: encodeValue(job, 'options'), recording, listeners };
-        if (isFirst) await browser.open(server.url);
+        // A fresh page, so that nothing a game leaves on its globals reaches the next file.
+        await browser.open(server.url);
         await browser.evaluate('retickVerifier.run()');
         return located(received as Report, places);
       } catch (error) {
-        visit = undefined;
         return failedVerdict(new Error(`${engine} gave no verdict: ${messageOf(error)}`));
       }
     },
