@@ -1,0 +1,25 @@
+// The scripts for page games: `retick/page`, and the one that retick's own server injects.
+import { writeFileSync } from 'node:fs';
+import { parse } from 'acorn';
+import { simple } from 'acorn-walk';
+import { build } from 'esbuild';
+
+const BUILT_IN = /^([A-Z]\w\w+|history|reportError|structuredClone|queueMicrotask|btoa|console)$/;
+// retick replaces Date itself, and must see the replacement.
+const NOT_TAKEN = ['Date', 'NaN', 'Infinity', 'RETICK_SETUP'];
+
+/** Games declare their own `Map`, `Text` or `Node`, so the script takes the browser's at its start. */
+async function bundle(entry) {
+  const options = { bundle: true, minify: true, target: 'es2022', write: false };
+  const { text } = (await build({ ...options, entryPoints: [entry] })).outputFiles[0];
+  const names = new Set();
+  simple(parse(text, { ecmaVersion: 'latest' }), {
+    Identifier: ({ name }) => BUILT_IN.test(name) && !NOT_TAKEN.includes(name) && names.add(name),
+  });
+  return `(({${[...names]}})=>{${text}})(window);\n`;
+}
+
+// A page that retick is serving has the recorder already, and a server that renders has no page.
+const NEEDED = 'typeof document!=="undefined"&&!Object.hasOwn(window,"retick")';
+writeFileSync('dist/retick-page.js', `if(${NEEDED})${await bundle('src/page/tag.ts')}`);
+writeFileSync('dist/retick-page-served.js', await bundle('src/page/served.ts'));

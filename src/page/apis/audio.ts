@@ -1,0 +1,136 @@
+// Web Audio. A replay builds the same graph, on a real clock that is not the recorded one.
+import { awaitedAsTask } from '../awaited.ts';
+import { channelFor } from '../channel.ts';
+import { taskTime } from '../clock.ts';
+import { type Anything, eachMember, holderNamed, patchGetter, patchMethod } from '../patch.ts';
+import { stage } from '../stage.ts';
+import { offStage } from '../tasks.ts';
+import { journalCalls, journalGetters, journalValue } from './journaled.ts';
+
+/** The audio clock is stored as its lead on the page's, and only when that has moved this far. */
+const DRIFT_MS = 30;
+/** The place of the time among each method's arguments. */
+const TIMED = {
+  0: {
+    'AudioScheduledSourceNode AudioBufferSourceNode': 'start stop',
+    AudioParam: 'cancelScheduledValues cancelAndHoldAtTime',
+  },
+  1: {
+    AudioParam:
+      'setValueAtTime linearRampToValueAtTime exponentialRampToValueAtTime setTargetAtTime setValueCurveAtTime',
+  },
+};
+
+type Clock = { running: boolean; ms: number };
+
+const clocks = new WeakMap<object, Clock>();
+const outputs = new Map<AudioContext, GainNode>();
+/** Seconds from the time that the game last read to the real time, in a replay. */
+let shift = 0;
+
+export function installAudio(): void {
+  const contexts = holderNamed('BaseAudioContext');
+  journalGetters('media', {
+    BaseAudioContext: 'state sampleRate',
+    AudioContext: 'baseLatency outputLatency',
+    AudioBuffer: 'duration sampleRate',
+    AudioParam: 'value',
+    AudioDestinationNode: 'maxChannelCount',
+  });
+  journalCalls('media', { AudioContext: 'resume suspend close getOutputTimestamp' });
+  patchGetter(contexts, 'currentTime', currentTime);
+  patchMethod(contexts, 'decodeAudioData', (_context, [data, onDecoded, onFailed], native) => {
+    const otherwise = (): AudioBuffer => new AudioBuffer({ length: 1, sampleRate: 44_100 });
+    const decoded = awaitedAsTask('decodeAudioData', native(data), { otherwise });
+    if (onDecoded || onFailed) decoded.then(onDecoded, onFailed ?? (() => {}));
+    return decoded;
+  });
+  patchMethod(holderNamed('OfflineAudioContext'), 'startRendering', (_context, _args, native) =>
+    awaitedAsTask('startRendering', native()),
+  );
+  const analysers =
+    'getByteFrequencyData getByteTimeDomainData getFloatFrequencyData getFloatTimeDomainData';
+  eachMember({ AnalyserNode: analysers }, (holder, key) => {
+    patchMethod(holder, key, (_node, [array], native) => {
+      array.set(journalValue('media', key, () => native(array) ?? array) ?? []);
+    });
+  });
+  if (!stage.side.live) followRealClock();
+}
+
+function currentTime(context: BaseAudioContext, native: () => number): number {
+  const now = Math.floor(taskTime());
+  const ask = (): unknown[] => {
+    const running = context.state === 'running';
+    const ms = Math.round(native() * 1000) - (running ? now : 0);
+    const last = clocks.get(context);
+    const near = running && last?.running && Math.abs(last.ms - ms) < DRIFT_MS;
+    const clock = near ? last : { running, ms };
+    clocks.set(context, clock);
+    return [clock.running, clock.ms];
+  };
+  const [running, ms = 0] = channelFor('media', 'audioClock').read(ask, context) ?? [];
+  const time = Math.max(0, Number(ms) + (running ? now : 0)) / 1000;
+  if (!stage.side.live) shift = native() - time;
+  return time;
+}
+
+function followRealClock(): void {
+  for (const [place, table] of Object.entries(TIMED)) {
+    eachMember(table, (holder, key) => {
+      if (!Object.hasOwn(holder, key)) return;
+      patchMethod(holder, key, (self, args, native) => {
+        const given = [...args];
+        if (given[+place] > 0) given[+place] = Math.max(0, given[+place] + shift);
+        // Sounds that a seek passes over would otherwise pile up, and all play at its end.
+        const skipped =
+          key === 'start' &&
+          !stage.audible &&
+          !self.loop &&
+          self instanceof AudioBufferSourceNode &&
+          self.context instanceof AudioContext;
+        try {
+          return skipped ? undefined : native(...given);
+        } catch {
+          // Shifted times may overlap, and a skipped sound cannot be stopped.
+          return self;
+        }
+      });
+    });
+  }
+  patchMethod(holderNamed('AudioNode'), 'connect', (_node, [target, ...rest], native) => {
+    const isSpeaker =
+      target instanceof AudioDestinationNode && target.context instanceof AudioContext;
+    native(isSpeaker ? outputOf(target.context as AudioContext) : target, ...rest);
+    return target instanceof AudioNode ? target : undefined;
+  });
+  patchMethod(holderNamed('AudioNode'), 'disconnect', (_node, args, native) =>
+    native(
+      ...args.map((arg: Anything) =>
+        arg instanceof AudioDestinationNode
+          ? (outputs.get(arg.context as AudioContext) ?? arg)
+          : arg,
+      ),
+    ),
+  );
+}
+
+/** All of a replay's sound passes through a gain that the player controls. */
+function outputOf(context: AudioContext): GainNode {
+  return offStage(() => {
+    const known = outputs.get(context);
+    if (known) return known;
+    const output = new GainNode(context);
+    output.connect(context.destination);
+    outputs.set(context, output);
+    applyAudible();
+    return output;
+  });
+}
+
+export function applyAudible(): void {
+  for (const [context, output] of outputs) {
+    output.gain.value = stage.audible ? 1 : 0;
+    if (stage.audible) context.resume().catch(() => {});
+  }
+}

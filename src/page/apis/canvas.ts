@@ -1,0 +1,80 @@
+// Canvas 2D: what is drawn goes into a check, and what is measured is journaled.
+import { digestText } from '../../state/digest.ts';
+import { channelFor } from '../channel.ts';
+import { drawing } from '../draw-hash.ts';
+import { type Anything, eachMember, patchMethod, patchSetter, words } from '../patch.ts';
+import { stage } from '../stage.ts';
+import { inGame } from '../tasks.ts';
+import { journalCalls } from './journaled.ts';
+
+const CONTEXTS = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
+const PATHS =
+  'moveTo lineTo arc arcTo rect roundRect ellipse bezierCurveTo quadraticCurveTo closePath';
+const PAINTS = 'fill stroke fillRect strokeRect clearRect fillText strokeText drawImage';
+const STATE = `beginPath clip save restore reset translate rotate scale transform setTransform
+  resetTransform setLineDash createLinearGradient createRadialGradient createConicGradient`;
+const STYLES = `fillStyle strokeStyle globalAlpha globalCompositeOperation lineWidth lineCap lineJoin
+  lineDashOffset font textAlign textBaseline shadowColor shadowBlur shadowOffsetX shadowOffsetY`;
+const METRICS = words(`width actualBoundingBoxLeft actualBoundingBoxRight actualBoundingBoxAscent
+  actualBoundingBoxDescent fontBoundingBoxAscent fontBoundingBoxDescent`);
+/** Text is measured in this many parts of a pixel. */
+const PARTS = 64;
+
+/** `hashed` picks what counts of the arguments. `paints` calls are left out while nobody looks. */
+export function checkCalls(
+  table: Record<string, string>,
+  paints: boolean,
+  hashed?: (args: Anything[]) => unknown[],
+): void {
+  eachMember(table, (holder, key) => {
+    const native = holder[key];
+    if (!native) return;
+    const [word] = digestText(key);
+    // Not by patchMethod: a game makes thousands of these calls a frame.
+    holder[key] = function checked(this: unknown, ...args: unknown[]): unknown {
+      if (!inGame()) return native.apply(this, args);
+      drawing.add(key, word, hashed ? hashed(args) : args);
+      return paints && !stage.painting ? undefined : native.apply(this, args);
+    };
+  });
+}
+
+export function installCanvas(): void {
+  checkCalls({ [CONTEXTS]: PAINTS }, true);
+  checkCalls({ [CONTEXTS]: 'putImageData' }, true, ([image, ...rest]) => [image?.data, ...rest]);
+  checkCalls(
+    { [CONTEXTS]: `${STATE} ${PATHS}`, Path2D: PATHS, CanvasGradient: 'addColorStop' },
+    false,
+  );
+  eachMember({ [CONTEXTS]: STYLES }, (holder, key) => {
+    const [word] = digestText(key);
+    patchSetter(holder, key, (_context, value, native) => {
+      drawing.add(key, word, [value]);
+      native(value);
+    });
+  });
+  journalCalls('layout', { [CONTEXTS]: 'isPointInPath isPointInStroke' });
+  const channel = channelFor('layout', 'measureText');
+  eachMember({ [CONTEXTS]: 'measureText' }, (holder, key) => {
+    patchMethod(holder, key, (context, [text], native) => {
+      const parts = channel.read(() => partsOf(native(text)), `${fontOf(context)} ${text}`) ?? [];
+      const fields = METRICS.map((name, i) => [name, { value: Number(parts[i]) / PARTS }]);
+      return Object.create(TextMetrics.prototype, Object.fromEntries(fields));
+    });
+    patchSetter(holder, 'font', (context, font, native) => {
+      fonts.set(context, String(font));
+      native(font);
+    });
+  });
+}
+
+/** As the game last wrote it, since browsers give it back in different spellings. */
+const fonts = new WeakMap<object, string>();
+
+function fontOf(context: object): string {
+  return fonts.get(context) ?? '';
+}
+
+function partsOf(metrics: Anything): number[] {
+  return METRICS.map((name) => Math.round(metrics[name] * PARTS) || 0);
+}

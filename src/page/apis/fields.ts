@@ -1,0 +1,53 @@
+// What is typed into a field reaches the game by being read, so that is where it is journaled.
+import { channelFor } from '../channel.ts';
+import { type Anything, eachMember, patchConstructor, patchGetter } from '../patch.ts';
+import { isSecretField, MASK, noteSecret } from '../privacy.ts';
+import { stage } from '../stage.ts';
+import { observe } from '../stand-in.ts';
+import { journalCalls, journalGetters } from './journaled.ts';
+
+/** A replay also writes these back, so that the viewer sees them and the page's selectors agree. */
+const SHOWN = {
+  HTMLInputElement: 'value checked',
+  HTMLTextAreaElement: 'value',
+  HTMLSelectElement: 'value selectedIndex',
+  HTMLOptionElement: 'selected',
+  'HTMLDetailsElement HTMLDialogElement': 'open',
+};
+
+export function installFields(): void {
+  eachMember(SHOWN, (holder, name) => {
+    const channel = channelFor('field', name);
+    patchGetter(holder, name, (field, native) => {
+      const real = native();
+      const secret = name === 'value' && isSecretField(field);
+      if (secret && stage.side.live) noteSecret(field, real);
+      const value = observe(
+        channel,
+        { kind: 'field', name },
+        () => (secret && real ? MASK : real),
+        field,
+      );
+      if (stage.watching) return value;
+      if (!stage.side.live && value !== real && field.type !== 'file') field[name] = value;
+      return stage.side.live ? real : value;
+    });
+  });
+  journalGetters('field', {
+    HTMLInputElement: 'valueAsNumber valueAsDate files',
+    'HTMLInputElement HTMLTextAreaElement': 'selectionStart selectionEnd validity',
+    HTMLDialogElement: 'returnValue',
+  });
+  journalCalls('field', {
+    'HTMLFormElement HTMLInputElement': 'checkValidity reportValidity',
+    Selection: 'toString',
+  });
+  patchConstructor('FormData', (args, native) => {
+    for (const field of args[0]?.elements ?? []) bringUpToDate(field);
+    return native(...args);
+  });
+}
+
+function bringUpToDate(field: Anything): unknown {
+  return /^(checkbox|radio)$/.test(field.type) ? field.checked : field.value;
+}

@@ -1,0 +1,71 @@
+import { drawing } from '../draw-hash.ts';
+import { firstOf, listen } from '../natives.ts';
+import { patchGetter, patchMethod, patchSetter } from '../patch.ts';
+import { stage, warn } from '../stage.ts';
+import { expectLoad, type Load, offStage } from '../tasks.ts';
+import { absoluteUrl, isMadeInPage, isOwnUrl, urlName } from '../urls.ts';
+import { journalGetters } from './journaled.ts';
+
+/** One clear pixel, which a replay draws in place of another site's image. */
+const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7';
+
+const replaced = new WeakMap<object, string>();
+const failed = new WeakSet<EventTarget>();
+const settlers = new WeakMap<object, () => void>();
+
+export function installImages(): void {
+  const images = HTMLImageElement.prototype;
+  journalGetters('load', { HTMLImageElement: 'complete naturalWidth naturalHeight width height' });
+  patchSetter(images, 'src', setSource);
+  patchGetter(images, 'src', (image, native) => replaced.get(image) ?? native());
+  patchMethod(Element.prototype, 'setAttribute', (element, args, native) => {
+    const isSource =
+      /^src$/i.test(args[0]) &&
+      (element instanceof HTMLImageElement || element instanceof HTMLScriptElement);
+    if (isSource) element.src = args[1];
+    else native(...args);
+  });
+  listen(document, 'error', ({ target }) => target && failed.add(target), true);
+}
+
+function setSource(image: HTMLImageElement, url: unknown, native: (url: unknown) => void): void {
+  const own = isOwnUrl(url);
+  drawing.forget(image);
+  replaced.delete(image);
+  if (!own) {
+    const site = new URL(absoluteUrl(url), location.href).host;
+    warn('image', site, `Images from ${site} are not stored, so a replay draws them blank.`);
+  }
+  if (stage.side.live) {
+    native(url);
+    return;
+  }
+  if (!own) replaced.set(image, absoluteUrl(url));
+  failed.delete(image);
+  settlers.get(image)?.();
+  native(own ? url : BLANK);
+  // A lazy image that is out of sight never loads.
+  if (image.loading === 'lazy') image.loading = 'eager';
+  if (String(url) !== '') expectLoad(urlName(url), settled(image));
+}
+
+/** Also when the image is given another file, after which the first one's event never comes. */
+function settled(image: HTMLImageElement): Promise<void> {
+  return new Promise((resolve) => {
+    settlers.set(image, resolve);
+    firstOf(image, 'load', 'error').then((type) => {
+      if (type === 'error') failed.add(image);
+      resolve();
+    });
+  });
+}
+
+/** What a replay must have before it may tell the game that this has loaded. */
+export function imageLoad(target: object): Load | undefined {
+  if (!(target instanceof HTMLImageElement)) return undefined;
+  const { src, complete } = offStage(() => ({ src: target.src, complete: target.complete }));
+  const loaded = complete ? Promise.resolve() : settled(target);
+  const isFile = isOwnUrl(src) && !isMadeInPage(src);
+  const done = loaded.then(() => (isFile && failed.has(target) ? Promise.reject() : undefined));
+  return { name: urlName(src), done };
+}

@@ -1,0 +1,50 @@
+import { installAudio } from './audio.ts';
+import { installCanvas } from './canvas.ts';
+import { installDevice } from './device.ts';
+import { installEvents } from './events.ts';
+import { installFetch } from './fetch.ts';
+import { installFields } from './fields.ts';
+import { installGamepads } from './gamepads.ts';
+import { installImages } from './images.ts';
+import { installInlineHandlers } from './inline-handlers.ts';
+import { installLayout } from './layout.ts';
+import { installMedia } from './media.ts';
+import { installObservers } from './observers.ts';
+import { installPixels } from './pixels.ts';
+import { installPresence } from './presence.ts';
+import { installPromises } from './promises.ts';
+import { installRequests } from './requests.ts';
+import { installScripts } from './scripts.ts';
+import { installSockets } from './sockets.ts';
+import { installStorage } from './storage.ts';
+import { installTimers } from './timers.ts';
+import { installUncovered } from './uncovered.ts';
+import { installWebgl } from './webgl.ts';
+import { installWindow } from './window.ts';
+
+export function installApis(): void {
+  // First, since the others patch what it adds.
+  installPresence();
+  installAudio();
+  installCanvas();
+  installDevice();
+  installEvents();
+  installFetch();
+  installFields();
+  installGamepads();
+  installImages();
+  installInlineHandlers();
+  installLayout();
+  installMedia();
+  installObservers();
+  installPixels();
+  installPromises();
+  installRequests();
+  installScripts();
+  installSockets();
+  installStorage();
+  installTimers();
+  installUncovered();
+  installWebgl();
+  installWindow();
+}

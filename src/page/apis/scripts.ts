@@ -1,0 +1,117 @@
+// The browser runs an inserted script or an imported module whenever it has arrived. So each is
+// started from a task of its own, which is held open until it has run.
+import { awaitedAsTask } from '../awaited.ts';
+import { firstOf, inNextTurn, listen, realTimeout } from '../natives.ts';
+import { patchGetter, patchSetter } from '../patch.ts';
+import { IMPORT_HOOK } from '../schema.ts';
+import { stage, warn } from '../stage.ts';
+import {
+  activity,
+  type Callback,
+  cancel,
+  enqueue,
+  holdTask,
+  inGame,
+  makeCallback,
+} from '../tasks.ts';
+import { absoluteUrl, isOwnUrl, urlName } from '../urls.ts';
+
+const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
+/** A live game is not kept waiting longer for a script. */
+const LONGEST_HOLD_MS = 8000;
+
+const waiting = new Map<HTMLScriptElement, { url: string; start(): void }>();
+let phase: 'parsing' | 'loading' | 'loaded' = 'parsing';
+
+/** What the task that is held open waits for. */
+export const scripts = { awaited: 'the page to load' };
+
+export function installScripts(): void {
+  const { prototype } = HTMLScriptElement;
+  patchGetter(prototype, 'src', (script, native) => waiting.get(script)?.url ?? native());
+  patchSetter(prototype, 'src', (script, url, native) => {
+    const start = (): void => {
+      waiting.delete(script);
+      // Scripts that are under way together then run in the order in which they were started.
+      script.async = false;
+      native(url);
+    };
+    waiting.set(script, { url: absoluteUrl(url), start });
+    if (phase === 'loaded') inTaskOfItsOwn('script', () => startAndHold(script));
+    else if (phase === 'loading') queueMicrotask(start);
+  });
+  // Scripts that are inserted while the page loads keep it loading, as they would without retick.
+  listen(document, 'DOMContentLoaded', () => {
+    phase = 'loading';
+    for (const { start } of [...waiting.values()]) start();
+  });
+  listen(window, 'load', () => (phase = 'loaded'));
+  listen(document, 'load', noteOutcome, true);
+  listen(document, 'error', noteOutcome, true);
+  Object.defineProperty(window, IMPORT_HOOK, { value: importing, writable: true });
+}
+
+function inTaskOfItsOwn(type: string, run: () => void): void {
+  const callback: Callback = makeCallback('script', type, () => {
+    cancel(callback);
+    run();
+  });
+  if (stage.side.live) enqueue(callback);
+}
+
+/** Holds the task until the function that this returns is called. */
+function hold(name: string): () => void {
+  let release: (() => void) | undefined = holdTask();
+  const end = (): void => {
+    if (release) inNextTurn(release);
+    release = undefined;
+  };
+  scripts.awaited = name;
+  if (stage.side.live) realTimeout(end, LONGEST_HOLD_MS);
+  return end;
+}
+
+function startAndHold(script: HTMLScriptElement): void {
+  const { url, start } = waiting.get(script) ?? {};
+  if (!start) return;
+  start();
+  if (!script.isConnected || !SCRIPT_TYPE.test(script.type) || script.noModule) return;
+  firstOf(script, 'load', 'error').then(hold(urlName(url)));
+}
+
+type Import = (specifier: unknown, options?: unknown) => Promise<unknown>;
+
+/** The server rewrites `import(x)` to call this with an importer for that file. */
+function importing(load: Import): Import {
+  return (specifier, options) => {
+    if (!inGame()) return load(specifier, options);
+    const name = `the module ${specifier}`;
+    const module = new Promise((resolve) => {
+      inTaskOfItsOwn('import', () => {
+        const release = hold(name);
+        const end = (): void => {
+          if (activity.onCallback === end) activity.onCallback = undefined;
+          release();
+        };
+        // A module that awaits at its top level may be waiting for another task.
+        activity.onCallback = end;
+        const loading = load(specifier, options);
+        loading.then(end, end);
+        resolve(loading);
+      });
+    });
+    return awaitedAsTask('import', module, { name });
+  };
+}
+
+function noteOutcome({ target, type }: Event): void {
+  if (!(target instanceof HTMLScriptElement) || !target.hasAttribute('src')) return;
+  const url = target.getAttribute('src');
+  const name = urlName(url);
+  if (type === 'error') {
+    warn(isOwnUrl(url) ? 'script' : 'outside script', name, `The script ${name} did not load.`);
+  } else if (!isOwnUrl(url)) {
+    const advice = "Put a copy among the game's files, or take it out.";
+    warn('foreign script', name, `A replay cannot load the script ${name}. ${advice}`);
+  }
+}

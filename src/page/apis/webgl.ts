@@ -1,0 +1,89 @@
+// WebGL: what is drawn goes into a check, and what the game asks of the driver is journaled.
+import { type Anything, eachMember, holderNamed, patchMethod } from '../patch.ts';
+import { stage } from '../stage.ts';
+import { checkCalls } from './canvas.ts';
+import { journalAnswer, journalCalls, journalQuestions } from './journaled.ts';
+
+const CONTEXTS = 'WebGLRenderingContext WebGL2RenderingContext';
+const PAINTS =
+  'clear drawArrays drawElements drawArraysInstanced drawElementsInstanced drawRangeElements';
+// Calls that take an attribute's location are left out, since each driver numbers those its own way.
+const STATE = `clearColor viewport scissor enable disable blendFunc blendFuncSeparate blendColor useProgram
+  bindTexture bindFramebuffer activeTexture depthFunc depthMask cullFace lineWidth`;
+
+export function installWebgl(): void {
+  const uniforms = Object.getOwnPropertyNames(
+    holderNamed('WebGL2RenderingContext') ?? holderNamed('WebGLRenderingContext') ?? {},
+  ).filter((key) => /^uniform(Matrix)?\d/.test(key));
+  checkCalls({ [CONTEXTS]: PAINTS }, true);
+  checkCalls({ [CONTEXTS]: STATE }, false);
+  // A driver may optimise a uniform away, so that its location is null in one browser only.
+  checkCalls({ [CONTEXTS]: uniforms.join(' ') }, false, uniformValues);
+  checkCalls({ [CONTEXTS]: 'bufferData' }, false, ([target, data, , offset, length]) => [
+    target,
+    part(data, offset, length),
+  ]);
+  checkCalls({ [CONTEXTS]: 'bufferSubData' }, false, ([target, at, data, offset, length]) => [
+    target,
+    at,
+    part(data, offset, length),
+  ]);
+  journalQuestions('device', {
+    [CONTEXTS]:
+      'getSupportedExtensions getContextAttributes getShaderPrecisionFormat getInternalformatParameter',
+  });
+  journalCalls('device', {
+    [CONTEXTS]: `getError isContextLost checkFramebufferStatus getShaderParameter getProgramParameter
+      getShaderInfoLog getProgramInfoLog getActiveUniform getActiveAttrib clientWaitSync getSyncParameter getQueryParameter`,
+  });
+  eachMember({ [CONTEXTS]: 'getParameter' }, (holder, key) =>
+    patchMethod(holder, key, getParameter),
+  );
+  eachMember({ [CONTEXTS]: 'getExtension' }, (holder, key) =>
+    patchMethod(holder, key, getExtension),
+  );
+  eachMember({ 'HTMLCanvasElement OffscreenCanvas': 'getContext' }, (holder, key) =>
+    patchMethod(holder, key, getContext),
+  );
+}
+
+/** WebGL 2 takes a part of an array, and Emscripten's array is its whole heap. */
+function part(data: Anything, offset = 0, length = 0): unknown {
+  return data?.subarray && (offset || length)
+    ? data.subarray(offset, length ? offset + length : undefined)
+    : data;
+}
+
+function uniformValues(args: Anything[]): unknown[] {
+  const at = args.findIndex(ArrayBuffer.isView);
+  return at < 0 ? args.slice(1) : [part(args[at], args[at + 1], args[at + 2])];
+}
+
+function getContext(_canvas: object, args: Anything[], native: Anything): unknown {
+  if (!/webgl/.test(args[0])) return native(...args);
+  const real = native(...args);
+  const had = journalAnswer('device', `getContext(${args[0]})`, () => real !== null);
+  if (had && !real) stage.side.lack(`a ${args[0]} context, which this browser does not give`);
+  return had ? real : null;
+}
+
+/** A parameter that is one of the game's own objects, such as the bound buffer, needs no journal. */
+function getParameter(_context: object, [name]: Anything[], native: Anything): unknown {
+  const real = native(name);
+  const isObject = typeof real === 'object' && real !== null && !('length' in real);
+  return isObject ? real : journalAnswer('device', `getParameter(${name})`, () => real);
+}
+
+const UNMASKED = { UNMASKED_VENDOR_WEBGL: 0x9245, UNMASKED_RENDERER_WEBGL: 0x9246 };
+
+function getExtension(_context: object, [name]: Anything[], native: Anything): unknown {
+  const real = native(name);
+  if (!journalAnswer('device', `getExtension(${name})`, () => real !== null)) return null;
+  // The game must go the way it went, though what it draws with this extension is then missing.
+  return (
+    real ??
+    new Proxy(UNMASKED, {
+      get: (known, key) => Reflect.get(known, key) ?? (/^[a-z]/.test(String(key)) ? () => {} : 0),
+    })
+  );
+}

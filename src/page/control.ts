@@ -1,0 +1,79 @@
+import { encodeValue } from '../format/values.ts';
+import { applyAudible } from './apis/audio.ts';
+import { silenceMedia } from './apis/media.ts';
+import { type Examination, examine } from './examine.ts';
+import { realNow } from './natives.ts';
+import { publish } from './public.ts';
+import { PageReplayer } from './replayer.ts';
+import { REPLAY_GLOBAL } from './schema.ts';
+import type { Progress, ReplayControl, ReplaySetup } from './setup.ts';
+import { stage } from './stage.ts';
+import { offStage } from './tasks.ts';
+
+/** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
+export function replayUnderControl({
+  recording,
+  painting,
+  examine: wanted,
+  ...options
+}: ReplaySetup): void {
+  Object.assign(stage, { painting, audible: false });
+  const bytes = Uint8Array.from(atob(recording), (character) => character.charCodeAt(0));
+  const replayer = new PageReplayer(bytes, options);
+  let seen: (() => Examination) | undefined;
+  const beforeTick = (): void => {
+    if (wanted?.tick === replayer.tick + 1) seen ??= examine(replayer.checks, wanted.sought);
+  };
+  // A side of a comparison must reach the tick, whatever it makes of the recording.
+  if (wanted) replayer.goOnUnchecked();
+  beforeTick();
+  const control: ReplayControl = {
+    get tick() {
+      return replayer.tick;
+    },
+    get stop() {
+      return replayer.stop;
+    },
+    get watched() {
+      return replayer.checks.watched;
+    },
+    async playTo(tick, budgetMs) {
+      await replayer.loaded;
+      const until = realNow() + budgetMs;
+      while (replayer.tick < tick && !replayer.stop) {
+        beforeTick();
+        await replayer.step();
+        if (realNow() > until) return;
+      }
+    },
+    async report(budgetMs) {
+      const last = wanted?.tick ?? Number.POSITIVE_INFINITY;
+      await control.playTo(last, budgetMs);
+      const { tick, stop, checks } = replayer;
+      const progress: Progress = { tick, stop, result: stop && checks.watched };
+      if (tick === last) progress.examination = offStage(() => seen?.());
+      return btoa(Array.from(encodeValue(progress), (byte) => String.fromCharCode(byte)).join(''));
+    },
+    setAudible(audible) {
+      stage.audible = audible;
+      if (!audible) offStage(silenceMedia);
+      offStage(applyAudible);
+    },
+    goOnUnchecked: () => replayer.goOnUnchecked(),
+  };
+  Object.defineProperty(window, REPLAY_GLOBAL, { value: control });
+  publish(undefined);
+  if (window.parent !== window) passForTop();
+}
+
+/** The game was recorded as the top window, and in the player it is a frame. */
+function passForTop(): void {
+  const outer = window.parent;
+  for (const key of ['addEventListener', 'removeEventListener'] as const) {
+    const own = Object.getPrototypeOf(outer)[key];
+    // Only the game's listeners are objects of this realm.
+    outer[key] = (...args: unknown[]) =>
+      args[1] instanceof Object ? Reflect.apply(window[key], window, args) : own.apply(outer, args);
+  }
+  Reflect.set(window, 'parent', window);
+}

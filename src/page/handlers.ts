@@ -1,0 +1,42 @@
+// `onclick` and its kind, rebuilt on addEventListener so that they become tasks as listeners do.
+import type { Anything, Method } from './patch.ts';
+
+type Slot = { handler: Method; listener: (event: Event) => void };
+
+const slots = new WeakMap<object, Map<string, Slot>>();
+
+export function handlerOf(target: object, type: string): Method | null {
+  return slots.get(target)?.get(type)?.handler ?? null;
+}
+
+export function setHandler(target: Anything, type: string, handler: unknown): void {
+  const byType = slots.get(target) ?? new Map<string, Slot>();
+  slots.set(target, byType);
+  const present = byType.get(type);
+  if (typeof handler !== 'function') {
+    if (present) EventTarget.prototype.removeEventListener.call(target, type, present.listener);
+    byType.delete(type);
+  } else if (present) present.handler = handler as Method;
+  else {
+    const slot: Slot = {
+      handler: handler as Method,
+      listener: (event) => callHandler(target, slot.handler, event),
+    };
+    byType.set(type, slot);
+    EventTarget.prototype.addEventListener.call(target, type, slot.listener);
+  }
+}
+
+/** What a handler's arguments and its result mean, as the HTML standard has it. */
+function callHandler(target: object, handler: Method, event: Anything): void {
+  if (target === window && event instanceof ErrorEvent) {
+    const { message, filename, lineno, colno, error } = event;
+    if (handler.call(target, message, filename, lineno, colno, error) === true) {
+      event.preventDefault();
+    }
+    return;
+  }
+  const result = handler.call(target, event);
+  const refuses = event.type === 'beforeunload' ? result != null : result === false;
+  if (refuses) event.preventDefault();
+}

@@ -1,0 +1,31 @@
+// A node is stored as the way to it from the document: for each step, the child's position among
+// the elements, or `s` to enter a shadow root.
+
+export function isPlace(value: unknown): value is Node | Window {
+  return value === window || value instanceof Node;
+}
+
+/** Undefined for a node that is not in the document. */
+export function pathOf(place: Node | Window): string | undefined {
+  if (place === window) return 'window';
+  const steps: (number | string)[] = [];
+  let node: Node | null = place as Node;
+  while (node && node !== document) {
+    if (node instanceof ShadowRoot) steps.push('s');
+    else if (node instanceof Element && node.parentNode) {
+      steps.push(Array.prototype.indexOf.call(node.parentNode.children, node));
+    }
+    node = node instanceof ShadowRoot ? node.host : node.parentNode;
+  }
+  return node ? steps.reverse().join('/') : undefined;
+}
+
+/** A path that leads nowhere gives an element of no consequence, when recording too. */
+export function placeAt(path: unknown): Node | Window {
+  if (path === 'window') return window;
+  let node: ParentNode | null | undefined = typeof path === 'string' ? document : undefined;
+  for (const step of path ? String(path).split('/') : []) {
+    node = step === 's' ? (node as Element | undefined)?.shadowRoot : node?.children[Number(step)];
+  }
+  return node ?? document.createElement('div');
+}

@@ -1,0 +1,251 @@
+import type { TickRecord } from '../format/block-reader.ts';
+import { messageOf } from '../format/errors.ts';
+import { FileReader } from '../format/file-reader.ts';
+import { printable } from '../format/text.ts';
+import { describeEntry, type Checks as Level } from '../journal/journal.ts';
+import { ReplayingJournal } from '../journal/replaying.ts';
+import type { Ambient } from '../sources/ambient.ts';
+import { scripts } from './apis/scripts.ts';
+import { isOptional } from './channel.ts';
+import type { Checks } from './checks.ts';
+import { drawing } from './draw-hash.ts';
+import { Ending, type Stop } from './ending.ts';
+import {
+  judgeDraws,
+  judgeTask,
+  judgeText,
+  judgeWatch,
+  type Mismatch,
+  named,
+  type Suspects,
+} from './judge.ts';
+import { clearRealTimeout, inNextTurn, realTimeout } from './natives.ts';
+import { factsOf, type Task, type Warning, watchDigest } from './schema.ts';
+import type { Question, Side, Wire } from './stage.ts';
+import { begin, prepare } from './start.ts';
+import {
+  activity,
+  endTask,
+  findCallback,
+  type Load,
+  offStage,
+  runTask,
+  taskState,
+} from './tasks.ts';
+import { answerKey, planOf, type TaskPlan, type TickPlan, wireOf } from './tick-plan.ts';
+
+export type ReplayOptions = { watch?: string; checks?: Level };
+
+const PATIENCE_SECONDS = 10;
+const NO_TASKS: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false };
+
+/** Replays a recording in the page that it is made in, one tick for each call of `step`. */
+export class PageReplayer implements Side {
+  readonly live = false;
+  readonly reader: FileReader;
+  readonly checks: Checks;
+  /** Resolves once tick 0 is over. */
+  readonly loaded: Promise<void>;
+  /** The last tick that ran. */
+  tick = -1;
+  stop: Stop | undefined;
+  level: Level;
+  private readonly journal = new ReplayingJournal('none');
+  private readonly ending: Ending;
+  private readonly comparesWatch: boolean;
+  private plan = NO_TASKS;
+  private suspects: Suspects = { all: [], draw: [], text: [] };
+  /** The recorded task that is about to run, and the one that is running. */
+  private expected: TaskPlan | undefined;
+  private present: (TaskPlan & { callsBefore: number; threwNow: boolean }) | undefined;
+  private earlyStrays = 0;
+  private forgiving = false;
+  private onTaskEnd: (() => void) | undefined;
+
+  constructor(bytes: Uint8Array, { watch, checks = 'all' }: ReplayOptions) {
+    this.reader = new FileReader(bytes);
+    this.level = checks;
+    this.ending = new Ending(this.reader);
+    const { header } = this.reader;
+    this.comparesWatch = watch !== undefined && watchDigest(watch) === factsOf(header).watch;
+    this.checks = prepare(this, header, watch);
+    const record = this.open(0);
+    this.expected = this.plan.tasks[0];
+    this.loaded = this.taskEnd().then(() => record && this.finish(record, 1));
+    begin();
+  }
+
+  readonly recall: Ambient['recall'] = (kind, question) => this.journal.recall(kind, question);
+
+  async step(): Promise<void> {
+    const record = this.stop ? undefined : this.open(this.tick + 1);
+    if (record) await this.finish(record, 0);
+  }
+
+  /** After a divergence: compares nothing more, and runs whatever tasks still can be run. */
+  goOnUnchecked(): void {
+    this.level = 'none';
+    this.stop = this.tick === this.reader.lastTick ? this.stop : undefined;
+    this.forgiving = true;
+  }
+
+  beginTask(task: Task): void {
+    const plan = this.expected?.task.source === task.source ? this.expected : undefined;
+    if (plan) this.expected = undefined;
+    else this.earlyStrays++;
+    this.present = plan && { ...plan, callsBefore: drawing.calls, threwNow: false };
+  }
+
+  endTask(): void {
+    const now = this.checks.afterTask();
+    const { present, suspects } = this;
+    this.present = undefined;
+    if (!present) return;
+    const { task, answers, threw, threwNow } = present;
+    const drew = drawing.calls > present.callsBefore;
+    suspects.all.push(task);
+    if (drew) suspects.draw.push(task);
+    if (this.checks.touchedText) suspects.text.push(task);
+    if (!threwNow && task.source !== 'start' && (drew || this.checks.touchedText || now.random))
+      this.ending.notePlay();
+    if (this.level === 'all') this.diverge(judgeTask(task, present.checks, now));
+    const unclaimed = [...answers.values()].find(({ kind }) => !isOptional(kind));
+    if (unclaimed) {
+      const message = `When recorded, ${named([task])} read ${describeEntry(unclaimed)}, and now it did not.`;
+      this.diverge({ check: 'journal', message });
+    }
+    if (threw && !threwNow)
+      this.diverge({
+        check: 'error',
+        message: `The game threw in ${named([task])} when recorded, but not now.`,
+      });
+    this.onTaskEnd?.();
+  }
+
+  answer({ kind, name, index }: Question, predicted: Wire | undefined): Wire | undefined {
+    const answers = this.present?.answers;
+    if (!answers?.size) return predicted;
+    const key = answerKey(kind, name, index);
+    const entry = answers.get(key);
+    answers.delete(key);
+    return entry ? wireOf(entry) : predicted;
+  }
+
+  warn({ topic, subject }: Warning): void {
+    if (topic === 'script' && !this.ending.failedWhenRecorded(subject))
+      this.lack(`the script ${subject}`);
+  }
+
+  lack(name: string): void {
+    const message = `The recording needs ${printable(name)}, and that could not be had.`;
+    this.stop ??= { status: 'error', tick: this.tick + 1, message };
+  }
+
+  threw(how: 'error' | 'rejection', message: string, error: unknown): void {
+    const stack = String((error as Error | undefined)?.stack ?? '');
+    const { present } = this;
+    if (how === 'rejection') this.ending.noteRejection(message, stack);
+    else if (present?.threw) this.ending.noteCrash(this.tick + 1, message, stack);
+    else if (present) {
+      const said = `The game threw in ${named([present.task])}, unlike when recorded: ${message}`;
+      this.diverge({ check: 'error', message: said }, stack);
+    }
+    if (present && how === 'error') present.threwNow = true;
+  }
+
+  private open(tick: number): TickRecord | undefined {
+    try {
+      const record = offStage(() => this.reader.read(tick));
+      this.plan = planOf(record.entries);
+      this.journal.begin(this.plan.facts);
+      this.suspects = { all: [], draw: [], text: [] };
+      return record;
+    } catch (error) {
+      this.stop = { status: 'error', tick, message: messageOf(error) };
+      return undefined;
+    }
+  }
+
+  private async finish(record: TickRecord, firstTask: number): Promise<void> {
+    const { plan, suspects } = this;
+    for (const task of plan.tasks.slice(firstTask)) {
+      if (this.stop?.status === 'error') return;
+      await this.run(task);
+    }
+    if (this.stop?.status === 'error') return;
+    const now = this.checks.afterTick('watch.all' in plan.checks);
+    const { mismatch } = this.journal;
+    if (mismatch) this.diverge({ check: 'journal', message: mismatch.message });
+    if (this.level !== 'none' && this.comparesWatch)
+      this.diverge(judgeWatch(plan.checks, now, suspects));
+    if (this.level === 'all') {
+      this.diverge(
+        judgeText(plan.checks, now, suspects) ?? judgeDraws(record, this.checks.running, suspects),
+      );
+    }
+    if (plan.rejected) await this.ending.expectRejection(record.tick);
+    this.tick = record.tick;
+    if (this.tick === this.reader.lastTick) this.stop ??= this.ending.stop();
+  }
+
+  private async run(plan: TaskPlan): Promise<void> {
+    const { task } = plan;
+    if (task.source === 'stray') return this.awaitStray(plan);
+    const callback = findCallback(task);
+    if (!callback) {
+      const message = `The recording has ${named([task])}, but the game has set up no such thing.`;
+      return this.diverge({ check: 'task', message });
+    }
+    for (const load of activity.loads) if (!(await this.have(load))) return;
+    const load = offStage(() => callback.awaits?.(task));
+    if (load && !(await this.have(load))) return;
+    const ended = this.taskEnd();
+    await new Promise<void>((started) => {
+      const first = (): void => {
+        this.expected = plan;
+        runTask(callback, undefined, task);
+      };
+      inNextTurn(first, () => started(endTask()));
+    });
+    if (taskState() === 'held') await this.have({ name: scripts.awaited, done: ended });
+  }
+
+  /** Such code cannot be started, only waited for. */
+  private async awaitStray(plan: TaskPlan): Promise<void> {
+    if (this.earlyStrays > 0) this.earlyStrays--;
+    else {
+      this.expected = plan;
+      await this.have({ name: 'game code that ran outside any task', done: this.taskEnd() });
+    }
+  }
+
+  private taskEnd(): Promise<void> {
+    return new Promise((resolve) => {
+      this.onTaskEnd = resolve;
+    });
+  }
+
+  private have({ name, done }: Load): Promise<boolean> {
+    return new Promise((resolve) => {
+      const timer = realTimeout(() => {
+        const message = `The replay waited ${PATIENCE_SECONDS} seconds for ${printable(name)}, and timed out.`;
+        this.stop ??= { status: 'error', tick: this.tick + 1, message };
+        resolve(false);
+      }, PATIENCE_SECONDS * 1000);
+      const settle = (had: boolean): void => {
+        clearRealTimeout(timer);
+        if (!had) this.lack(name);
+        resolve(had);
+      };
+      done.then(
+        () => settle(true),
+        () => settle(false),
+      );
+    });
+  }
+
+  private diverge(mismatch: Mismatch | undefined, stack?: string): void {
+    if (!mismatch || this.forgiving) return;
+    this.stop ??= { status: 'diverged', tick: this.tick + 1, ...mismatch, stack };
+  }
+}
