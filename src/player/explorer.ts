@@ -1,8 +1,8 @@
 import type { TickRecord } from '../format/block-reader.ts';
 import type { Playback } from '../run/playback.ts';
 import { Seeker } from '../run/seeker.ts';
-import { realNow } from '../run/turns.ts';
 import type { Verdict } from '../run/verdict.ts';
+import { realNow } from '../sources/turns.ts';
 
 /** What the player needs beyond a `Replay`: looking ahead, and going on past a divergence. */
 export class Explorer extends Seeker {

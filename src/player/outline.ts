@@ -1,6 +1,6 @@
 import { isMarker } from '../journal/journal.ts';
 import type { Marker } from '../run/replay.ts';
-import { nextTurn, realNow, SLICE_MS } from '../run/turns.ts';
+import { nextTurn, realNow, SLICE_MS } from '../sources/turns.ts';
 import type { Reel } from './reel.ts';
 
 const MOST_BARS = 240;

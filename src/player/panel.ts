@@ -2,7 +2,7 @@ import type { Entry } from '../format/entries.ts';
 import { messageOf } from '../format/errors.ts';
 import { printable, show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
-import { realNow } from '../run/turns.ts';
+import { realNow } from '../sources/turns.ts';
 import { element, setText, tickText } from './dom.ts';
 import type { Reel } from './reel.ts';
 import { markChanges, type Part, pictureOf } from './state-picture.ts';

@@ -12,8 +12,8 @@ export type DomInput = {
 
 const PIXELS_PER_LINE = 16;
 const GAMEPAD_STEPS = 128;
-// These would scroll the page under the game.
-const SCROLL_KEYS = /^(Arrow|Page|Space$|Home$|End$)/;
+// These would scroll the page under the game, or open Firefox's quick find.
+const PAGE_KEYS = /^(Arrow|Page|( |Home|End|\/|')$)/;
 
 const rounded = (value: number): number => Math.round(value) || 0;
 
@@ -28,6 +28,8 @@ export function listenForInput(
   const window = canvas.ownerDocument.defaultView as Window;
   const moves = new Map<number, InputEvent>();
   const fingers: (number | undefined)[] = [];
+  const lastSeen = new Map<number, PointerEvent>();
+  const keysDown = new Set<string>();
   const pads = new Map<number, string>();
 
   const sendMoves = (): void => {
@@ -39,7 +41,11 @@ export function listenForInput(
     deliver(event);
   };
   const pointer = (type: 'pointermove' | 'pointerdown' | 'pointerup', event: PointerEvent) => {
-    const input = { type, ...positionOf(event, canvas, screen), button: Math.max(0, event.button) };
+    // A cancelled pointer comes with no position.
+    const seen = (event.type === 'pointercancel' && lastSeen.get(event.pointerId)) || event;
+    if (type === 'pointerup') lastSeen.delete(event.pointerId);
+    else lastSeen.set(event.pointerId, event);
+    const input = { type, ...positionOf(seen, canvas, screen), button: Math.max(0, event.button) };
     if (type !== 'pointermove') Object.assign(input, modifiersOf(event));
     if (!event.pointerType || event.pointerType === 'mouse') return input;
     let pointerId = fingers.indexOf(event.pointerId);
@@ -78,10 +84,14 @@ export function listenForInput(
 
   const onKey = (event: KeyboardEvent): void => {
     const type = event.type as 'keydown' | 'keyup';
-    // A release always counts, or a key would stick when the focus moves while it is down.
-    if (type === 'keydown' && isForControl(event)) return;
     const { code, key } = event;
-    if (SCROLL_KEYS.test(code) && !isForControl(event)) event.preventDefault();
+    const forControl = isForControl(event);
+    // The game gets the release of a key that it saw pressed, wherever the focus has gone.
+    const owed = type === 'keyup' && keysDown.delete(code);
+    if (forControl && !owed) return;
+    if (type === 'keydown') keysDown.add(code);
+    const shortcut = event.ctrlKey || event.altKey || event.metaKey;
+    if (PAGE_KEYS.test(key) && !forControl && !shortcut) event.preventDefault();
     if (!event.repeat) send({ type, code, key, ...modifiersOf(event) });
     // AltGr arrives as Control and Alt together.
     const typing = !event.metaKey && (!event.ctrlKey || event.altKey) && !event.isComposing;
@@ -97,7 +107,7 @@ export function listenForInput(
 
   const poll = (): void => {
     sendMoves();
-    const present = window.navigator.getGamepads?.() ?? [];
+    const present = gamepadsOf(window);
     for (let index = 0; index < Math.max(present.length, pads.size); index++) {
       const state = gamepadState(index, present[index]);
       const text = state.connected ? JSON.stringify(state) : '';
@@ -126,10 +136,33 @@ function positionOf(
   canvas: HTMLCanvasElement,
   { width, height }: Screen = canvas,
 ): { x: number; y: number } {
-  const box = canvas.getBoundingClientRect();
+  const box = pictureBox(canvas);
   return {
     x: rounded(((event.clientX - box.left) * width) / (box.width || width)),
     y: rounded(((event.clientY - box.top) * height) / (box.height || height)),
+  };
+}
+
+/** Where the picture is: inside any border and padding, and any bars that `object-fit` adds. */
+function pictureBox(canvas: HTMLCanvasElement): Screen & { left: number; top: number } {
+  const outer = canvas.getBoundingClientRect();
+  const style = getComputedStyle(canvas);
+  const zoom = outer.width / canvas.offsetWidth || 1;
+  const [left, right, top, bottom] = (['Left', 'Right', 'Top', 'Bottom'] as const).map((side) => {
+    const edges = [style[`border${side}Width`], style[`padding${side}`]];
+    return zoom * edges.reduce((sum, edge) => sum + (Number.parseFloat(edge) || 0), 0);
+  });
+  const room = { width: outer.width - left - right, height: outer.height - top - bottom };
+  const fit = Math.min(room.width / canvas.width, room.height / canvas.height);
+  const { width, height } =
+    style.objectFit === 'contain'
+      ? { width: fit * canvas.width, height: fit * canvas.height }
+      : room;
+  return {
+    left: outer.left + left + (room.width - width) / 2,
+    top: outer.top + top + (room.height - height) / 2,
+    width,
+    height,
   };
 }
 
@@ -143,6 +176,15 @@ function isForControl(event: KeyboardEvent): boolean {
   const target = event.composedPath()[0] as Partial<HTMLElement>;
   if (target.isContentEditable || target.matches?.('input, textarea, select')) return true;
   return ['Enter', 'Space'].includes(event.code) && Boolean(target.matches?.('button, a[href]'));
+}
+
+function gamepadsOf({ navigator }: Window): (Gamepad | null)[] {
+  try {
+    return navigator.getGamepads();
+  } catch {
+    // An embedding page may forbid them, and an insecure one may lack them.
+    return [];
+  }
 }
 
 function gamepadState(

@@ -1,5 +1,9 @@
 import { natively } from './ambient.ts';
 import type { Sound, Speaker, Voice } from './audio.ts';
+import { realNow } from './turns.ts';
+
+/** A sound that starts no later than this is played whole, since its attack is most of it. */
+const FORGIVEN_MS = 120;
 
 // Browsers allow few contexts, so all runs on a page share one.
 let shared: AudioContext | undefined;
@@ -7,9 +11,10 @@ let shared: AudioContext | undefined;
 function audioContext(): AudioContext {
   if (shared) return shared;
   const context = new AudioContext();
-  // A page may make sound only once the player has touched it.
-  for (const type of ['pointerup', 'keydown']) {
-    addEventListener(type, () => void context.resume(), { capture: true });
+  // A page may make sound only once the player has touched it, and a hidden one gets no frames.
+  const follow = (): void => void (document.hidden ? context.suspend() : context.resume());
+  for (const type of ['pointerdown', 'pointerup', 'keydown', 'visibilitychange']) {
+    addEventListener(type, follow, { capture: true });
   }
   shared = context;
   return context;
@@ -32,37 +37,52 @@ async function decode(context: AudioContext, sound: Sound): Promise<AudioBuffer 
 export function webSpeaker(sounds: Readonly<Record<string, Sound>> = {}): Speaker | undefined {
   if (typeof AudioContext === 'undefined' || Object.keys(sounds).length === 0) return undefined;
   const context = audioContext();
-  const buffers = new Map<string, Promise<AudioBuffer | undefined>>();
-  for (const [name, sound] of Object.entries(sounds)) {
-    const buffer = natively(() => decode(context, sound)).catch((error): undefined => {
-      console.warn(`retick: the sound "${name}" cannot be played.`, error);
-    });
-    buffers.set(name, buffer);
-  }
+  const buffers = new Map<string, AudioBuffer>();
   const sources = new Map<Voice, AudioBufferSourceNode>();
+  /** Voices that wait for their sound to load, or for the page to be touched. */
+  const waiting = new Map<Voice, { askedAt: number; offsetMs: number }>();
+  const warn = (name: string, error: unknown): void =>
+    console.warn(`retick: the sound "${name}" cannot be played.`, error);
+
+  const start = (voice: Voice, buffer: AudioBuffer, offsetMs: number, lateMs: number): void => {
+    const offset = ((offsetMs + (lateMs < FORGIVEN_MS ? 0 : lateMs)) / 1000) * voice.pitch;
+    const { loop, pitch: playbackRate, volume: gain } = voice;
+    const source = new AudioBufferSourceNode(context, { buffer, loop, playbackRate });
+    source.onended = () => sources.get(voice) === source && sources.delete(voice);
+    source.connect(new GainNode(context, { gain })).connect(context.destination);
+    source.start(0, loop ? offset % buffer.duration : offset);
+    sources.set(voice, source);
+  };
+  const startWaiting = (): void => {
+    for (const [voice, { askedAt, offsetMs }] of waiting) {
+      const lateMs = realNow() - askedAt;
+      const buffer = context.state === 'running' ? buffers.get(voice.name) : undefined;
+      const lengthMs = sounds[voice.name].durationMs / voice.pitch;
+      const over = !voice.loop && lateMs > Math.max(lengthMs - offsetMs, FORGIVEN_MS);
+      if (over || buffer) waiting.delete(voice);
+      try {
+        if (buffer && !over) start(voice, buffer, offsetMs, lateMs);
+      } catch (error) {
+        warn(voice.name, error);
+      }
+    }
+    if (waiting.size > 0) context.addEventListener('statechange', startWaiting, { once: true });
+  };
+  for (const [name, sound] of Object.entries(sounds)) {
+    natively(() => decode(context, sound))
+      .then((buffer) => buffer && buffers.set(name, buffer))
+      .then(startWaiting, (error) => warn(name, error));
+  }
 
   return {
-    async play(voice, offsetMs) {
-      // Sounds started while the context waits for a touch would all go off together later.
-      if (context.state !== 'running' && !voice.loop) return;
-      const source = context.createBufferSource();
-      sources.set(voice, source);
-      const askedAt = context.currentTime;
-      const buffer = await buffers.get(voice.name);
-      if (sources.get(voice) !== source) return;
-      if (!buffer) return void sources.delete(voice);
-      const offset = (offsetMs / 1000 + context.currentTime - askedAt) * voice.pitch;
-      source.buffer = buffer;
-      source.loop = voice.loop;
-      source.playbackRate.value = voice.pitch;
-      source.onended = () => sources.get(voice) === source && sources.delete(voice);
-      source.connect(new GainNode(context, { gain: voice.volume })).connect(context.destination);
-      source.start(0, voice.loop ? offset % buffer.duration : offset);
+    play(voice, offsetMs) {
+      waiting.set(voice, { askedAt: realNow(), offsetMs });
+      startWaiting();
     },
     stop(voice) {
-      const source = sources.get(voice);
+      waiting.delete(voice);
+      sources.get(voice)?.stop();
       sources.delete(voice);
-      if (source?.buffer) source.stop();
     },
   };
 }

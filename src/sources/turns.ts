@@ -1,4 +1,4 @@
-import { natively } from '../sources/ambient.ts';
+import { natively } from './ambient.ts';
 
 /** How long work may hold the thread before it lets input and drawing through. */
 export const SLICE_MS = 25;
