@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
+import { retick, startRetick } from '../support/cli.js';
+import { needBrowsers } from '../support/needs.js';
+
+/** A game that keeps every input, and tells the test through `draw` what is on the screen. */
+export function probe({ fields = '', setup = '', update = '', draw = '' } = {}) {
+  return `export default {
+  name: 'probe',
+  screen: { width: 400, height: 300 },
+  setup(ctx) { const state = { tick: 0, log: [] }; ${setup}; return state; },
+  update(state, ctx) {
+    state.tick = ctx.tick;
+    for (const input of ctx.inputs) state.log.push({ tick: ctx.tick, ...input });
+    ${update}
+  },
+  draw(state, view) { globalThis.shown = structuredClone(state); ${draw} },
+  result: (state) => state,
+  ${fields}
+};`;
+}
+
+/** One Chromium for a file's tests. The function that it returns opens a tab in it. */
+export function useChromium() {
+  let launching;
+  beforeEach((context) => needBrowsers(context, 'chromium'));
+  afterAll(async () => (await launching)?.close());
+  return async (url, { before, viewport = { width: 900, height: 700 } } = {}) => {
+    launching ??= launchPuppeteer('chromium');
+    const page = await (await launching).newPage();
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.setDefaultTimeout(100_000);
+    onTestFinished(async () => {
+      if (!page.isClosed()) await page.close();
+      expect(errors).toEqual([]);
+    });
+    await page.setViewport(viewport);
+    if (before) await page.evaluateOnNewDocument(before);
+    await page.goto(url);
+    return page;
+  };
+}
+
+export function serving(cwd, ...args) {
+  return startRetick([...args, '--no-open', '--port', 0, '--json'], { cwd });
+}
+
+export async function verdictOf(cwd, file, game = 'game.js') {
+  return (await retick(['verify', game, file, '--json'], { cwd })).json[0];
+}
+
+export const bytesOf = (folder, file) => readFileSync(join(folder, file));
+
+export async function press(page, label) {
+  await (await page.waitForSelector(`button[aria-label="${label}"]`)).click();
+}
+
+/** Waits until the probe has drawn this many more ticks. */
+export async function ticksPass(page, ticks = 2) {
+  const from = await (await page.waitForFunction('globalThis.shown')).jsonValue();
+  await page.waitForFunction(`shown.tick >= ${from.tick + ticks}`);
+}
+
+/** Waits until the player is at rest on this tick. */
+export function restsAt(page, tick) {
+  return page.waitForSelector(`[role=slider][aria-busy=false][aria-valuenow="${tick}"]`);
+}
+
+export async function noticeWith(page, words) {
+  const find = (words) =>
+    [...document.querySelectorAll('.notice')].find((each) => each.textContent.includes(words))
+      ?.textContent;
+  return (await page.waitForFunction(find, {}, words)).jsonValue();
+}
+
+/** Turns the game's screen units into the page's. */
+export async function screenPoints(page, { width, height } = { width: 400, height: 300 }) {
+  const box = await (await page.waitForSelector('.screen.shown canvas')).boundingBox();
+  return (x, y) => [box.x + (x * box.width) / width, box.y + (y * box.height) / height];
+}
+
+/** For `before`: notes each sound that starts, and measures what reaches the loudspeaker. */
+export function listenIn() {
+  globalThis.started = [];
+  const { start } = AudioBufferSourceNode.prototype;
+  AudioBufferSourceNode.prototype.start = function (when, offset) {
+    const { loop, playbackRate, buffer } = this;
+    started.push({ loop, pitch: playbackRate.value, seconds: buffer.duration, offset });
+    start.call(this, when, offset);
+  };
+  const { connect } = AudioNode.prototype;
+  let meter;
+  AudioNode.prototype.connect = function (target) {
+    if (target instanceof AudioDestinationNode) {
+      meter ??= new AnalyserNode(this.context);
+      connect.call(this, meter);
+    }
+    return connect.call(this, target);
+  };
+  globalThis.loudness = () => {
+    const wave = new Float32Array(2048);
+    meter?.getFloatTimeDomainData(wave);
+    return Math.max(...wave);
+  };
+}
+
+/** A quarter of a second of a square wave, as a WAV file. */
+export function beepFile() {
+  const samples = Buffer.from(Array.from({ length: 2000 }, (_, i) => (i & 8 ? 200 : 56)));
+  const head = Buffer.from('RIFF....WAVEfmt ....................data....');
+  const words = { 4: 36 + samples.length, 16: 16, 20: 0x10001, 24: 8000, 28: 8000, 32: 0x80001 };
+  for (const [at, word] of Object.entries({ ...words, 40: samples.length })) {
+    head.writeUInt32LE(word, Number(at));
+  }
+  return Buffer.concat([head, samples]);
+}
