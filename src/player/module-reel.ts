@@ -89,7 +89,7 @@ export class ModuleReel implements Reel {
   describe(value: object): unknown {
     const types = Object.values(this.explorer.viewer.simulation.game.types ?? {});
     const type = types.find((each) => value instanceof each.class);
-    return type ? (type.describe ?? type.save).call(type, value) : value;
+    return type ? (type.explain ?? type.describe ?? type.save).call(type, value) : value;
   }
 
   playTo(tick: number, budgetMs: number): void {
