@@ -16,7 +16,7 @@ async function bundle(entry) {
   simple(parse(text, { ecmaVersion: 'latest' }), {
     Identifier: ({ name }) => BUILT_IN.test(name) && !NOT_TAKEN.includes(name) && names.add(name),
   });
-  return `(({${[...names]}})=>{${text}})(window);\n`;
+  return `(()=>{"use strict";const{${[...names]}}=window;${text}})();\n`;
 }
 
 // A page that retick is serving has the recorder already, and a server that renders has no page.
