@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
-const UNARY = `sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
+const UNARY = `sin cos asin acos atan sinh cosh tanh asinh acosh atanh
   exp expm1 log log1p log2 log10 cbrt`.split(/\s+/);
 const BINARY = ['atan2', 'pow'];
 // Its 64-bit arithmetic would be a quarter of the output. src/portable/angles.ts does its work.
@@ -43,6 +43,7 @@ async function toJavaScript(wasm) {
   const { params, results } = binaryen.getFunctionInfo(module.getFunction(HUGE_ANGLES));
   module.removeFunction(HUGE_ANGLES);
   module.addFunction(HUGE_ANGLES, params, results, [], module.unreachable());
+  binaryen.setShrinkLevel(2);
   module.optimize();
   const code = module
     .emitAsmjs()
