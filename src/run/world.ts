@@ -50,7 +50,8 @@ export class RunAmbient implements Ambient {
 
 /** For game code outside the ticks: a generator of its own, and a clock at the start time. */
 export function sideAmbient(name: 'module' | 'result', start: Start, world: World): RunAmbient {
-  return new RunAmbient(start.startTime, streamFor(start.seed, name), () => world);
+  const ambient = new RunAmbient(start.startTime, streamFor(start.seed, name), () => world);
+  return Object.assign(ambient, { side: name });
 }
 
 /** The run's facts where it has them and this machine's elsewhere, with nothing written down. */

@@ -5,6 +5,8 @@ import type { Mt19937 } from '../portable/mt19937.ts';
 export interface Ambient {
   /** The generator behind `Math.random` and `crypto`. */
   readonly generator: Mt19937;
+  /** Set for game code outside the ticks. */
+  readonly side?: 'module' | 'result';
   /** Set while a loader waits and other code may run, whose secrets must not come from the seed. */
   shared?: boolean;
   /** Milliseconds since 1970. Each call is a read of the clock. */
