@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jsonLines, textLines } from '../../src/cli/inspect/lines.ts';
+import { splitEntry } from '../../src/format/entries.ts';
+import { FileWriter } from '../../src/format/file-writer.ts';
 import { inspectFile } from '../../src/host/inspect/inspect.ts';
+import { taskEntry, warningEntry } from '../../src/page/schema.ts';
 import { demo, vector } from '../dmo/support.js';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';
@@ -70,7 +73,11 @@ describe('a recording', () => {
 
   test('says that it crashed, or was cut short', async () => {
     const crashed = inspected(await shopRecording({ crashAt: 77 }));
-    expect(crashed.summary).toMatchObject({ status: 'crashed', ticks: 77, crash: 'no wave' });
+    expect(crashed.summary).toMatchObject({
+      status: 'crashed',
+      ticks: 77,
+      crash: { tick: 77, message: 'no wave' },
+    });
     expect(crashed.text).toContain('crashed at tick 77: no wave');
     const pieces = [];
     await shopRecording({ onChunk: (piece) => pieces.push(piece) });
@@ -97,6 +104,54 @@ describe('a recording', () => {
     expect(text).toMatch(/and 9,963 more.*storage.get "coins".*and 5 answers of other names/s);
     expect([summary.markers.length, summary.markerCount]).toEqual([10_000, 10_003]);
     expect(entries[0].abridged).toMatch(/^"x{199}…$/);
+  });
+});
+
+describe("a page's recording", () => {
+  const task = (source, type, at) => taskEntry({ source, type, id: 1, at });
+  const thrown = { kind: 'crash', name: 'error', value: 'no sprite' };
+  const played = [
+    [
+      task('start', '', 0),
+      { kind: 'storage.local', name: 'best', value: [0, '1200'] },
+      { kind: 'network', name: '/scores', value: [0, 'throws', 'TypeError', 'offline'] },
+      warningEntry({ topic: 'worker', subject: 'a.js', message: 'A worker is not recorded.' }),
+    ],
+    [task('frame', '', 167), thrown],
+    [
+      task('event', 'keydown', 25_000),
+      { kind: 'input', name: 'event.key', value: [0, 'a'] },
+      task('frame', '', 30_000),
+    ],
+  ];
+
+  function inspectedPage(ticks) {
+    const header = { kind: 'page', name: 'snake', version: '', seed: 1, startTime: 0, zone: 'UTC' };
+    const rest = { zoneOffsetMinutes: 0, ticksPerSecond: 60, checkEvery: 1, lowered: true };
+    const writer = new FileWriter({ ...header, ...rest, params: {}, local: {}, files: {} });
+    for (const entries of ticks) writer.addTick(entries.map(splitEntry), [0, 0]);
+    return inspected(writer.bytes({ state: undefined }));
+  }
+
+  test('takes its length from its tasks, and tells warnings from markers', () => {
+    const { summary, text } = inspectedPage(played);
+    expect(summary).toMatchObject({
+      ticks: 2,
+      durationMs: 3000,
+      markers: [],
+      warnings: ['A worker is not recorded.'],
+      outside: [
+        { kind: 'network', name: '/scores', failed: 1 },
+        { kind: 'storage.local', name: 'best', bytes: 4, sample: '"1200"' },
+      ],
+    });
+    expect(summary.inputs).toEqual({ start: 1, frame: 2, keydown: 1 });
+    expect(text).toMatch(/2 ticks, 0:03.00.*storage.local "best".*A worker is not recorded/s);
+  });
+
+  test('has crashed only if nobody played after the error', () => {
+    expect(inspectedPage(played).text).toContain('complete; play went on after 1 error');
+    expect(inspectedPage(played.slice(0, 2)).text).toContain('crashed at tick 1: no sprite');
   });
 });
 

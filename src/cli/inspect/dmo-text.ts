@@ -26,7 +26,7 @@ export function dmoSummaryLines(summary: DmoSummary): string[] {
     ...(productVersion ? field('Product', show(productVersion, 80)) : []),
     ...field('Seed', String(summary.seed)),
     ...field('Started', started(summary)),
-    ...field('Length', `${count(ticks, 'tick')}, ${playTime(durationMs ?? 0)}`),
+    ...field('Length', `${count(ticks, 'tick')}, ${playTime(durationMs)}`),
     ...field('Ending', closeTick === null ? 'no close command' : `close at tick ${closeTick}`),
     ...field('Size', sizeLine(summary)),
     ...markerField(summary, DMO_TICKS_PER_SECOND),

@@ -18,10 +18,13 @@ import {
 } from './layout.ts';
 
 export function recordingSummaryLines(summary: RecordingSummary): string[] {
-  const { kind, name, version, zone, params, local } = summary;
+  const { kind, name, version, zone, params, local, warnings, attachedBytes } = summary;
   const game = `${printable(name, 80)} ${printable(version, 40)}`.trim();
   const sources = Object.keys(summary.files).length;
   const built = sources > 0 ? `, built from ${count(sources, 'file')}` : '';
+  const attached =
+    attachedBytes > 0 ? `; ${number(attachedBytes)} bytes are evidence or other attachments` : '';
+  const warned = rows(warnings, warnings.length, (warning) => printable(warning, 300));
   const optional = (label: string, shown: string): string[] =>
     shown === '{}' || shown === 'undefined' ? [] : field(label, shown);
   return [
@@ -29,15 +32,16 @@ export function recordingSummaryLines(summary: RecordingSummary): string[] {
     ...field('Game', `${game} (${kind} game${built})`),
     ...field('Seed', String(summary.seed)),
     ...optional('Params', show(params)),
-    ...optional('Local', show(local)),
+    ...optional(kind === 'page' ? 'Window' : 'Local', show(local)),
     ...field('Started', `${wallTime(summary.localStartTime)} (${zoneRemark(zone)})`),
     ...field('Length', length(summary)),
     ...field('Ending', ending(summary)),
-    ...field('Size', sizeLine(summary)),
+    ...field('Size', sizeLine(summary) + attached),
     ...field('Checks', checks(summary)),
     ...markerField(summary, fixedRate(summary)),
     ...field('Inputs', ...countLines(summary.inputs)),
     ...field('Outside', ...outsideLines(summary)),
+    ...(warned.length > 0 ? field('Warnings', ...warned) : []),
   ];
 }
 
@@ -51,15 +55,15 @@ export function fixedRate({ kind, ticksPerSecond }: RecordingSummary): number | 
 }
 
 function length(summary: RecordingSummary): string {
-  const { ticks, durationMs } = summary;
   const rate = fixedRate(summary);
-  const time = durationMs === null ? '' : `, ${playTime(durationMs)}`;
-  return count(ticks, 'tick') + (rate ? ` at ${rate} a second` : '') + time;
+  const ticks = count(summary.ticks, 'tick') + (rate ? ` at ${rate} a second` : '');
+  return `${ticks}, ${playTime(summary.durationMs)}`;
 }
 
-function ending({ status, ticks, crash = '' }: RecordingSummary): string {
-  if (status === 'crashed') return `crashed at tick ${ticks}: ${printable(crash)}`;
-  return status === 'complete' ? status : `incomplete: the file was cut short after tick ${ticks}`;
+function ending({ status, ticks, crash, errors }: RecordingSummary): string {
+  if (crash) return `crashed at tick ${crash.tick}: ${printable(crash.message)}`;
+  const cut = status === 'incomplete' ? `: the file was cut short after tick ${ticks}` : '';
+  return status + cut + (errors > 0 ? `; play went on after ${count(errors, 'error')}` : '');
 }
 
 function checks({ checkEvery, asserts }: RecordingSummary): string {

@@ -1,9 +1,9 @@
-/** How long a file plays and what that costs. Null where its length in time is unknown or zero. */
-export type Pace = { durationMs: number | null; bytes: number; kbPerMinute: number | null };
+/** How long a file plays and what that costs. A file of no length has no rate. */
+export type Pace = { durationMs: number; bytes: number; kbPerMinute: number | null };
 
-export function paceOf(bytes: number, durationMs: number | null): Pace {
+export function paceOf(bytes: number, durationMs: number): Pace {
   const kbPerMinute = durationMs ? Number(((bytes * 60) / durationMs).toFixed(2)) : null;
-  return { durationMs: durationMs && Math.round(durationMs), bytes, kbPerMinute };
+  return { durationMs: Math.round(durationMs), bytes, kbPerMinute };
 }
 
 /** Each list in a summary stops here, whatever the file holds. */

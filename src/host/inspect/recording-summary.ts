@@ -1,34 +1,39 @@
-import type { Entry } from '../../format/entries.ts';
+import { ChunkKind, chunkSize, readChunks } from '../../format/container.ts';
 import { FileReader } from '../../format/file-reader.ts';
 import type { Header } from '../../format/header.ts';
 import { printable } from '../../format/text.ts';
-import { isPlainObject } from '../../format/values.ts';
-import { CRASH, INPUT, isAnswer, isMarker } from '../../journal/journal.ts';
-import { isTaskOutcome, type TaskOutcome } from '../../sources/input.ts';
+import { MAX_WARNINGS } from '../../page/schema.ts';
 import { localStart } from '../local-start.ts';
+import { type Meaning, moduleMeaning, pageMeaning } from './meaning.ts';
 import { type Outside, OutsideData } from './outside-data.ts';
 import { MAX_LISTED, type Pace, paceOf } from './pace.ts';
 
-type Contents = {
-  /** What the game threw, if it did. */
-  crash?: string;
+type Listed = {
+  /** The error that the game ended with, if it did. */
+  crash?: { tick: number; message: string };
+  /** A page may live on after one. */
+  errors: number;
   markers: { tick: number; name: string }[];
   markerCount: number;
-  /** By type. */
-  inputs: Record<string, number>;
   asserts: number;
   draws: number;
-  outside: Outside[];
-  outsideUnlisted: number;
+  /** What a page's recorder could not make exact. */
+  warnings: string[];
 };
 
 export type RecordingSummary = Header &
   Pace &
-  Contents & {
+  Listed & {
     format: 'retick';
     localStartTime: string;
     ticks: number;
     status: 'complete' | 'incomplete' | 'crashed';
+    /** By type. */
+    inputs: Record<string, number>;
+    outside: Outside[];
+    outsideUnlisted: number;
+    /** Of optional chunks, such as evidence. */
+    attachedBytes: number;
   };
 
 const MAX_INPUT_TYPES = 200;
@@ -37,7 +42,13 @@ const MAX_INPUT_TYPES = 200;
 export function summariseRecording(bytes: Uint8Array): RecordingSummary {
   const reader = new FileReader(bytes);
   const { header } = reader;
-  const contents = contentsOf(reader);
+  const isPage = header.kind === 'page';
+  const meaningOf = isPage ? pageMeaning : moduleMeaning;
+  const contents = new Contents();
+  for (const { tick, entries, draws } of reader.records()) {
+    contents.listed.draws += draws;
+    for (const entry of entries) contents.add(meaningOf(entry), tick);
+  }
   const ticks = Math.max(0, reader.lastTick);
   const offsetSeconds = Math.round(header.zoneOffsetMinutes * 60);
   const ending = reader.complete ? 'complete' : 'incomplete';
@@ -46,49 +57,58 @@ export function summariseRecording(bytes: Uint8Array): RecordingSummary {
     ...header,
     localStartTime: localStart(header.startTime + offsetSeconds * 1000, offsetSeconds),
     ticks,
-    status: contents.crash === undefined ? ending : 'crashed',
-    ...paceOf(bytes.length, header.kind === 'page' ? null : (ticks * 1000) / header.ticksPerSecond),
-    ...contents,
+    status: contents.listed.crash ? 'crashed' : ending,
+    ...paceOf(bytes.length, isPage ? contents.latestMs : (ticks * 1000) / header.ticksPerSecond),
+    ...contents.listed,
+    inputs: Object.fromEntries(contents.inputs),
+    outside: contents.outside.list(),
+    outsideUnlisted: contents.outside.unlisted,
+    attachedBytes: attachedBytes(bytes),
   };
 }
 
-function contentsOf(reader: FileReader): Contents {
-  const markers: Contents['markers'] = [];
-  const inputs = new Map<string, number>();
-  const outside = new OutsideData();
-  const totals = { markerCount: 0, asserts: 0, draws: 0 };
-  let crash: string | undefined;
-  for (const { tick, entries, draws } of reader.records()) {
-    totals.draws += draws;
-    for (const entry of entries) {
-      const { kind, name, value } = entry;
-      if (kind === INPUT) {
-        let type = inputType(entry);
-        if (!inputs.has(type) && inputs.size >= MAX_INPUT_TYPES) type = '(others)';
-        inputs.set(type, (inputs.get(type) ?? 0) + 1);
-        if (isTaskOutcome(value)) outside.add(asAnswer(value), tick);
-      } else if (isAnswer(kind)) outside.add(entry, tick);
-      else if (kind === CRASH) crash = typeof value === 'string' ? value.slice(0, 4096) : '';
-      else if (!isMarker(kind)) totals.asserts++;
-      else if (totals.markerCount++ < MAX_LISTED) markers.push({ tick, name });
+class Contents {
+  latestMs = 0;
+  readonly inputs = new Map<string, number>();
+  readonly outside = new OutsideData();
+  readonly listed: Listed = {
+    errors: 0,
+    markers: [],
+    markerCount: 0,
+    asserts: 0,
+    draws: 0,
+    warnings: [],
+  };
+
+  add(meaning: Meaning, tick: number): void {
+    const { input, atMs = 0, playsOn, answer, marker, warning, error, assert } = meaning;
+    const { listed } = this;
+    this.latestMs = Math.max(this.latestMs, atMs);
+    if (input !== undefined) this.countInput(printable(input, 60));
+    if (answer) this.outside.add(answer, tick);
+    if (assert) listed.asserts++;
+    if (marker !== undefined && listed.markerCount++ < MAX_LISTED) {
+      listed.markers.push({ tick, name: marker });
+    }
+    if (warning && listed.warnings.length < MAX_WARNINGS) listed.warnings.push(warning);
+    if (playsOn) listed.crash = undefined;
+    if (error !== undefined) {
+      listed.errors++;
+      listed.crash = { tick, message: error.slice(0, 4096) };
     }
   }
-  return {
-    crash,
-    markers,
-    ...totals,
-    inputs: Object.fromEntries(inputs),
-    outside: outside.list(),
-    outsideUnlisted: outside.unlisted,
-  };
+
+  private countInput(type: string): void {
+    const { inputs } = this;
+    const key = inputs.has(type) || inputs.size < MAX_INPUT_TYPES ? type : '(others)';
+    inputs.set(key, (inputs.get(key) ?? 0) + 1);
+  }
 }
 
-function inputType({ name, value }: Entry): string {
-  return printable(isPlainObject(value) && typeof value.type === 'string' ? value.type : name, 60);
-}
-
-/** What a task fetched comes in as an input, but it is outside data like any other answer. */
-function asAnswer({ label, value, error }: TaskOutcome): Entry {
-  const kind = error === undefined ? 'task.outcome' : 'task.outcome!';
-  return { kind, name: label.slice(0, 4096), value };
+function attachedBytes(file: Uint8Array): number {
+  let sum = 0;
+  for (const chunk of readChunks(file)) {
+    if (chunk.kind >= ChunkKind.firstOptional) sum += chunkSize(chunk);
+  }
+  return sum;
 }
