@@ -1,6 +1,6 @@
 import { RetickError } from '../format/errors.ts';
 import type { View } from '../run/game.ts';
-import { typeNameOf } from './heap.ts';
+import { Tag } from './heap.ts';
 import { pushValue, readValue } from './values.ts';
 import type { Vm } from './vm.ts';
 
@@ -78,7 +78,7 @@ export class Canvas {
   private argument(thread: number, index: number): unknown {
     const { heap } = this.vm;
     const slot = heap.slot(thread, index);
-    const isHandle = typeNameOf(heap.tagAt(slot)) === 'userdata';
+    const isHandle = heap.tagAt(slot) === Tag.userdata;
     return isHandle ? this.heldAt(thread, index).value : readValue(heap, slot, 'plain');
   }
 

@@ -1,10 +1,11 @@
-import { COLLECTABLE, Global, type Heap, isNil, Node, Phase, Table, Tag, Value } from './heap.ts';
+import { COLLECTABLE, Global, Header, type Heap, isNil, Node, Phase, Table, Tag, USERDATA_BYTES, Value } from './heap.ts';
 import type { Exports } from './wasm.ts';
 
 export const MIN_ALLOWANCE = 1 << 20;
 const MAX_INT = 0x7fffffff;
 /** In a metatable's flags: "has no __mode". Lua sets it again by itself where that is true. */
 const NOT_WEAK = 1 << 3;
+const HAS_FINALIZER = 1 << 6;
 /** A tag that no value has, that is not a nil, and that the collector does not follow. */
 const PLACEHOLDER = 0x32;
 
@@ -72,8 +73,29 @@ export class Collector {
         }
       }
     });
+    this.releaseBuffers();
     // Objects that await their finalizer are roots, and an emergency collection calls none.
     this.moveList(Global.finalizable, Global.doomed);
+  }
+
+  /**
+   * Each long string that a library builds leaves an emptied buffer with a finalizer that has
+   * nothing to do. Sparing those would scatter them all over the heap.
+   */
+  private releaseBuffers(): void {
+    const { heap } = this;
+    const ordinary = this.global + Global.objects;
+    for (let link = this.global + Global.finalizable; heap.word(link) !== 0; ) {
+      const object = heap.word(link);
+      if (heap.typeOf(object) !== Tag.userdata || heap.word(object + USERDATA_BYTES) !== 0) {
+        link = object + Header.next;
+        continue;
+      }
+      heap.setWord(link, heap.word(object + Header.next));
+      heap.setWord(object + Header.next, heap.word(ordinary));
+      heap.setWord(ordinary, object);
+      heap.bytes[object + Header.marks] &= ~HAS_FINALIZER;
+    }
   }
 
   private uncover(): void {

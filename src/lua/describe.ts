@@ -28,12 +28,14 @@ type Mirror = {
 };
 
 /** The root's extra field. No Lua string is described with this first character. */
-const GENERATOR = '<math.random>';
+export const GENERATOR = '<math.random>';
+/** The one field of a key that is a function, a coroutine or a userdata. */
+export const KEY_TYPE = '<type>';
 const RESERVED = /^["<]|^-?\d+\.0$/;
 const YIELDED = 1;
 
 /**
- * A Lua state as plain data, for the hash and for diffs. What it gives is part of the file format.
+ * A Lua state as plain data, for the hash. What it gives is part of the file format.
  * Keys are sorted, lists start at index 1, and what JavaScript cannot tell apart becomes a string
  * as Lua would print it: `2.0`, `"\255"`, `<function>`. Metatables and upvalues are left out, as a
  * JavaScript game's prototypes and closures are.
@@ -63,7 +65,7 @@ export class Describer {
   }
 
   /** The result is live: the next call changes it. `generator` stands for math.random's state. */
-  describe(slot: number, generator: number): unknown {
+  describe(slot: number, generator: number): object {
     const { heap, met } = this;
     if (this.textsEpoch !== this.vm.collector.epoch) this.texts.clear();
     this.textsEpoch = this.vm.collector.epoch;
@@ -197,7 +199,7 @@ export class Describer {
         const key = this.read(keyTag, at);
         // Two functions have one description, and must stay two keys.
         const isWord = typeof key === 'string' && key.startsWith('<');
-        entries.push({ key: isWord ? { '<type>': key } : key, id, slot });
+        entries.push({ key: isWord ? { [KEY_TYPE]: key } : key, id, slot });
       }
     });
     entries.sort((a, b) => compareKeys(a.key, b.key) || a.id - b.id);

@@ -8,6 +8,7 @@ export const Tag = {
   shortString: 0x44,
   longString: 0x54,
   table: 0x45,
+  userdata: 0x47,
   thread: 0x48,
 } as const;
 export const COLLECTABLE = 0x40;
@@ -25,7 +26,7 @@ export type Phase = (typeof Phase)[keyof typeof Phase];
 // Byte offsets in the structs of lobject.h and lstate.h, as Lua 5.4 is compiled for wasm32.
 export const Value = { tag: 8, size: 16 } as const;
 export const Node = { keyTag: 9, key: 16, size: 24 } as const;
-export const Header = { label: -8, id: -4, next: 0, type: 4 } as const;
+export const Header = { label: -8, id: -4, next: 0, type: 4, marks: 5 } as const;
 export const Table = {
   flags: 6,
   logNodes: 7,
@@ -127,7 +128,7 @@ export class Heap {
 
   /** A view, which lasts until Lua next runs. */
   bytesOf(string: number): Uint8Array {
-    const isShort = (this.bytes[string + Header.type] | COLLECTABLE) === Tag.shortString;
+    const isShort = this.typeOf(string) === Tag.shortString;
     const length = isShort
       ? this.bytes[string + Text.shortLength]
       : this.word(string + Text.longLength);
@@ -141,6 +142,11 @@ export class Heap {
     } catch {
       return undefined;
     }
+  }
+
+  /** The tag of a value that holds this object. */
+  typeOf(object: number): number {
+    return this.bytes[object + Header.type] | COLLECTABLE;
   }
 
   phaseOf(object: number): Phase {
@@ -169,7 +175,7 @@ export class Heap {
   /** Every table in one of the collector's lists, whose head is at `list`. */
   eachTable(list: number, visit: (table: number) => void): void {
     for (let object = this.word(list); object !== 0; object = this.word(object + Header.next)) {
-      if ((this.bytes[object + Header.type] | COLLECTABLE) === Tag.table) visit(object);
+      if (this.typeOf(object) === Tag.table) visit(object);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import type { Game } from '../run/game.ts';
+import { explain } from './explain.ts';
 import { plainPath, sourcesOf } from './sources.ts';
 import { LuaState, type Program, type Saved } from './state.ts';
 import { compileLua } from './wasm.ts';
@@ -57,6 +58,7 @@ export function luaGame(options: LuaGameOptions): Game<LuaGameState> {
         save: (state: LuaState) => state.save(),
         restore: (saved: Saved) => LuaState.restore(saved),
         describe: (state: LuaState) => state.describe(),
+        explain: (state: LuaState) => explain(state.describe()),
         dispose: (state: LuaState) => state.dispose(),
       },
     },

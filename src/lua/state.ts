@@ -105,7 +105,7 @@ export class LuaState {
     return readValue(this.vm.heap, this.slot(Slot.state), 'plain');
   }
 
-  describe(): unknown {
+  describe(): object {
     const { heap } = this.vm;
     this.describer ??= new Describer(this.vm, heap.word(this.slot(Slot.context)));
     // Every draw and every seed changes the generator's first word.
