@@ -16,6 +16,7 @@ const WRAPPED = {
   lua_newthread: 447,
   mainpositionTV: 502,
   luaH_getn: 507,
+  fmt_fp: 625,
 };
 const CALLED = { lua_type: 12, lua_iscfunction: 14, lua_rawlen: 27, free: 633, realloc: 634 };
 // The stock build starts with 16 MiB, and a process may hold thousands of runs.

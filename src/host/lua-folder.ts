@@ -4,7 +4,7 @@ import { messageOf, RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
 import { plainPath } from '../lua/sources.ts';
-import { readInput, readText, withFile } from './file-errors.ts';
+import { readText, withFile } from './file-errors.ts';
 import { shownPath } from './places.ts';
 
 const SETTINGS_FILE = 'retick.json';
@@ -14,7 +14,7 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 // A comment, a long or a short string, a name, or any other character.
 const TOKEN =
-  /--(?:\[(=*)\[[\s\S]*?(?:\]\1\]|$)|[^\n\r]*)|\[(=*)\[[\s\S]*?(?:\]\2\]|$)|"(?:\\\r\n|\\[\s\S]|[^"\\])*"?|'(?:\\\r\n|\\[\s\S]|[^'\\])*'?|\w+|\S/g;
+  /--(?:\[(=*)\[[\s\S]*?(?:\]\1\]|$)|[^\n\r]*)|\[(=*)\[[\s\S]*?(?:\]\2\]|$)|"(?:\\[\s\S]|[^"\\]+)*"?|'(?:\\[\s\S]|[^'\\]+)*'?|\w+|\S/g;
 const LOADER = /^(?:require|dofile|loadfile)$/;
 const PLAIN_STRING = /^["']([^\\]*)["']$/;
 
@@ -25,7 +25,7 @@ const PLAIN_STRING = /^["']([^\\]*)["']$/;
 export function luaFilesOf(root: string, entry: string): string[] {
   const found = new Set([entry]);
   for (const file of found) {
-    const paths = pathsNamedIn(readInput(join(root, file)));
+    const paths = pathsNamedIn(readText(join(root, file)));
     if (!paths) return [...new Set([entry, ...everyLuaFile(root, file)])];
     for (const path of paths.map(plainPath)) if (isFileIn(root, path)) found.add(path);
   }
@@ -33,8 +33,10 @@ export function luaFilesOf(root: string, entry: string): string[] {
 }
 
 /** Undefined if the text alone does not tell. */
-function pathsNamedIn(source: Buffer): string[] | undefined {
-  const tokens = (source.toString().match(TOKEN) ?? []).filter((each) => !each.startsWith('--'));
+function pathsNamedIn(source: string): string[] | undefined {
+  // Large files are mostly data, which loads nothing.
+  if (!/require|dofile|loadfile|package/.test(source)) return [];
+  const tokens = (source.match(TOKEN) ?? []).filter((each) => !each.startsWith('--'));
   const paths: string[] = [];
   for (const [index, token] of tokens.entries()) {
     // `package.path` moves the search, and `_G["require"]` or code in a string hides a call.

@@ -1,4 +1,16 @@
-import { COLLECTABLE, Global, Header, type Heap, isNil, Node, Phase, Table, Tag, USERDATA_BYTES, Value } from './heap.ts';
+import {
+  COLLECTABLE,
+  Global,
+  Header,
+  type Heap,
+  isNil,
+  Node,
+  Phase,
+  Table,
+  Tag,
+  USERDATA_BYTES,
+  Value,
+} from './heap.ts';
 import type { Exports } from './wasm.ts';
 
 export const MIN_ALLOWANCE = 1 << 20;

@@ -152,3 +152,11 @@
       (i32.add (i32.shl (call $lua_topointer (local.get $L) (local.get $index)) (i32.const 8))
                (i32.or (local.get $n) (i32.const 0x40000000))))
     (else (call $label (local.get $upvalue)))))
+
+;; printf's floats. The sign of a NaN follows the processor, so every NaN prints as "nan".
+(func $fmt_fp (param $file i32) (param $value f64) (param $width i32) (param $precision i32)
+    (param $flags i32) (param $conversion i32) (result i32)
+  (call $stock.fmt_fp
+    (local.get $file)
+    (select (f64.const nan) (local.get $value) (f64.ne (local.get $value) (local.get $value)))
+    (local.get $width) (local.get $precision) (local.get $flags) (local.get $conversion)))

@@ -70,7 +70,7 @@ export class LuaState {
     const state = new LuaState({ program }, { seed });
     const { vm } = state;
     // `local` differs from viewer to viewer, so making it must leave no trace.
-    state.aside('live', () => state.call('localise', [context.local]));
+    state.aside('repeatable', () => state.call('localise', [context.local]));
     state.during(context, () =>
       state.call('setup', [program.entry, context.params], () => {
         vm.lua.lua_copy(vm.main, -1, Slot.state);

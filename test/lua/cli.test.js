@@ -26,7 +26,8 @@ test('a folder is read byte for byte, with its settings and without its neighbou
     'retick.json': '\ufeff{ "name": "a \\" name", "ticksPerSecond": 20 }',
   });
   expect((await retick(RECORD, { cwd })).json[0].result).toEqual({ hp: 7, bytes: 4 });
-  const [{ status, header }] = (await retick(['verify', 'main.lua', 'a.retick', '--json'], { cwd })).json;
+  const [{ status, header }] = (await retick(['verify', 'main.lua', 'a.retick', '--json'], { cwd }))
+    .json;
   expect([status, header.name, header.ticksPerSecond]).toEqual(['match', 'a " name', 20]);
   expect(Object.keys(header.files)).toEqual(['lib/rules.lua', 'main.lua', 'retick.json']);
 });
@@ -42,10 +43,16 @@ test.for([
 ])('%j needs the files %j', ([code, expected]) => {
   const all = ['a.lua', 'b/init.lua', 'c/d.lua', 'unused.lua'];
   const others = [...all, 'node_modules/x.lua', '.git/x.lua', 'notes.txt'];
-  const root = scratch({ 'main.lua': code, ...Object.fromEntries(others.map((name) => [name, ''])) });
+  const root = scratch({
+    'main.lua': code,
+    ...Object.fromEntries(others.map((name) => [name, ''])),
+  });
   symlinkSync(root, join(root, 'c/loop'));
   symlinkSync('nowhere', join(root, 'dangling.lua'));
-  expect(luaFilesOf(root, 'main.lua')).toEqual(['main.lua', ...(expected === 'all' ? all : expected)]);
+  expect(luaFilesOf(root, 'main.lua')).toEqual([
+    'main.lua',
+    ...(expected === 'all' ? all : expected),
+  ]);
 });
 
 test('errors name the Lua file and line, or the setting', async () => {
@@ -61,7 +68,10 @@ test('errors name the Lua file and line, or the setting', async () => {
   expect(crash.stderr).toMatch(/tick 7.*field 'armour'.*at lib\/rules\.lua:3/s);
   const [verdict] = (await retick(['verify', 'main.lua', 'a.retick', '--json'], { cwd })).json;
   expect(verdict).toMatchObject({ status: 'crashed', at: { file: 'lib/rules.lua', line: 3 } });
-  for (const [folder, message] of [['broken', 'broken/main.lua:2'], ['settings', 'has "fps"']]) {
+  for (const [folder, message] of [
+    ['broken', 'broken/main.lua:2'],
+    ['settings', 'has "fps"'],
+  ]) {
     const { code, stderr } = await retick(['record', `${folder}/main.lua`, '--ticks', 1], { cwd });
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   }

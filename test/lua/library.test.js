@@ -150,6 +150,11 @@ test('a game that cannot start says why', async () => {
   await expect(record(gameOf(Buffer.from('\ufeffx = 1', 'utf16le')))).rejects.toThrow('UTF-16');
 });
 
+test('a NaN prints the same whatever sign the processor gave it', async () => {
+  const body = 'local nan = 0 / 0 return nan .. " " .. -nan .. (" %.1f %.1f"):format(-nan, -1.25)';
+  expect(await evaluate(body)).toBe('nan nan nan -1.2');
+});
+
 test('print goes to the console as text', async () => {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   onTestFinished(() => log.mockRestore());
