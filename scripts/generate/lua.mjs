@@ -3,7 +3,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { deflateRawSync } from 'node:zlib';
 
 const FOLDER = new URL('../../src/lua/', import.meta.url);
 const OUTPUT = new URL('embedded.generated.ts', FOLDER);
@@ -63,13 +62,17 @@ const runtime = Object.fromEntries(
     .sort()
     .map((name) => [name.replace('.lua', ''), read(`runtime/${name}`)]),
 );
-const stamp = sha256(hooks + JSON.stringify(runtime) + readFileSync(import.meta.filename));
-const heading = `// Written by scripts/generate/lua.mjs (${stamp.slice(0, 16)}).\n`;
+const stamp = sha256(hooks + JSON.stringify(runtime) + readFileSync(import.meta.filename)).slice(
+  0,
+  16,
+);
+const heading = `// Written by scripts/generate/lua.mjs (${stamp}).\n`;
 if (!existsSync(OUTPUT) || !readFileSync(OUTPUT, 'utf8').startsWith(heading)) {
-  const packed = deflateRawSync(await link(stock, hooks), { level: 9 }).toString('base64');
+  const wasm = Buffer.from(await link(stock, hooks)).toString('base64');
   const lines = [
     '/*! Lua 5.4 (MIT, Lua.org, PUC-Rio), built by wasmoon (MIT) with Emscripten and musl (MIT) */',
-    `export const DEFLATED_WASM: string = '${packed}';`,
+    `export const STAMP: string = '${stamp}';`,
+    `export const WASM_BASE64: string = '${wasm}';`,
     `export const RUNTIME: Record<string, string> = ${JSON.stringify(runtime)};`,
   ];
   writeFileSync(OUTPUT, `${heading}${lines.join('\n')}\n`);

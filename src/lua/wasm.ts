@@ -1,6 +1,5 @@
-import { inflateSync } from 'fflate';
 import { fromBase64 } from '../format/bytes.ts';
-import { DEFLATED_WASM } from './embedded.generated.ts';
+import { STAMP, WASM_BASE64 } from './embedded.generated.ts';
 
 /** The globals of hooks.wat. */
 export const COUNTERS = [
@@ -63,10 +62,10 @@ export type Exports = Record<(typeof COUNTERS)[number], { value: number }> & {
 };
 
 // The CLI evaluates a game's bundle, with its copy of this module, afresh for every run.
-const COMPILED = Symbol.for(`retick.lua.${DEFLATED_WASM.length}.${DEFLATED_WASM.slice(-24)}`);
+const COMPILED = Symbol.for(`retick.lua.${STAMP}`);
 const shared = globalThis as { [COMPILED]?: Promise<WebAssembly.Module> };
 
 export function compileLua(): Promise<WebAssembly.Module> {
-  shared[COMPILED] ??= WebAssembly.compile(inflateSync(fromBase64(DEFLATED_WASM)));
+  shared[COMPILED] ??= WebAssembly.compile(fromBase64(WASM_BASE64));
   return shared[COMPILED];
 }
