@@ -104,3 +104,12 @@ export function isPersonsInput({ kind, name, value }: Entry): boolean {
     (name.startsWith('gamepad') ? name.endsWith('.buttons') : PERSONS_EVENTS.test(String(type)))
   );
 }
+
+/** For each tick, the milliseconds from the start to its last task. */
+export function timesOf(reader: FileReader): number[] {
+  let latest = 0;
+  return Array.from(reader.records(), ({ entries }) => {
+    for (const entry of entries) latest = Math.max(latest, taskOf(entry)?.at ?? 0);
+    return latest / 10;
+  });
+}

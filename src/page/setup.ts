@@ -1,5 +1,6 @@
 // What retick's server and the script that it injects say to each other.
 import type { Checks } from '../journal/journal.ts';
+import type { Change } from '../run/verdict.ts';
 import type { Stop } from './ending.ts';
 import type { Examination, Examine } from './examine.ts';
 import type { RecorderOptions } from './recorder.ts';
@@ -33,3 +34,6 @@ export interface ReplayControl {
   setAudible(audible: boolean): void;
   goOnUnchecked(): void;
 }
+
+/** The server's answer to the player: where to load the page, which will then replay. */
+export type PageVisit = { path: string; changed: Change[] };

@@ -30,13 +30,10 @@ export async function openPageVerifier(target: Target, engine: Engine): Promise<
   }
   const runner = await PageRunner.open(target, engine);
   return {
-    verify: async (bytes, options, onChanged, onTick) =>
-      (await verifyPage(runner, bytes, options, onChanged, onTick)).verdict,
+    verify: (...given) => verifyPage(runner, ...given),
     close: () => runner.close(),
   };
 }
-
-export type PageVerdict = { verdict: Verdict; stop?: Progress['stop'] };
 
 /** Whatever the file holds, this gives a verdict. */
 export async function verifyPage(
@@ -45,7 +42,7 @@ export async function verifyPage(
   options: VerifyOptions,
   onChanged?: (changed: Change[]) => unknown,
   onTick?: (tick: number) => void,
-): Promise<PageVerdict> {
+): Promise<Verdict> {
   let reader: FileReader | undefined;
   try {
     reader = openPageRecording(bytes);
@@ -59,7 +56,7 @@ export async function verifyPage(
         'It was not recorded with this --watch, so that gives the result but is not checked.';
       warnings.push({ topic: 'watch', subject: '', message });
     }
-    const painting = warnings.some(({ topic }) => topic === UNSTORED_PIXELS);
+    const painting = paintsFor(warnings);
     const { tick, stop, result } =
       reader.lastTick < 0
         ? CUT_AT_START
@@ -71,7 +68,7 @@ export async function verifyPage(
       message: printable(message, 1000),
       proven: false,
     }));
-    const verdict: Verdict = {
+    return {
       status,
       ticks: Math.max(0, tick),
       ...(status !== 'match' && { tick: stop?.tick, message: printable(message, 1000) }),
@@ -83,15 +80,12 @@ export async function verifyPage(
       ...(changed.length > 0 && { changed }),
       ...(findings.length > 0 && { findings }),
     };
-    return { verdict, stop };
   } catch (error) {
     const changed = (error as { changes?: Change[] } | null)?.changes;
     return {
-      verdict: {
-        ...failedVerdict(error),
-        ...(reader && { header: reader.header }),
-        ...(changed && { changed }),
-      },
+      ...failedVerdict(error),
+      ...(reader && { header: reader.header }),
+      ...(changed && { changed }),
     };
   }
 }
@@ -121,4 +115,9 @@ function survey(
     }
   }
   return { tally, warnings };
+}
+
+/** Nothing needs to be painted where every pixel that the game reads back is in the file. */
+export function paintsFor(warnings: Warning[]): boolean {
+  return warnings.some(({ topic }) => topic === UNSTORED_PIXELS);
 }
