@@ -2,7 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { concatBytes } from '../../src/format/bytes.ts';
 import { encodeChunk, PREAMBLE, readChunks } from '../../src/format/container.ts';
 import { record, verify } from '../../src/index.ts';
+import { taskEntry } from '../../src/page/schema.ts';
 import { BUILD } from '../../src/run/game.ts';
+import { InputDigest } from '../../src/run/input-digest.ts';
 import { memorySaves } from '../../src/sources/saves.ts';
 import { recordTicks } from '../support/runs.js';
 
@@ -215,6 +217,21 @@ describe('inputDigest', () => {
     expect(await digestOf(played({ params, host: doctoredSaves() }))).toBe(
       await digestOf(played({ params })),
     );
+  });
+
+  test("covers a page's events and their fields, but not its clock or its frames", () => {
+    const digestOfPage = ({ at = 10, code = 'KeyA', type = 'keydown', frames = 1 }) => {
+      const digest = new InputDigest({ kind: 'page', seed: 1, params: {} });
+      digest.add(3, [
+        ...Array(frames).fill(taskEntry({ source: 'frame', type: '', id: 1, at })),
+        taskEntry({ source: 'event', type, id: 1, at }),
+        { kind: 'input', name: 'event.code', value: [code] },
+      ]);
+      return String(digest);
+    };
+    expect(digestOfPage({ at: 11, frames: 2 })).toBe(digestOfPage({}));
+    expect(digestOfPage({ code: 'KeyB' })).not.toBe(digestOfPage({}));
+    expect(digestOfPage({ type: 'keyup' })).not.toBe(digestOfPage({}));
   });
 
   test('tells different plays apart', async () => {

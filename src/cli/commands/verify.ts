@@ -104,9 +104,9 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
         onProgress: () => report.progress.advance(),
         onVerdict: (verdict, seconds) => report.add(verdict, seconds),
         onNoEngine: (error) => report.say(`retick: ${describeError(error)}`),
-        onNoWorker(engine) {
+        onNoWorker(name, engine) {
           const command = `retick worker ${shellWord(game)} --queue <url> --engine ${engine}`;
-          report.say(`Waiting for a worker. To start one: ${command}`);
+          report.say(`Waiting for a worker on the queue ${name}. To start one: ${command}`);
         },
       },
     );

@@ -11,7 +11,7 @@ import { type Batch, verifyBatch } from './batch.ts';
 export type BatchOnEngines = Batch & {
   /** The engine cannot start. Each file then gets that as its verdict, and the others still run. */
   onNoEngine(error: unknown): void;
-  onNoWorker(engine: Engine): void;
+  onNoWorker(queue: string, engine: Engine): void;
 };
 
 /** Verifies the batch on one engine after another, here or through the queue at that URL. */
@@ -35,7 +35,7 @@ export async function verifyOnEngines(
   };
   const remote = async (engine: Engine, url: string): Promise<Runner> => {
     const queue = queueName(await gameNameOf(plan.target, await pools.bundle()), engine);
-    const onNoWorker = (): void => batch.onNoWorker(engine);
+    const onNoWorker = (): void => batch.onNoWorker(queue, engine);
     return new Submitter(await connect(url), { queue, jobs: plan.jobs, onNoWorker });
   };
 

@@ -4,6 +4,7 @@ import type { VerifyOptions } from '../../run/verify.ts';
 import type { Engine } from '../browsers/engines.ts';
 import type { Bundle } from '../bundle.ts';
 import { loaderFor } from '../evaluate.ts';
+import { pageName } from '../page/site.ts';
 import type { Target } from '../target.ts';
 
 /** A job holds data only. The game, `--watch` and the limits are always the worker's own. */
@@ -16,7 +17,7 @@ export function queueName(gameName: string, engine: Engine): string {
 
 /** The name that the game's recordings carry, wherever this copy of it lies. */
 export async function gameNameOf(target: Target, bundle: Bundle | undefined): Promise<string> {
-  if (!bundle) return 'page';
+  if (!bundle) return pageName(target);
   try {
     return identityOf(checkGame(await loaderFor(bundle)())).name;
   } catch (error) {
