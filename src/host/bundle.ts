@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { dirname, resolve, sep } from 'node:path';
 import remapping from '@jridgewell/remapping';
@@ -36,6 +36,23 @@ const ASSETS: [Loader, string][] = [
 const LOADERS = Object.fromEntries(
   ASSETS.flatMap(([loader, list]) => list.split(' ').map((each) => [`.${each}`, loader])),
 );
+
+/** As in a production build by Vite, so that one source serves both. */
+const DEFINES = {
+  'import.meta': '__retickMeta',
+  'import.meta.env':
+    '{ "MODE": "production", "PROD": true, "DEV": false, "SSR": false, "BASE_URL": "/" }',
+  'process.env.NODE_ENV': '"production"',
+};
+
+const rawImports: Plugin = {
+  name: 'raw-imports',
+  setup({ onLoad }) {
+    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
+    );
+  },
+};
 
 /** `retick` and Node's modules come from the program that runs the bundle. */
 const providedModules: Plugin = {
@@ -88,10 +105,12 @@ export async function buildGame(
     logLevel: 'silent',
     legalComments: 'inline',
     loader: LOADERS,
-    define: { 'import.meta.url': '__retick.url', 'process.env.NODE_ENV': '"production"' },
-    banner: { js: '(async function (__retick) { "use strict"; let __retickGame;' },
+    define: DEFINES,
+    banner: {
+      js: '(async function (__retick) { "use strict"; let __retickGame; const __retickMeta = { url: __retick.url };',
+    },
     footer: { js: 'return __retickGame; })' },
-    plugins: [providedModules],
+    plugins: [providedModules, rawImports],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
     const problems = failure.errors.slice(0, 5).map((error) => describeProblem(error, root));
@@ -100,7 +119,7 @@ export async function buildGame(
   const output = (suffix: string): string =>
     outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
   const inputs = Object.keys(metafile.inputs)
-    .map((input) => resolve(root, input))
+    .map((input) => resolve(root, input.replace(/\?\w+$/, '')))
     .filter((input) => existsSync(input) && !isPartOfRetick(input));
   const files = fingerprintFiles(root, inputs);
   return { code: output('.js'), map: output('.js.map'), files, inputs };

@@ -8,8 +8,10 @@ import { launchBrowser } from '../../src/host/browsers/launch.ts';
 import { bundleGame } from '../../src/host/bundle.ts';
 import { serve } from '../../src/host/server.ts';
 import plugin, { retick as namedPlugin } from '../../src/host/vite.ts';
+import { readHeader } from '../../src/index.ts';
 import { ROOT, retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
+import { recordTicks } from '../support/runs.js';
 
 const runNode = (cwd, ...args) => promisify(execFile)(process.execPath, args, { cwd });
 
@@ -25,12 +27,16 @@ function project(files) {
     'node_modules/classic/inner.js': 'exports.fall = function (x) { x **= -5; return x; };',
     'src/tables.ts': `export const SINES = Array.from({ length: 500 }, (_, i) => Math.hypot(i, 0.1));
       export const FOLDED = [10 ** -5, Math.pow(1.1, 2.7), Math.cbrt(5), Math.hypot(0.1, 0.3)];`,
+    'src/level.json': '[1, 2]',
     'src/rules.ts': `import classic from 'classic';
       import { ease } from 'modern';
       import { defineGame } from 'retick';
+      import level from './level.json?raw';
       import { FOLDED, SINES } from './tables.ts';
+      import.meta.hot?.accept();
+      const title = import.meta.env.VITE_TITLE ?? import.meta.env.BASE_URL;
       export default defineGame({
-        setup: () => ({ SINES, FOLDED, powers: [] as unknown[] }),
+        setup: () => ({ SINES, FOLDED, level, title, powers: [] as unknown[] }),
         update(state, { tick }) {
           const big = BigInt(tick);
           state.powers = [tick ** -5, Math.pow(tick, -5), ease(tick), classic.fall(tick), big ** big];
@@ -74,6 +80,7 @@ test('a minified build agrees with the command, constants of module code include
   const { status, ticks, header } = await verdictIn(root);
   expect([status, ticks, header.lowered]).toEqual(['match', 50, true]);
   expect(Object.keys(header.files)).toEqual([
+    'level.json',
     'node_modules/classic',
     'node_modules/modern',
     'rules.ts',
@@ -112,10 +119,11 @@ async function devServer(root, options) {
   return server;
 }
 
-const BUILD = Symbol.for('retick.build');
 const BODY = '{ setup: () => ({}), update() {} }';
 
 test.each([
+  ['frozen', { 'a.js': `export default Object.freeze(${BODY});` }],
+  ['a module', { 'a.js': 'export const setup = () => ({});\nexport function update() {}' }],
   ['a plain object', { 'a.js': `export default ${BODY} // no semicolon` }],
   ['a name', { 'a.js': `#!/usr/bin/env node\nconst a = ${BODY}; export { a as default };` }],
   [
@@ -134,7 +142,8 @@ test.each([
   const root = scratch(files);
   const path = join(root, Object.keys(files)[0]);
   const loaded = await (await devServer(root, options)).ssrLoadModule(path);
-  expect(loaded.default[BUILD]).toEqual({ files: (await bundleGame(path)).files, lowered: true });
+  const header = readHeader((await recordTicks(() => loaded, 1)).bytes);
+  expect([header.files, header.lowered]).toEqual([(await bundleGame(path)).files, true]);
 });
 
 test("the dev server's fingerprints follow an edit to any of the game's files", async () => {

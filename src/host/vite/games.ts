@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../format/errors.ts';
 import { buildGame } from '../bundle.ts';
@@ -66,7 +66,7 @@ export class Games {
   }
 
   private sourcesIn(folder: string): string[] {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((item) => {
+    return readableItems(folder).flatMap((item) => {
       const path = join(folder, item.name);
       if (/^(\.|node_modules$)/.test(item.name) || path === this.project.skipped) return [];
       if (item.isDirectory()) return this.sourcesIn(path);
@@ -100,5 +100,14 @@ export class Games {
     }
     this.games.set(entry, game);
     return game;
+  }
+}
+
+/** A project may hold a folder of another user's, such as a database's. */
+function readableItems(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }

@@ -9,7 +9,7 @@ import type { Role } from './games.ts';
 export const OPENER = 'virtual:retick-open/';
 
 const BUILD_KEY = `Symbol.for(${JSON.stringify(BUILD.description)})`;
-const DEFAULT_EXPORT = '__retickDefault';
+const GIVEN_NAME = '__retickExport';
 
 export function openerSource(id: string): string {
   return report(id.slice(OPENER.length), true);
@@ -48,36 +48,41 @@ export function markModule(
   return { code: text.toString(), map: map.toString() };
 }
 
-/** Enumerable, so that a game that is spread into another object keeps its fingerprints. */
+/**
+ * Enumerable, so that a game that is spread into another object keeps its fingerprints. A frozen
+ * game, or a module that is itself the game, takes no property, so its `update` gets it.
+ */
 function attachBuild(program: Program, text: MagicString, build: string): string {
-  const game = nameOfDefault(program, text);
-  // A module that is itself the game cannot be given a property.
-  if (!game) return `globalThis[${BUILD_KEY}] = ${build};`;
+  const exported = localName('default', program, text);
+  const game = exported ?? `Object.freeze({ update: ${localName('update', program, text)} })`;
   const property = `{ value: ${build}, enumerable: true, configurable: true }`;
-  const attach = `Reflect.defineProperty(${game}, ${BUILD_KEY}, ${property})`;
-  return `if (typeof ${game}?.update === "function" && !${attach}) globalThis[${BUILD_KEY}] = ${build};`;
+  const attach = `(holder) => Reflect.defineProperty(holder, ${BUILD_KEY}, ${property})`;
+  return `((game) => typeof game?.update === "function" && [game, game.update].some(${attach}))(${game});`;
 }
 
-/** Gives the default export a local name if it has none. */
-function nameOfDefault({ body }: Program, text: MagicString): string | undefined {
+/** What an export is called inside its module. One that has no name there is given one. */
+function localName(exported: string, { body }: Program, text: MagicString): string | undefined {
   const nameOf = (node: AnyNode): string => text.original.slice(node.start, node.end);
   for (const statement of body) {
-    if (statement.type === 'ExportDefaultDeclaration') {
+    if (statement.type === 'ExportDefaultDeclaration' && exported === 'default') {
       const { declaration } = statement;
-      if (declaration.type.endsWith('Declaration')) {
-        return 'id' in declaration && declaration.id ? declaration.id.name : 'undefined';
-      }
-      text.appendLeft(declaration.start, `${DEFAULT_EXPORT} = `).append(`var ${DEFAULT_EXPORT};`);
-      return DEFAULT_EXPORT;
+      if (declaration.type.endsWith('Declaration')) return declaredNames(declaration)[0];
+      text.appendLeft(declaration.start, `${GIVEN_NAME} = `).append(`var ${GIVEN_NAME};`);
+      return GIVEN_NAME;
     }
     if (statement.type !== 'ExportNamedDeclaration') continue;
-    const local = statement.specifiers.find((each) => nameOf(each.exported) === 'default')?.local;
+    const { declaration, specifiers, source } = statement;
+    if (declaration && declaredNames(declaration).includes(exported)) return exported;
+    const local = specifiers.find((each) => nameOf(each.exported) === exported)?.local;
     if (!local) continue;
-    if (!statement.source) return nameOf(local);
-    text.append(
-      `import { ${nameOf(local)} as ${DEFAULT_EXPORT} } from ${nameOf(statement.source)};`,
-    );
-    return DEFAULT_EXPORT;
+    if (!source) return nameOf(local);
+    text.append(`import { ${nameOf(local)} as ${GIVEN_NAME} } from ${nameOf(source)};`);
+    return GIVEN_NAME;
   }
   return undefined;
+}
+
+function declaredNames(node: AnyNode): string[] {
+  if (node.type === 'VariableDeclaration') return node.declarations.flatMap(declaredNames);
+  return 'id' in node && node.id?.type === 'Identifier' ? [node.id.name] : [];
 }

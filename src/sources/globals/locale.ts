@@ -94,7 +94,7 @@ function originOf(made: object, name: string, ambient: Ambient): string {
   if (origin) return origin;
   const met = strangers.get(ambient) ?? new Map<object, string>();
   strangers.set(ambient, met);
-  if (!met.has(made)) met.set(made, `${name}#${met.size}`);
+  if (!met.has(made)) met.set(made, `${name}#${ambient.side ?? ''}${met.size}`);
   return met.get(made) as string;
 }
 
