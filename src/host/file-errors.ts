@@ -1,9 +1,11 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
-import { messageOf, RetickError } from '../format/errors.ts';
+import { isRetickError, messageOf, RetickError } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
 
+/** The system's code, such as ENOENT. retick's own errors have codes of another kind. */
 export function errorCode(error: unknown): string | undefined {
+  if (isRetickError(error)) return undefined;
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 

@@ -69,7 +69,7 @@ export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local
 /** A place in the user's source. */
 export type Place = { file: string; line: number; phase?: 'module' | 'setup' | 'update' | 'draw' };
 
-/** What a bundler knows of a game. It puts this on the game, or on `globalThis`, under BUILD. */
+/** What a bundler knows of a game: under BUILD on the game, its loader, its `update` or `globalThis`. */
 export type Build = {
   /** A fingerprint for each file, by its path from the game's folder. */
   files: Record<string, string>;

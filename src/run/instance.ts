@@ -26,5 +26,9 @@ export async function loadGame(source: GameSource, ambient: Ambient): Promise<Ga
 }
 
 export async function instantiate(game: Game, source: GameSource): Promise<Instance> {
-  return { game, assets: await natively(() => game.load?.()), build: buildOf(game, source) };
+  return {
+    game,
+    assets: await natively(() => game.load?.()),
+    build: buildOf(game, source, game.update),
+  };
 }

@@ -1,10 +1,18 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isoTime } from '../../src/cli/arguments.ts';
 import { readLinesScript, streamLinesScript } from '../../src/host/script.ts';
 import { readHeader } from '../../src/index.ts';
-import { retick, scratch, startRetick, until } from '../support/cli.js';
+import { CLI, retick, scratch, startRetick, until } from '../support/cli.js';
 import { need } from '../support/needs.js';
 
 const GAME = `import { defineGame } from 'retick';
@@ -127,15 +135,32 @@ test('with no browser, a task still has time to finish', async () => {
   ]);
 });
 
-test('a full disk is reported', async (context) => {
-  need(context, existsSync('/dev/full'), '/dev/full');
+test('a disk with no more room is reported, and what was written still plays', async (context) => {
+  need(context, process.platform !== 'win32', 'a shell with ulimit');
   const cwd = scratch({ 'game.ts': GAME });
-  const { code, stderr } = await retick([...RECORD, '-o', '/dev/full', '--force'], { cwd });
-  expect([code, stderr]).toEqual([
-    2,
-    expect.stringMatching(/^retick: Cannot write .*no space.*\n$/),
-  ]);
-  expect(statSync('/dev/full').isCharacterDevice()).toBe(true);
+  const command = [
+    process.execPath,
+    CLI,
+    'record',
+    'game.ts',
+    '--ticks',
+    '99999',
+    '-o',
+    'a.retick',
+  ];
+  const limited = ['-c', 'ulimit -f 8 && exec "$@"', 'sh', ...command];
+  const { status, stderr } = spawnSync('sh', limited, { cwd, encoding: 'utf8' });
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^retick: Cannot write a.retick: file too large.*\n$/);
+  const [verdict] = (await retick(VERIFY, { cwd })).json;
+  expect([verdict.status, verdict.ticks > 1000]).toEqual(['incomplete', true]);
+});
+
+test('a file past the limit is rejected unread', async () => {
+  const cwd = scratch({ 'game.ts': GAME, 'a.retick': '' });
+  truncateSync(join(cwd, 'a.retick'), 2 ** 30 + 1);
+  const message = 'A recording may hold at most 1 GiB once inflated.';
+  expect((await retick(VERIFY, { cwd })).json).toMatchObject([{ status: 'rejected', message }]);
 });
 
 test('a file is never replaced unasked', async () => {
