@@ -74,13 +74,21 @@ export class Shelf {
     this.nextSpreadTick = snapshot.tick + Math.max(CLOSE_TICKS, this.length / room);
     this.spread.push(snapshot);
     // Only a state that has grown since the spacing was chosen overflows.
-    thin(this.spread, budget, () => 1);
+    const { spread, length } = this;
+    thin(spread, budget, (i) =>
+      i === 0 ? Number.POSITIVE_INFINITY : (spread[i + 1]?.tick ?? length) - spread[i - 1].tick,
+    );
   }
 
   private addNear(snapshot: Shelved): void {
     this.near.splice(countUpTo(this.near, snapshot.tick), 0, snapshot);
     const budget = Math.min(this.budget * NEAR_SHARE, MAX_NEAR * snapshot.size);
-    thin(this.near, budget, (tick) => Math.abs(tick - snapshot.tick) + CLOSE_TICKS);
+    // The ticks that one saves count for less, the further it is from the viewer.
+    thin(this.near, budget, (i) => {
+      const { tick } = this.near[i];
+      const saved = tick - (this.before(tick - 1)?.tick ?? 0);
+      return saved / (Math.abs(tick - snapshot.tick) + CLOSE_TICKS) ** 2;
+    });
   }
 }
 
@@ -98,14 +106,10 @@ function countUpTo(snapshots: readonly Shelved[], tick: number): number {
   return low;
 }
 
-/** Drops the snapshots that leave the smallest gaps, each gap counted against its `allowance`. */
-function thin(snapshots: Shelved[], budget: number, allowance: (tick: number) => number): void {
+/** Drops the snapshots whose loss is least, until the rest fit. */
+function thin(snapshots: Shelved[], budget: number, lossOf: (index: number) => number): void {
   for (let size = sizeOf(snapshots); size > budget; ) {
-    let [dropped, least] = [snapshots.length - 1, Number.POSITIVE_INFINITY];
-    for (let i = 1; i < snapshots.length - 1; i++) {
-      const loss = (snapshots[i + 1].tick - snapshots[i - 1].tick) / allowance(snapshots[i].tick);
-      if (loss < least) [dropped, least] = [i, loss];
-    }
-    size -= snapshots.splice(dropped, 1)[0].size;
+    const losses = snapshots.map((_, index) => lossOf(index));
+    size -= snapshots.splice(losses.lastIndexOf(Math.min(...losses)), 1)[0].size;
   }
 }

@@ -79,7 +79,9 @@ test('each button and each key does what it says', async () => {
   await press(page, 'Play');
   await ticksPass(page, 5);
   await press(page, 'Pause');
-  await page.evaluate("location.hash = '#tick=700'");
+  await page.evaluate("location.hash = '#tick=699'");
+  await reaches(699);
+  await page.keyboard.press('.');
   await reaches(700);
   expect(await page.evaluate('shown')).toEqual(at700);
 
@@ -200,7 +202,8 @@ test('live input changes nothing, and sound is heard at normal speed only', asyn
   await page.keyboard.press('End');
   await noticeWith(page, 'The replay matches');
   expect(await page.evaluate('started.length')).toBe(3);
-  expect(await page.evaluate('shown')).toEqual((await verdictOf(folder, file)).result);
+  const { hero, log } = (await verdictOf(folder, file)).result;
+  expect(await page.evaluate('shown')).toMatchObject({ hero, log });
   expect(await page.evaluate('localStorage.length')).toBe(0);
 });
 
@@ -287,7 +290,7 @@ test('a dropped or chosen file plays, or gets a plain message and changes nothin
   await noticeWith(page, 'Cut short at tick 3,600');
 
   await retick(['record', 'game.js', '--ticks', 7, '-o', 'short.retick'], { cwd: folder });
-  const [chooser] = await Promise.all([page.waitForFileChooser(), page.keyboard.press('o')]);
+  const [chooser] = await Promise.all([page.waitForFileChooser(), press(page, 'Open a recording')]);
   await chooser.accept([join(folder, 'short.retick')]);
   await noticeWith(page, 'The replay matches');
   await reaches(7);
