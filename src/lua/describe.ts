@@ -3,9 +3,12 @@ import {
   COLLECTABLE,
   Header,
   type Heap,
+  isFunction,
   isNil,
   isString,
+  Node,
   Phase,
+  Table,
   Tag,
   Thread,
   typeNameOf,
@@ -20,11 +23,26 @@ type Fields = Record<Key, unknown>;
 /** A table's copy, which is filled anew on each walk and replaced only when its keys change. */
 type Mirror = {
   table: number;
-  walk: number;
-  /** In the table's own order. Undefined if the copy is a Map. */
-  keys: Key[] | undefined;
-  slots: number[];
+  /** An array, an object or a Map. */
   copy: object;
+  walk: number;
+  /** For an array, its last index, and otherwise -1. */
+  last: number;
+  /** For an object: when its fields were listed, and each one's key, address and key's address. */
+  epoch: number | undefined;
+  keys: readonly Key[];
+  slots: readonly number[];
+  strings: readonly number[];
+};
+const NO_FIELDS = {
+  table: 0,
+  copy: {},
+  walk: 0,
+  last: -1,
+  epoch: undefined,
+  keys: [],
+  slots: [],
+  strings: [],
 };
 
 /** The root's extra field. No Lua string is described with this first character. */
@@ -47,16 +65,11 @@ export class Describer {
   private readonly context: number;
   private mirrors = new Map<number, Mirror>();
   private readonly texts = new Map<number, string>();
-  private textsEpoch = -1;
+  /** Addresses stand for the same strings only within one of the collector's epochs. */
+  private epoch = -1;
   private readonly met: Mirror[] = [];
   private walk = 0;
   private root = 0;
-  // What `scan` has found of one table.
-  private readonly keys: Key[] = [];
-  private readonly slots: number[] = [];
-  private count = 0;
-  private needsMap = false;
-  private isCode = false;
 
   constructor(vm: Vm, context: number) {
     this.vm = vm;
@@ -67,8 +80,8 @@ export class Describer {
   /** The result is live: the next call changes it. `generator` stands for math.random's state. */
   describe(slot: number, generator: number): object {
     const { heap, met } = this;
-    if (this.textsEpoch !== this.vm.collector.epoch) this.texts.clear();
-    this.textsEpoch = this.vm.collector.epoch;
+    if (this.epoch !== this.vm.collector.epoch) this.texts.clear();
+    this.epoch = this.vm.collector.epoch;
     this.walk++;
     met.length = 0;
     // The state is the same table for the whole run, so its mirror is never another's.
@@ -129,69 +142,100 @@ export class Describer {
   private copyOf(table: number): object {
     let mirror = this.mirrors.get(table);
     if (mirror?.walk === this.walk) return mirror.copy;
-    this.scan(table);
-    if (!mirror || !this.fits(mirror)) {
-      const keys = this.needsMap ? undefined : this.keys.slice(0, this.count);
-      const copy = keys ? emptyCopy(keys, table === this.root) : new Map();
-      mirror = { table, walk: 0, keys, slots: [], copy };
+    const last = table === this.root ? -1 : lastOfList(this.heap, table);
+    if (!mirror || !(last < 0 ? this.hasSameKeys(mirror) : mirror.last >= 0)) {
+      mirror = last < 0 ? this.mirrorOf(table, mirror) : { ...NO_FIELDS, table, copy: [undefined] };
       this.mirrors.set(table, mirror);
     }
-    for (let i = 0; i < this.count; i++) mirror.slots[i] = this.slots[i];
+    mirror.last = last;
     mirror.walk = this.walk;
     this.met.push(mirror);
     return mirror.copy;
   }
 
-  private scan(table: number): void {
-    this.count = 0;
-    this.needsMap = false;
-    this.isCode = this.heap.phaseOf(table) === Phase.loading;
-    this.heap.eachEntry(table, this.scanEntry);
+  /** Quick for the usual table, whose keys are all strings and seldom change. */
+  private hasSameKeys({ table, epoch, slots, strings }: Mirror): boolean {
+    const { heap } = this;
+    const { bytes, words } = heap;
+    if (epoch !== this.epoch || heap.word(table + Table.arraySize) > 0) return false;
+    let count = 0;
+    const end = heap.nodesEnd(table);
+    for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
+      if (isNil(bytes[node + Value.tag])) continue;
+      if (this.isMethod(table, node, bytes[node + Node.keyTag])) continue;
+      const same = slots[count] === node && strings[count++] === words[(node + Node.key) >> 2];
+      if (!same || !isString(bytes[node + Node.keyTag])) return false;
+    }
+    return count === slots.length;
   }
 
-  private readonly scanEntry = (slot: number, at: number, keyTag?: number): void => {
-    let key: Key | bigint = at;
-    if (keyTag === Tag.integer) key = this.heap.integerAt(at);
-    else if (keyTag !== undefined) {
-      if (this.isCode && this.isMethod(slot, keyTag)) return;
-      key = isString(keyTag) ? this.text(this.heap.word(at)) : -1;
+  /** It keeps the old mirror's copy if that has the same keys, since the hash knows it already. */
+  private mirrorOf(table: number, old: Mirror | undefined): Mirror {
+    const { heap } = this;
+    const [keys, slots, strings]: [Key[], number[], number[]] = [[], [], []];
+    let needsMap = false;
+    heap.eachEntry(table, (slot, at, keyTag) => {
+      if (needsMap || this.isMethod(table, slot, keyTag)) return;
+      const string = keyTag && isString(keyTag) ? heap.word(at) : 0;
+      const index = keyTag === undefined ? at : keyTag === Tag.integer && heap.integerAt(at);
+      // As a property, a string of digits would be taken for an integer.
+      if (string && !/^\d+$/.test(this.text(string))) keys.push(this.text(string));
+      else if (typeof index === 'number' && index >= 0) keys.push(index);
+      else needsMap = true;
+      slots.push(slot);
+      strings.push(string);
+    });
+    if (needsMap) {
+      return old?.copy instanceof Map ? old : { ...NO_FIELDS, table, copy: new Map() };
     }
-    if (typeof key === 'string' ? isDigits(key) : typeof key === 'bigint' || key < 0) {
-      this.needsMap = true;
-    } else {
-      this.keys[this.count] = key as Key;
-      this.slots[this.count++] = slot;
-    }
-  };
+    const fits =
+      old?.epoch !== undefined &&
+      old.keys.length === keys.length &&
+      old.keys.every((key, index) => key === keys[index]);
+    const copy = fits ? old.copy : {};
+    if (!fits)
+      for (const key of keys.toSorted(compareKeys)) setOwn(copy as Fields, String(key), null);
+    return { ...NO_FIELDS, table, copy, epoch: this.epoch, keys, slots, strings };
+  }
 
   /** A class or a module that the state points at may gain a function and still be the same. */
-  private isMethod(slot: number, keyTag = 0): boolean {
-    return isString(keyTag) && typeNameOf(this.heap.tagAt(slot)) === 'function';
+  private isMethod(table: number, slot: number, keyTag = 0): boolean {
+    const { heap } = this;
+    return (
+      isFunction(heap.tagAt(slot)) && isString(keyTag) && heap.phaseOf(table) === Phase.loading
+    );
   }
 
-  private fits({ keys }: Mirror): boolean {
-    if (!keys || this.needsMap) return !keys && this.needsMap;
-    if (keys.length !== this.count) return false;
-    for (let i = 0; i < keys.length; i++) if (keys[i] !== this.keys[i]) return false;
-    return true;
-  }
-
-  private fill({ table, keys, slots, copy }: Mirror): void {
-    if (!keys) {
-      this.fillMap(table, copy as Map<unknown, unknown>);
-      return;
+  private fill({ table, last, keys, slots, copy }: Mirror): void {
+    if (last >= 0) this.fillList(table, copy as unknown[], last);
+    else if (copy instanceof Map) this.fillMap(table, copy);
+    else {
+      for (let i = 0; i < keys.length; i++) {
+        (copy as Fields)[keys[i]] = this.read(this.heap.tagAt(slots[i]), slots[i]);
+      }
     }
-    for (let i = 0; i < keys.length; i++) {
-      (copy as Fields)[keys[i]] = this.read(this.heap.tagAt(slots[i]), slots[i]);
+  }
+
+  private fillList(table: number, list: unknown[], last: number): void {
+    const { heap } = this;
+    const inArray = Math.min(last, heap.word(table + Table.arraySize));
+    if (list.length > last + 1) list.length = last + 1;
+    let slot = heap.word(table + Table.array);
+    for (let i = 1; i <= inArray; i++, slot += Value.size)
+      list[i] = this.read(heap.tagAt(slot), slot);
+    for (let i = inArray + 1; i <= last; i++) list[i] = undefined;
+    const end = heap.nodesEnd(table);
+    for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
+      const tag = heap.tagAt(node);
+      if (!isNil(tag)) list[heap.word(node + Node.key)] = this.read(tag, node);
     }
   }
 
   private fillMap(table: number, map: Map<unknown, unknown>): void {
     const { heap } = this;
-    const isCode = heap.phaseOf(table) === Phase.loading;
     const entries: { key: unknown; id: number; slot: number }[] = [];
     heap.eachEntry(table, (slot, at, keyTag) => {
-      if (isCode && this.isMethod(slot, keyTag)) return;
+      if (this.isMethod(table, slot, keyTag)) return;
       if (keyTag === undefined) entries.push({ key: at, id: 0, slot });
       else {
         const hasId = keyTag & COLLECTABLE && !isString(keyTag);
@@ -208,21 +252,28 @@ export class Describer {
   }
 }
 
-/** As a property, such a string would be taken for an integer. */
-function isDigits(key: string): boolean {
-  return key.charCodeAt(0) <= 57 && /^\d+$/.test(key);
-}
-
-/** A list with a few holes is still an array, so that clearing one item is one difference. */
-function emptyCopy(keys: readonly Key[], isRoot: boolean): object {
-  const room = 2 * keys.length + 8;
-  if (!isRoot && keys.every((key) => typeof key === 'number' && key > 0 && key <= room)) {
-    const last = (keys as number[]).reduce((a, b) => Math.max(a, b), 0);
-    return new Array(last + 1).fill(undefined);
+/**
+ * The highest key of a list, 0 for an empty table, and -1 for any other. A list may have some
+ * holes, and its items may lie in either part of the table.
+ */
+function lastOfList(heap: Heap, table: number): number {
+  const { bytes } = heap;
+  let [count, last] = [0, 0];
+  const end = heap.nodesEnd(table);
+  for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
+    if (isNil(bytes[node + Value.tag])) continue;
+    const key = bytes[node + Node.keyTag] === Tag.integer && heap.integerAt(node + Node.key);
+    if (typeof key !== 'number' || key < 1) return -1;
+    last = Math.max(last, key);
+    count++;
   }
-  const copy = {};
-  for (const key of keys.toSorted(compareKeys)) setOwn(copy, String(key), undefined);
-  return copy;
+  const array = heap.word(table + Table.array);
+  for (let i = heap.word(table + Table.arraySize); i > 0; i--) {
+    if (isNil(bytes[array + (i - 1) * Value.size + Value.tag])) continue;
+    last = Math.max(last, i);
+    count++;
+  }
+  return last <= 2 * count + 8 ? last : -1;
 }
 
 function quoted(bytes: Uint8Array): string {

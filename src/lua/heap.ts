@@ -60,6 +60,10 @@ export function isNil(tag: number): boolean {
   return (tag & 15) === 0;
 }
 
+export function isFunction(tag: number): boolean {
+  return (tag & 15) === 6;
+}
+
 export function isString(tag: number): boolean {
   return tag === Tag.shortString || tag === Tag.longString;
 }

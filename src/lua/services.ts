@@ -4,7 +4,7 @@ import type { Context } from '../run/game.ts';
 import type { PlayOptions } from '../sources/audio.ts';
 import type { Random } from '../sources/random.ts';
 import { digestText } from '../state/digest.ts';
-import { Header, Phase, Tag, typeNameOf } from './heap.ts';
+import { Header, isFunction, Phase, Tag } from './heap.ts';
 import { codeOf, plainPath } from './sources.ts';
 import type { LuaState } from './state.ts';
 import { pushValue, type Reading, readValue } from './values.ts';
@@ -86,7 +86,7 @@ export const SERVICES: Readonly<Record<string, Service>> = {
   sync: pushing((state, thread) => {
     const { vm } = state;
     const label = readValue(vm.heap, vm.heap.slot(thread, 1), 'plain') as string;
-    if (typeNameOf(vm.heap.tagAt(vm.heap.slot(thread, 2))) !== 'function') {
+    if (!isFunction(vm.heap.tagAt(vm.heap.slot(thread, 2)))) {
       throw new RetickError('usage', 'ctx.sync() takes a label and a function.');
     }
     const read = (): unknown => {

@@ -60,9 +60,10 @@ export class LuaState {
     else this.labels = start.labels;
   }
 
-  /** Throws if the entry file is not Lua. */
+  /** Throws if the entry file is not Lua, or not a game, so that no run of it begins. */
   static check(program: Program): void {
-    new LuaState({ program }, { seed: 0 }).call('compile', [program.entry]);
+    const state = new LuaState({ program }, { seed: 0 });
+    state.aside('live', () => state.call('check', [program.entry]));
   }
 
   static setup(program: Program, context: Context): LuaState {

@@ -60,6 +60,7 @@ test('errors name the Lua file and line, or the setting', async () => {
     'main.lua': MAIN,
     'lib/rules.lua': RULES.replace('unit.hp - 2', 'unit.armour.x'),
     'broken/main.lua': '\nfunction (',
+    'local/main.lua': 'function setup() end local function update() end',
     'settings/main.lua': MAIN,
     'settings/retick.json': '{ "fps": 30 }',
   });
@@ -70,6 +71,7 @@ test('errors name the Lua file and line, or the setting', async () => {
   expect(verdict).toMatchObject({ status: 'crashed', at: { file: 'lib/rules.lua', line: 3 } });
   for (const [folder, message] of [
     ['broken', 'broken/main.lua:2'],
+    ['local', 'update is missing'],
     ['settings', 'has "fps"'],
   ]) {
     const { code, stderr } = await retick(['record', `${folder}/main.lua`, '--ticks', 1], { cwd });

@@ -13,8 +13,18 @@ local function required(name)
     .. name .. " is " .. (found == nil and "missing" or "a " .. type(found)) .. ".")
 end
 
-function calls.compile(entry)
-  compile(entry)
+-- In a VM that is thrown away. The file runs here only if its text leaves a doubt, and what else
+-- goes wrong in it is for tick 0 to report.
+function calls.check(entry)
+  local chunk = compile(entry)
+  local _, code = host.source(entry)
+  code = "\n" .. code
+  if code:find("\nfunction setup%(") and code:find("\nfunction update%(") then return end
+  host.print = function() end
+  if pcall(chunk) then
+    required("setup")
+    required("update")
+  end
 end
 
 function calls.localise(data)
