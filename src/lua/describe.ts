@@ -162,7 +162,7 @@ export class Describer {
     const end = heap.nodesEnd(table);
     for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
       if (isNil(bytes[node + Value.tag])) continue;
-      if (this.isMethod(table, node, bytes[node + Node.keyTag])) continue;
+      if (isMethod(heap, table, node, bytes[node + Node.keyTag])) continue;
       const same = slots[count] === node && strings[count++] === words[(node + Node.key) >> 2];
       if (!same || !isString(bytes[node + Node.keyTag])) return false;
     }
@@ -175,7 +175,7 @@ export class Describer {
     const [keys, slots, strings]: [Key[], number[], number[]] = [[], [], []];
     let needsMap = false;
     heap.eachEntry(table, (slot, at, keyTag) => {
-      if (needsMap || this.isMethod(table, slot, keyTag)) return;
+      if (needsMap || isMethod(heap, table, slot, keyTag)) return;
       const string = keyTag && isString(keyTag) ? heap.word(at) : 0;
       const index = keyTag === undefined ? at : keyTag === Tag.integer && heap.integerAt(at);
       // As a property, a string of digits would be taken for an integer.
@@ -196,14 +196,6 @@ export class Describer {
     if (!fits)
       for (const key of keys.toSorted(compareKeys)) setOwn(copy as Fields, String(key), null);
     return { ...NO_FIELDS, table, copy, epoch: this.epoch, keys, slots, strings };
-  }
-
-  /** A class or a module that the state points at may gain a function and still be the same. */
-  private isMethod(table: number, slot: number, keyTag = 0): boolean {
-    const { heap } = this;
-    return (
-      isFunction(heap.tagAt(slot)) && isString(keyTag) && heap.phaseOf(table) === Phase.loading
-    );
   }
 
   private fill({ table, last, keys, slots, copy }: Mirror): void {
@@ -227,7 +219,8 @@ export class Describer {
     const end = heap.nodesEnd(table);
     for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
       const tag = heap.tagAt(node);
-      if (!isNil(tag)) list[heap.word(node + Node.key)] = this.read(tag, node);
+      if (isNil(tag) || heap.bytes[node + Node.keyTag] !== Tag.integer) continue;
+      list[heap.word(node + Node.key)] = this.read(tag, node);
     }
   }
 
@@ -235,7 +228,7 @@ export class Describer {
     const { heap } = this;
     const entries: { key: unknown; id: number; slot: number }[] = [];
     heap.eachEntry(table, (slot, at, keyTag) => {
-      if (this.isMethod(table, slot, keyTag)) return;
+      if (isMethod(heap, table, slot, keyTag)) return;
       if (keyTag === undefined) entries.push({ key: at, id: 0, slot });
       else {
         const hasId = keyTag & COLLECTABLE && !isString(keyTag);
@@ -252,6 +245,11 @@ export class Describer {
   }
 }
 
+/** A class or a module that the state points at may gain a function and still be the same. */
+function isMethod(heap: Heap, table: number, slot: number, keyTag = 0): boolean {
+  return isFunction(heap.tagAt(slot)) && isString(keyTag) && heap.phaseOf(table) === Phase.loading;
+}
+
 /**
  * The highest key of a list, 0 for an empty table, and -1 for any other. A list may have some
  * holes, and its items may lie in either part of the table.
@@ -262,7 +260,9 @@ function lastOfList(heap: Heap, table: number): number {
   const end = heap.nodesEnd(table);
   for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
     if (isNil(bytes[node + Value.tag])) continue;
-    const key = bytes[node + Node.keyTag] === Tag.integer && heap.integerAt(node + Node.key);
+    const keyTag = bytes[node + Node.keyTag];
+    if (isMethod(heap, table, node, keyTag)) continue;
+    const key = keyTag === Tag.integer && heap.integerAt(node + Node.key);
     if (typeof key !== 'number' || key < 1) return -1;
     last = Math.max(last, key);
     count++;

@@ -153,17 +153,19 @@ test('__pairs, lists and a bad key to next are as the manual says', async () => 
   expect(seen).toEqual(['1a', '2b', '3c', "invalid key to 'next'"]);
 });
 
-test('a class that the state points at may gain a method, but not a value', async () => {
-  const source = (member) => `
-    local Unit = { speed = 2 }
-    function Unit.walk(unit) unit.x = unit.x + unit.class.speed end
+test.for(['{ speed = 2 }', '{}', '{ 1, 2 }', '{ [true] = 1 }'])(
+  'a class %s that the state points at may gain a method, but not a value',
+  async (fields) => {
+    const source = (member) => `
+    local Unit = ${fields}
     ${member}
     function setup() return { class = Unit, x = 0 } end
-    function update(state) Unit.walk(state) end`;
-  const { bytes } = await recordTicks(gameOf(source('')), 3);
-  expect((await verify(gameOf(source('function Unit.rest() end')), bytes)).status).toBe('match');
-  expect((await verify(gameOf(source('Unit.rest = 1')), bytes)).status).toBe('diverged');
-});
+    function update(state) state.x = state.x + 1 end`;
+    const { bytes } = await recordTicks(gameOf(source('')), 3);
+    expect((await verify(gameOf(source('function Unit.rest() end')), bytes)).status).toBe('match');
+    expect((await verify(gameOf(source('Unit.rest = 1')), bytes)).status).toBe('diverged');
+  },
+);
 
 test('nothing that draw, result or sync allocates, shows, measures or rolls reaches a tick', async () => {
   const game = gameOf(`
