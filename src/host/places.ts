@@ -1,6 +1,11 @@
-import { relative, resolve } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type { Place } from '../run/game.ts';
+
+/** Whether a file is retick's own code, such as the Lua adapter in a game's bundle. */
+export function isOwnFile(path: string): boolean {
+  return path.startsWith(resolve(import.meta.dirname, '..') + sep);
+}
 
 /** A path as the user would type it here. */
 export function shownPath(path: string): string {
@@ -22,7 +27,8 @@ export class Places {
     this.trace ??= new TraceMap(this.bundle.map);
     const found = originalPositionFor(this.trace, { line, column });
     if (found.source === null || /^(<stdin>|provided:)/.test(found.source)) return undefined;
-    return { file: shownPath(resolve(this.bundle.root, found.source)), line: found.line };
+    const path = resolve(this.bundle.root, found.source);
+    return isOwnFile(path) ? undefined : { file: shownPath(path), line: found.line };
   }
 
   /** An error from another language says where it is itself, in `place`, by a path from the root. */
