@@ -18,7 +18,7 @@ export function wordList(text: string, earlier: string[] = []): string[] {
   return [...new Set([...earlier, ...words.filter(Boolean)])];
 }
 
-function engineList(text: string, earlier?: Engine[]): Engine[] {
+export function engineList(text: string, earlier?: Engine[]): Engine[] {
   const names = wordList(text.toLowerCase(), earlier);
   if (names.length > 0 && names.every((name) => ENGINES.includes(name as Engine))) {
     return names as Engine[];
