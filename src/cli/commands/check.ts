@@ -1,5 +1,79 @@
 import type { Command } from 'commander';
+import type { Engine } from '../../host/browsers/engines.ts';
+import { readScript } from '../../host/read-script.ts';
+import { targetOf } from '../../host/target.ts';
+import { isoTime, json, wholeNumber } from '../arguments.ts';
+import { addReportOptions, progress, type ReportFlags, report } from '../diagnosis-output.ts';
+import { Exit, noteExit, say } from '../output.ts';
+import { engineList } from '../pool-options.ts';
+
+type Flags = ReportFlags & {
+  ticks?: number;
+  script?: string;
+  seed?: number;
+  startTime?: number;
+  params?: unknown;
+  local?: unknown[];
+  engine?: Engine[];
+};
+
+const DEFAULT_TICKS = 1800;
+// What a script's last event sets off may take a while to show.
+const TICKS_AFTER_SCRIPT = 120;
+// Fixed, so that a check in CI gives the same answer every day.
+const DEFAULT_SEED = 1;
+const DEFAULT_START = Date.UTC(2026, 0, 1, 12);
+
+const EXAMPLES = `
+Examples:
+  retick check game.ts                                  seeded random keys and clicks
+  retick check game.ts --script moves.jsonl --local '{"player":0}' --local '{"player":1}'
+
+It plays once, and replays that with and without drawing, as other viewers, after an earlier match,
+and through snapshots restored into fresh module instances. It finds only what the play reaches.
+
+Exit codes: 0 nothing found; 1 a finding; 2 could not run.`;
 
 export function addCheck(program: Command): void {
-  program.command('check').description('not built yet');
+  const viewers = (text: string, earlier: unknown[] = []): unknown[] => [...earlier, json(text)];
+  const command = program
+    .command('check')
+    .description('hunt for nondeterminism, with no recording needed')
+    .argument('<game>', 'a .ts, .js, .mjs or .lua module')
+    .option(
+      '--ticks <n>',
+      `how long to play (default: ${DEFAULT_TICKS}, or ${TICKS_AFTER_SCRIPT} past the script)`,
+      wholeNumber(0),
+    )
+    .option('--script <file>', 'the input: JSON Lines, or a .dmo file (default: random)')
+    .option(
+      '--seed <n>',
+      `of the game and the random input (default: ${DEFAULT_SEED})`,
+      wholeNumber(0, 0xffffffff),
+    )
+    .option('--start-time <iso>', "what the game's clock starts at (default: a fixed day)", isoTime)
+    .option('--params <json>', 'ctx.params', json)
+    .option('--local <json>', 'a viewer to try; give it once for each', viewers)
+    .option('--engine <list>', 'browsers to try too (default: none)', engineList);
+  addReportOptions(command).addHelpText('after', EXAMPLES).action(run);
+}
+
+async function run(game: string, flags: Flags): Promise<void> {
+  const target = targetOf(game, {});
+  const script = flags.script === undefined ? undefined : readScript(flags.script);
+  for (const note of script?.notes ?? []) say(note);
+  const { check } = await import('../../host/diagnose/check.ts');
+  const examined = await check({
+    target,
+    script,
+    ticks: flags.ticks ?? (script ? script.ticks + TICKS_AFTER_SCRIPT : DEFAULT_TICKS),
+    seed: flags.seed ?? script?.seed ?? DEFAULT_SEED,
+    startTime: flags.startTime ?? script?.startTime ?? DEFAULT_START,
+    params: flags.params,
+    locals: flags.local ?? [],
+    engines: flags.engine ?? [],
+    say: progress,
+  });
+  if (examined.diagnosis.findings?.length) noteExit(Exit.found);
+  await report(examined, flags);
 }

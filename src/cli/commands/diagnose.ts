@@ -1,5 +1,54 @@
 import type { Command } from 'commander';
+import type { Engine } from '../../host/browsers/engines.ts';
+import { type Target, targetOf } from '../../host/target.ts';
+import { addPageOptions, GAME_HELP, json } from '../arguments.ts';
+import { addReportOptions, progress, type ReportFlags, report } from '../diagnosis-output.ts';
+import { engineList } from '../pool-options.ts';
+
+type Flags = ReportFlags &
+  Pick<Target, 'root' | 'watch'> & { against?: string; local?: unknown; engine?: Engine[] };
+
+const EXAMPLES = `
+Examples:
+  retick diagnose game.ts run.retick                          why does it not replay?
+  retick diagnose game.ts alice.retick bob.retick             two players of one match
+  retick diagnose game.ts run.retick --against old/game.ts    what did the change break?
+
+It replays the file under varied conditions until two runs disagree, and then names the tick, the
+field, the line that wrote it and the cause. A cause is proven if undoing it heals the tick.
+
+Exit codes: 0 no run differs; 1 diverged or crashed; 2 could not run; 3 incomplete.`;
 
 export function addDiagnose(program: Command): void {
-  program.command('diagnose').description('not built yet');
+  const command = program
+    .command('diagnose')
+    .description('find the tick, the field, the line and the cause of a desync')
+    .argument('<game>', GAME_HELP)
+    .argument('<file>', 'a recording')
+    .argument('[other]', "another player's recording of the same match")
+    .option('--against <game>', 'an older build to compare with')
+    .option('--local <json>', 'ctx.local for the plain replay (default: {})', json)
+    .option(
+      '--engine <list>',
+      'browsers to try too, or node for none (default: all, as a last resort)',
+      engineList,
+    );
+  addReportOptions(addPageOptions(command)).addHelpText('after', EXAMPLES).action(run);
+}
+
+async function run(
+  game: string,
+  file: string,
+  otherFile: string | undefined,
+  flags: Flags,
+): Promise<void> {
+  const target = targetOf(game, flags);
+  const against =
+    flags.against === undefined ? undefined : targetOf(flags.against, { watch: flags.watch });
+  const { examine } = await import('../../host/diagnose/examine.ts');
+  const { local, engine: engines } = flags;
+  await report(
+    await examine({ target, file, otherFile, against, local, engines, say: progress }),
+    flags,
+  );
 }

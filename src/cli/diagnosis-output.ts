@@ -1,0 +1,43 @@
+import { styleText } from 'node:util';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Paint } from '../diagnose/report/terminal.ts';
+import { writeAtomically } from '../host/atomic-write.ts';
+import type { Examined } from '../host/diagnose/examine.ts';
+import { withFile } from '../host/file-errors.ts';
+import { noteVerdict, print, printJson, say } from './output.ts';
+
+export type ReportFlags = { json?: boolean; html?: string };
+
+export function addReportOptions(command: Command): Command {
+  return command
+    .option('--html <file>', "also write a report with both runs' frames and a plot", htmlPath)
+    .option('--json', 'print the verdict as one line of JSON');
+}
+
+/** With the report's name left out, the next word would be overwritten. */
+function htmlPath(path: string): string {
+  if (!/\.(retick|[cm]?[jt]sx?|lua|jsonl|dmo)$/i.test(path)) return path;
+  throw new InvalidArgumentError('It names the report to write, such as report.html.');
+}
+
+/** Progress is for a person who waits, and would only clutter a log. */
+export function progress(line: string): void {
+  if (process.stderr.isTTY) say(line);
+}
+
+export async function report(examined: Examined, flags: ReportFlags): Promise<void> {
+  const { diagnosis, readSource } = examined;
+  noteVerdict(diagnosis);
+  if (flags.json) printJson(diagnosis);
+  else {
+    const { terminalReport } = await import('../diagnose/report/terminal.ts');
+    const paint: Paint = process.stdout.hasColors?.() ? styleText : (_style, text) => text;
+    print(terminalReport(diagnosis, readSource, paint));
+  }
+  const { html: path } = flags;
+  if (path === undefined) return;
+  const { htmlReport } = await import('../diagnose/report/html.ts');
+  const page = await htmlReport(examined, readSource);
+  withFile('write', path, () => writeAtomically(path, page));
+  say(`Wrote ${path}`);
+}

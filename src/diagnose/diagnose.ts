@@ -1,0 +1,125 @@
+import { conclude, type Examination } from './conclusion.ts';
+import { type Disagreement, diffStills, explain, firstWriter, type Party } from './explain.ts';
+import { Hunt, type HuntOptions } from './hunt.ts';
+import {
+  againstEvidence,
+  againstOlder,
+  inEngine,
+  type OtherEngine,
+  plainParty,
+} from './other-sides.ts';
+import { describeCondition } from './runs/condition.ts';
+import type { Recording } from './runs/recording.ts';
+import type { Baseline, Parting } from './runs/search.ts';
+import type { Subject } from './subject.ts';
+import { distinct } from './trace/cause.ts';
+
+export type DiagnoseOptions = HuntOptions & {
+  /** For the plain replay. */
+  local?: unknown;
+  /** An older build. */
+  against?: Subject;
+  /** Tried in turn if the plain replay diverges and nothing else explains it. */
+  engines?: readonly OtherEngine[];
+  /** Tries `engines` even if the plain replay matches. */
+  doubtsEngines?: boolean;
+};
+
+/** Why a recording does not replay, or would not under some other condition. */
+export async function diagnose(
+  subject: Subject,
+  recording: Recording,
+  options: DiagnoseOptions = {},
+): Promise<Examination> {
+  const hunt = await Hunt.start(
+    { subject, recording, condition: { local: options.local } },
+    options,
+  );
+  const { baseline } = hunt;
+  const { status } = baseline.verdict;
+  if (status === 'error' || status === 'rejected') return { diagnosis: baseline.verdict };
+
+  const older = options.against && baseline.diverged && (await againstOlder(hunt, options.against));
+  if (older) return older;
+  await hunt.run();
+  const { best } = hunt;
+  if (best && (best.agrees || !baseline.diverged)) return fromPartings(hunt, options.thorough);
+  const outside = (baseline.diverged && (await fromEvidence(hunt, best))) || undefined;
+  if (outside) return outside;
+  const triesEngines = baseline.diverged ? best?.tick !== baseline.lastTick : options.doubtsEngines;
+  for (const engine of (triesEngines && options.engines) || []) {
+    options.say?.(`Trying a replay in ${engine.name}`);
+    const found = await inEngine(hunt, engine);
+    if (found) return found;
+  }
+  return best ? fromPartings(hunt, options.thorough) : conclude(hunt);
+}
+
+/** The side that agrees with the recording is the expected one. */
+async function disagreementOf(baseline: Baseline, parting: Parting): Promise<Disagreement> {
+  const { tick, side, still } = parting;
+  const isRepeat = side.condition === baseline.side.condition;
+  const label = isRepeat ? 'another plain replay' : describeCondition(side.condition);
+  const varied: Party = { label, still, side };
+  const plain = await plainParty(baseline, tick);
+  const plainIsWrong = baseline.diverged && (parting.agrees || tick === baseline.lastTick);
+  return plainIsWrong
+    ? { tick, expected: varied, actual: plain }
+    : { tick, expected: plain, actual: varied };
+}
+
+async function explainParting(baseline: Baseline, parting: Parting) {
+  const disagreement = await disagreementOf(baseline, parting);
+  const explanation = await explain(disagreement);
+  if (explanation.findings.length === 0) {
+    const isRepeat = parting.side.condition === baseline.side.condition;
+    const failure = parting.failure ? ` ${parting.failure}` : '';
+    const message = isRepeat
+      ? 'Two plain replays differ, so the logic reads something that is neither derived nor recorded.'
+      : `The game differs in ${describeCondition(parting.side.condition)}, but no single value was found to blame.`;
+    const writtenAt = firstWriter(explanation);
+    const kind = isRepeat ? 'unrepeatable' : 'condition';
+    explanation.findings.push({
+      kind,
+      message: message + failure,
+      proven: false,
+      writtenAt,
+      tick: parting.tick,
+    });
+  }
+  return { disagreement, explanation };
+}
+
+async function fromPartings(hunt: Hunt, thorough = false): Promise<Examination> {
+  const { baseline } = hunt;
+  const best = hunt.best as Parting;
+  const { disagreement, explanation } = await explainParting(baseline, best);
+  const explained = new Set([JSON.stringify([best.tick, explanation.differences[0]?.path])]);
+  for (const parting of thorough ? hunt.partings : []) {
+    const { expected, actual } = await disagreementOf(baseline, parting);
+    const key = JSON.stringify([
+      parting.tick,
+      diffStills(expected.still, actual.still, 1).differences[0]?.path,
+    ]);
+    if (parting === best || explained.has(key)) continue;
+    explained.add(key);
+    explanation.findings.push(...(await explainParting(baseline, parting)).explanation.findings);
+  }
+  explanation.findings = distinct(explanation.findings);
+  return conclude(hunt, { disagreement, explanation, reproduced: best.agrees });
+}
+
+/** With a run that parts from the plain one at the same tick, the cause comes from that run. */
+async function fromEvidence(
+  hunt: Hunt,
+  best: Parting | undefined,
+): Promise<Examination | undefined> {
+  const { baseline } = hunt;
+  const disagreement = await againstEvidence(baseline, hunt.notes);
+  if (!disagreement) return undefined;
+  const explanation = await explain(disagreement);
+  if (best?.tick === disagreement.tick) {
+    explanation.findings.push(...(await explainParting(baseline, best)).explanation.findings);
+  }
+  return conclude(hunt, { disagreement, explanation, reproduced: false });
+}

@@ -1,0 +1,227 @@
+import { type AnyNode, type CallExpression, type Class, type MemberExpression, parse } from 'acorn';
+import { fullAncestor } from 'acorn-walk';
+import MagicString from 'magic-string';
+import {
+  contains,
+  definesCode,
+  isFunction,
+  lastingIn,
+  Scopes,
+  type StaticScope,
+  type Syntax,
+  writerOf,
+} from './scopes.ts';
+import type { Access, Instrumented, ScopeLayout, Site } from './sites.ts';
+import {
+  accessOf,
+  fieldsOf,
+  inferredName,
+  isHookable,
+  isInConstructor,
+  keyOf,
+  mayShortCircuit,
+  nameOf,
+} from './syntax.ts';
+
+const TRACER = '__retick_tracer';
+const KEYED_METHODS = /^(get|has|set|add|delete)$/;
+const WRITES_FIRST_ARGUMENT = /^(assign|set|define(Property|Properties)|deleteProperty)$/;
+const READS_ARGUMENTS = /^(Object|Reflect|Array|JSON)$/;
+
+/**
+ * Rewrites a bundle so that a tracer can reach every lasting variable and private field, and see
+ * reads and writes while it is switched on. What the code computes, and its lines, stay the same.
+ */
+export function instrument(code: string): Instrumented {
+  const nodes: Syntax[] = [];
+  fullAncestor(parse(code, { ecmaVersion: 'latest' }), (node, _state, ancestors) => {
+    nodes.push(Object.assign(node, { parent: ancestors.at(-2) }) as Syntax);
+  });
+  const module = nodes.findLast(
+    (node) => 'params' in node && nameOf(node.params[0]) === '__retick',
+  );
+  return new Rewriter(code, nodes, module as Syntax).rewrite();
+}
+
+/** Children come before their parents in `nodes`, so each insertion goes around the earlier ones. */
+class Rewriter {
+  private readonly code: string;
+  private readonly output: MagicString;
+  private readonly nodes: Syntax[];
+  private readonly module: Syntax;
+  private readonly scopes: Scopes;
+  private readonly sites: Site[] = [];
+  private readonly layouts: ScopeLayout[] = [];
+  private readonly callSites = new Map<AnyNode, number>();
+
+  constructor(code: string, nodes: Syntax[], module: Syntax) {
+    this.code = code;
+    this.output = new MagicString(code);
+    this.nodes = nodes.filter((node) => contains(module, node));
+    this.module = module;
+    this.scopes = new Scopes(nodes, module);
+  }
+
+  rewrite(): Instrumented {
+    const written = new Map<AnyNode, string[]>();
+    for (const node of this.nodes) {
+      if (node.type === 'Identifier') this.hookVariable(node, written);
+      else this.hookNode(node);
+      // A variable's hook goes around the whole assignment, once its parts have theirs.
+      const hooked = node.type === 'VariableDeclarator' ? node.init : node;
+      for (const hook of written.get(node) ?? []) this.wrap(hooked as AnyNode, `(${hook}, `, ')');
+      const scope = this.scopes.byNode.get(node);
+      if (scope) this.expose(scope);
+      if (this.scopes.closures.has(node)) this.link(node);
+    }
+    return { code: this.output.toString(), sites: this.sites, layouts: this.layouts };
+  }
+
+  private hookNode(node: Syntax): void {
+    if (node.type === 'MemberExpression') this.hookMember(node);
+    else if (node.type === 'CallExpression') this.hookArguments(node);
+    else if (node.type === 'ObjectExpression') {
+      this.hook(node, 'create', { fields: fieldsOf(node) });
+    } else if (node.type === 'ArrayExpression') this.hook(node, 'create');
+    else if (node.type === 'NewExpression') {
+      const [first] = node.arguments;
+      const copies = /(Map|Set|Array)$/.test(nameOf(node.callee) ?? '');
+      if (copies && first && first.type !== 'SpreadElement') this.hook(first, 'readAll');
+      this.hook(node, 'create');
+    } else if (node.type === 'SpreadElement') this.hook(node.argument, 'readAll');
+    else if (node.type === 'ForOfStatement' || node.type === 'ForInStatement') {
+      this.hook(node.right, 'readAll');
+    } else if (node.type === 'BinaryExpression' && node.operator === 'in') {
+      this.hook(node.right, 'readAll');
+    } else if (node.type === 'VariableDeclarator' && node.init && node.id.type !== 'Identifier') {
+      const keys = node.id.type === 'ObjectPattern' ? node.id.properties.map(keyOf) : [undefined];
+      for (const key of keys) this.hook(node.init, key === undefined ? 'readAll' : 'read', { key });
+    } else if (node.type === 'PropertyDefinition' && node.value && !definesCode(node.value)) {
+      const site = this.site('write', node.start, { key: keyOf(node), initializes: true });
+      this.wrap(node.value, `(__retick_object(this, ${site}), `, ')');
+    } else if (node.type === 'ClassDeclaration' || node.type === 'ClassExpression') {
+      this.exposePrivates(node);
+    }
+  }
+
+  private hookVariable(id: Syntax & { name: string }, written: Map<AnyNode, string[]>): void {
+    const { binding, writer } = this.scopes.references.get(id) ?? {};
+    if (!binding?.lasting || binding.fixed || !contains(binding.scope.body, id)) return;
+    const site = this.site(writer ? accessOf(writer) : 'read', id.start, { key: id.name });
+    const hook = `__retick_tracing && ${TRACER}.object(${scopeName(binding.scope)}, ${site})`;
+    if (!writer) {
+      const shorthand = id.parent.type === 'Property' && id.parent.shorthand;
+      this.wrap(id, `${shorthand ? `${id.name}: ` : ''}(${hook}, `, ')');
+    } else if (isHookable(writer)) written.set(writer, [...(written.get(writer) ?? []), hook]);
+  }
+
+  private hookMember(node: Syntax & MemberExpression): void {
+    const { object, property, computed, parent } = node;
+    // Parentheses in the middle of `a?.b.c` would end its short circuit.
+    if (object.type === 'Super' || (!node.optional && mayShortCircuit(object))) return;
+    const writer = writerOf(node);
+    const call = parent.type === 'CallExpression' && parent.callee === node && !computed;
+    const key = computed ? undefined : nameOf(property);
+    const initializes = writer && object.type === 'ThisExpression' && isInConstructor(node);
+    const access = writer ? accessOf(writer) : call ? 'call' : 'read';
+    const site = this.site(access, property.start, { key, initializes });
+    this.wrap(object, '(__retick_object((', `), ${site}))`);
+    if (computed) this.wrap(property, '__retick_key((', `), ${site})`);
+    else if (call) this.callSites.set(parent, site);
+  }
+
+  private hookArguments(call: CallExpression): void {
+    const { callee } = call;
+    const site = this.callSites.get(call);
+    if (site === undefined || callee.type !== 'MemberExpression') return;
+    const method = nameOf(callee.property) ?? '';
+    const reflective = READS_ARGUMENTS.test(nameOf(callee.object) ?? '');
+    for (const [index, argument] of call.arguments.entries()) {
+      if (argument.type === 'SpreadElement') return;
+      if (reflective) {
+        const writes = index === 0 && WRITES_FIRST_ARGUMENT.test(method);
+        this.hook(argument, writes ? 'writeAll' : 'readAll');
+      } else if (index === 0 && KEYED_METHODS.test(method)) {
+        this.wrap(argument, '__retick_key((', `), ${site})`);
+      }
+    }
+  }
+
+  /** Declares, at the head of a scope, an object through which its variables can be got and set. */
+  private expose(scope: StaticScope): void {
+    const bindings = lastingIn(scope);
+    const { node, body } = scope;
+    if (!body || (bindings.length === 0 && node !== this.module)) return;
+    for (const declaration of new Set(bindings.map((binding) => binding.declaration))) {
+      if (declaration?.type !== 'VariableDeclaration' || declaration.kind !== 'const') continue;
+      this.output.update(declaration.start, declaration.start + 'const'.length, 'let');
+    }
+    const names = bindings.map(({ id }) => id.name);
+    const layout = this.layouts.push({ names, offsets: bindings.map(({ id }) => id.start) }) - 1;
+    const make = node === this.module ? 'module' : 'scope';
+    const parent = scopeName(this.scopes.lastingAround(node));
+    const made = `${TRACER}.${make}(${layout}, ${accessor(names)}, ${parent})`;
+    const declaration = `const ${scopeName(scope)} = ${made};`;
+    if (body.type === 'BlockStatement') this.output.prependLeft(body.start + 1, declaration);
+    else if (!isFunction(node)) this.wrap(body, `{${declaration}`, '}');
+    else {
+      const afterArrow = this.code.lastIndexOf('=>', body.start) + 2;
+      this.output.appendLeft(afterArrow, `{${declaration} return (`).appendLeft(node.end, ')}');
+    }
+  }
+
+  /** Ties a closure to the variables that it keeps alive. */
+  private link(node: Syntax): void {
+    const scope = this.scopes.lastingAround(node);
+    if (!scope) return;
+    const [before, after] = [`${TRACER}.link(`, `, ${scopeName(scope)})`];
+    if (node.type === 'ClassDeclaration' || node.type === 'ClassExpression') {
+      this.output.appendLeft(node.body.start + 1, `static {${before}this${after}}`);
+    } else if (node.type === 'FunctionDeclaration') {
+      if (node.parent.type !== 'BlockStatement') return;
+      this.output.appendLeft(node.parent.start + 1, `${before}${node.id?.name}${after};`);
+    } else {
+      // A function takes its name from where it stands, which wrapping would hide.
+      const name = isFunction(node) && inferredName(node);
+      const key = JSON.stringify(name);
+      if (name) this.wrap(node, `{[${key}]: `, `}[${key}]`);
+      this.wrap(node, `(${before}`, `${after})`);
+    }
+  }
+
+  private exposePrivates({ body }: Class): void {
+    const names = body.body.flatMap((member) =>
+      member.type === 'PropertyDefinition' && member.key.type === 'PrivateIdentifier'
+        ? `#${member.key.name}`
+        : [],
+    );
+    if (names.length === 0) return;
+    const fields = accessor(names.map((name) => `__retick_owner.${name}`));
+    const exposed = `${JSON.stringify(names)}, (__retick_owner) => ${fields}`;
+    this.output.appendLeft(body.start + 1, `static {${TRACER}.privates(this, ${exposed})}`);
+  }
+
+  private hook(value: AnyNode, access: Access, more?: Partial<Site>): void {
+    this.wrap(value, '(__retick_object((', `), ${this.site(access, value.start, more)}))`);
+  }
+
+  private site(access: Access, offset: number, more?: Partial<Site>): number {
+    return this.sites.push({ access, offset, ...more }) - 1;
+  }
+
+  private wrap({ start, end }: AnyNode, before: string, after: string): void {
+    this.output.prependRight(start, before).appendLeft(end, after);
+  }
+}
+
+/** The source of an `Accessor` for these variables. */
+function accessor(targets: string[]): string {
+  const cases = targets.map(
+    (target, index) => `case ${index}: return __retick_sets ? ${target} = __retick_to : ${target};`,
+  );
+  return `(__retick_index, __retick_sets, __retick_to) => { switch (__retick_index) {${cases.join('')}} }`;
+}
+
+function scopeName(scope: StaticScope | undefined): string {
+  return scope ? `__retick_scope${scope.node.start}_${scope.node.end}` : 'void 0';
+}

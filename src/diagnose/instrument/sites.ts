@@ -1,0 +1,34 @@
+/**
+ * What a hook in instrumented code stands for. `update` reads and writes, as `id = n++` does, and
+ * `adjust` does so with no other use of the value, as `n++;` does. `readAll` and
+ * `writeAll` take in a whole object, as a spread and `Object.assign` do.
+ */
+export type Access =
+  'read' | 'write' | 'update' | 'adjust' | 'call' | 'readAll' | 'writeAll' | 'create';
+
+export type Site = {
+  access: Access;
+  /** Where it is in the bundle. */
+  offset: number;
+  /** The field, variable or method, unless that is computed. */
+  key?: string;
+  /** For an object literal: where each field is given its value. */
+  fields?: Map<string, number>;
+  /** Whether it gives a new object its first value, in a constructor or a class field. */
+  initializes?: boolean;
+};
+
+/** The lasting variables of one scope of the source, and where each is declared. */
+export type ScopeLayout = { names: string[]; offsets: number[] };
+
+export type Instrumented = { code: string; sites: Site[]; layouts: ScopeLayout[] };
+
+/** Comes before instrumented code, on its first line. `$tracer` is a `Tracer`. */
+export const HOOKS = [
+  'var $tracing = false;',
+  '$tracer.connect((on) => { $tracing = on; });',
+  'var $object = (o, site) => $tracing ? $tracer.object(o, site) : o;',
+  'var $key = (k, site) => $tracing ? $tracer.key(k, site) : k;',
+]
+  .join(' ')
+  .replaceAll('$', '__retick_');

@@ -1,0 +1,52 @@
+import { Mt19937 } from '../portable/mt19937.ts';
+import type { InputEvent } from '../sources/input.ts';
+
+const USUAL_KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter'];
+const KEY_CODE = /["'](Key[A-Z]|Digit\d|Arrow[A-Z][a-z]+|Escape|Tab|Shift(?:Left|Right))["']/g;
+// One tick in so many has each kind of event.
+const TICKS_PER = { key: 6, move: 3, click: 20 };
+
+export type TimedInput = { tick: number; event: InputEvent };
+
+/** A restless player: the keys that the game's code names and the usual ones, moves and clicks. */
+export function randomPlay(
+  code: string,
+  { width, height }: { width: number; height: number },
+  ticks: number,
+  seed: number,
+): TimedInput[] {
+  const generator = new Mt19937(seed);
+  const below = (range: number): number => generator.next() % Math.max(1, Math.floor(range));
+  const keys = [
+    ...new Set([...USUAL_KEYS, ...Array.from(code.matchAll(KEY_CODE), ([, key]) => key)]),
+  ];
+  const held = new Set<string>();
+  const events: TimedInput[] = [];
+  let pointer = { x: 0, y: 0, button: 0 };
+  let pressed = false;
+  for (let tick = 1; tick <= ticks; tick++) {
+    if (below(TICKS_PER.key) === 0) {
+      const key = keys[below(keys.length)];
+      const type = held.delete(key) ? 'keyup' : 'keydown';
+      if (type === 'keydown') held.add(key);
+      events.push({ tick, event: { type, code: key, key: characterOf(key) } });
+    }
+    if (below(TICKS_PER.move) === 0) {
+      pointer = { ...pointer, x: below(width), y: below(height) };
+      events.push({ tick, event: { type: 'pointermove', ...pointer } });
+    }
+    if (below(pressed ? 2 : TICKS_PER.click) === 0) {
+      pressed = !pressed;
+      if (pressed) pointer = { ...pointer, button: below(5) === 0 ? 2 : 0 };
+      events.push({ tick, event: { type: pressed ? 'pointerdown' : 'pointerup', ...pointer } });
+    }
+  }
+  return events;
+}
+
+function characterOf(code: string): string {
+  if (code === 'Space') return ' ';
+  return /^(Key|Digit)/.test(code)
+    ? code.slice(-1).toLowerCase()
+    : code.replace(/^(Shift).*/, '$1');
+}

@@ -1,0 +1,94 @@
+// What the terminal report and the HTML report both tell.
+import { printable } from '../../format/text.ts';
+import type { Place } from '../../run/game.ts';
+import type { Cause, Diagnosis, FoundDifference } from '../diagnosis.ts';
+import { REMEDIES } from '../trace/wording.ts';
+
+/** The text of a source file, if it can be had. */
+export type SourceReader = (file: string) => string | undefined;
+
+/** A line to show, and what else there is to say of it. */
+export type Link = { title: string; place: Place; more: string[] };
+
+export type Told = { standing: string; proven: boolean; message: string; links: Link[] };
+
+const CONTEXT_LINES = 1;
+const LINE_LENGTH = 140;
+const SHOWN_CALLERS = 2;
+// These are read off the files, so there is nothing to prove.
+const FACTS = new Set(['header', 'inputs', 'build', 'engine']);
+
+export function headlineOf({ message, ticks, tried = [] }: Diagnosis): string {
+  const conditions = tried.length > 0 ? `, the same under each of ${tried.length} conditions` : '';
+  return printable(message ?? `${ticks} ticks${conditions}.`, 2000);
+}
+
+/** A `caller` finding is left out, since its line is shown with the write. */
+export function chainOf(findings: readonly Cause[]): Told[] {
+  return findings
+    .filter(({ kind }) => kind !== 'caller')
+    .map((finding) => {
+      const { kind, proven, message } = finding;
+      const unproven = FACTS.has(kind) ? 'Difference' : 'Suspect (not proven)';
+      const standing = proven ? 'Cause (proven: undoing it heals the tick)' : unproven;
+      return { standing, proven, message: printable(message, 1000), links: linksOf(finding) };
+    });
+}
+
+/** The write, and then the read that it misled. */
+function linksOf(finding: Cause): Link[] {
+  const { kind, writtenAt, readAt, writtenTick, tick, alsoReadAt = [] } = finding;
+  const calls = (callers: Place[] = []): string[] =>
+    callers.slice(0, SHOWN_CALLERS).map((caller) => `called from ${where(caller)}`);
+  const links: Link[] = [];
+  if (writtenAt) {
+    const { phase } = writtenAt;
+    const time = ` ${phase === 'update' ? 'at' : 'before'} tick ${writtenTick}`;
+    const when = writtenTick === undefined || phase === 'setup' ? '' : time;
+    const match = kind === 'left-over-state' ? ' of the earlier match' : '';
+    const title = phase === 'module' ? 'Declared' : `Written${inPhase(writtenAt)}${when}${match}`;
+    links.push({ title, place: writtenAt, more: calls(finding.writeCallers) });
+  }
+  if (readAt) {
+    const title = `Read${inPhase(readAt)}${tick ? ` at tick ${tick}` : ''}`;
+    const others = alsoReadAt.map((place) => `also read at ${where(place)}`);
+    links.push({ title, place: readAt, more: [...calls(finding.readCallers), ...others] });
+  }
+  return links;
+}
+
+export function symptomLink({ differences = [] }: Diagnosis): Link | undefined {
+  const { path, writtenAt: place } = differences.find(({ writtenAt }) => writtenAt) ?? {};
+  return (
+    place && { title: `${printable(path ?? '')} is written${inPhase(place)}`, place, more: [] }
+  );
+}
+
+function inPhase({ phase }: Place): string {
+  return phase ? ` in ${phase}` : '';
+}
+
+export function fieldName({ path, entity }: FoundDifference): string {
+  return printable(path) + (entity ? ` (${entity})` : '');
+}
+
+export function where({ file, line }: Place): string {
+  return `${printable(file)}:${line}`;
+}
+
+export function mendingOf(findings: readonly Cause[]): string[] {
+  return [...new Set(findings.flatMap(({ kind }) => REMEDIES[kind] ?? []))];
+}
+
+export function excerptOf(
+  { file, line }: Place,
+  read: SourceReader,
+): { number: number; text: string; marked: boolean }[] {
+  const first = Math.max(1, line - CONTEXT_LINES);
+  const lines = (read(file)?.split(/\r\n|\r|\n/) ?? []).slice(first - 1, line + CONTEXT_LINES);
+  return lines.map((text, index) => ({
+    number: first + index,
+    text: printable(text.replaceAll('\t', '  '), LINE_LENGTH),
+    marked: first + index === line,
+  }));
+}

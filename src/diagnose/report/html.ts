@@ -1,0 +1,135 @@
+import { printable, show } from '../../format/text.ts';
+import type { Examination } from '../conclusion.ts';
+import type { Diagnosis } from '../diagnosis.ts';
+import {
+  chainOf,
+  excerptOf,
+  fieldName,
+  headlineOf,
+  type Link,
+  mendingOf,
+  type SourceReader,
+  symptomLink,
+  where,
+} from './chain.ts';
+import { type Course, courseOf } from './course.ts';
+import { STYLE, showFrames } from './html-page.ts';
+
+/** Markup, as against text that must be escaped. */
+class Html {
+  readonly markup: string;
+
+  constructor(markup: string) {
+    this.markup = markup;
+  }
+}
+
+function html(parts: TemplateStringsArray, ...values: unknown[]): Html {
+  return new Html(parts.map((part, index) => part + markupOf(values[index])).join(''));
+}
+
+function markupOf(value: unknown): string {
+  if (value instanceof Html) return value.markup;
+  if (Array.isArray(value)) return value.map(markupOf).join('');
+  if (value === undefined || value === false) return '';
+  return String(value).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/** One file that needs nothing else. It holds drawing commands, and none of the game's logic. */
+export async function htmlReport(
+  { diagnosis, disagreement }: Examination,
+  read: SourceReader,
+): Promise<string> {
+  const { status, findings = [], notes = [], tried = [] } = diagnosis;
+  const course = disagreement && (await courseOf(disagreement));
+  const link = ({ title, place, more }: Link): Html => {
+    const lines = excerptOf(place, read).map(
+      ({ number, text, marked }) =>
+        html`<span class="${marked && 'marked'}">${String(number).padStart(4)}  ${text}</span>`,
+    );
+    return html`<p>${title}: <code>${where(place)}</code></p><pre>${lines}</pre>${more.map((line) => html`<small>${line}</small>`)}`;
+  };
+  const causes = chainOf(findings).map(
+    ({ standing, proven, message, links }) =>
+      html`<section class="${proven && 'proven'}"><p><b>${standing}:</b> ${withCode(message)}</p>${links.map(link)}</section>`,
+  );
+  const written = symptomLink(diagnosis);
+  const page = html`<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>retick: ${status}</title><style>${new Html(STYLE)}</style>
+<h1>${status}: ${headlineOf(diagnosis)}</h1>
+${course && framesOf(course, diagnosis)}${course && plotOf(course, diagnosis.compared?.tick ?? 0)}
+${listOf('From cause to symptom', [...causes, ...(written ? [html`<section>${link(written)}</section>`] : [])])}
+${tableOf(diagnosis)}${paragraphs('To mend it', mendingOf(findings))}${paragraphs('Notes', notes)}${paragraphs('Tried', tried)}
+</html>\n`;
+  return page.markup;
+}
+
+function withCode(text: string): unknown[] {
+  return text
+    .split('`')
+    .map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part));
+}
+
+function listOf(title: string, parts: Html[]): Html | false {
+  return parts.length > 0 && html`<h2>${title}</h2>${parts}`;
+}
+
+function paragraphs(title: string, lines: readonly string[]): Html | false {
+  return listOf(
+    title,
+    lines.map((line) => html`<p>${withCode(printable(line, 1000))}</p>`),
+  );
+}
+
+function framesOf({ frames }: Course, { compared }: Diagnosis): Html | false {
+  if (frames.length === 0 || !compared) return false;
+  const figures = (['expected', 'actual'] as const).map(
+    (side) =>
+      html`<figure><div class="frame"></div><figcaption><b class="${side}">${side}:</b> ${compared[side]}</figcaption></figure>`,
+  );
+  const first = Math.max(
+    0,
+    frames.findIndex(({ tick }) => tick === compared.tick),
+  );
+  const data = JSON.stringify(frames).replaceAll('<', '\\u003c');
+  return html`<h2>Both runs</h2>${frames.map(({ tick }) => html`<button>Tick ${tick}</button>`)}
+<div class="frames">${figures}</div><script>${new Html(`(${showFrames})(${data}, ${first})`)}</script>`;
+}
+
+const PLOT = { left: 50, top: 20, width: 1030, height: 150 };
+
+function plotOf({ counts }: Course, parted: number): Html | false {
+  if (counts.length === 0) return false;
+  const { left, top, width, height } = PLOT;
+  const [first, last] = [counts[0][0], counts[counts.length - 1][0]];
+  const most = Math.max(1, ...counts.map(([, fields]) => fields));
+  const step = width / (last - first + 1);
+  const x = (tick: number): number => left + (tick - first) * step;
+  const bottom = top + height;
+  const bars = counts.map(([tick, fields]) => {
+    const length = fields === 0 ? 0 : Math.max(2, (fields / most) * height);
+    return html`<rect x="${x(tick).toFixed(1)}" y="${(bottom - length).toFixed(1)}" width="${Math.min(step, 40).toFixed(1)}" height="${length.toFixed(1)}"><title>tick ${tick}: ${fields}</title></rect>`;
+  });
+  const title = 'Fields that differ at each tick';
+  return html`<h2>${title}</h2><svg viewBox="0 0 1100 195" role="img" aria-label="${title}">
+<g fill="var(--bad)">${bars}</g><path d="M${left} ${top}V${bottom}h${width}" fill="none" stroke="#888"/>
+<path d="M${x(parted)} ${top}V${bottom}" stroke="#888" stroke-dasharray="3"/>
+<text x="${x(parted)}" y="${top - 6}" text-anchor="middle">tick ${parted}</text>
+<text x="${left - 6}" y="${top + 8}" text-anchor="end">${most}</text><text x="${left - 6}" y="${bottom}" text-anchor="end">0</text>
+<text x="${left}" y="${bottom + 18}">tick ${first}</text><text x="${left + width}" y="${bottom + 18}" text-anchor="end">tick ${last}</text></svg>`;
+}
+
+function tableOf({ differences = [], compared, tick }: Diagnosis): Html | false {
+  if (differences.length === 0) return false;
+  const rows = differences.map((difference) => {
+    const { expected, actual, writtenAt } = difference;
+    return html`<tr><td>${fieldName(difference)}<td class="expected">${show(expected)}<td class="actual">${show(actual)}<td>${writtenAt && where(writtenAt)}`;
+  });
+  const more = (compared?.fields ?? 0) - rows.length;
+  return html`<h2>What differs after tick ${compared?.tick ?? tick}</h2>
+<table><tr><th>Field<th>Expected<th>Actual<th>Written at${rows}</table>${more > 0 && html`<p>and ${more} more</p>`}`;
+}

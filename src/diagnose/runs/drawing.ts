@@ -1,0 +1,64 @@
+import { RecordingJournal } from '../../journal/recording.ts';
+import { Mt19937 } from '../../portable/mt19937.ts';
+import type { Game } from '../../run/game.ts';
+import type { Simulation } from '../../run/simulation.ts';
+import { createView, standInCanvas } from '../../run/view.ts';
+import { RunAmbient, type World } from '../../run/world.ts';
+import { within } from '../../sources/ambient.ts';
+import { memorySaves } from '../../sources/saves.ts';
+import { systemZone } from '../../sources/zone.ts';
+
+/** What `draw` gets in place of a browser. */
+export interface Screen {
+  readonly canvas: HTMLCanvasElement;
+  /** Stand-ins for the browser's globals, by name. */
+  readonly globals: Record<string, unknown>;
+}
+
+const BROWSER_CLASSES = ['Path2D', 'OffscreenCanvas', 'Image', 'ImageData', 'DOMMatrix'];
+
+export function blankScreen(game: Game): Screen {
+  const canvas = standInCanvas(game);
+  // An arrow function cannot be called with `new`.
+  function make(): unknown {
+    return standInCanvas(game);
+  }
+  const classes = Object.fromEntries(BROWSER_CLASSES.map((name) => [name, make]));
+  return { canvas, globals: { ...classes, document: make(), window: make(), devicePixelRatio: 1 } };
+}
+
+/** The browser's globals that the code mentions and this process lacks. */
+export function missingGlobals(code: string): string[] {
+  const names = [...BROWSER_CLASSES, 'document', 'window', 'devicePixelRatio'];
+  return names.filter((name) => !(name in globalThis) && new RegExp(`\\b${name}\\b`).test(code));
+}
+
+function nativeWorld(): World {
+  return { journal: new RecordingJournal(), saves: memorySaves, zone: systemZone };
+}
+
+export type Frames = { count: number; alpha: number; startTime: number; tickMs: number };
+
+/**
+ * Calls `draw` with random numbers and a clock that follow from the tick. In play it gets the real
+ * ones, but a run must do the same each time that it is repeated.
+ */
+export function drawFrames(
+  simulation: Simulation,
+  screen: Screen,
+  missing: readonly string[],
+  { count, alpha, startTime, tickMs }: Frames,
+): void {
+  const { game, tick } = simulation;
+  const ambient = new RunAmbient(startTime, new Mt19937(tick + 1), nativeWorld);
+  for (const name of missing) Reflect.set(globalThis, name, screen.globals[name]);
+  try {
+    for (let frame = 0; frame < count; frame++) {
+      const view = createView(screen.canvas, (alpha + frame) / count, simulation.local);
+      ambient.setElapsed((tick + view.alpha) * tickMs);
+      within(ambient, () => game.draw?.(simulation.state, view));
+    }
+  } finally {
+    for (const name of missing) Reflect.deleteProperty(globalThis, name);
+  }
+}

@@ -1,0 +1,113 @@
+import type { Place } from '../../run/game.ts';
+import { Checkpoint } from '../heap/checkpoint.ts';
+import { isTickStep, type Side, Trial, type TrialOptions } from '../runs/trial.ts';
+import type { Log, Tracer } from './tracer.ts';
+
+// Each mark lies this many times as far back as the one after it.
+const MARK_SPACING = 6;
+
+/** An instrumented run that can stand at any step, earlier ones too. */
+export class Timeline {
+  readonly side: Side;
+  trial!: Trial;
+  /** Positions that are quick to go back to, latest first. They lie closest near the fault. */
+  readonly marks: number[] = [];
+  /** False once it has turned out that only a replay from the start restores this game. */
+  rewinds = true;
+  private readonly options: TrialOptions;
+  private readonly saved = new Map<number, () => void>();
+  private spoiled = true;
+
+  constructor(side: Side, faultStep: number, options: TrialOptions = {}) {
+    this.side = side;
+    this.options = { ...options, traced: true };
+    for (let back = 1; back < faultStep; back *= MARK_SPACING) this.marks.push(faultStep - back);
+    this.marks.push(0);
+  }
+
+  /** Says that the run has been tampered with, and must not go on from here. */
+  spoil(): void {
+    this.spoiled = true;
+  }
+
+  async goTo(position: number): Promise<Trial> {
+    const nearest = Math.max(-1, ...[...this.saved.keys()].filter((each) => each <= position));
+    const present = this.spoiled || this.trial.position > position ? -1 : this.trial.position;
+    if (this.rewinds && nearest > present) this.saved.get(nearest)?.();
+    else if (present < 0) {
+      this.saved.clear();
+      this.trial = await Trial.start(this.side, this.options);
+    }
+    this.spoiled = false;
+    for (const mark of this.marks.toReversed()) {
+      if (mark < this.trial.position || mark > position) continue;
+      await this.trial.runTo(mark);
+      this.save();
+    }
+    await this.trial.runTo(position);
+    return this.trial;
+  }
+
+  /** Makes the present position quick to come back to. */
+  save(): void {
+    const { trial } = this;
+    const { position, playback, simulation, surroundings, codeNames } = trial;
+    if (!this.rewinds || this.saved.has(position)) return;
+    const heap = new Checkpoint(trial.roots);
+    this.rewinds = heap.whole;
+    const tracer = trial.tracer as Tracer;
+    const { moduleScope } = tracer;
+    const { tick } = simulation;
+    const tasks = simulation.tasks.save();
+    const { timers, finalizers, references } = surroundings;
+    const waiting = [[...timers], [...finalizers], [...references]] as const;
+    this.saved.set(position, () => {
+      Object.assign(trial, { position, codeNames });
+      Object.assign(playback, { simulation, lastHash: undefined });
+      tracer.moduleScope = moduleScope;
+      simulation.tick = tick;
+      simulation.tasks.restore(tasks);
+      surroundings.forget();
+      surroundings.timers = [...waiting[0]];
+      surroundings.finalizers = [...waiting[1]];
+      surroundings.references = [...waiting[2]];
+      heap.rewind();
+    });
+  }
+
+  /** Takes the next step, and logs it. */
+  async logStep(withStack?: number): Promise<Log> {
+    const stop = (this.trial.tracer as Tracer).start(withStack);
+    try {
+      const waiting = this.trial.step();
+      if (waiting) await waiting;
+    } catch (error) {
+      stop();
+      throw error;
+    }
+    return stop();
+  }
+
+  /** The calls that led to one touch of a step, innermost first. */
+  async callersOf(step: number, index: number): Promise<Place[]> {
+    await this.goTo(step);
+    const { touches } = await this.logStep(index);
+    for (const some of touches.values()) {
+      const stack = some.find((touch) => touch.index === index)?.stack;
+      // The stack begins in the hook, which has no place of its own, and then comes the touch.
+      if (stack) return this.side.subject.framesIn(stack).slice(1);
+    }
+    return [];
+  }
+
+  /** A place in the bundle, with the phase that this step runs. */
+  placeIn(step: number, offset: number): Place | undefined {
+    return this.inPhase(step, this.side.subject.placeAt(offset));
+  }
+
+  inPhase(step: number, place: Place | undefined): Place | undefined {
+    if (!place) return undefined;
+    if (isTickStep(step)) return { ...place, phase: step === 1 ? 'setup' : 'update' };
+    return this.side.condition.draws ? { ...place, phase: 'draw' } : place;
+  }
+}

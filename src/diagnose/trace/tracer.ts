@@ -1,0 +1,108 @@
+import { Mt19937 } from '../../portable/mt19937.ts';
+import { type Accessor, Closure, type Privates, privateFields, Scope } from '../heap/hidden.ts';
+import type { Instrumented, Site } from '../instrument/sites.ts';
+
+/** One read or write. For a call, `key` is the method and `argument` its first argument. */
+export type Touch = {
+  index: number;
+  site: Site;
+  object: object;
+  key: unknown;
+  argument: unknown;
+  stack: string | undefined;
+};
+
+/** One number taken from a generator. */
+export type Roll = { generator: Mt19937; stack: string | undefined };
+
+/** All that one step did. */
+export type Log = { touches: Map<object, Touch[]>; rolls: Roll[] };
+
+const MAX_TOUCHES = 1_500_000;
+const MAX_ROLLS = 5000;
+
+/** What instrumented code calls. It keeps nothing until `start`, so that long runs stay quick. */
+export class Tracer {
+  /** Of the instance that was loaded last. */
+  moduleScope: Scope | undefined;
+  private readonly program: Instrumented;
+  private readonly owner: { globals: object };
+  private readonly awaitingKey: (Touch | undefined)[];
+  private log: Log | undefined;
+  private count = 0;
+  private withStack = -1;
+  private setTracing: (on: boolean) => void = () => {};
+
+  /** `owner.globals` stands for `globalThis` in the log. */
+  constructor(program: Instrumented, owner: { globals: object }) {
+    this.program = program;
+    this.owner = owner;
+    this.awaitingKey = program.sites.map(() => undefined);
+  }
+
+  /** Logs until the returned function is called. Only the touch with index `withStack` gets one. */
+  start(withStack = -1): () => Log {
+    const log: Log = { touches: new Map(), rolls: [] };
+    const { next32 } = Mt19937.prototype;
+    Mt19937.prototype.next32 = function (this: Mt19937): number {
+      if (log.rolls.length < MAX_ROLLS) log.rolls.push({ generator: this, stack: stackHere() });
+      return next32.call(this);
+    };
+    this.log = log;
+    this.count = 0;
+    this.withStack = withStack;
+    this.setTracing(true);
+    return () => {
+      this.setTracing(false);
+      this.log = undefined;
+      Mt19937.prototype.next32 = next32;
+      return log;
+    };
+  }
+
+  connect(setTracing: (on: boolean) => void): void {
+    this.setTracing = setTracing;
+  }
+
+  object<Value>(value: Value, siteIndex: number): Value {
+    const { log } = this;
+    this.awaitingKey[siteIndex] = undefined;
+    if (!log || Object(value) !== value || this.count === MAX_TOUCHES) return value;
+    const object = (value as unknown) === globalThis ? this.owner.globals : (value as object);
+    const site = this.program.sites[siteIndex];
+    const index = this.count++;
+    const stack = index === this.withStack ? stackHere() : undefined;
+    const touch: Touch = { index, site, object, key: site.key, argument: undefined, stack };
+    if (!log.touches.get(object)?.push(touch)) log.touches.set(object, [touch]);
+    this.awaitingKey[siteIndex] = touch;
+    return value;
+  }
+
+  key<Key>(key: Key, siteIndex: number): Key {
+    const touch = this.awaitingKey[siteIndex];
+    if (touch) touch[touch.site.access === 'call' ? 'argument' : 'key'] = key;
+    return key;
+  }
+
+  scope(layout: number, access: Accessor, parent?: Scope): Scope {
+    return new Scope(this.program.layouts[layout], access, parent);
+  }
+
+  module(layout: number, access: Accessor): Scope {
+    this.moduleScope = this.scope(layout, access);
+    return this.moduleScope;
+  }
+
+  link(closure: object, scope: Scope): object {
+    Closure.link(closure, scope);
+    return closure;
+  }
+
+  privates(owner: { prototype: object }, names: string[], of: Privates['of']): void {
+    for (const key of [owner, owner.prototype]) privateFields.set(key, { names, of });
+  }
+}
+
+function stackHere(): string | undefined {
+  return new Error().stack;
+}

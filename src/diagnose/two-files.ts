@@ -1,0 +1,96 @@
+// What two players' files of one match say of each other, before any game code runs.
+import type { TickRecord } from '../format/block-reader.ts';
+import type { Entry } from '../format/entries.ts';
+import type { Header } from '../format/header.ts';
+import { show } from '../format/text.ts';
+import { sameValue } from '../format/values.ts';
+import { describeEntry, INPUT, isAnswer, isFact } from '../journal/journal.ts';
+import { baseKind } from '../journal/outcome.ts';
+import type { Cause } from './diagnosis.ts';
+import type { Recording } from './runs/recording.ts';
+
+const SHARED_FIELDS = ['seed', 'params', 'startTime', 'version', 'files'] as const;
+
+export function headerFindings(first: Header, second: Header): Cause[] {
+  return SHARED_FIELDS.filter((field) => !sameValue(first[field], second[field])).map((field) => {
+    const [expected, actual] =
+      field === 'files' ? changedFiles(first, second) : [first[field], second[field]];
+    const message = `The two files' headers differ in ${field}: ${show(expected)} in the first, and ${show(actual)} in the second.`;
+    return { kind: 'header', message, proven: false, expression: field, expected, actual, tick: 0 };
+  });
+}
+
+function changedFiles(first: Header, second: Header): object[] {
+  const names = Object.keys({ ...first.files, ...second.files }).filter(
+    (name) => first.files[name] !== second.files[name],
+  );
+  return [first, second].map(({ files }) =>
+    Object.fromEntries(names.map((name) => [name, files[name]])),
+  );
+}
+
+export type FileComparison = {
+  /** The first tick whose checks differ. It may be a little later than the states' first. */
+  checksDifferAt: number | undefined;
+  /** The first tick whose commands or outside answers differ, and the first whose other inputs do. */
+  inputs: Cause[];
+};
+
+/** Players of one match may move their own pointers as they like, but must get the same commands. */
+const ENTRY_GROUPS: [string, (entry: Entry) => boolean][] = [
+  ['commands', ({ kind, value }) => kind === INPUT && isCommand(value)],
+  ['inputs', ({ kind, value }) => kind === INPUT && !isCommand(value)],
+  ['outside answers', ({ kind }) => isAnswer(kind) && !isFact(baseKind(kind))],
+];
+
+function isCommand(input: unknown): boolean {
+  return (input as { type?: unknown } | null)?.type === 'command';
+}
+
+export function compareFiles(first: Recording, second: Recording): FileComparison {
+  const comparable = first.header.checkEvery === second.header.checkEvery;
+  const inputs = new Map<string, Cause>();
+  const others = second.reader.records();
+  let checksDifferAt: number | undefined;
+  for (const record of first.reader.records()) {
+    const other = others.next().value;
+    if (!other) break;
+    for (const [name, belongs] of ENTRY_GROUPS) {
+      if (inputs.has(name) || record.entries.length + other.entries.length === 0) continue;
+      const [expected, actual] = [record, other].map(({ entries }) => entries.filter(belongs));
+      if (!sameValue(expected, actual))
+        inputs.set(name, inputFinding(name, record.tick, expected, actual));
+    }
+    if (comparable && checksDiffer(record, other)) {
+      checksDifferAt = record.tick;
+      break;
+    }
+  }
+  return { checksDifferAt, inputs: [...inputs.values()] };
+}
+
+function checksDiffer(first: TickRecord, second: TickRecord): boolean {
+  const { running } = first;
+  return (
+    first.check !== second.check ||
+    Boolean(running && second.running && !sameValue(running, second.running))
+  );
+}
+
+function inputFinding(name: string, tick: number, first: Entry[], second: Entry[]): Cause {
+  const [expected, actual] = [first, second].map((entries) =>
+    entries.map((entry) =>
+      entry.kind === INPUT ? entry.value : [describeEntry(entry), entry.value],
+    ),
+  );
+  const message = `The two files have different ${name} at tick ${tick}: ${show(expected)} in the first, and ${show(actual)} in the second.`;
+  return {
+    kind: 'inputs',
+    message,
+    proven: false,
+    expression: 'ctx.inputs',
+    expected,
+    actual,
+    tick,
+  };
+}

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { runInThisContext } from 'node:vm';
+import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
+import type { SourceReader } from '../../diagnose/report/chain.ts';
+import { Subject } from '../../diagnose/subject.ts';
+import type { Bundle } from '../bundle.ts';
+import { readText } from '../file-errors.ts';
+import * as library from '../library.ts';
+import { Places, shownPath } from '../places.ts';
+
+// The game's own line may lie many frames below a generator or a hook.
+const STACK_FRAMES = 40;
+
+/** Hands a bundle over to be examined in this process. */
+export function subjectOf(bundle: Bundle): Subject {
+  const { entry, code, files, lowered } = bundle;
+  const places = new Places(bundle);
+  let map: TraceMap | undefined;
+  Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
+  return new Subject({
+    code,
+    files,
+    lowered,
+    environment: { library, require: createRequire(entry), url: pathToFileURL(entry).href },
+    traceable: !/\.lua$/i.test(entry),
+    evaluate: (source, filename) => runInThisContext(source, { filename }),
+    placeAt: (line, column) => places.at(line, column),
+    nameAt(line, column) {
+      map ??= new TraceMap(bundle.map);
+      return originalPositionFor(map, { line, column }).name ?? undefined;
+    },
+    locate: (error, scriptName) => places.ofError(error, scriptName),
+  });
+}
+
+/** A dependency's source may exist only inside its source map. */
+export function sourceReader(bundle?: Bundle): SourceReader {
+  return (file) => {
+    if (existsSync(file)) return readText(file);
+    if (!bundle) return undefined;
+    const map = new TraceMap(bundle.map);
+    const source = map.sources.find((each) => shownPath(resolve(bundle.root, each ?? '')) === file);
+    return (source && sourceContentFor(map, source)) ?? undefined;
+  };
+}

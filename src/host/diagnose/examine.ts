@@ -1,0 +1,75 @@
+// Sets a diagnosis up from files on disk.
+import type { Examination } from '../../diagnose/conclusion.ts';
+import { diagnose } from '../../diagnose/diagnose.ts';
+import { diagnoseMatch } from '../../diagnose/lockstep.ts';
+import type { SourceReader } from '../../diagnose/report/chain.ts';
+import { Recording } from '../../diagnose/runs/recording.ts';
+import { isRetickError, RetickError } from '../../format/errors.ts';
+import { failedVerdict } from '../../run/verdict.ts';
+import { type BrowserEngine, ENGINES, type Engine } from '../browsers/engines.ts';
+import { findBrowser } from '../browsers/find.ts';
+import { bundleGame } from '../bundle.ts';
+import { readInput } from '../file-errors.ts';
+import type { Target } from '../target.ts';
+import { sourceReader, subjectOf } from './build.ts';
+import { otherEngine } from './engines.ts';
+
+export type Request = {
+  target: Target;
+  file: string;
+  otherFile?: string;
+  against?: Target;
+  local?: unknown;
+  /** Unless given, every installed browser is a last resort. */
+  engines?: readonly Engine[];
+  say(message: string): void;
+};
+
+export type Examined = Examination & { readSource: SourceReader };
+
+export function browsersIn(engines: readonly Engine[]): BrowserEngine[] {
+  return engines.filter((engine) => engine !== 'node');
+}
+
+export async function examine(request: Request): Promise<Examined> {
+  const { target, file, otherFile, against, local, engines, say } = request;
+  if (against && against.kind !== target.kind) {
+    throw new RetickError(
+      'usage',
+      '--against must name a game of the same kind: a module or a page.',
+    );
+  }
+  const bytes = readInput(file);
+  const other = otherFile === undefined ? undefined : readInput(otherFile);
+  if (target.kind === 'page') {
+    const { diagnosePage } = await import('../page/diagnose.ts');
+    const options = { other, against, engines: engines && browsersIn(engines), say };
+    const diagnosis = (await diagnosePage(target, bytes, options)) as Examination['diagnosis'];
+    return { diagnosis, readSource: sourceReader() };
+  }
+  if (other && against)
+    throw new RetickError('usage', 'Give a second file or --against, not both.');
+  const bundle = await bundleGame(target.path);
+  const readSource = sourceReader(bundle);
+  const subject = subjectOf(bundle);
+  const older = against && subjectOf(await bundleGame(against.path));
+  const browsers = engines
+    ? browsersIn(engines)
+    : browsersIn(ENGINES).filter((each) => findBrowser(each));
+  try {
+    const recording = new Recording(bytes);
+    const examination = other
+      ? await diagnoseMatch(subject, [recording, new Recording(other)], { say })
+      : await diagnose(subject, recording, {
+          local,
+          against: older,
+          engines: browsers.map((name) => otherEngine(bundle, name, local)),
+          doubtsEngines: engines !== undefined,
+          say,
+        });
+    return { ...examination, readSource };
+  } catch (error) {
+    const at = isRetickError(error) ? undefined : subject.framesIn((error as Error)?.stack)[0];
+    return { diagnosis: { ...failedVerdict(error), at }, readSource };
+  }
+}
