@@ -1,0 +1,83 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { bundleGame } from '../../src/host/bundle.ts';
+import { check } from '../../src/host/diagnose/check.ts';
+import { examine } from '../../src/host/diagnose/examine.ts';
+import { loaderFor } from '../../src/host/evaluate.ts';
+import { targetOf } from '../../src/host/target.ts';
+import { evidenceWitness } from '../../src/run/evidence.ts';
+import { recordWith } from '../../src/run/record.ts';
+import { memorySaves } from '../../src/sources/saves.ts';
+import { scratch } from '../support/cli.js';
+
+const quiet = () => {};
+
+/**
+ * A game in a scratch folder, from its source or its files. A line that ends in a comment such as
+ * `// @read` is named by `at('read', phase)`.
+ */
+export function gameOf(source, entry = 'game.ts') {
+  const files = typeof source === 'string' ? { [entry]: source } : source;
+  const folder = scratch(files);
+  const path = join(folder, entry);
+  const target = targetOf(path, {});
+  let recordings = 0;
+  return {
+    folder,
+    path,
+    target,
+    loader: async () => loaderFor(await bundleGame(path)),
+
+    at(mark, phase) {
+      for (const [name, text] of Object.entries(files)) {
+        const index = text.split('\n').findIndex((line) => line.split(/\s/).includes(`@${mark}`));
+        const near = relative('.', join(folder, name));
+        const file = near.startsWith('../../') ? resolve(near) : near;
+        if (index >= 0) return { file, line: index + 1, phase };
+      }
+      throw new Error(`No line is marked @${mark}.`);
+    },
+
+    /** `draws(tick)` is how often to draw after that tick, and `before(run, tick)` may send input. */
+    async record(ticks, { game, draws, before, evidence, ...options } = {}) {
+      const witness = evidence && evidenceWitness(evidence === true ? undefined : evidence);
+      const start = { seed: 1, startTime: 0, host: memorySaves(), ...options };
+      const run = await recordWith(game ?? (await this.loader()), start, witness);
+      while (run.tick < ticks) {
+        await before?.(run, run.tick + 1);
+        run.step();
+        for (let left = draws?.(run.tick) ?? 0; left > 0; left--) run.draw();
+      }
+      const file = join(folder, `${++recordings}.retick`);
+      writeFileSync(file, run.finish());
+      return file;
+    },
+
+    examine: (file, more) => examine({ target, file, engines: ['node'], say: quiet, ...more }),
+
+    async diagnose(file, more) {
+      return (await this.examine(file, more)).diagnosis;
+    },
+
+    async check(ticks, more) {
+      const request = { target, ticks, seed: 1, startTime: 0, locals: [], engines: [], say: quiet };
+      return (await check({ ...request, ...more })).diagnosis;
+    },
+  };
+}
+
+export const everyTick = () => 1;
+
+/** A script with one command at each of these ticks. */
+export function commands(byTick) {
+  const events = Object.entries(byTick).map(([tick, data]) => ({
+    tick: Number(tick),
+    event: { type: 'command', data },
+  }));
+  return { events, ticks: events.at(-1).tick };
+}
+
+export function lineOf(file, text) {
+  const lines = readFileSync(file, 'utf8').split('\n');
+  return lines.findIndex((line) => line.includes(text)) + 1;
+}
