@@ -37,7 +37,7 @@ export function pictureOf(state: unknown, types: StateTypes = {}): Pictured {
     families.set(prototype, family);
     if (family.custom) {
       const { type } = family.custom;
-      const described = picture(type.describe ? type.describe(value) : type.save(value));
+      const described = picture((type.explain ?? type.describe ?? type.save).call(type, value));
       // Writes go to the value itself, not to its description.
       if (isPart(described) && described.type === 'Object') described.source = value;
       met.set(value, described);
