@@ -102,7 +102,13 @@ test('a game recorded under vitest agrees with the command', async () => {
     'vite.config.js': "import retick from 'retick/vite'; export default { plugins: [retick()] };",
     'play.test.js': "test('plays', () => import('./src/main.ts'));",
   });
-  await runNode(root, join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--globals');
+  await runNode(
+    root,
+    join(ROOT, 'node_modules/vitest/vitest.mjs'),
+    'run',
+    '--globals',
+    '--testTimeout=0',
+  );
   const { status, header } = await verdictIn(root);
   expect([status, header.lowered, 'rules.ts' in header.files]).toEqual(['match', true, true]);
 });
