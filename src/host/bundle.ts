@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import remapping from '@jridgewell/remapping';
 import { type BuildFailure, build, type Loader, type Message, type Plugin } from 'esbuild';
 import { RetickError } from '../format/errors.ts';
 import { fingerprintFiles } from './fingerprints.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
-import { shownPath } from './places.ts';
+import { isOwnFile, shownPath } from './places.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
 export type Bundle = {
@@ -21,12 +21,6 @@ export type Bundle = {
   files: Record<string, string>;
   lowered: boolean;
 };
-
-const OWN_FOLDER = resolve(import.meta.dirname, '..');
-
-export function isPartOfRetick(path: string): boolean {
-  return path.startsWith(OWN_FOLDER + sep);
-}
 
 const ASSETS: [Loader, string][] = [
   ['dataurl', 'png jpg jpeg gif webp avif svg ogg mp3 wav m4a flac ttf otf woff woff2'],
@@ -120,7 +114,7 @@ export async function buildGame(
     outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
   const inputs = Object.keys(metafile.inputs)
     .map((input) => resolve(root, input.replace(/\?\w+$/, '')))
-    .filter((input) => existsSync(input) && !isPartOfRetick(input));
+    .filter((input) => existsSync(input) && !isOwnFile(input));
   const files = fingerprintFiles(root, inputs);
   return { code: output('.js'), map: output('.js.map'), files, inputs };
 }

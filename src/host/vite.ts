@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { messageOf } from '../format/errors.ts';
-import { isPartOfRetick } from './bundle.ts';
 import { lowerExponent } from './lower-exponent.ts';
+import { isOwnFile } from './places.ts';
 import { Games } from './vite/games.ts';
 import { markModule, OPENER, openerSource } from './vite/mark-module.ts';
 
@@ -74,7 +74,7 @@ function describeGames(options: RetickOptions): Plugin {
     async transform(code, id) {
       if (!isScript(id) || id.startsWith('\0') || id.includes('/node_modules/')) return undefined;
       const path = resolve(id.split('?')[0]);
-      if (isPartOfRetick(path)) return undefined;
+      if (isOwnFile(path)) return undefined;
       const role = await games.roleOf(path);
       if (!role && !/['"]retick['"]/.test(code)) return undefined;
       return markModule(code, id, role, (await this.resolve('retick', id)) !== null);
