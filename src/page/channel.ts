@@ -66,8 +66,3 @@ export function channelFor(kind: string, name: string, first?: Wire): Channel {
   }
   return channel;
 }
-
-/** Libraries probe these in ways that depend on the browser, so a replay may ask less. */
-export function isOptional(kind: string): boolean {
-  return kind === 'input' || kind === 'device' || kind === 'media';
-}

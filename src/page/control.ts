@@ -1,6 +1,7 @@
 import { encodeValue } from '../format/values.ts';
 import { applyAudible } from './apis/audio.ts';
 import { silenceMedia } from './apis/media.ts';
+import { advanceAnimations } from './css-clock.ts';
 import { type Examination, examine } from './examine.ts';
 import { realNow } from './natives.ts';
 import { publish } from './public.ts';
@@ -43,6 +44,7 @@ export function replayUnderControl({
       while (replayer.tick < tick && !replayer.stop) {
         beforeTick();
         await replayer.step();
+        if (painting) offStage(advanceAnimations);
         if (realNow() > until) return;
       }
     },

@@ -6,7 +6,6 @@ import { describeEntry, type Checks as Level } from '../journal/journal.ts';
 import { ReplayingJournal } from '../journal/replaying.ts';
 import type { Ambient } from '../sources/ambient.ts';
 import { scripts } from './apis/scripts.ts';
-import { isOptional } from './channel.ts';
 import type { Checks } from './checks.ts';
 import { drawing } from './draw-hash.ts';
 import { Ending, type Stop } from './ending.ts';
@@ -32,7 +31,14 @@ import {
   runTask,
   taskState,
 } from './tasks.ts';
-import { answerKey, planOf, type TaskPlan, type TickPlan, wireOf } from './tick-plan.ts';
+import {
+  answerKey,
+  mustBeRead,
+  planOf,
+  type TaskPlan,
+  type TickPlan,
+  wireOf,
+} from './tick-plan.ts';
 
 export type ReplayOptions = { watch?: string; checks?: Level };
 
@@ -109,7 +115,7 @@ export class PageReplayer implements Side {
     if (!threwNow && task.source !== 'start' && (drew || this.checks.touchedText || now.random))
       this.ending.notePlay();
     if (this.level === 'all') this.diverge(judgeTask(task, present.checks, now));
-    const unclaimed = [...answers.values()].find(({ kind }) => !isOptional(kind));
+    const unclaimed = [...answers.values()].find(({ kind }) => mustBeRead(kind, task));
     if (unclaimed) {
       const message = `When recorded, ${named([task])} read ${describeEntry(unclaimed)}, and now it did not.`;
       this.diverge({ check: 'journal', message });

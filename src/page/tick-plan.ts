@@ -28,6 +28,15 @@ export function answerKey(kind: string, name: string, index: unknown): string {
   return `${index} ${kind} ${name}`;
 }
 
+/**
+ * Whether it is a divergence if the game does not ask for this answer. Libraries probe a browser in
+ * ways that depend on it, above all while the page loads, so a replay may ask less of some kinds.
+ */
+export function mustBeRead(kind: string, { source }: Task): boolean {
+  if (['input', 'device', 'media', 'field'].includes(kind)) return false;
+  return source !== 'start' || !['layout', 'load', 'pixels'].includes(kind);
+}
+
 export function wireOf({ value }: Entry): Wire {
   return (value as Wire).slice(1);
 }

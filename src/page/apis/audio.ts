@@ -4,6 +4,7 @@ import { channelFor } from '../channel.ts';
 import { taskTime } from '../clock.ts';
 import { type Anything, eachMember, holderNamed, patchGetter, patchMethod } from '../patch.ts';
 import { stage } from '../stage.ts';
+import { observe } from '../stand-in.ts';
 import { offStage } from '../tasks.ts';
 import { journalCalls, journalGetters, journalValue } from './journaled.ts';
 
@@ -55,7 +56,10 @@ export function installAudio(): void {
       array.set(journalValue('media', key, () => native(array) ?? array) ?? []);
     });
   });
-  if (!stage.side.live) followRealClock();
+  for (const [place, table] of Object.entries(TIMED)) {
+    eachMember(table, (holder, key) => patchTimed(holder, key, Number(place)));
+  }
+  if (!stage.side.live) routeThroughOutputs();
 }
 
 function currentTime(context: BaseAudioContext, native: () => number): number {
@@ -75,29 +79,31 @@ function currentTime(context: BaseAudioContext, native: () => number): number {
   return time;
 }
 
-function followRealClock(): void {
-  for (const [place, table] of Object.entries(TIMED)) {
-    eachMember(table, (holder, key) => {
-      if (!Object.hasOwn(holder, key)) return;
-      patchMethod(holder, key, (self, args, native) => {
-        const given = [...args];
-        if (given[+place] > 0) given[+place] = Math.max(0, given[+place] + shift);
-        // Sounds that a seek passes over would otherwise pile up, and all play at its end.
-        const skipped =
-          key === 'start' &&
-          !stage.audible &&
-          !self.loop &&
-          self instanceof AudioBufferSourceNode &&
-          self.context instanceof AudioContext;
-        try {
-          return skipped ? undefined : native(...given);
-        } catch {
-          // Shifted times may overlap, and a skipped sound cannot be stopped.
-          return self;
-        }
-      });
-    });
-  }
+/** Whether such a call throws is journaled, since a replay's own times may overlap. */
+function patchTimed(holder: Anything, key: string, place: number): void {
+  if (!Object.hasOwn(holder, key)) return;
+  const channel = channelFor('media', key, [undefined]);
+  patchMethod(holder, key, (self, args, native) => {
+    observe(channel, { kind: 'media', name: key }, () => void native(...args));
+    const isOneShot =
+      self instanceof AudioBufferSourceNode && !self.loop && self.context instanceof AudioContext;
+    // Sounds that a seek passes over would otherwise pile up, and all play at its end.
+    const isPassedOver = key === 'start' && isOneShot && !stage.audible;
+    if (!stage.side.live && !isPassedOver) {
+      const shifted = args.map((arg, i) =>
+        i === place && arg > 0 ? Math.max(0, arg + shift) : arg,
+      );
+      try {
+        native(...shifted);
+      } catch {
+        // Only the sound is affected.
+      }
+    }
+    return self instanceof AudioParam ? self : undefined;
+  });
+}
+
+function routeThroughOutputs(): void {
   patchMethod(holderNamed('AudioNode'), 'connect', (_node, [target, ...rest], native) => {
     const isSpeaker =
       target instanceof AudioDestinationNode && target.context instanceof AudioContext;

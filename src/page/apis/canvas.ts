@@ -34,7 +34,9 @@ export function checkCalls(
     holder[key] = function checked(this: unknown, ...args: unknown[]): unknown {
       if (!inGame()) return native.apply(this, args);
       drawing.add(key, word, hashed ? hashed(args) : args);
-      return paints && !stage.painting ? undefined : native.apply(this, args);
+      if (stage.painting || !paints) return native.apply(this, args);
+      // An image that cannot be drawn must still throw.
+      return key === 'drawImage' ? native.call(this, args[0], 0, 0, 0, 0) : undefined;
     };
   });
 }

@@ -11,6 +11,7 @@ import { errorOf, errorWire } from '../wire.ts';
 
 type Arrival = { response: Response; body: ArrayBuffer } | { error: unknown };
 
+const readBody = Response.prototype.arrayBuffer;
 const NO_BODY = [101, 204, 205, 304];
 
 /** Whether a replay makes this request too. */
@@ -69,7 +70,7 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
         ? realFetch(url, { headers: init?.headers })
         : undefined;
     const done = asked
-      ?.then(async (response) => ({ response, body: await response.arrayBuffer() }))
+      ?.then(async (response) => ({ response, body: await readBody.call(response) }))
       .catch((error) => ({ error }))
       .then((arrived) => (arrival = arrived));
     const callback: Callback = makeCallback('promise', 'fetch', run, () => done && { name, done });

@@ -19,7 +19,7 @@ export function installLayout(): void {
     VisualViewport: 'width height scale offsetLeft offsetTop pageLeft pageTop',
     MediaQueryList: 'matches',
     AnimationTimeline: 'currentTime',
-    Animation: 'currentTime startTime playState pending finished ready',
+    Animation: 'currentTime startTime playbackRate playState pending finished ready',
   });
   journalCalls('layout', {
     'Document ShadowRoot': 'elementFromPoint elementsFromPoint',

@@ -1,0 +1,48 @@
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { rewriteHtml } from '../../src/host/page/rewrite-html.ts';
+import { rewriteScript } from '../../src/host/page/rewrite-script.ts';
+
+const INJECTED = '<script src="/__retick/page.js"></script>';
+const rewrite = (html, options) =>
+  rewriteHtml(html, { lowered: true, replaying: false, ...options });
+
+test.each([
+  ['<!DOCTYPE html>\r\n<HTML><HEAD lang=en>|<script>a</script>'],
+  ['<!-- <head> --><!doctype html>|<script>a</script>'],
+  ['<html>|<body><script>a</script>'],
+  ['|<canvas></canvas><script>a</script>'],
+  ['<!doctype html>|<script>a</script><html><head></head>'],
+])('the script goes first, but after the doctype: %j', (marked) => {
+  expect(rewrite(marked.replace('|', ''))).toBe(marked.replace('|', INJECTED));
+});
+
+test('lowers ** in scripts and handlers only, and keeps every line', () => {
+  const page = `<p onclick="x = a ** b && '&quot;'">2 ** 3</p><script type="x-shader">a ** b</script>
+    <script integrity="sha256-x\n" async src="a.js"></script><script>\nx = a ** b</script>`;
+  const served = rewrite(page);
+  expect(served.match(/\(a, b\)/g)).toHaveLength(2);
+  expect(served).toMatch(/>2 \*\* 3<.*x-shader">a \*\* b</);
+  expect(served).not.toMatch(/integrity|async/);
+  expect(served.split('\n')).toHaveLength(page.split('\n').length);
+  expect(rewrite(page, { lowered: false })).not.toContain('(a, b)');
+});
+
+test('a replay makes no early connection and is not sent elsewhere', () => {
+  const page =
+    '<link rel="preconnect" href="//a.test"><meta http-equiv="Refresh" content="0;//a.test">';
+  expect(rewrite(page)).toMatch(/preconnect.*Refresh/);
+  expect(rewrite(page, { replaying: true })).not.toMatch(/preconnect|Refresh/);
+});
+
+test('traced code does what it did, and tells the line of each write', () => {
+  const code = 'var a = [], n = 0\nn++\nif (n) a.push(n += 2)\nelse++n\n;[n] = [n ** 2]';
+  const lines = [];
+  const page = { __retickWrote: (value, _file, line) => lines.push(line) && value };
+  runInNewContext(rewriteScript(code, { file: 'a.js', firstLine: 10 }), page);
+  expect([page.n, [...page.a], lines]).toEqual([9, [3], [11, 12, 12, 14]]);
+});
+
+test('leaves code that does not parse to the browser', () => {
+  expect(rewriteScript('a ** import(')).toBe('a ** import(');
+});

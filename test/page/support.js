@@ -1,0 +1,125 @@
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll } from 'vitest';
+import { FileReader } from '../../src/format/file-reader.ts';
+import { toJson } from '../../src/format/json.ts';
+import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
+import { recordPage } from '../../src/host/page/record.ts';
+import { openPageVerifier } from '../../src/host/page/verifier.ts';
+
+export const PIXEL = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
+  'base64',
+);
+
+export function html(body, script = '') {
+  return `<!doctype html>\n<html><head><meta charset="utf-8"></head>\n<body>${body}\n<script>${script}</script></body></html>`;
+}
+
+/** Everything that a file holds, as text to search. */
+export function decoded(bytes) {
+  const reader = new FileReader(bytes);
+  const entries = [...reader.records()].flatMap((record) => record.entries);
+  return toJson([reader.header, entries]);
+}
+
+/** Waits in the page for a condition on the game's state. */
+export function reach(page, condition) {
+  return page.waitForFunction(`(() => { try { return ${condition}; } catch {} })()`, {
+    polling: 20,
+    timeout: Number(process.env.T ?? 90_000),
+  });
+}
+
+/**
+ * One folder of pages, with one browser that records and one of each engine that replays. Browsers
+ * are slow to start, so a test file shares them. Every page keeps what is watched in `state`.
+ */
+export function workshop() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'retick-pages-')));
+  const target = { path: join(root, 'site'), kind: 'page', watch: 'state' };
+  const verifiers = new Map();
+  let launching;
+  let takes = 0;
+  const place = (name) => {
+    const path = join(target.path, name);
+    mkdirSync(dirname(path), { recursive: true });
+    return path;
+  };
+  const write = (files) => {
+    for (const [name, contents] of Object.entries(files)) writeFileSync(place(name), contents);
+  };
+  write({ 'index.html': '' });
+  afterAll(async () => {
+    for (const verifier of verifiers.values()) await (await verifier).close();
+    await (await launching)?.close();
+    rmSync(root, { recursive: true, force: true });
+  });
+
+  /** A tab with empty storage, in another time zone and at another size than any replay. */
+  async function newTab() {
+    launching ??= launchPuppeteer('chromium', { TZ: 'Asia/Kolkata' });
+    const context = await (await launching).createBrowserContext();
+    const page = await context.newPage();
+    await page.setViewport({ width: 640, height: 480, hasTouch: false });
+    return page;
+  }
+
+  async function record(play, { before, query = '' } = {}) {
+    const page = await newTab();
+    const stop = new AbortController();
+    const output = join(root, `${++takes}.retick`);
+    const said = [];
+    let recorded;
+    let failure;
+    const onListening = (url) => {
+      const session = async () => {
+        await before?.(page, url);
+        await page.goto(url + query);
+        await play(page);
+      };
+      session()
+        .catch((error) => (failure = error))
+        .finally(() => stop.abort());
+    };
+    const onRecorded = (outcome) => (recorded = outcome);
+    const say = (line) => said.push(line);
+    await recordPage(target, {
+      port: 0,
+      signal: stop.signal,
+      options: {},
+      destination: { output },
+      onListening,
+      onRecorded,
+      say,
+    });
+    await page.browserContext().close();
+    if (failure) throw failure;
+    return { ...recorded, bytes: readFileSync(recorded.file), said: said.join('\n') };
+  }
+
+  async function verify(engine, bytes, options = {}) {
+    if (!verifiers.has(engine)) verifiers.set(engine, openPageVerifier(target, engine));
+    return (await verifiers.get(engine)).verify(bytes, options);
+  }
+
+  /** Changes one rule of a file, which must hold the old text. */
+  function change(name, from, to) {
+    const text = readFileSync(place(name), 'utf8');
+    if (!text.includes(from)) throw new Error(`${name} does not hold ${from}`);
+    writeFileSync(place(name), text.replace(from, to));
+  }
+
+  const copy = (from, name) => cpSync(from, place(name), { recursive: true });
+  const remove = (name) => rmSync(place(name));
+  return { root, target, write, copy, remove, change, newTab, record, verify };
+}
