@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { retick, scratch, until } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';
-import { descendantsOf, probeFolder, startVerify, statusesOf, survivorsOf } from './support.js';
+import { probeFolder, startVerify, statusesOf, survivorsOf } from './support.js';
 
 const hangingPid = ({ output }) => until(() => Number(/hanging in (\d+)/.exec(output.stderr)?.[1]));
 
@@ -73,10 +73,11 @@ test('a header that inflates to megabytes does not flood the output', async () =
 });
 
 test('a file whose process is killed from outside is run again', async () => {
-  const { cwd } = await probeFolder({ 'a.retick': { fault: 'log', pauseMs: 30 } });
-  const verify = startVerify(cwd, 'a.retick');
-  await until(() => verify.output.stderr.includes('a line from the game'));
-  for (const pid of descendantsOf(verify.child.pid)) process.kill(pid, 'SIGKILL');
+  const { cwd } = await probeFolder({ 'a.retick': { fault: 'hang' } });
+  const verify = startVerify(cwd, 'a.retick', '--tick-timeout', 1000);
+  const pid = await hangingPid(verify);
+  writeFileSync(join(cwd, 'mended'), '');
+  process.kill(pid, 'SIGKILL');
   expect(statusesOf(await verify.ended)).toEqual(['a.retick match']);
 });
 

@@ -1,9 +1,12 @@
 // A small game that misbehaves at tick 5 as its params say, but only where FAULTS is set.
+import { existsSync } from 'node:fs';
+
 const hoard = [];
 let ticksOfThisInstance = 0;
 
 const FAULTS = {
   hang() {
+    if (existsSync('mended')) return;
     console.log(`hanging in ${process.pid}`);
     for (;;);
   },
