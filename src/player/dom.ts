@@ -1,3 +1,4 @@
+import { natively } from '../sources/ambient.ts';
 import { ICONS, type IconName } from './icons.ts';
 
 type Child = Node | string | false | undefined;
@@ -82,6 +83,11 @@ export function clockText(ms: number, hundredths = false): string {
   return `${start}:${two((ms / 1000) % 60)}${hundredths ? `.${two((ms / 10) % 100)}` : ''}`;
 }
 
+/** Natively, since a game's loader may have the globals while it waits for something. */
+export function numberText(value: number): string {
+  return natively(() => value.toLocaleString('en-US'));
+}
+
 export function tickText(tick: number): string {
-  return `tick ${tick.toLocaleString('en-US')}`;
+  return `tick ${numberText(tick)}`;
 }

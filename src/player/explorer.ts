@@ -8,6 +8,7 @@ import { realNow } from '../sources/turns.ts';
 export class Explorer extends Seeker {
   /** The divergence that the viewer chose to go past. */
   private excused: Verdict | undefined;
+  private scout: Playback | 'loading' | 'failed' | undefined;
 
   override get verdict(): Verdict | undefined {
     const verdict = super.verdict;
@@ -36,16 +37,15 @@ export class Explorer extends Seeker {
   }
 
   /** Logs hashes and shelves snapshots ahead of the viewer. False when it can go no further. */
-  async lookAhead(budgetMs: number): Promise<boolean> {
+  lookAhead(budgetMs: number): boolean {
     if (this.ending || this.fault || !this.shelf.isOpen) return false;
     if (this.lead === this.viewer) {
-      // An instance of its own, so that looking ahead cannot disturb what is shown.
-      this.lead = await this.open();
-      return true;
+      this.sendScout();
+      return this.scout !== 'failed';
     }
     const { lastTick } = this.lead.reader;
     const deadline = realNow() + budgetMs;
-    if (this.cleanTick !== undefined) return this.survey(lastTick, deadline);
+    if (this.restored) return this.survey(lastTick, deadline);
     return this.run(this.lead, lastTick, deadline);
   }
 
@@ -59,6 +59,20 @@ export class Explorer extends Seeker {
     this.playTo(0);
   }
 
+  /** An instance of its own cannot disturb what is shown. Play does not wait for it to load. */
+  private sendScout(): void {
+    if (typeof this.scout === 'object') {
+      this.lead = this.scout;
+      this.scout = undefined;
+    } else if (this.scout === undefined) {
+      this.scout = 'loading';
+      const loading = this.open().catch(() => 'failed' as const);
+      void loading.then((scout) => {
+        this.scout = scout;
+      });
+    }
+  }
+
   protected override advance(playback: Playback): TickRecord | undefined {
     if (this.excused) playback.journal.checks = 'none';
     const record = playback.advance();
@@ -69,6 +83,6 @@ export class Explorer extends Seeker {
   }
 
   protected override agrees(playback: Playback): boolean {
-    return (this.unchecked && this.cleanTick === undefined) || super.agrees(playback);
+    return (this.unchecked && !this.restored) || super.agrees(playback);
   }
 }

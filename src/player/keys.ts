@@ -82,6 +82,5 @@ export function runKey(event: KeyboardEvent, commands: Commands): void {
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.closest('dialog')) return true;
-  if (target.matches('select')) return /^( |Home|End|\d)$/.test(key);
   return key === ' ' && target.matches('button:focus-visible');
 }

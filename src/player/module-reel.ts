@@ -100,7 +100,7 @@ export class ModuleReel implements Reel {
     return this.explorer.seek(tick, seek);
   }
 
-  lookAhead(budgetMs: number): Promise<boolean> {
+  async lookAhead(budgetMs: number): Promise<boolean> {
     return this.explorer.lookAhead(budgetMs);
   }
 

@@ -34,10 +34,16 @@ export class ServerLink {
   readonly page = randomName();
   /** Set once the command has said that it is ending. */
   ended = false;
+  private events: EventSource | undefined;
 
-  /** `onStop` is called when the command is interrupted. */
-  constructor(onStop: () => void) {
+  /**
+   * Says that the page is there, until it closes. `onStop` is called if the command is interrupted.
+   * Only a page that records does this, since a browser keeps few connections to one server.
+   */
+  attend(onStop: () => void): void {
+    if (this.events) return;
     const events = new EventSource(`${ROUTES.presence}?page=${this.page}`);
+    this.events = events;
     events.onmessage = () => {
       this.ended = true;
       onStop();

@@ -1,5 +1,5 @@
 import { printable } from '../format/text.ts';
-import { element, icon } from './dom.ts';
+import { element, icon, numberText } from './dom.ts';
 import { type Part, pathOf, textOf } from './state-picture.ts';
 
 const PAGE_ROWS = 100;
@@ -53,7 +53,7 @@ export class StateTree {
     const left = part.children.size - count;
     if (left <= 0) return rows;
     const more = this.row(`${path}…`, depth, () => this.unfolded.set(path, 3 * count));
-    more.append(element('span', { class: 'label' }, `${left.toLocaleString('en-US')} more…`));
+    more.append(element('span', { class: 'label' }, `${numberText(left)} more…`));
     return [...rows, more];
   }
 

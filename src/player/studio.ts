@@ -25,7 +25,8 @@ export class Studio {
   constructor(game: GameSource, setup: Setup) {
     this.game = game;
     this.setup = setup;
-    if (!setup.assets) this.server = new ServerLink(() => this.live?.stop());
+    if (!setup.assets) this.server = new ServerLink();
+    if (setup.record) this.attend();
     addEventListener('popstate', () => location.search !== this.search && location.reload());
     // A page that was left has ended its recording.
     addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
@@ -59,12 +60,17 @@ export class Studio {
   }
 
   private async takeOver({ explorer, openRun }: ModuleReel, seek: Seek): Promise<void> {
+    this.attend();
     const upload = this.newUpload(true);
     const run = await takeOver(explorer, await openRun(), (piece) => upload?.add(piece), seek);
     if (!run) return;
     upload?.start();
     this.player?.close();
     void this.play(run, upload);
+  }
+
+  private attend(): void {
+    this.server?.attend(() => this.live?.stop());
   }
 
   private newUpload(takenOver: boolean): Upload | undefined {

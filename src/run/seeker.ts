@@ -18,6 +18,8 @@ export type SeekOptions = {
 };
 
 const SNAPSHOT_BYTES = 256_000_000;
+/** A tick's check has 8 bits, so this many more ticks make sure of it. */
+const CONFIRMING_TICKS = 8;
 const NEVER = Number.POSITIVE_INFINITY;
 const UNSTEADY =
   'The state differs from when this tick was replayed before. ' +
@@ -28,6 +30,9 @@ const UNSTEADY =
  * callback may close over the old state), so only a run that was never restored, the lead, meets
  * new ticks, and it logs their hashes. Wherever the viewer lands, its hash must be the logged one.
  * If it is not, all that came after the first restore is dropped, and play starts again from 0.
+ *
+ * The viewer could disturb a lead with which it shares an instance, through module variables. The
+ * recording's checks would show that; where it lacks them, the lead gets an instance of its own.
  */
 export class Seeker {
   /** The run that is shown. */
@@ -67,6 +72,10 @@ export class Seeker {
 
   get verdict(): Verdict | undefined {
     return this.fault ?? (this.viewer.tick === this.ending?.tick ? this.ending.verdict : undefined);
+  }
+
+  protected get restored(): boolean {
+    return this.cleanTick !== undefined;
   }
 
   setSpeaker(speaker: Speaker | undefined): void {
@@ -123,7 +132,8 @@ export class Seeker {
       if (playback.tick < this.hashes.lastTick) this.advance(playback);
       else this.runNewTick(playback);
       const near = playback === this.viewer && target - playback.tick < 4 * CLOSE_TICKS;
-      if (!playback.stop) this.shelf.offer(playback.simulation, near);
+      const keepsApart = playback !== this.viewer && this.restored && !this.checksEachTick;
+      if (!playback.stop && !keepsApart) this.shelf.offer(playback.simulation, near);
       if (deadline !== NEVER && realNow() > deadline) break;
     }
     return (!playback.stop || playback.tick === this.ending?.tick) && this.agrees(playback);
@@ -133,12 +143,12 @@ export class Seeker {
   protected survey(target: number, deadline: number): boolean {
     const { lead } = this;
     if (!this.isNew(target) || this.frontRunner === this.viewer) return true;
-    if (this.cleanTick !== undefined) {
+    if (this.restored) {
       // A stale callback of the viewer's may have changed it meanwhile.
       lead.lastHash = undefined;
       if (lead.stop || !this.agrees(lead)) return false;
     }
-    return this.run(lead, target, deadline);
+    return this.run(lead, this.horizonOf(target), deadline);
   }
 
   protected advance(playback: Playback): TickRecord | undefined {
@@ -167,12 +177,21 @@ export class Seeker {
   }
 
   private get frontRunner(): Playback {
-    const viewerLeads = this.cleanTick === undefined && this.viewer.tick >= this.lead.tick;
+    const viewerLeads = !this.restored && this.viewer.tick >= this.lead.tick;
     return viewerLeads ? this.viewer : this.lead;
   }
 
+  private get checksEachTick(): boolean {
+    return this.viewer.journal.checks === 'all' && this.viewer.header.checkEvery === 1;
+  }
+
+  /** How far the lead must have come before the viewer can trust the log at `tick`. */
+  private horizonOf(tick: number): number {
+    return tick > (this.cleanTick ?? NEVER) ? tick + CONFIRMING_TICKS : tick;
+  }
+
   private isNew(tick: number): boolean {
-    return tick > this.hashes.lastTick && !this.ending;
+    return this.horizonOf(tick) > this.hashes.lastTick && !this.ending;
   }
 
   /** Moves the viewer on, into new ticks only if it leads. */
@@ -204,18 +223,18 @@ export class Seeker {
     return snapshot && snapshot.tick > this.viewer.tick + CLOSE_TICKS ? snapshot : undefined;
   }
 
-  /** One to fall back on, and one more to be the viewer if the present one has to lead. */
+  /** One to fall back on, and at the first restore one more, since there are two runs from then. */
   private sparesFor(target: number): number {
     const jump = this.jumpFor(target);
     if (!jump) return 0;
-    return jump !== 'restart' && this.frontRunner === this.viewer ? 2 : 1;
+    return jump === 'restart' || this.restored ? 1 : 2;
   }
 
   private restore(snapshot: Shelved): boolean {
-    if (this.frontRunner === this.viewer) {
+    if (!this.restored && (this.frontRunner === this.viewer || !this.checksEachTick)) {
       if (this.lead !== this.viewer) discard(this.lead);
-      this.lead = this.viewer;
-      this.viewer = this.spares.pop() as Playback;
+      const both = [this.viewer, this.spares.pop() as Playback];
+      [this.lead, this.viewer] = this.checksEachTick ? both : both.reverse();
     }
     const { viewer } = this;
     this.cleanTick ??= this.hashes.lastTick;
@@ -235,7 +254,7 @@ export class Seeker {
   /** After a run went wrong. False if no restore can be to blame, so that it is the game's fault. */
   private recover(): boolean {
     const { viewer, lead } = this;
-    if (this.cleanTick === undefined) {
+    if (!this.restored) {
       const message = viewer.stop?.message || UNSTEADY;
       this.fault = viewer.verdict({ ...viewer.stop, status: 'diverged', tick: this.tick, message });
       return false;
@@ -250,8 +269,8 @@ export class Seeker {
     playback.running = this.hashes.running;
     const record = this.advance(playback);
     if (record) playback.check(record);
-    const inDoubt = this.cleanTick !== undefined && playback.stop?.status === 'diverged';
-    if (inDoubt) return;
+    // It is in doubt until a clean run has met it too.
+    if (this.restored && playback.stop?.status === 'diverged') return;
     if (playback.tick > this.hashes.lastTick) this.hashes.push(hashOf(playback));
     for (const entry of record?.entries ?? []) {
       if (isFact(baseKind(entry.kind))) this.facts.push(entry);

@@ -223,6 +223,14 @@ test('it warns of a changed build, stops at the divergence, and can go on unchec
   await reaches(TICKS);
 });
 
+test('a game whose module waits for something as it loads seeks like any other', async () => {
+  const game = `await new Promise((wake) => setTimeout(wake, 100));\n${gameWith()}`;
+  const { page, reaches } = await player({ game, hash: '#tick=2000' });
+  await reaches(2000);
+  await page.keyboard.press('[');
+  await reaches(1800);
+});
+
 test('a slow seek shows its progress, and can be cancelled', async () => {
   const slow = 'if (globalThis.slow) for (const end = slow() + 30; slow() < end; );';
   const before = 'globalThis.slow = performance.now.bind(performance)';

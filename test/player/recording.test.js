@@ -1,10 +1,14 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
 import { cardBox, middleOf, plotMiddle, SCREEN } from '../../examples/garden/layout.ts';
 import { FileReader } from '../../src/format/file-reader.ts';
-import { ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
+import { CLI, ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
 import { chunksOf } from '../support/files.js';
+import { need } from '../support/needs.js';
 import {
   bytesOf,
   noticeWith,
@@ -156,15 +160,23 @@ test('a reload after Stop shows the same recording, and New game starts another'
   ).toBeGreaterThan(1);
 });
 
-test('a full disk is reported in the page and in the terminal', async (context) => {
-  if (!existsSync('/dev/full')) context.skip('this system has no /dev/full');
-  const { page, command } = await recording(probe(), '-o', '/dev/full', '--force');
-  expect(await noticeWith(page, 'not being saved')).toContain('no space left');
-  await until(() => command.output.stderr.includes('no space left'));
+test('a disk with no more room is reported in the page and in the terminal', async (context) => {
+  need(context, process.platform !== 'win32', 'a shell with ulimit');
+  const noise = "ctx.assert('noise', Array.from({ length: 30 }, Math.random))";
+  const cwd = scratch({ 'game.js': probe({ update: noise }) });
+  const record = [CLI, 'record', 'game.js', '--no-open', '--port', '0', '-o', 'a.retick'];
+  const limited = ['-c', 'ulimit -f 8 && exec "$@"', 'sh', process.execPath, ...record];
+  const child = spawn('sh', limited, { cwd });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const ended = Promise.all([once(child, 'close'), text(child.stderr)]);
+  const page = await openTab(String(await once(child.stdout, 'data')).trim());
+  expect(await noticeWith(page, 'not being saved')).toContain('file too large');
   await press(page, 'Stop');
   await noticeWith(page, 'The replay matches');
-  await page.close();
-  expect((await command.ended).code).toBe(2);
+  child.kill('SIGINT');
+  const [[code], stderr] = await ended;
+  expect([code, stderr]).toEqual([2, expect.stringContaining('a.retick: file too large')]);
+  expect((await verdictOf(cwd, 'a.retick')).status).toBe('incomplete');
 });
 
 test.each([

@@ -54,6 +54,18 @@ function moduleCounter() {
   };
 }
 
+/** Running its ticks twice moves a module variable, which shows in the state only much later. */
+function hiddenTimer() {
+  let ticks = 0;
+  return {
+    setup: () => ({ rolls: 0, alarms: 0 }),
+    update(state, ctx) {
+      state.rolls += ctx.random.int(6);
+      if (++ticks === 650) state.alarms++;
+    },
+  };
+}
+
 function brittleType(failing) {
   class Box {
     #value;
@@ -94,6 +106,7 @@ describe.each([
   ['callbacks that close over the state', closure(1)],
   ['a callback that fires only now and then', closure(310)],
   ['a counter outside the state', moduleCounter],
+  ['a timer outside the state', hiddenTimer],
   ['a type that cannot be restored', () => brittleType('restore')],
   ['a type that cannot be saved', () => brittleType('save')],
 ])('%s', (_, game) => {
@@ -128,6 +141,34 @@ test('a stale callback is caught with no checks to catch it', async () => {
   const replay = await play(game, bytes, { checks: 'none' });
   for (const tick of [200, 100, 400]) await replay.seek(tick);
   expect(replay.hash()).toBe(hashes[400]);
+});
+
+test.each([0, 1, 60])(
+  'a rewind that leaves no trace in the state spoils no later seek, with checkEvery %i',
+  async (checkEvery) => {
+    const { bytes, hashes } = await recorded(hiddenTimer, { checkEvery });
+    const replay = await play(hiddenTimer, bytes);
+    for (const tick of [200, 100, 649]) await replay.seek(tick);
+    expect(replay.hash()).toBe(hashes[649]);
+  },
+);
+
+test('a wrong tick whose 8-bit check passes by chance is not landed on', async () => {
+  const game = (counter) => ({
+    setup: () => ({ alarm: 0 }),
+    update(state, ctx) {
+      if (++counter.ticks === 100) state.alarm = ctx.params;
+    },
+  });
+  // After this rewind the alarm is four ticks early. One alarm in 256 fools that tick's check.
+  for (let params = 1; ; params++) {
+    const { bytes } = await recordTicks(game({ ticks: 0 }), 110, { params });
+    if ((await verify(game({ ticks: 4 }), bytes)).tick === 96) continue;
+    const replay = await play(() => game({ ticks: 0 }), bytes);
+    for (const tick of [60, 36, 96]) await replay.seek(tick);
+    expect([replay.tick, replay.state.alarm]).toEqual([96, 0]);
+    return;
+  }
 });
 
 test('a seek to a visited tick runs a few ticks, not all of them', async () => {

@@ -83,7 +83,7 @@ test('looking ahead finds a divergence, and leaves the viewer as it was', async 
   const { explorer } = await explore(walker({ wrongAt: 150 }));
   explorer.playTo(10);
   const { state } = explorer.viewer.simulation;
-  while (await explorer.lookAhead(5));
+  while (explorer.lookAhead(5)) await new Promise(setImmediate);
   expect([explorer.divergedTick, explorer.tick, explorer.verdict]).toEqual([150, 10, undefined]);
   expect(explorer.viewer.simulation.state).toBe(state);
   expect(explorer.shelf.before(149).tick).toBeGreaterThan(100);

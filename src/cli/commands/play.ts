@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { RetickError } from '../../format/errors.ts';
 import { bundleGame } from '../../host/bundle.ts';
 import { playPage } from '../../host/page/play.ts';
 import type { Recorded } from '../../host/record-headless.ts';
@@ -36,6 +37,9 @@ export function addPlay(program: Command): void {
 
 async function run(game: string, file: string | undefined, flags: Flags): Promise<void> {
   const target = targetOf(game, flags);
+  if (target.kind === 'page' && flags.local !== undefined) {
+    throw new RetickError('usage', '--local is for module games, and this is a page.');
+  }
   const session = sessionOf(flags);
   if (target.kind === 'page') return playPage(target, file, session);
   const onRecorded = ({ file, ticks, result, thrown, at }: Recorded): void => {

@@ -79,6 +79,7 @@ class GameSite {
     for (const page of pages) page.end();
     await intake.reported();
     if (intake.failure) throw intake.failure;
+    if (purpose.record && intake.ended === 0) this.session.say('Nothing was recorded.');
   }
 
   async handle({ url, request, response }: Exchange): Promise<Reply | undefined> {
