@@ -3,7 +3,7 @@ import { typeName } from '../format/text.ts';
 import { digestText } from '../state/digest.ts';
 
 /** A longer array is sampled evenly, which bounds the cost of a frame. */
-const MAX_ELEMENTS = 16_384;
+const MAX_ELEMENTS = 65_536;
 const NAN = 0x7ff80000;
 
 const float = new Float64Array(1);

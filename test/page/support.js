@@ -16,10 +16,7 @@ import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
 import { recordPage } from '../../src/host/page/record.ts';
 import { openPageVerifier } from '../../src/host/page/verifier.ts';
 
-export const PIXEL = Buffer.from(
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
-  'base64',
-);
+export { PIXEL } from './games/assemble.js';
 
 export function html(body, script = '') {
   return `<!doctype html>\n<html><head><meta charset="utf-8"></head>\n<body>${body}\n<script>${script}</script></body></html>`;
@@ -36,7 +33,7 @@ export function decoded(bytes) {
 export function reach(page, condition) {
   return page.waitForFunction(`(() => { try { return ${condition}; } catch {} })()`, {
     polling: 20,
-    timeout: Number(process.env.T ?? 90_000),
+    timeout: 90_000,
   });
 }
 
