@@ -48,7 +48,7 @@ local function jar(g, caught)
   g:fill()
   g:stroke()
   for i = 1, math.min(caught, 40) do
-    disc(g, JAR.x - 18 + i * 23 % 37, JAR.y + 27 - i * 17 % 46, 1.8, "#eaffa6")
+    disc(g, JAR.x + 19 * math.sin(i * i), JAR.y + 5 + 23 * math.cos(i * 2.4), 1.8, "#eaffa6")
   end
 end
 

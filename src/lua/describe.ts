@@ -7,7 +7,6 @@ import {
   isNil,
   isString,
   Node,
-  Phase,
   Table,
   Tag,
   Thread,
@@ -55,8 +54,8 @@ const YIELDED = 1;
 /**
  * A Lua state as plain data, for the hash. What it gives is part of the file format.
  * Keys are sorted, lists start at index 1, and what JavaScript cannot tell apart becomes a string
- * as Lua would print it: `2.0`, `"\255"`, `<function>`. Metatables and upvalues are left out, as a
- * JavaScript game's prototypes and closures are.
+ * as Lua would print it: `2.0`, `"\255"`, `<function>`. Methods, metatables and upvalues are left
+ * out, as a JavaScript game's prototypes and closures are.
  */
 export class Describer {
   private readonly vm: Vm;
@@ -162,7 +161,7 @@ export class Describer {
     const end = heap.nodesEnd(table);
     for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
       if (isNil(bytes[node + Value.tag])) continue;
-      if (isMethod(heap, table, node, bytes[node + Node.keyTag])) continue;
+      if (isMethod(heap, node, bytes[node + Node.keyTag])) continue;
       const same = slots[count] === node && strings[count++] === words[(node + Node.key) >> 2];
       if (!same || !isString(bytes[node + Node.keyTag])) return false;
     }
@@ -175,7 +174,7 @@ export class Describer {
     const [keys, slots, strings]: [Key[], number[], number[]] = [[], [], []];
     let needsMap = false;
     heap.eachEntry(table, (slot, at, keyTag) => {
-      if (needsMap || isMethod(heap, table, slot, keyTag)) return;
+      if (needsMap || isMethod(heap, slot, keyTag)) return;
       const string = keyTag && isString(keyTag) ? heap.word(at) : 0;
       const index = keyTag === undefined ? at : keyTag === Tag.integer && heap.integerAt(at);
       // As a property, a string of digits would be taken for an integer.
@@ -228,7 +227,7 @@ export class Describer {
     const { heap } = this;
     const entries: { key: unknown; id: number; slot: number }[] = [];
     heap.eachEntry(table, (slot, at, keyTag) => {
-      if (isMethod(heap, table, slot, keyTag)) return;
+      if (isMethod(heap, slot, keyTag)) return;
       if (keyTag === undefined) entries.push({ key: at, id: 0, slot });
       else {
         const hasId = keyTag & COLLECTABLE && !isString(keyTag);
@@ -245,9 +244,9 @@ export class Describer {
   }
 }
 
-/** A class or a module that the state points at may gain a function and still be the same. */
-function isMethod(heap: Heap, table: number, slot: number, keyTag = 0): boolean {
-  return isFunction(heap.tagAt(slot)) && isString(keyTag) && heap.phaseOf(table) === Phase.loading;
+/** Methods are code, not state: an object or a class may gain one and still be the same. */
+function isMethod(heap: Heap, slot: number, keyTag = 0): boolean {
+  return isFunction(heap.tagAt(slot)) && isString(keyTag);
 }
 
 /**
@@ -261,7 +260,7 @@ function lastOfList(heap: Heap, table: number): number {
   for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {
     if (isNil(bytes[node + Value.tag])) continue;
     const keyTag = bytes[node + Node.keyTag];
-    if (isMethod(heap, table, node, keyTag)) continue;
+    if (isMethod(heap, node, keyTag)) continue;
     const key = keyTag === Tag.integer && heap.integerAt(node + Node.key);
     if (typeof key !== 'number' || key < 1) return -1;
     last = Math.max(last, key);

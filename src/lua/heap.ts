@@ -16,10 +16,8 @@ export const COLLECTABLE = 0x40;
 /** What Lua code is running for. An object keeps the phase that made it. */
 export const Phase = {
   tick: 0,
-  /** The top level of a module, and the start of the VM. */
-  loading: 1,
   /** `draw`, `result`, and the bodies of `sync` and `task`, none of which a replay repeats. */
-  aside: 2,
+  aside: 1,
 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
 

@@ -10,6 +10,7 @@
 (import "retick" "label" (func $label (param i32) (result i32)))
 
 ;; Definitions
+;; 0 in a tick, and 1 in code that a replay may skip.
 (global $phase (export "phase") (mut i32) (i32.const 0))
 (global $seed (export "seed") (mut i32) (i32.const 0))
 (global $madeByHost (export "madeByHost") (mut i32) (i32.const 0))
@@ -42,7 +43,7 @@
 ;; other function allocates, and defining one more function moves none of them.
 (func $nextId (param $L i32) (param $type i32) (result i32)
   (local $call i32) (local $maker i32) (local $prototype i32) (local $counter i32)
-  (if (i32.eq (global.get $phase) (i32.const 2))
+  (if (global.get $phase)
     (then
       (global.set $madeAside (i32.add (global.get $madeAside) (i32.const 1)))
       (return (global.get $madeAside))))
@@ -85,7 +86,7 @@
       (i32.lt_u (i32.sub (i32.and (local.get $type) (i32.const 15)) (i32.const 5)) (i32.const 4))
       (then (call $nextId (local.get $L) (local.get $type)))
       (else (i32.const 0))))
-  (if (i32.and (i32.eq (local.get $type) (i32.const 5)) (i32.ne (global.get $phase) (i32.const 2)))
+  (if (i32.and (i32.eq (local.get $type) (i32.const 5)) (i32.eqz (global.get $phase)))
     (then (global.set $tables (i32.add (global.get $tables) (i32.const 1)))))
   (local.get $object))
 

@@ -138,12 +138,7 @@ export const SERVICES: Readonly<Record<string, Service>> = {
     heap.setWord(heap.word(heap.slot(thread, 1)) + Header.id, id);
     return 0;
   },
-  /** Sets the phase unless it is `aside`, and returns what it was. */
-  phase: converting(({ vm: { lua } }, phase?: Phase) => {
-    const before = lua.phase.value;
-    if (phase !== undefined && before !== Phase.aside) lua.phase.value = phase;
-    return before;
-  }),
+  in_tick: converting(({ vm }) => vm.lua.phase.value === Phase.tick),
   collect({ vm }, thread) {
     vm.collector.collectOpenly(() => vm.protectedCall(thread, 0));
     return 0;

@@ -173,7 +173,6 @@ export class LuaState {
 
   private during(context: Context, run: () => void): void {
     this.context = context;
-    this.vm.lua.phase.value = Phase.tick;
     try {
       run();
     } finally {
@@ -198,7 +197,6 @@ export class LuaState {
   private startRuntime(seed: number): void {
     const { vm } = this;
     const { lua, main } = vm;
-    lua.phase.value = Phase.loading;
     lua.luaL_openlibs(main);
     vm.pushString(main, RUNTIME.start);
     lua.luaL_loadstring(main, lua.lua_tolstring(main, -1, 0));

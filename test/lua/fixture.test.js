@@ -15,7 +15,7 @@ const MATCH = {
   header: { formatVersion: 1 },
   result: {
     order: '03c2ee5e5249ec72',
-    text: '36e3ef7cb8133c0b',
+    text: '6f8c4d24a56dba64',
     date: 'Sun Mar 31 03:00:03 2024 +0200 1711846803',
   },
 };

@@ -154,12 +154,10 @@ test('__pairs, lists and a bad key to next are as the manual says', async () => 
 });
 
 test.for(['{ speed = 2 }', '{}', '{ 1, 2 }', '{ [true] = 1 }'])(
-  'a class %s that the state points at may gain a method, but not a value',
+  'an object %s in the state may gain a method, but not a value',
   async (fields) => {
     const source = (member) => `
-    local Unit = ${fields}
-    ${member}
-    function setup() return { class = Unit, x = 0 } end
+    function setup() local Unit = ${fields} ${member} return { unit = Unit, x = 0 } end
     function update(state) state.x = state.x + 1 end`;
     const { bytes } = await recordTicks(gameOf(source('')), 3);
     expect((await verify(gameOf(source('function Unit.rest() end')), bytes)).status).toBe('match');

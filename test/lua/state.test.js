@@ -23,15 +23,15 @@ test('the hash tells apart all that Lua can', async () => {
       '"\\u{ff}"',
     ],
     ...[
-      'print',
-      '"<function>"',
+      '{ print }',
+      '{ "<function>" }',
       'coroutine.create(print)',
       '{ 1 }',
       '{ ["1"] = 1 }',
       '{ [0] = 1 }',
     ],
     ...['{ nil, 1 }', '{ [-1] = 1 }', '{ [true] = 1 }', '{ [{ 1 }] = 1 }', '{ [{ 2 }] = 1 }'],
-    ...['{ [print] = 1 }', '{ [print] = 1, [next] = 1 }', '{ f = print }', '{ shared, shared }'],
+    ...['{ [print] = 1 }', '{ [print] = 1, [next] = 1 }', '{ shared, shared }'],
     ...['{ {}, {} }', '{ __proto__ = 1 }', 'finished'],
   ];
   const prelude =

@@ -1,5 +1,5 @@
 -- What the host calls, and the handler of their errors.
-local host, ctx, tasks, view, compile, run_module, periodic_collection = ...
+local host, ctx, tasks, view, compile, periodic_collection = ...
 
 local globals, type, rawget, tostring, pcall = _G, type, rawget, tostring, pcall
 local getmetatable, traceback = debug.getmetatable, debug.traceback
@@ -33,7 +33,7 @@ end
 
 function calls.setup(entry, params)
   ctx.params = params
-  run_module(compile(entry))
+  compile(entry)()
   required("update")
   state = required("setup")(ctx)
   return state

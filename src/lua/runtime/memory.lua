@@ -1,7 +1,6 @@
 -- `collectgarbage`, with answers that do not depend on bytes.
 local host = ...
 
-local ASIDE = 2
 local PERIOD_TICKS = 60
 local KIB_PER_TABLE = 0.125
 
@@ -12,7 +11,7 @@ local settings = { setpause = 200, setstepmul = 100 }
 function collectgarbage(option, value)
   option = option or "collect"
   -- Code that a replay may skip gets its answers, and changes nothing.
-  local acts = host.phase() ~= ASIDE
+  local acts = host.in_tick()
   if option == "collect" or option == "step" then
     if acts then host.collect(collect) end
     return option == "step" or 0

@@ -1,9 +1,7 @@
 -- `require`, `dofile` and `loadfile`, over the game's own files.
 local host = ...
 
-local LOADING = 1
-
-local load, error, setmetatable, concat = load, error, setmetatable, table.concat
+local load, error, concat = load, error, table.concat
 local gsub, gmatch, package = string.gsub, string.gmatch, package
 
 local function compile(path, mode, ...)
@@ -20,17 +18,10 @@ local function compile_or_fail(path)
   return chunk or error(problem, 0)
 end
 
-local restores_phase = { __close = function(outer) host.phase(outer.phase) end }
-
-local function run_module(chunk, ...)
-  local _ <close> = setmetatable({ phase = host.phase(LOADING) }, restores_phase)
-  return chunk(...)
-end
-
 loadfile = compile
 
 function dofile(path)
-  return run_module(compile_or_fail(path))
+  return compile_or_fail(path)()
 end
 
 function package.searchpath(name, path, separator, replacement)
@@ -51,12 +42,11 @@ local searchpath = package.searchpath
 local function search_files(name)
   local file, problem = searchpath(name, package.path)
   if not file then return problem end
-  local chunk = compile_or_fail(file)
-  return function(...) return run_module(chunk, ...) end, file
+  return compile_or_fail(file), file
 end
 
 package.path = "?.lua;?/init.lua"
 package.cpath = ""
 package.searchers = { package.searchers[1], search_files }
 
-return compile_or_fail, run_module
+return compile_or_fail

@@ -16,8 +16,8 @@ end
 
 local periodic_collection = run("memory")
 run("library")
-local compile, run_module = run("modules")
+local compile = run("modules")
 local ctx, tasks = run("context")
 local view = run("view")
-local on_error, calls = run("main", ctx, tasks, view, compile, run_module, periodic_collection)
+local on_error, calls = run("main", ctx, tasks, view, compile, periodic_collection)
 return on_error, calls, ctx, generator
