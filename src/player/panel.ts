@@ -5,7 +5,7 @@ import { isPlainObject } from '../format/values.ts';
 import { realNow } from '../sources/turns.ts';
 import { element, setText, tickText } from './dom.ts';
 import type { Reel } from './reel.ts';
-import { markChanges, type Part, pictureOf } from './state-picture.ts';
+import { markChanges, type Part, partsOf } from './state-parts.ts';
 import { StateTree } from './state-tree.ts';
 
 const MAX_ENTRIES = 200;
@@ -20,7 +20,7 @@ export class Panel {
   private readonly at = element('span');
   private readonly inputs = element('ul', { class: 'inputs' });
   private readonly journal = element('ul', { class: 'journal' });
-  private last: { tick: number; picture: Part; compared: boolean } | undefined;
+  private last: { tick: number; parts: Part; compared: boolean } | undefined;
   private dueAt = 0;
 
   constructor(reel: Reel) {
@@ -50,15 +50,15 @@ export class Panel {
     const { reel, last } = this;
     const { tick } = reel;
     if (last?.tick === tick) return;
-    const picture = this.picture();
-    if (last?.tick === tick - 1) markChanges(picture, last.picture);
-    this.last = { tick, picture, compared: tick === 0 || last?.tick === tick - 1 };
+    const parts = this.parts();
+    if (last?.tick === tick - 1) markChanges(parts, last.parts);
+    this.last = { tick, parts, compared: tick === 0 || last?.tick === tick - 1 };
   }
 
   show(): void {
     const { reel } = this;
     this.note();
-    this.tree.show(this.last?.picture);
+    this.tree.show(this.last?.parts);
     setText(this.at, tickText(reel.tick));
     const entries = this.entries();
     const inputs = entries.filter((entry) => reel.isInput(entry));
@@ -68,10 +68,10 @@ export class Panel {
     this.dueAt = realNow() + REFRESH_MS;
   }
 
-  private picture(): Part {
+  private parts(): Part {
     const { reel } = this;
     try {
-      return pictureOf(reel.state, (value) => (reel.describe ? reel.describe(value) : value));
+      return partsOf(reel.state, (value) => (reel.describe ? reel.describe(value) : value));
     } catch (error) {
       return { key: 'state', parent: undefined, label: `cannot be shown: ${messageOf(error)}` };
     }

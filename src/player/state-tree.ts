@@ -1,6 +1,6 @@
 import { printable } from '../format/text.ts';
 import { element, icon, numberText } from './dom.ts';
-import { type Part, pathOf, textOf } from './state-picture.ts';
+import { type Part, pathOf, textOf } from './state-parts.ts';
 
 const PAGE_ROWS = 100;
 const PREVIEW_FIELDS = 4;

@@ -61,7 +61,7 @@ function hiddenTimer() {
     setup: () => ({ rolls: 0, alarms: 0 }),
     update(state, ctx) {
       state.rolls += ctx.random.int(6);
-      if (++ticks === 650) state.alarms++;
+      if (++ticks === 643) state.alarms++;
     },
   };
 }
@@ -148,8 +148,8 @@ test.each([0, 1, 60])(
   async (checkEvery) => {
     const { bytes, hashes } = await recorded(hiddenTimer, { checkEvery });
     const replay = await play(hiddenTimer, bytes);
-    for (const tick of [200, 100, 649]) await replay.seek(tick);
-    expect(replay.hash()).toBe(hashes[649]);
+    for (const tick of [200, 100, 640]) await replay.seek(tick);
+    expect(replay.hash()).toBe(hashes[640]);
   },
 );
 

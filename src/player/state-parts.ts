@@ -21,7 +21,7 @@ export type Part = {
 const MAX_PARTS = 150_000;
 
 /** Breadth first, so that a shared object is shown at its shortest path and a limit cuts the depths. */
-export function pictureOf(state: unknown, describe: (value: object) => unknown): Part {
+export function partsOf(state: unknown, describe: (value: object) => unknown): Part {
   const seen = new Map<object, Part>();
   const waiting: [Part, object][] = [];
   let room = MAX_PARTS;
