@@ -37,7 +37,8 @@ export async function diagnose(
   );
   const { baseline } = hunt;
   const { status } = baseline.verdict;
-  if (status === 'error' || status === 'rejected') return { diagnosis: baseline.verdict };
+  const ran = baseline.lastTick >= 0 && status !== 'error' && status !== 'rejected';
+  if (!ran) return { diagnosis: baseline.verdict };
 
   const older = options.against && baseline.diverged && (await againstOlder(hunt, options.against));
   if (older) return older;
@@ -83,6 +84,7 @@ async function explainParting(baseline: Baseline, parting: Parting) {
       kind,
       message: message + failure,
       proven: false,
+      readAt: isRepeat ? explanation.outsideRead : undefined,
       writtenAt,
       tick: parting.tick,
     });
@@ -120,6 +122,10 @@ async function fromEvidence(
   const explanation = await explain(disagreement);
   if (best?.tick === disagreement.tick) {
     explanation.findings.push(...(await explainParting(baseline, best)).explanation.findings);
+  } else {
+    explanation.notes.push(
+      'No run here does what the recorder did, so the cause is not known. Look at what the marked line depends on.',
+    );
   }
   return conclude(hunt, { disagreement, explanation, reproduced: false });
 }

@@ -23,6 +23,7 @@ export type HuntOptions = {
 
 // Where one of several restores made the run differ, this many are tried alone.
 const MAX_SINGLE_RESTORES = 4;
+const FURTHER_TICKS = 3600;
 
 /** The search for runs that leave a plain replay, and what was noticed on the way. */
 export class Hunt {
@@ -75,6 +76,20 @@ export class Hunt {
     for (const guess of guessLocals(this.localKeys, baseline)) {
       if (this.isOver || (await this.tryOne({ draws, local: guess }, true))) break;
     }
+    if (baseline.diverged && this.partings.length === 0) await this.drawFurther();
+  }
+
+  /** A `draw` that goes by chance or by the clock does its harm at another tick each time. */
+  private async drawFurther(): Promise<void> {
+    const { side, lastTick, trial } = this.baseline;
+    const { recording } = side;
+    const until = Math.min(recording.lastTick, lastTick + FURTHER_TICKS);
+    if (until === lastTick || !trial.record || !recording.draws.some(Boolean)) return;
+    const longer = await Baseline.run(side, { until });
+    const condition: Condition = { draws: 'recorded', local: recording.header.local };
+    const drawing = await attempt(longer, { ...side, condition });
+    drawing.trial.dispose();
+    if (drawing.parting) this.partings.push({ ...drawing.parting, agrees: false });
   }
 
   private get isOver(): boolean {

@@ -2,6 +2,7 @@ import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import { Evidence, type Sample } from '../run/evidence.ts';
 import { type Examination, NEXT_TIME, summarize } from './conclusion.ts';
+import { diagnose } from './diagnose.ts';
 import type { Cause, Diagnosis } from './diagnosis.ts';
 import { type Disagreement, explain, type Party } from './explain.ts';
 import { Hunt, type HuntOptions } from './hunt.ts';
@@ -10,7 +11,7 @@ import type { Recording } from './runs/recording.ts';
 import { attempt, Baseline } from './runs/search.ts';
 import type { Side } from './runs/trial.ts';
 import type { Subject } from './subject.ts';
-import { compareFiles, headerFindings } from './two-files.ts';
+import { compareFiles, headerFindings, mustAgree } from './two-files.ts';
 
 const ORDINALS = ['first', 'second'];
 
@@ -40,20 +41,47 @@ export async function diagnoseMatch(
   const diagnosis: Diagnosis = { status: 'diverged', ticks: tick ?? ticks, tick, header, changed };
   if (tick === undefined) return { diagnosis: agreement(runs, facts, ticks) };
   const earlier = facts.filter((fact) => (fact.tick as number) <= tick);
+  const decisive = earlier.filter(mustAgree);
+  const opening = decisive.length > 0 ? `${decisive[0].message} ` : '';
   if (!disagreement) {
-    const message = `The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
+    const lost = runs.find((run) => run.diverged && run.lastTick <= tick);
+    if (lost && decisive.length === 0)
+      return diagnoseAlone(lost.side, runs.indexOf(lost), earlier, options);
+    const message = `${opening}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
     return {
       diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
     };
   }
   const explanation = await explain(disagreement);
-  const { findings, notes } = explanation;
+  const { compared, differences, notes } = explanation;
+  const causes = explanation.findings.filter(
+    ({ expression }) => !expression?.startsWith('ctx.params'),
+  );
+  const others = earlier.filter((fact) => !mustAgree(fact));
   // Where a swap has healed the tick, what else the files differ in has done no harm so far.
-  if (findings.length > 0) notes.push(...earlier.map(({ message }) => message));
-  else findings.push(...earlier);
+  const isHealed = causes.length > 0;
+  if (isHealed) notes.push(...others.map(({ message }) => message));
+  const findings = [...decisive, ...(isHealed ? causes : others)];
   const reproduced = Boolean(disagreement.expected.side && disagreement.actual.side);
-  const message = summarize(explanation);
-  return { diagnosis: { ...diagnosis, message, ...explanation, reproduced }, disagreement };
+  const message = opening + (opening && differences.length === 0 ? '' : summarize(explanation));
+  const found = { message: message.trim(), compared, differences, findings, notes, reproduced };
+  return { diagnosis: { ...diagnosis, ...found }, disagreement };
+}
+
+/** With no run that follows one of the files, why that is so is the question. */
+async function diagnoseAlone(
+  { subject, recording }: Side,
+  index: number,
+  facts: Cause[],
+  options: HuntOptions,
+): Promise<Examination> {
+  const examination = await diagnose(subject, recording, options);
+  const { diagnosis } = examination;
+  diagnosis.findings = [...facts, ...(diagnosis.findings ?? [])];
+  diagnosis.notes?.unshift(
+    `No replay follows the ${ORDINALS[index]} file, so this is the diagnosis of that file alone.`,
+  );
+  return examination;
 }
 
 /** The run that follows the file furthest. */

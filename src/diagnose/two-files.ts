@@ -29,6 +29,11 @@ function changedFiles(first: Header, second: Header): object[] {
   );
 }
 
+/** Players start at different times and move their own pointers, which a game may well ignore. */
+export function mustAgree({ expression }: Cause): boolean {
+  return expression !== 'startTime' && expression !== 'inputs';
+}
+
 export type FileComparison = {
   /** The first tick whose checks differ. It may be a little later than the states' first. */
   checksDifferAt: number | undefined;
@@ -88,7 +93,7 @@ function inputFinding(name: string, tick: number, first: Entry[], second: Entry[
     kind: 'inputs',
     message,
     proven: false,
-    expression: 'ctx.inputs',
+    expression: name,
     expected,
     actual,
     tick,

@@ -54,6 +54,18 @@ export function markForeign<Value>(value: Value): Value {
   return value;
 }
 
+const outside = new WeakSet<object>([Reflect.get(globalThis, 'process') ?? {}]);
+
+/** For one of Node's modules, through which logic can read what no recording holds. */
+export function markOutside<Value>(value: Value): Value {
+  if (Object(value) === value) outside.add(value as object);
+  return markForeign(value);
+}
+
+export function isOutside(object: object): boolean {
+  return outside.has(object);
+}
+
 /** Whether the value is an object or a function of the game's own. */
 export function isOwned(value: unknown): value is object {
   const isObject = typeof value === 'object' ? value !== null : typeof value === 'function';

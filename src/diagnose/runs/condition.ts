@@ -10,6 +10,8 @@ export type Condition = {
   local?: unknown;
   /** Plays this many ticks of the recording first, in the same module instance. */
   earlierTicks?: number;
+  /** Evaluates the game anew after that, so that only what it left on `globalThis` remains. */
+  reloads?: boolean;
   /** After each of these ticks, moves to a fresh module instance by way of a snapshot. */
   restoresAt?: readonly number[];
   /** Clears each WeakRef as soon as its target is unreachable. */
@@ -33,7 +35,8 @@ export function describeCondition(condition: Condition): string {
   const parts = [
     draws && `that draws ${draws === 'recorded' ? 'as the recorder did' : cadence}${since}`,
     condition.opensContext && 'with ctx open to draw',
-    earlierTicks !== undefined && 'that follows an earlier match in the same module instance',
+    earlierTicks !== undefined &&
+      `that follows an earlier match in the same ${condition.reloads ? 'process' : 'module instance'}`,
     restoresAt.length > 0 && `restored from a snapshot into a fresh instance ${restores}`,
     condition.collects && `with eager garbage collection${since}`,
     condition.yields && 'in which timers and promises run between ticks',

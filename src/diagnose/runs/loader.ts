@@ -1,5 +1,5 @@
 import { type BundledGame, bundledLoader, type GameLoader } from '../../run/bundled.ts';
-import { markForeign } from '../heap/hidden.ts';
+import { markForeign, markOutside } from '../heap/hidden.ts';
 import { HOOKS } from '../instrument/sites.ts';
 import { inDependency, SCRIPT_NAME, type Subject } from '../subject.ts';
 import type { Tracer } from '../trace/tracer.ts';
@@ -30,7 +30,7 @@ export function loaderIn(
   const enclosed = build.evaluate(source, SCRIPT_NAME) as (...args: unknown[]) => BundledGame;
   const evaluate = enclosed(tracer, ...Object.values(shadows).map(markForeign));
   const library = markForeign(environment.library);
-  const require = (name: string): unknown => markForeign(environment.require(name));
+  const require = (name: string): unknown => markOutside(environment.require(name));
   const locate = (error: unknown) =>
     tracer ? subject.framesIn((error as Error)?.stack)[0] : build.locate(error, SCRIPT_NAME);
   return bundledLoader(evaluate, { ...environment, library, require }, { files, lowered, locate });

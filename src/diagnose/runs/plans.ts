@@ -33,21 +33,24 @@ export function recordedConditions({ side, lastTick, diverged }: Baseline): Cond
 export function variedConditions(baseline: Baseline, locals: readonly unknown[]): Condition[] {
   const { side, lastTick, diverged, trial } = baseline;
   const { traceable, code } = side.subject.build;
-  const { usesWeakReferences, usesTimers } = trial.surroundings;
+  const { usesWeakReferences, usesTimers, globals } = trial.surroundings;
   const { local } = side.condition;
   const recordedLocal = side.recording.header.local;
   const draws = trial.simulation.game.draw ? 1 : undefined;
   const played = side.recording.lastTick;
+  const earlierTicks = Math.min(played, EARLIER_TICKS);
   const restores = traceable && lastTick > 0;
   const conditions: (Condition | false | undefined)[] = [
     draws && { draws, local: recordedLocal },
     ...locals.map((each) => ({ draws, local: each })),
     usesWeakReferences && diverged && { local, collects: true, from: lastTick },
     usesWeakReferences && { local, collects: true },
-    { local, earlierTicks: Math.min(played, EARLIER_TICKS) },
+    { local, earlierTicks },
+    Object.keys(globals).length > 0 && { local, earlierTicks, reloads: true },
     traceable && (usesTimers || USES_PROMISES.test(code)) && { local, yields: true },
     restores && diverged && { local, restoresAt: [lastTick - 1] },
     restores && { local, restoresAt: restoreTicks(lastTick, code.length) },
+    draws && lastTick < SPARE_TICKS && diverged && { draws: 2, local: recordedLocal },
     draws && lastTick < SPARE_TICKS && { draws: 3, local: recordedLocal },
     played > EARLIER_TICKS && diverged && { local, earlierTicks: played },
   ];

@@ -28,7 +28,8 @@ export class Baseline {
     this.digests = new Uint32Array(4 * (side.recording.lastTick + 1));
   }
 
-  static async run(side: Side, options?: TrialOptions): Promise<Baseline> {
+  /** With `until`, it goes on to that tick whatever the recording's checks say. */
+  static async run(side: Side, options: TrialOptions & { until?: number } = {}): Promise<Baseline> {
     const baseline = new Baseline(side);
     const trial = await Trial.start(side, options);
     const { playback } = trial;
@@ -36,7 +37,8 @@ export class Baseline {
       const waiting = trial.step();
       if (waiting) await waiting;
       trial.step();
-      if (trial.record) playback.check(trial.record);
+      if (trial.record && options.until === undefined) playback.check(trial.record);
+      if (playback.tick === options.until) playback.stop ??= playback.atEnd();
       if (playback.stop) break;
       baseline.digests.set(playback.hashNow(), 4 * playback.tick);
       baseline.digests.set(playback.running, 4 * playback.tick + 2);

@@ -8,6 +8,8 @@ type Finalizer = { target: object; call(): void; token?: object };
 
 // Stacks are slow to take, and a game has few lines that do this.
 const MAX_HAZARDS = 300;
+// The game runs many times over, and what it prints would bury the report.
+const SILENT = new Proxy({}, { get: () => () => {} });
 const callbacks = new WeakMap<object, (held: unknown) => void>();
 let entered: { surroundings: Surroundings; before: Set<string> } | undefined;
 
@@ -20,7 +22,7 @@ export class Surroundings {
   readonly globals: Record<string, unknown> = {};
   readonly hazards: Hazard[] = [];
   /** These take the place of the globals of the same names in the game's code. */
-  readonly shadows = { ...this.weakClasses(), ...this.timerFunctions() };
+  readonly shadows = { ...this.weakClasses(), ...this.timerFunctions(), console: SILENT };
   usesTimers = false;
   usesWeakReferences = false;
   timers: Timer[] = [];

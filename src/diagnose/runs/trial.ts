@@ -76,7 +76,9 @@ export class Trial {
       await trial.runTo(stepOfTick(condition.earlierTicks) + 1);
       trial.position = 0;
     }
-    trial.playback.restart(trial.simulation.instance);
+    const { playback, simulation } = trial;
+    const reloaded = condition.reloads && (await trial.loading(() => playback.loadInstance()));
+    playback.restart(reloaded || simulation.instance);
     return trial;
   }
 

@@ -3,6 +3,7 @@ import type { Place } from '../../run/game.ts';
 import { MAIN_STREAM } from '../../sources/random.ts';
 import type { TrailStep } from '../../state/diff.ts';
 import { type Pictured, pictureOf } from '../../state/picture.ts';
+import { isOutside } from '../heap/hidden.ts';
 import { stepOfTick, type Trial } from '../runs/trial.ts';
 import { inDependency } from '../subject.ts';
 import type { Timeline } from './timeline.ts';
@@ -52,6 +53,13 @@ export async function watchTick(run: Timeline, tick: number): Promise<Watched> {
     rolls.set(name, own);
   }
   return { run, still, outcome: trial.outcome, logs, rolls };
+}
+
+/** The tick's first use of `process` or of one of Node's modules. */
+export function outsideRead({ run, logs: [{ step, log }] }: Watched): Place | undefined {
+  const touches = [...log.touches].flatMap(([object, all]) => (isOutside(object) ? all : []));
+  // A bundler's getters stand between the game and a module, and have no place of their own.
+  return touches.map(({ site }) => run.placeIn(step, site.offset)).find(Boolean);
 }
 
 /** `order` is small for what was written early. */

@@ -1,0 +1,171 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import game from '../../examples/skirmish/game.ts';
+import { launchBrowser } from '../../src/host/browsers/launch.ts';
+import { record } from '../../src/index.ts';
+import { ROOT, retick, scratch } from '../support/cli.js';
+import { needBrowsers } from '../support/needs.js';
+import { everyTick, gameOf, lineOf } from './support.js';
+
+const GAME = 'examples/skirmish/game.ts';
+
+function placeOf(name, text, phase) {
+  const file = `examples/skirmish/${name}`;
+  return { file, line: lineOf(join(ROOT, file), text), phase };
+}
+
+async function recordFault(ticks) {
+  const file = join(scratch(), 'fog.retick');
+  await retick([
+    'record',
+    GAME,
+    '--params',
+    '{"fault":true}',
+    '--ticks',
+    ticks,
+    '--draw-every',
+    1,
+    '-o',
+    file,
+  ]);
+  return file;
+}
+
+test('one command names the tick, the tank, its target and all three lines', async () => {
+  const file = await recordFault(60);
+  const { code, json } = await retick(['diagnose', GAME, file, '--json']);
+  const writtenAt = placeOf('units.ts', 'unit.target = ', 'update');
+  expect(code).toBe(1);
+  expect(json).toMatchObject([
+    {
+      status: 'diverged',
+      tick: 9,
+      differences: [
+        { path: 'units[175].target.x', entity: 'tank 175', expected: 540, actual: 60, writtenAt },
+        { path: 'units[175].target.y' },
+      ],
+      findings: [
+        {
+          proven: true,
+          expression: 'fog[27]',
+          readAt: placeOf('computer.ts', 'fog[cellOf', 'update'),
+          writtenAt: placeOf('draw.ts', 'seen[cell] = 1', 'draw'),
+        },
+      ],
+    },
+  ]);
+
+  const { stdout } = await retick(['diagnose', GAME, file]);
+  const manual = readFileSync(join(ROOT, 'docs/desyncs.md'), 'utf8');
+  expect(stdout).toMatch(/^diverged: At tick 9, units\[175\]/);
+  expect(manual).toContain(stdout.trim());
+});
+
+test('the position checksum notices at tick 32 what the hash does at tick 9', async () => {
+  const traces = [];
+  for (const draws of [false, true]) {
+    const run = await record(game, { seed: 1, params: { fault: true } });
+    expect(run.state.units).toHaveLength(190);
+    const trace = [];
+    for (; run.tick <= 35; run.step()) {
+      trace.push({ hash: run.hash(), checksum: run.result().checksum });
+      if (draws) run.draw();
+    }
+    traces.push(trace);
+  }
+  const firstDiffering = (key) =>
+    traces[0].findIndex((each, tick) => each[key] !== traces[1][tick][key]);
+  expect([firstDiffering('hash'), firstDiffering('checksum')]).toEqual([9, 32]);
+});
+
+test.each([GAME, 'examples/garden/game.ts', 'examples/physics/game.ts'])(
+  'check finds nothing in %s',
+  async (path) => {
+    const { code, json } = await retick(['check', path, '--ticks', 200, '--json']);
+    expect(json).toMatchObject([{ status: 'match', ticks: 200, findings: [], notes: [] }]);
+    expect(json[0].tried.join()).toContain('restored from a snapshot');
+    expect(code).toBe(0);
+  },
+);
+
+test('check finds the fault once it is switched on, and exits with 1', async () => {
+  const { code, json } = await retick([
+    'check',
+    GAME,
+    '--ticks',
+    30,
+    '--params',
+    '{"fault":true}',
+    '--json',
+  ]);
+  expect(json).toMatchObject([
+    { tick: 9, findings: [{ proven: true, writtenAt: { phase: 'draw' } }] },
+  ]);
+  expect(code).toBe(1);
+});
+
+test("the HTML report paints both runs, plots the fields, and keeps the game's text as text", async (context) => {
+  needBrowsers(context, 'chromium');
+  const name = '</script><img src=x>';
+  const sample = gameOf(`let lit = false;
+    export default {
+      screen: { width: 40, height: 20 },
+      setup: () => ({ lamp: { name: '${name}', on: false }, hours: 0 }),
+      update(state, ctx) { if (ctx.tick === 5) state.lamp.on = lit; else if (state.lamp.on) state.hours++; },
+      draw({ lamp }, { context }) {
+        lit = true;
+        const sprite = new OffscreenCanvas(4, 4);
+        const pen = sprite.getContext('2d');
+        pen.fillStyle = lamp.on ? '#ff0000' : '#0000ff';
+        pen.fillRect(0, 0, 4, 4);
+        context.drawImage(sprite, 0, 0);
+        context.fillText(lamp.name, 10, 15);
+      },
+    };`);
+  globalThis.OffscreenCanvas = class {
+    getContext = () => ({ fillRect() {} });
+  };
+  const file = await sample
+    .record(12, { draws: everyTick })
+    .finally(() => delete globalThis.OffscreenCanvas);
+  const page = join(sample.folder, 'report.html');
+  expect((await retick(['diagnose', sample.path, file, '--html', page])).code).toBe(1);
+
+  const browser = await launchBrowser('chromium');
+  try {
+    await browser.open(pathToFileURL(page).href);
+    const seen = await browser.evaluate(`({
+      pixels: [...document.querySelectorAll('.frame canvas')].map((canvas) => canvas.getContext('2d').getImageData(1, 1, 1, 1).data.join()),
+      bars: [...document.querySelectorAll('rect title')].map((title) => title.textContent).slice(4, 7),
+      heading: document.querySelector('h1').textContent,
+      images: document.images.length,
+    })`);
+    expect(seen).toEqual({
+      pixels: ['255,0,0,255', '0,0,255,255'],
+      bars: ['tick 4: 0', 'tick 5: 1', 'tick 6: 2'],
+      heading: expect.stringContaining(name),
+      images: 0,
+    });
+  } finally {
+    await browser.close();
+  }
+});
+
+test('a file that is no recording, and a game that throws as it loads, cannot be run', async () => {
+  const folder = scratch({ 'broken.ts': "const a = 1;\nthrow new Error('no art');" });
+  writeFileSync(join(folder, 'text.retick'), 'hello');
+  const [file, broken] = [
+    await retick(['diagnose', GAME, join(folder, 'text.retick'), '--json']),
+    await retick(['check', 'broken.ts', '--json'], { cwd: folder }),
+  ];
+  expect(file).toMatchObject({
+    code: 2,
+    json: [{ status: 'error', message: 'This is not a retick recording.' }],
+  });
+  expect(broken).toMatchObject({
+    code: 2,
+    json: [{ message: 'no art', at: { file: 'broken.ts', line: 2 } }],
+  });
+});
