@@ -3,15 +3,6 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { errorCode } from '../host/file-errors.ts';
-import { addCheck } from './commands/check.ts';
-import { addConvert } from './commands/convert.ts';
-import { addDiagnose } from './commands/diagnose.ts';
-import { addExport } from './commands/export.ts';
-import { addInspect } from './commands/inspect.ts';
-import { addPlay } from './commands/play.ts';
-import { addRecord } from './commands/record.ts';
-import { addVerify } from './commands/verify.ts';
-import { addWorker } from './commands/worker.ts';
 import { describeError, Exit, say } from './output.ts';
 
 const EXIT_CODES = `
@@ -27,18 +18,20 @@ const program = new Command('retick')
   .addHelpText('after', EXIT_CODES)
   .showHelpAfterError('Add --help to see how it is used.')
   .exitOverride();
-const commands = [
-  addRecord,
-  addPlay,
-  addVerify,
-  addDiagnose,
-  addCheck,
-  addInspect,
-  addConvert,
-  addExport,
-  addWorker,
-];
-for (const add of commands) add(program);
+const commands = new Map<string, () => Promise<(program: Command) => void>>([
+  ['record', async () => (await import('./commands/record.ts')).addRecord],
+  ['play', async () => (await import('./commands/play.ts')).addPlay],
+  ['verify', async () => (await import('./commands/verify.ts')).addVerify],
+  ['diagnose', async () => (await import('./commands/diagnose.ts')).addDiagnose],
+  ['check', async () => (await import('./commands/check.ts')).addCheck],
+  ['inspect', async () => (await import('./commands/inspect.ts')).addInspect],
+  ['convert', async () => (await import('./commands/convert.ts')).addConvert],
+  ['export', async () => (await import('./commands/export.ts')).addExport],
+  ['worker', async () => (await import('./commands/worker.ts')).addWorker],
+]);
+// Loading every command would double the time that verifying a short file takes.
+const named = commands.get(process.argv[2]);
+for (const load of named ? [named] : commands.values()) (await load())(program);
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
