@@ -1,5 +1,5 @@
 import type { TickRecord } from '../format/block-reader.ts';
-import { messageOf } from '../format/errors.ts';
+import { damaged, messageOf } from '../format/errors.ts';
 import { FileReader } from '../format/file-reader.ts';
 import { printable } from '../format/text.ts';
 import { describeEntry, type Checks as Level } from '../journal/journal.ts';
@@ -77,7 +77,7 @@ export class PageReplayer implements Side {
     this.checks = prepare(this, header, watch);
     const record = this.open(0);
     this.expected = this.plan.tasks[0];
-    this.loaded = this.taskEnd().then(() => record && this.finish(record, 1));
+    this.loaded = record ? this.taskEnd().then(() => this.finish(record, 1)) : Promise.resolve();
     begin();
   }
 
@@ -163,6 +163,8 @@ export class PageReplayer implements Side {
     try {
       const record = offStage(() => this.reader.read(tick));
       this.plan = planOf(record.entries);
+      const starts = this.plan.tasks[0]?.task.source === 'start';
+      if (tick === 0 && !starts) throw damaged('it does not begin with the loading of the page');
       this.journal.begin(this.plan.facts);
       this.suspects = { all: [], draw: [], text: [] };
       return record;

@@ -138,6 +138,10 @@ export function offStage<Result>(run: () => Result): Result {
   }
 }
 
+export function isOffStage(): boolean {
+  return aside;
+}
+
 /** Whether the caller is the game. The console, an extension and a test driver are not. */
 export function inGame(): boolean {
   return !aside && (open || adoptStray());

@@ -341,6 +341,19 @@ export const TRAPS = [
     twin: ['state.push', 'state.unshift', /watched value differs/],
   },
   {
+    name: 'elements that are moved by their style, and a change that blur() fires',
+    body: '<input id="field"><p id="bird">x</p>',
+    script: `var state = [];
+      field.onchange = () => state.push(field.value);
+      field.onkeyup = () => { bird.style.top = 0.1 + 0.2 + 'px'; field.blur(); };`,
+    play: async (page) => {
+      await page.type('#field', 'a');
+      await reach(page, 'state.length');
+    },
+    shows: (state) => expect(state).toEqual(['a']),
+    twin: ['0.1 + 0.2', '0.3', /draw calls differ in the task "keyup listener 1"/],
+  },
+  {
     name: 'IndexedDB',
     script: `var state = [];
       const opening = indexedDB.open('saves', 1);

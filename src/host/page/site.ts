@@ -10,6 +10,7 @@ import { parseProgram } from '../lower-exponent.ts';
 import { type Exchange, fileWithin, plain, type Reply, typeOf } from '../server.ts';
 import { builtFile } from '../studio/html.ts';
 import type { Target } from '../target.ts';
+import { fileReply } from './byte-range.ts';
 import { type HtmlOptions, rewriteHtml } from './rewrite-html.ts';
 import { rewriteScript } from './rewrite-script.ts';
 
@@ -64,7 +65,8 @@ export class PageSite {
     return Object.fromEntries(found);
   }
 
-  async answer({ url, request }: Exchange, serving: Serving): Promise<Reply> {
+  async answer(exchange: Exchange, serving: Serving): Promise<Reply> {
+    const { url, request } = exchange;
     if (request.headers['service-worker'])
       return plain(403, 'A service worker would hide the page from retick.');
     if (request.method !== 'GET' && request.method !== 'HEAD') return plain(404, 'Not found.');
@@ -82,10 +84,9 @@ export class PageSite {
       const guessed = isUtf8(bytes) && !/<meta[^>]+charset/i.test(bytes.toString('latin1'));
       return { type: guessed ? `${type}; charset=utf-8` : type, body };
     }
-    if (type !== SCRIPT && request.headers['sec-fetch-dest'] !== 'script')
-      return { type, body: bytes };
-    if (!serving.lowered || type === 'application/json')
-      return { type: type === 'application/json' ? type : SCRIPT, body: bytes };
+    const isScript = type === SCRIPT || destinationOf(exchange) === 'script';
+    if (!isScript || type === 'application/json') return fileReply(exchange, type, bytes);
+    if (!serving.lowered) return { type: SCRIPT, body: bytes };
     const key = `${print} ${traced}`;
     const body =
       this.scripts.get(key) ??

@@ -13,6 +13,7 @@ import {
   enqueue,
   eventsAreWaiting,
   inGame,
+  isOffStage,
   type Load,
   makeCallback,
   runTask,
@@ -180,7 +181,8 @@ class Listener {
 /** Whether a replay will fire this event at the same point, because game code causes it. */
 function followsFromGame(event: Event): boolean {
   const state = taskState();
-  if (state === 'none') return false;
+  // A replay does not make the calls that are journaled, so it would miss what they fire.
+  if (state === 'none' || isOffStage()) return false;
   if (!event.isTrusted) return true;
   if (state === 'running') return !events.deferring && !UNRELIABLE.test(event.type);
   const { target, type } = event;

@@ -17,6 +17,7 @@ import { installRequests } from './requests.ts';
 import { installScripts } from './scripts.ts';
 import { installSockets } from './sockets.ts';
 import { installStorage } from './storage.ts';
+import { installStyles } from './styles.ts';
 import { installTimers } from './timers.ts';
 import { installUncovered } from './uncovered.ts';
 import { installWebgl } from './webgl.ts';
@@ -43,6 +44,7 @@ export function installApis(): void {
   installScripts();
   installSockets();
   installStorage();
+  installStyles();
   installTimers();
   installUncovered();
   installWebgl();

@@ -14,10 +14,10 @@ export function installWindow(): void {
     Document: `exitPointerLock exitFullscreen webkitExitFullscreen webkitCancelFullScreen
       mozCancelFullScreen execCommand`,
     ScreenOrientation: 'lock unlock',
+    'HTMLElement SVGElement': 'focus blur',
   });
   skipInReplay({
     window: 'focus blur close stop',
-    'HTMLElement SVGElement': 'focus blur',
     HTMLFormElement: 'submit',
     History: 'back forward go',
   });

@@ -1,0 +1,44 @@
+// A game made of elements draws by placing them, so those writes count as draw calls. It is the
+// game's own text that is hashed, since each browser gives a style back in its own spelling.
+import { digestText } from '../../state/digest.ts';
+import { drawing } from '../draw-hash.ts';
+import { eachMember, patchGetter } from '../patch.ts';
+import { inGame } from '../tasks.ts';
+
+const PLACING = /^(?:-?(?:webkit|moz)-?)?(left|top|right|bottom|width|height|transform)$/i;
+
+const views = new WeakMap<object, CSSStyleDeclaration>();
+
+export function installStyles(): void {
+  eachMember({ 'HTMLElement SVGElement': 'style' }, (holder, key) => {
+    patchGetter(holder, key, (element, native) => {
+      const view = views.get(element) ?? viewOf(element, native());
+      views.set(element, view);
+      return view;
+    });
+  });
+}
+
+function viewOf(element: Element, real: CSSStyleDeclaration): CSSStyleDeclaration {
+  const note = (key: unknown, value: unknown): void => {
+    const property = PLACING.exec(String(key))?.[1].toLowerCase();
+    // Libraries probe a browser on elements that are not in the page, and while it loads.
+    if (!property || !element.isConnected || document.readyState !== 'complete' || !inGame())
+      return;
+    drawing.add(`style.${property}`, digestText(property)[0], [String(value)]);
+  };
+  return new Proxy(real, {
+    get(style, key) {
+      const found = Reflect.get(style, key);
+      if (typeof found !== 'function' || key === 'constructor') return found;
+      return (...args: unknown[]) => {
+        if (key === 'setProperty') note(args[0], args[1]);
+        return found.apply(style, args);
+      };
+    },
+    set(style, key, value) {
+      note(key, value);
+      return Reflect.set(style, key, value);
+    },
+  });
+}
