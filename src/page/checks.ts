@@ -68,20 +68,20 @@ export class Checks {
     return values;
   }
 
-  /** Eight bits a tick say where a difference begins. `whole` adds the bits that make sure. */
+  /** A few bits a tick say where a difference begins. `whole` adds the bits that make sure. */
   afterTick(whole: boolean): CheckValues {
     const values: CheckValues = {};
     if (this.textIsStale) {
       // Parsers differ in where they split a text and in the white space that ends a page.
       const text = pageTexts().map(({ data }) => data);
       if (advance(this.text, digestText(text.join('').trim())))
-        values.text = byte(this.text.running);
+        values.text = fewBits(this.text.running);
       this.textIsStale = false;
     }
     if (this.watch) {
       this.watched = this.evaluateWatch(pictureOf);
       if (advance(this.watches, this.hasher.hash(this.watched)))
-        values.watch = byte(this.watches.running);
+        values.watch = fewBits(this.watches.running);
       if (whole) values['watch.all'] = this.watches.running[1];
     }
     const rest = combine(this.text.running, [this.drawn >>> 0, 0]);
@@ -110,7 +110,7 @@ function advance(history: { last: Digest; running: Digest }, digest: Digest): bo
   return true;
 }
 
-/** Signed, since the file stores small signed numbers in the fewest bytes. */
-function byte(digest: Digest): number {
-  return (digest[0] << 24) >> 24;
+/** Six bits, signed, since the file stores small signed numbers in the fewest bytes. */
+function fewBits(digest: Digest): number {
+  return (digest[0] << 26) >> 26;
 }

@@ -53,6 +53,7 @@ export class PageRecorder implements Side {
   /** The tick under way. It is written when the next begins, since a frame may have more to come. */
   private tick: { entries: number; since: number; whole: boolean } | undefined;
   private taskThrew = false;
+  private lastWatchDigest: number | undefined;
   private readonly idlers: (() => void)[] = [];
   private readonly address: string;
 
@@ -176,7 +177,10 @@ export class PageRecorder implements Side {
     if (this.lastTick < 0) this.addAddress();
     this.tick = undefined;
     try {
-      this.addChecks(this.checks.afterTick(last));
+      const { 'watch.all': all, ...values } = this.checks.afterTick(last);
+      const isNews = all !== undefined && all !== this.lastWatchDigest;
+      this.addChecks(isNews ? { ...values, 'watch.all': all } : values);
+      if (isNews) this.lastWatchDigest = all;
       offStage(() => this.writer.addTick(this.journal.take(), this.checks.running));
     } catch (error) {
       this.status = 'overflowed';
