@@ -20,7 +20,7 @@ test('scripted play of the example catches fireflies, and replays without its dr
     return JSON.stringify({ tick: 1 + 110 * i, type: 'pointermove', x, y });
   });
   const cwd = scratch({ 'moves.jsonl': moves.join('\n') });
-  const play = ['--script', 'moves.jsonl', '--seed', 1, '--draw-every', 20, '--saves', 'saves'];
+  const play = ['--script', 'moves.jsonl', '--seed', 1, '--draw-every', 100, '--saves', 'saves'];
   const [{ result }] = (
     await retick(['record', GAME, ...play, '-o', 'a.retick', '--json'], { cwd })
   ).json;

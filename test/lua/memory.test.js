@@ -11,7 +11,8 @@ const TOWERS = `
     --[[pressure]]
     if next(state.remembered) then return end
     state.shots[#state.shots + 1] = ctx.tick
-    state.remembered.target = setmetatable({}, {
+    state.remembered.target = {}
+    setmetatable({}, {
       __gc = function() state.buried[#state.buried + 1] = math.random(9) end,
     })
   end
@@ -29,6 +30,21 @@ test('towers that remember dead targets in a weak table replay exactly under mem
 
 test('on stock wasmoon the same towers fire at other ticks under memory pressure', async () => {
   expect(await onStockLua(TOWERS, 200, PRESSURE)).not.toBe(await onStockLua(TOWERS, 200));
+});
+
+test('fields that are cleared and set again have one order, with or without memory pressure', async () => {
+  const body = `local t, order = {}, {}
+    for i = 1, 60 do t["key" .. i] = i end
+    for i = 1, 60 do t["key" .. i] = nil end
+    --[[pressure]]
+    for i = 60, 1, -1 do t["key" .. i] = i end
+    for _, i in pairs(t) do order[#order + 1] = i end
+    return order`;
+  const order = await evaluate(body);
+  expect(await evaluate(body.replace('--[[pressure]]', PRESSURE.replace('8', '40')))).toEqual(
+    order,
+  );
+  expect(await evaluate(body.replace('--[[pressure]]', 'collectgarbage()'))).not.toEqual(order);
 });
 
 test('collectgarbage collects at once, with finalizers and ephemerons as the manual says', async () => {

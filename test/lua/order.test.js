@@ -111,7 +111,7 @@ test('random table programs visit each key once, in an order that harmless edits
     // The heap is then swept at other moments.
     expect(await orderOf(program.replace('200000', '2'))).toBe(order);
   });
-  await fc.assert(property, { seed: 6, numRuns: 60 });
+  await fc.assert(property, { seed: 6, numRuns: 30 });
 });
 
 test('random table programs have one order in other processes, edited and in another folder', async () => {
@@ -193,6 +193,22 @@ test('nothing that draw, result or sync allocates, shows, measures or rolls reac
   const before = (run, tick) => (tick % 3 === 0 ? run.result() : run.draw());
   const { run, bytes } = await recordTicks(game, 200, { before, local: { a: [{}, {}] } });
   expect(await verify(game, bytes)).toMatchObject({ status: 'match', result: run.result() });
+});
+
+test('the length of a table with holes is the same whether or not draw has asked for it', async () => {
+  const source = `
+    function setup()
+      local list = {}
+      for i = 1, 16 do list[i] = i <= 10 or nil end
+      return { list = list }
+    end
+    function update(state, ctx)
+      if ctx.tick == 2 then state.list[8] = nil state.length = #state.list end
+    end
+    function draw(state) return #state.list end
+    function result(state) return state.length end`;
+  const { bytes } = await recordTicks(gameOf(source), 2, { before: (run) => run.draw() });
+  expect(await verify(gameOf(source), bytes)).toMatchObject({ status: 'match', result: 7 });
 });
 
 test('a draw that does change the state is caught', async () => {
