@@ -5,7 +5,7 @@ import type { Mt19937State } from '../portable/mt19937.ts';
 import { active, natively, within } from '../sources/ambient.ts';
 import { type SavedVoices, Voices } from '../sources/audio.ts';
 import type { Input } from '../sources/input.ts';
-import { Generators, GLOBAL_STREAM } from '../sources/random.ts';
+import { Generators, GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import type { KnownSaves } from '../sources/storage.ts';
 import { type Task, Tasks } from '../sources/tasks.ts';
 import { Copier, type StateCopy } from '../state/copier.ts';
@@ -57,6 +57,8 @@ export class Simulation implements Sources {
   private readonly context: Context;
   private readonly hasher: Hasher;
   private readonly copier: Copier;
+  /** Hashing runs game code too: the state's getters, and `describe` or `save` of its `types`. */
+  private readonly hashAmbient: RunAmbient;
   /** This run's own value of the game's `globals`. */
   globals: unknown;
   private standIn: HTMLCanvasElement | undefined;
@@ -73,6 +75,11 @@ export class Simulation implements Sources {
     this.generators = new Generators(start.seed);
     const generator = this.generators.get(GLOBAL_STREAM);
     this.ambient = new RunAmbient(start.startTime, generator, () => this.world);
+    // A replay may hash a tick that the recorder did not, and so ask what the file cannot answer.
+    const aside = unrecorded(world);
+    this.hashAmbient = new RunAmbient(start.startTime, streamFor(start.seed, 'hash'), () =>
+      this.world.journal.live ? this.world : aside,
+    );
     this.voices = new Voices(game.sounds ?? {}, this.ticksPerSecond);
     this.hasher = new Hasher(game.types ?? {});
     this.copier = new Copier(game.types ?? {});
@@ -109,7 +116,9 @@ export class Simulation implements Sources {
 
   /** Of the state and the generators, and nothing else. */
   hash(): Digest {
-    return combine(this.hasher.hash(this.state), this.generators.digest());
+    this.hashAmbient.setElapsed((this.tick * 1000) / this.ticksPerSecond);
+    const state = within(this.hashAmbient, () => this.hasher.hash(this.state));
+    return combine(state, this.generators.digest());
   }
 
   /** With no canvas, `draw` gets a stand-in. */
@@ -123,7 +132,7 @@ export class Simulation implements Sources {
   result(): unknown {
     const ambient = sideAmbient('result', this.start, unrecorded(this.world));
     ambient.setElapsed((this.tick * 1000) / this.ticksPerSecond);
-    return within(ambient, () => this.game.result?.(this.state));
+    return within(ambient, () => refuseAsync('result', this.game.result?.(this.state)));
   }
 
   snapshot(): Snapshot {
