@@ -90,7 +90,7 @@ export function familyOf(value: object, types: StateTypes): Family {
   };
   const name = classes[0]?.name || type;
   const sources = classes.map((each) => Function.prototype.toString.call(each));
-  if (sources.some((source) => /\bthis\.#[\w$]/.test(source))) {
+  if (sources.some(hasPrivateMembers)) {
     return refuse(`a ${name} with #private members, which cannot be read from outside`);
   }
   if (Array.isArray(value)) return { ...plain, kind: Kind.array, named: classes.length > 2 };
@@ -108,6 +108,14 @@ export function familyOf(value: object, types: StateTypes): Family {
     return refuse(`a ${type === 'Object' ? name : type}, whose insides cannot be read`);
   }
   return { ...plain, kind: Kind.object, named: true };
+}
+
+/** Static ones do not count: they belong to the class, like any other module state. */
+function hasPrivateMembers(source: string): boolean {
+  const namesIn = (pattern: RegExp): string[] =>
+    Array.from(source.matchAll(pattern), ([, name]) => name);
+  const statics = namesIn(/\bstatic[\s*]*(?:(?:async|get|set)[\s*]*)?(#[\w$]+)/g);
+  return namesIn(/\.(#[\w$]+)/g).some((name) => !statics.includes(name));
 }
 
 /** Nearest first. */

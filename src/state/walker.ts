@@ -1,7 +1,7 @@
 import { RetickError } from '../format/errors.ts';
 import { printable } from '../format/text.ts';
 import { childrenOf } from './children.ts';
-import { type Family, familyOf, Kind, type StateType, type StateTypes } from './kinds.ts';
+import { type Family, familyOf, Kind, type StateType, type StateTypes, VIEWS } from './kinds.ts';
 import { type CellSink, type Fields, type Shape, shapeOf } from './shapes.ts';
 import { Tag, Tape } from './tape.ts';
 
@@ -163,7 +163,7 @@ export abstract class Walker implements CellSink {
     if (family.kind === Kind.object && hasSymbolKey(object)) {
       throw this.refusal(slot, 'an object with a symbol as a key. To mend it, use a string key');
     }
-    if (family.kind === Kind.array && !family.named && hasNamedKey(object as unknown[])) {
+    if (hidesNames(family) && hasNamedKey(object as unknown[])) {
       const remedy = 'To mend it, put the array and its extra properties in an object';
       throw this.refusal(slot, `an array with named properties. ${remedy}`);
     }
@@ -191,6 +191,11 @@ function hasSymbolKey(object: object): boolean {
   const isVisible = (key: symbol): boolean =>
     Object.prototype.propertyIsEnumerable.call(object, key);
   return Object.getOwnPropertySymbols(object).some(isVisible);
+}
+
+/** Of typed arrays only subclasses are searched, as that costs far more than hashing them. */
+function hidesNames({ kind, named, view, prototype }: Family): boolean {
+  return kind === Kind.view ? prototype !== VIEWS[view].prototype : kind === Kind.array && !named;
 }
 
 function hasNamedKey(array: unknown[]): boolean {

@@ -121,7 +121,33 @@ class Secretive {
   }
 }
 
+class Guarded {
+  #hp = 1;
+  static hit(target) {
+    return --target.#hp;
+  }
+}
+
+class Grid extends Uint8Array {
+  width = 2;
+}
+
+test('static #private members, and a typed array subclass with no fields, hide nothing', () => {
+  class Unit {
+    static #lastId = 0;
+    static #next() {
+      // biome-ignore lint/complexity/noThisInStatic: games spell it both ways
+      return ++this.#lastId;
+    }
+    id = Unit.#next();
+  }
+  class Pair extends Float32Array {}
+  expect(hash([new Unit(), new Pair(2)])).toBe(hash([{ id: 1 }, new Float32Array(2)]));
+});
+
 test.each([
+  [{ boss: new Guarded() }, /^state\.boss is a Guarded with #private members/],
+  [{ map: new Grid(4) }, /^state\.map is an array with named properties/],
   [{ units: [{}, { job: Promise.resolve() }] }, /^state\.units\[1]\.job is a Promise.*ctx\.task/],
   [{ seen: new Map([['a', new WeakMap()]]) }, /^state\.seen\.get\("a"\) is a WeakMap.*use a Map/],
   [{ plan: (function* () {})() }, /^state\.plan is a Generator/],
