@@ -2,6 +2,7 @@
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { RetickError } from '../format/errors.ts';
 import { errorCode } from '../host/file-errors.ts';
 import { describeError, Exit, say } from './output.ts';
 
@@ -57,6 +58,12 @@ process.stdout.on('error', (error) => {
 });
 process.on('uncaughtException', (error) => {
   fail(error);
+  exitWhenWritten();
+});
+// Node has run out of things to wait for, and would exit with 13 and no word.
+process.once('beforeExit', () => {
+  const suspects = 'Look at its load() and at any top-level await.';
+  fail(new RetickError('usage', `The game waits for a promise that never settles. ${suspects}`));
   exitWhenWritten();
 });
 

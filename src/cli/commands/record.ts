@@ -107,6 +107,10 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
 
   const loader = loaderFor(await bundleGame(target.path));
   const { locate } = loader[BUILD];
+  // A browser would only log it, and so does verify.
+  process.on('unhandledRejection', (error) => {
+    say(`Uncaught, outside any tick: ${describeError(error, locate?.(error))}`);
+  });
   const options = {
     ...optionsOf(flags),
     seed: flags.seed ?? script.seed,
