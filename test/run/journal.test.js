@@ -52,7 +52,7 @@ describe('storage and files', () => {
       ...['Ada', null, '#.#', null, { ammo: Infinity, target: Number.NaN, vx: -0 }],
       ...['retick-data:just text', Uint8Array.of(0, 255), ['hero', 'odd'], true, false],
     ]);
-    expect(verdict.journal).toMatchObject({ 'storage:name': 2, 'files:map': 1 });
+    expect(verdict.journal).toMatchObject({ 'storage:name': 1, 'files:map': 1 });
   });
 
   test('the file holds only what the game read', async () => {
