@@ -42,8 +42,6 @@ export function toWire(value: unknown): Wire {
     const { numberOfChannels, length, sampleRate } = value as AudioBuffer;
     return ['audio', numberOfChannels, length, sampleRate];
   }
-  // A window of another origin allows nothing but a look at `window` and a few others.
-  if (type === 'Object' && (value as Window).window === value) return ['opaque', 'Window'];
   return value instanceof Error ? errorWire('error', value) : ['object', type];
 }
 

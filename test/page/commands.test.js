@@ -117,7 +117,7 @@ test('diagnose names the field and the draw call, each with its line', async (co
   ]);
 });
 
-test('the player seeks both ways, takes no live input and leaves storage alone', async (context) => {
+test('the player seeks both ways, cancels a seek, takes no live input and leaves storage alone', async (context) => {
   needBrowsers(context, 'chromium');
   const cwd = folder();
   const { ticks, result } = (await recordIn(cwd, closeTab)).json.at(-1);
@@ -142,7 +142,24 @@ test('the player seeks both ways, takes no live input and leaves storage alone',
   await page.keyboard.press('.');
   await isAt(4);
   expect(await state()).toEqual(early);
+
+  await page.evaluate(() => {
+    const pen = frames[0].CanvasRenderingContext2D.prototype;
+    const { fillRect } = pen;
+    window.slow = true;
+    pen.fillRect = function (...args) {
+      for (const end = performance.now() + 500; window.slow && performance.now() < end; );
+      fillRect.apply(this, args);
+    };
+  });
+  await page.keyboard.press('End');
+  await page.locator('button[aria-label=Cancel]').setTimeout(0).click();
+  await page.waitForSelector('button[aria-label=Cancel]', { hidden: true, timeout: 0 });
+  await page.evaluate('slow = false');
+  expect((await state()).frames).toBeLessThan(result.frames);
+
   await page.keyboard.press('Space');
+  await page.keyboard.press('a');
   await isAt(ticks);
   expect(await state()).toEqual(result);
   expect(await page.evaluate('localStorage.length')).toBe(0);

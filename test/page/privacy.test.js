@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { summariseRecording } from '../../src/host/inspect/recording-summary.ts';
+import { until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { decoded, html, PIXEL, reach, workshop } from './support.js';
 
@@ -98,4 +99,20 @@ test('an online match replays exactly, offline, and no secret is in the file', a
 
   shop.change('index.html', 'JSON.parse(data).move', '-JSON.parse(data).move');
   expect((await shop.verify('chromium', bytes)).status).toBe('diverged');
+});
+
+test('a replay stays on its page when the game leaves for another site', async (context) => {
+  needBrowsers(context, 'chromium');
+  const { heard, host } = await mockServer();
+  const script = `var state = 'playing';
+    onkeydown = () => { state = 'over'; open('http://${host}/share'); location = 'http://${host}/scores'; };`;
+  shop.write({ 'index.html': html('', script) });
+  const { bytes } = await shop.record(async (page) => {
+    await page.keyboard.down('a');
+    await until(() => heard.includes('/scores') && heard.includes('/share'));
+  });
+  const contacts = () => heard.filter((path) => path !== '/favicon.ico').length;
+  const before = contacts();
+  expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'match', result: 'over' });
+  expect(contacts()).toBe(before);
 });

@@ -190,7 +190,7 @@ export const TRAPS = [
       pen.font = '17px serif';
       pen.arc(5, 5, 4.3, 0, 7);
       pen.fill();
-      var state = { particles: window.chrome ? 50 : 10, gecko: 'mozInnerScreenX' in window, vendor: navigator.vendor,
+      var state = { particles: window.chrome ? 50 : 10, gecko: 'mozInnerScreenX' in window || 'MozAppearance' in document.body.style, vendor: navigator.vendor,
         brands: navigator.userAgentData.brands.length, ogg: new Audio().canPlayType('audio/ogg'), memory: performance.memory,
         width: pen.measureText('Score 100').width, pixels: [...pen.getImageData(0, 0, 4, 4).data] };`,
     shows: (state) =>
@@ -241,15 +241,21 @@ export const TRAPS = [
   {
     name: 'inline handlers, text fields and a checkbox',
     body: `<form onsubmit="state.push(who.value, sure.checked, new FormData(this).get('who')); return false">
-      <input id="who" name="who"><input id="sure" type="checkbox" onchange="state.push('ticked')"></form><div id="later"></div>`,
+      <input id="who" name="who"><input id="sure" type="checkbox" onchange="state.push('ticked')"></form><div id="later"></div>
+      <a href="javascript:state.push('né' + 7 % 4)">Link</a><body onresize="state.push('resized')">`,
     script: `var state = [];
       document.body.onload = () => { later.innerHTML = '<button onclick="state.push(this.textContent, event.type)">Go</button>'; };`,
     play: async (page) => {
       await page.click('#sure');
       await page.type('#who', 'Ada\n');
       await page.click('button');
+      await page.click('a');
+      await reach(page, 'state.length === 7');
+      await page.setViewport({ width: 500, height: 400 });
+      await reach(page, 'state.length === 8');
     },
-    shows: (state) => expect(state).toEqual(['ticked', 'Ada', true, 'Ada', 'Go', 'click']),
+    shows: (state) =>
+      expect(state).toEqual(['ticked', 'Ada', true, 'Ada', 'Go', 'click', 'né3', 'resized']),
     twin: ['>Go<', '>Run<', /differs.*load listener/],
   },
   {

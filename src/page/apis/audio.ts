@@ -34,7 +34,7 @@ export function installAudio(): void {
   journalGetters('media', {
     BaseAudioContext: 'state sampleRate',
     AudioContext: 'baseLatency outputLatency',
-    AudioBuffer: 'duration sampleRate',
+    AudioBuffer: 'duration length sampleRate',
     AudioParam: 'value',
     AudioDestinationNode: 'maxChannelCount',
   });

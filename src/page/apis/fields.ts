@@ -18,6 +18,8 @@ const SHOWN = {
 export function installFields(): void {
   eachMember(SHOWN, (holder, name) => {
     const channel = channelFor('field', name);
+    // Not by assignment: React watches that on each field, and would then see no change.
+    const show = Object.getOwnPropertyDescriptor(holder, name)?.set;
     patchGetter(holder, name, (field, native) => {
       const real = native();
       const secret = name === 'value' && isSecretField(field);
@@ -29,7 +31,7 @@ export function installFields(): void {
         field,
       );
       if (stage.watching) return value;
-      if (!stage.side.live && value !== real && field.type !== 'file') field[name] = value;
+      if (!stage.side.live && value !== real && field.type !== 'file') show?.call(field, value);
       return stage.side.live ? real : value;
     });
   });

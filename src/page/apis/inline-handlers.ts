@@ -67,7 +67,22 @@ function typeOf(key: string): string {
 function adoptAll(root: Element): void {
   for (const element of [root, ...root.querySelectorAll('*')]) {
     for (const name of element.getAttributeNames()) if (names.has(name)) adopt(element, name);
+    if (element instanceof HTMLAnchorElement && isScriptLink(element)) {
+      element.addEventListener('click', followScriptLink);
+    }
   }
+}
+
+function isScriptLink({ href }: HTMLAnchorElement): boolean {
+  return /^javascript:(?!\W*(void\W*0\W*)?$)/i.test(href);
+}
+
+/** The browser would run a `javascript:` link outside any task. */
+function followScriptLink(this: HTMLAnchorElement, event: Event): void {
+  if (event.defaultPrevented || !isScriptLink(this)) return;
+  event.preventDefault();
+  const code = this.href.slice('javascript:'.length);
+  setTimeout(code.replace(/(%[\da-f]{2})+/gi, decodeURIComponent));
 }
 
 const adopted = new WeakMap<Element, Set<string>>();

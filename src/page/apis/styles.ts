@@ -4,6 +4,7 @@ import { digestText } from '../../state/digest.ts';
 import { drawing } from '../draw-hash.ts';
 import { eachMember, patchGetter } from '../patch.ts';
 import { inGame } from '../tasks.ts';
+import { journalAnswer } from './journaled.ts';
 
 const PLACING = /^(?:-?(?:webkit|moz)-?)?(left|top|right|bottom|width|height|transform)$/i;
 
@@ -19,6 +20,10 @@ export function installStyles(): void {
   });
 }
 
+function isVendors(key: string | symbol): key is string {
+  return typeof key === 'string' && /^([wW]ebkit|[mM]oz)[A-Z]|^-(webkit|moz)-/.test(key);
+}
+
 function viewOf(element: Element, real: CSSStyleDeclaration): CSSStyleDeclaration {
   const note = (key: unknown, value: unknown): void => {
     const property = PLACING.exec(String(key))?.[1].toLowerCase();
@@ -27,8 +32,11 @@ function viewOf(element: Element, real: CSSStyleDeclaration): CSSStyleDeclaratio
       return;
     drawing.add(`style.${property}`, digestText(property)[0], [String(value)]);
   };
+  // Which prefix a library finds decides which events it listens for.
+  const has = (key: string): boolean => journalAnswer('device', `style.${key}`, () => key in real);
   return new Proxy(real, {
     get(style, key) {
+      if (isVendors(key) && inGame()) return has(key) ? (Reflect.get(style, key) ?? '') : undefined;
       const found = Reflect.get(style, key);
       if (typeof found !== 'function' || key === 'constructor') return found;
       return (...args: unknown[]) => {
@@ -36,6 +44,7 @@ function viewOf(element: Element, real: CSSStyleDeclaration): CSSStyleDeclaratio
         return found.apply(style, args);
       };
     },
+    has: (style, key) => (isVendors(key) && inGame() ? has(key) : key in style),
     set(style, key, value) {
       note(key, value);
       return Reflect.set(style, key, value);
