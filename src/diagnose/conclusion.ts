@@ -53,10 +53,10 @@ export function conclude(hunt: Hunt, found?: Found): Examination {
     return { diagnosis: { ...diagnosis, tick, message }, disagreement };
   }
   const fromFile = expected.side === undefined;
-  if (reproduced || fromFile || tick === lastTick) {
+  if (reproduced || fromFile || hunt.baseline.partsAt(tick)) {
     if (!reproduced && !fromFile) {
       diagnosis.notes?.push(
-        'Neither run agrees with the recording, but they part at the very tick where it does.',
+        'Neither run agrees with the recording, but they part just where it does.',
       );
     }
     const first = Math.min(tick, lastTick);

@@ -47,7 +47,9 @@ export async function diagnose(
   if (best && (best.agrees || !baseline.diverged)) return fromPartings(hunt, options.thorough);
   const outside = (baseline.diverged && (await fromEvidence(hunt, best))) || undefined;
   if (outside) return outside;
-  const triesEngines = baseline.diverged ? best?.tick !== baseline.lastTick : options.doubtsEngines;
+  const triesEngines = baseline.diverged
+    ? !(best && baseline.partsAt(best.tick))
+    : options.doubtsEngines;
   for (const engine of (triesEngines && options.engines) || []) {
     options.say?.(`Trying a replay in ${engine.name}`);
     const found = await inEngine(hunt, engine);
@@ -63,7 +65,7 @@ async function disagreementOf(baseline: Baseline, parting: Parting): Promise<Dis
   const label = isRepeat ? 'another plain replay' : describeCondition(side.condition);
   const varied: Party = { label, still, side };
   const plain = await plainParty(baseline, tick);
-  const plainIsWrong = baseline.diverged && (parting.agrees || tick === baseline.lastTick);
+  const plainIsWrong = parting.agrees || baseline.partsAt(tick);
   return plainIsWrong
     ? { tick, expected: varied, actual: plain }
     : { tick, expected: plain, actual: varied };

@@ -56,7 +56,7 @@ export class Hunt {
     const { partings, baseline } = this;
     return (
       partings.find(({ agrees }) => agrees) ??
-      partings.find(({ tick }) => baseline.diverged && tick === baseline.lastTick) ??
+      partings.find(({ tick }) => baseline.partsAt(tick)) ??
       partings.toSorted((first, second) => first.tick - second.tick)[0]
     );
   }

@@ -9,19 +9,18 @@ const TICKS_PER = { key: 6, move: 3, click: 20 };
 export type TimedInput = { tick: number; event: InputEvent };
 
 /** A restless player: the keys that the game's code names and the usual ones, moves and clicks. */
-export function randomPlay(
+export function* randomPlay(
   code: string,
   { width, height }: { width: number; height: number },
   ticks: number,
   seed: number,
-): TimedInput[] {
+): Generator<TimedInput> {
   const generator = new Mt19937(seed);
   const below = (range: number): number => generator.next() % Math.max(1, Math.floor(range));
   const keys = [
     ...new Set([...USUAL_KEYS, ...Array.from(code.matchAll(KEY_CODE), ([, key]) => key)]),
   ];
   const held = new Set<string>();
-  const events: TimedInput[] = [];
   let pointer = { x: 0, y: 0, button: 0 };
   let pressed = false;
   for (let tick = 1; tick <= ticks; tick++) {
@@ -29,19 +28,18 @@ export function randomPlay(
       const key = keys[below(keys.length)];
       const type = held.delete(key) ? 'keyup' : 'keydown';
       if (type === 'keydown') held.add(key);
-      events.push({ tick, event: { type, code: key, key: characterOf(key) } });
+      yield { tick, event: { type, code: key, key: characterOf(key) } };
     }
     if (below(TICKS_PER.move) === 0) {
       pointer = { ...pointer, x: below(width), y: below(height) };
-      events.push({ tick, event: { type: 'pointermove', ...pointer } });
+      yield { tick, event: { type: 'pointermove', ...pointer } };
     }
     if (below(pressed ? 2 : TICKS_PER.click) === 0) {
       pressed = !pressed;
       if (pressed) pointer = { ...pointer, button: below(5) === 0 ? 2 : 0 };
-      events.push({ tick, event: { type: pressed ? 'pointerdown' : 'pointerup', ...pointer } });
+      yield { tick, event: { type: pressed ? 'pointerdown' : 'pointerup', ...pointer } };
     }
   }
-  return events;
 }
 
 function characterOf(code: string): string {

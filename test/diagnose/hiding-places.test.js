@@ -110,9 +110,37 @@ test.each([
       let lit = -1;
       return {
         reveal(cell) { lit = cell; }, // @write
-        isSeen: (cell) => lit === cell, // @read
+        isSeen(cell) { return lit === cell; }, // @read
       };
     })();`,
+  ],
+  [
+    'a closure that only a prototype leads to',
+    'lit',
+    `const fog = (() => {
+      let lit = -1;
+      function Fog() {}
+      Fog.prototype.reveal = function (cell) { lit = cell; }; // @write
+      Fog.prototype.isSeen = function (cell) { return lit === cell; }; // @read
+      return new Fog();
+    })();
+    export const reveal = (cell) => fog.reveal(cell), isSeen = (cell) => fog.isSeen(cell);`,
+  ],
+  [
+    'a closure that only a getter leads to',
+    'lit',
+    `const fog = (() => {
+      let lit = -1;
+      const reveal = (cell) => { lit = cell; }; // @write
+      const isSeen = (cell) => lit === cell; // @read
+      return Object.defineProperties({}, { reveal: { get: () => reveal }, isSeen: { get: () => isSeen } });
+    })();
+    export const reveal = (cell) => fog.reveal(cell), isSeen = (cell) => fog.isSeen(cell);`,
+  ],
+  [
+    'part of a typed array',
+    'fog[1]',
+    `const fog = new Uint8Array(9); ${functions('fog.subarray(cell, 2).fill(1)', 'fog[cell]')}`,
   ],
   [
     'a private field',
@@ -193,15 +221,15 @@ test('a cause that an earlier update passed on is followed back to draw', async 
       setup: () => ({ tick: 0, fires: 0 }),
       update(state, ctx) {
         state.tick = ctx.tick;
-        if (ctx.tick > 5) heat += glare; // @pass
         if (heat > 200) state.fires++; // @burn
+        if (ctx.tick > 5) heat += glare; // @pass
       },
       draw(state) {
         if (state.tick >= 2) glare = 2; // @glare
       },
     };`);
   const { tick, findings } = await game.diagnose(await game.record(120, { draws: everyTick }));
-  expect(tick).toBe(106);
+  expect(tick).toBe(107);
   expect(findings).toMatchObject([
     {
       expression: 'glare',
@@ -211,7 +239,7 @@ test('a cause that an earlier update passed on is followed back to draw', async 
     },
     {
       expression: 'heat',
-      tick: 106,
+      tick: 107,
       writtenAt: game.at('pass', 'update'),
       readAt: game.at('burn', 'update'),
     },
@@ -320,4 +348,39 @@ test('classes, functions, streams and assets in or beside the state are no findi
       draw: (state, view) => view.context.fill(new Path2D(document.title), window.innerWidth),
     };`);
   expect(await game.check(50)).toMatchObject({ status: 'match', findings: [], notes: [] });
+});
+
+test('a pool is blamed where it really hands update what draw left in it', async () => {
+  const game = gameOf(`const pool = [{ x: 0 }];
+    export default {
+      setup: () => ({ x: 0 }),
+      update(state, ctx) {
+        const vector = pool.pop();
+        if (ctx.tick === 7) state.x = vector.x; // @read
+        pool.push(vector);
+      },
+      draw() {
+        const vector = pool.pop();
+        vector.x = 40; // @write
+        pool.push(vector);
+      },
+    };`);
+  expect(await game.diagnose(await game.record(9, { draws: everyTick }))).toMatchObject({
+    findings: [
+      {
+        expression: 'pool[0].x',
+        readAt: game.at('read', 'update'),
+        writtenAt: game.at('write', 'draw'),
+      },
+    ],
+  });
+});
+
+test('check plays on past a task that waits for a timer', async () => {
+  const game = gameOf(`export default {
+    setup(ctx) { ctx.task('map', () => new Promise((done) => setTimeout(done, 5, 'caves'))); return {}; },
+    update(state, ctx) { state.map ??= ctx.inputs.find(({ type }) => type === 'task')?.value; },
+    result: (state) => state.map,
+  };`);
+  expect(await game.check(300)).toMatchObject({ status: 'match', result: 'caves' });
 });

@@ -13,7 +13,7 @@ import { gameOf } from './support.js';
 /** Records the game as it is, and replays that instrumented, with the log on for some ticks. */
 async function replayInstrumented(path, ticks, change = (code) => code) {
   const bundle = await bundleGame(path);
-  const events = randomPlay(bundle.code, { width: 800, height: 600 }, ticks, 3);
+  const events = [...randomPlay(bundle.code, { width: 800, height: 600 }, ticks, 3)];
   const before = (run, now) => {
     for (const { tick, event } of events) if (tick === now) run.input(event);
   };

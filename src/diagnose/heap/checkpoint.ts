@@ -24,7 +24,7 @@ export function reachable(
     const values = keys?.map((key) => STORES[kind].get(holder, key)) ?? [...(holder as unknown[])];
     for (const value of values) if (isOwned(value)) found.add(value);
     for (const key of keys ?? []) if (isOwned(key)) found.add(key);
-    onContents({ holder, kind, keys, values });
+    if (kind !== 'getters') onContents({ holder, kind, keys, values });
   };
   const weak: [object, StoreKind][] = [];
   const visited = new Set<object>();

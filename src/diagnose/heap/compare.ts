@@ -9,6 +9,7 @@ import {
   isBinary,
   isWeakCollection,
   kindsOf,
+  leadsToCode,
   reorder,
   STORES,
   type StoreKind,
@@ -90,7 +91,7 @@ class Comparison {
         const visit = (): void => this.visitStore(pair, kind);
         const keyed = kind === 'entries' || kind === 'members';
         if (keyed && isWeakCollection(pair.right)) this.weak.push(() => this.visitWeak(pair, kind));
-        else if (kind === 'closure' || kind === 'weak') this.later.push(visit);
+        else if (leadsToCode(kind) || kind === 'weak') this.later.push(visit);
         else if (keyed && STORES[kind].keys(pair.right).some(isOwned)) this.later.push(visit);
         else visit();
       }
@@ -194,7 +195,7 @@ class Comparison {
     for (const original of unfilled) {
       for (const kind of kindsOf(original)) {
         const { keys, get, set } = STORES[kind];
-        for (const key of kind === 'closure' ? [] : keys(original)) {
+        for (const key of leadsToCode(kind) ? [] : keys(original)) {
           set(copies.get(original) as object, counterpart(key), counterpart(get(original, key)));
         }
       }

@@ -2,7 +2,15 @@ import { joinPath, show } from '../../format/text.ts';
 import { entityName } from '../../state/diff.ts';
 import { digestText } from '../../state/digest.ts';
 import { isOwned, Scope } from './hidden.ts';
-import { ABSENT, elementsOf, isBinary, kindsOf, STORES, type StoreKind } from './stores.ts';
+import {
+  ABSENT,
+  elementsOf,
+  isBinary,
+  kindsOf,
+  leadsToCode,
+  STORES,
+  type StoreKind,
+} from './stores.ts';
 
 /** A key that is an object differs from run to run, so it is given by a route of its own. */
 export type Step = { kind: StoreKind; key: unknown; keyRoute?: Route };
@@ -36,7 +44,7 @@ export function spell(route: Route, nameOf = (name: string): string => name): st
     else if (kind === 'members') text += `.has(${argument()})`;
     else if (kind === 'time' || kind === 'weak') text += `.${key}()`;
     else if (kind === 'privates') text += `.${key}`;
-    else if (kind !== 'closure') text = joinPath(text, typeof key === 'number' ? key : String(key));
+    else if (!leadsToCode(kind)) text = joinPath(text, typeof key === 'number' ? key : String(key));
   }
   return text;
 }
@@ -85,7 +93,7 @@ export function fingerprint(root: unknown, depth = 3): number {
       mix(elements.length);
       for (const element of elements) add(element, levels - 1);
     } else {
-      for (const kind of kindsOf(value)) {
+      for (const kind of kindsOf(value).filter((each) => !leadsToCode(each))) {
         for (const key of STORES[kind].keys(value)) {
           left--;
           add(key, levels - 1);

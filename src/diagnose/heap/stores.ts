@@ -1,5 +1,5 @@
 import { bytesOf } from '../../format/bytes.ts';
-import { Closure, type Privates, privateFields, Scope, weakTargets } from './hidden.ts';
+import { Closure, isOwned, type Privates, privateFields, Scope, weakTargets } from './hidden.ts';
 
 /** Stands for a key that is not there, which is not the same as `undefined`. */
 export const ABSENT = Symbol('absent');
@@ -116,6 +116,19 @@ const closure: Store = {
   set: (holder, _key, scope) => scope instanceof Scope && Closure.link(holder, scope),
 };
 
+const prototype: Store = {
+  keys: () => ['prototype'],
+  get: (holder) => Object.getPrototypeOf(holder),
+  set: (holder, _key, value) => Reflect.setPrototypeOf(holder, value as object),
+};
+
+/** Bundlers export by getters, so a library's variables may be reachable in no other way. */
+const getters: Store<object, PropertyKey> = {
+  keys: (holder) => Reflect.ownKeys(holder).filter((key) => getters.get(holder, key) !== ABSENT),
+  get: (holder, key) => Object.getOwnPropertyDescriptor(holder, key)?.get ?? ABSENT,
+  set: () => {},
+};
+
 const time: Store<Date> = {
   keys: () => ['getTime'],
   get: (date) => date.getTime(),
@@ -137,6 +150,8 @@ const ALL = {
   variables,
   privates,
   closure,
+  prototype,
+  getters,
   time,
   weak,
 };
@@ -146,14 +161,20 @@ export const STORES = ALL as Record<StoreKind, Store>;
 export function kindsOf(holder: object): StoreKind[] {
   if (holder instanceof Scope) return holder.parent ? ['variables', 'closure'] : ['variables'];
   if (Array.isArray(holder) || isBinary(holder)) return ['items'];
-  const kinds: StoreKind[] = ['fields', 'unlisted'];
+  const kinds: StoreKind[] = ['fields', 'unlisted', 'getters'];
   if (holder instanceof Map || holder instanceof WeakMap) kinds.push('entries');
   else if (holder instanceof Set || holder instanceof WeakSet) kinds.push('members');
   else if (holder instanceof Date) kinds.push('time');
   else if (weakTargets.has(holder)) kinds.push('weak');
   if (privatesOf(holder).length > 0) kinds.push('privates');
+  if (isOwned(Object.getPrototypeOf(holder))) kinds.push('prototype');
   if (Closure.scopeOf(holder)) kinds.push('closure');
   return kinds;
+}
+
+/** Whether the store leads to code, and to what that keeps alive, and not to the holder's own data. */
+export function leadsToCode(kind: StoreKind): boolean {
+  return kind === 'closure' || kind === 'prototype' || kind === 'getters';
 }
 
 /** Its keys cannot be listed, only tried. */

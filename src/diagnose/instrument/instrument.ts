@@ -20,6 +20,7 @@ import {
   isInConstructor,
   keyOf,
   mayShortCircuit,
+  methodsOf,
   nameOf,
 } from './syntax.ts';
 
@@ -174,7 +175,8 @@ class Rewriter {
   private link(node: Syntax): void {
     const scope = this.scopes.lastingAround(node);
     if (!scope) return;
-    const [before, after] = [`${TRACER}.link(`, `, ${scopeName(scope)})`];
+    const methods = node.type === 'ObjectExpression' ? `, ${JSON.stringify(methodsOf(node))}` : '';
+    const [before, after] = [`${TRACER}.link(`, `, ${scopeName(scope)}${methods})`];
     if (node.type === 'ClassDeclaration' || node.type === 'ClassExpression') {
       this.output.appendLeft(node.body.start + 1, `static {${before}this${after}}`);
     } else if (node.type === 'FunctionDeclaration') {

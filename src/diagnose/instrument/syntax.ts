@@ -47,3 +47,10 @@ export function inferredName({ parent }: Syntax): string | undefined {
   }
   return keyOf(parent);
 }
+
+export function methodsOf({ properties }: ObjectExpression): string[] {
+  return properties.flatMap((each) => {
+    const isMethod = each.type === 'Property' && (each.method || each.kind === 'get');
+    return (isMethod && keyOf(each)) || [];
+  });
+}

@@ -56,6 +56,13 @@ export class Baseline {
     return this.verdict.status === 'diverged';
   }
 
+  /** Whether the recording may have left this run at `tick`, given how seldom it is checked. */
+  partsAt(tick: number): boolean {
+    const { checkEvery } = this.side.recording.header;
+    const back = this.lastTick - tick;
+    return this.diverged && back >= 0 && (checkEvery === 0 || back < checkEvery);
+  }
+
   runningAt(tick: number): Digest {
     return [this.digests[4 * tick + 2], this.digests[4 * tick + 3]];
   }

@@ -1,3 +1,4 @@
+import { active } from '../../sources/ambient.ts';
 import { weakTargets } from '../heap/hidden.ts';
 
 /** A use of something that lets the logic see the garbage collector. */
@@ -32,6 +33,8 @@ export class Surroundings {
   logic: { tick: number; nowMs: number } | undefined;
   /** Loading may wait for a real timer. Any other would fire in the middle of some other run. */
   loading = false;
+  /** So may the tasks of a run that is being recorded. */
+  runsTasks = false;
   private nowMs = 0;
   private lastTimer = 0;
   private readonly ownRegistries = new WeakMap<object, boolean>();
@@ -95,7 +98,8 @@ export class Surroundings {
       (repeats: boolean) =>
       (callback: (...args: unknown[]) => void, ms = 0, ...args: unknown[]): unknown => {
         const call = (): void => callback(...args);
-        if (this.loading && !this.logic && !repeats) return setTimeout(call, ms);
+        const isReal = this.loading || (this.runsTasks && !active.ambient);
+        if (isReal && !repeats) return setTimeout(call, ms);
         this.usesTimers = true;
         const dueMs = (this.logic?.nowMs ?? this.nowMs) + ms;
         this.timers.push({ id: ++this.lastTimer, dueMs, call, ...(repeats && { everyMs: ms }) });

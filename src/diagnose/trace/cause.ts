@@ -23,6 +23,7 @@ type Runs = readonly [expected: Timeline, actual: Timeline];
 /** `carriedIn` is the step of an earlier tick that made the value differ, for a cause of its own. */
 type Origin = Pick<Cause, 'kind' | 'snapshotTick'> & { writer?: Writer; carriedIn?: number };
 
+const HASHED = ['fields', 'items', 'entries', 'members', 'time'];
 const MAX_LINKS = 8;
 const MAX_CULPRITS = 4;
 const MAX_OTHER_READS = 3;
@@ -92,7 +93,8 @@ async function originOf(runs: Runs, route: Route, step: number): Promise<Origin>
   if (collects) return { kind: 'weak-reference', writer };
   if (yields) return { kind: 'between-ticks', writer };
   if (route[0].key === GENERATORS) return { kind: 'generator-in-draw', writer };
-  const inState = route[0].key === 'state' && route.every(({ kind }) => kind !== 'closure');
+  const inState =
+    route[0].key === 'state' && route.slice(1).every(({ kind }) => HASHED.includes(kind));
   return { kind: inState ? 'draw-changes-state' : 'draw-changes-hidden-state', writer };
 }
 

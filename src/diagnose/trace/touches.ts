@@ -40,7 +40,7 @@ export function lastWriter(log: Log, targets: readonly Target[]): Write | undefi
   let made: Write | undefined;
   for (const target of targets.toReversed()) {
     const { holder, key } = target;
-    const touch = writesOf(log, target).at(-1);
+    const touch = writesOf(log, target).at(-1) ?? writeToSameBytes(log, holder);
     const creation = log.touches.get(holder)?.find(({ site }) => site.access === 'create');
     if (touch && !(touch.site.initializes && creation)) {
       if (made && (creation || isBuiltIn(holder))) return made;
@@ -53,6 +53,24 @@ export function lastWriter(log: Log, targets: readonly Target[]): Write | undefi
     }
   }
   return made;
+}
+
+const viewWrites = new WeakMap<Log, Map<object, Touch>>();
+
+/** A write through another view of the holder's buffer, such as `fog.subarray(8, 16).fill(1)`. */
+function writeToSameBytes(log: Log, holder: object): Touch | undefined {
+  if (!ArrayBuffer.isView(holder)) return undefined;
+  let byBuffer = viewWrites.get(log);
+  if (!byBuffer) {
+    byBuffer = new Map();
+    viewWrites.set(log, byBuffer);
+    for (const view of log.touches.keys()) {
+      const last = ArrayBuffer.isView(view) && writesOf(log, { holder: view, key: ANY_KEY }).at(-1);
+      if (last) byBuffer.set(view.buffer, last);
+    }
+  }
+  const touch = byBuffer.get(holder.buffer);
+  return touch?.object === holder ? undefined : touch;
 }
 
 function concerning(log: Log, { holder, key }: Target): Touch[] {

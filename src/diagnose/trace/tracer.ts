@@ -93,8 +93,13 @@ export class Tracer {
     return this.moduleScope;
   }
 
-  link(closure: object, scope: Scope): object {
+  /** An object literal's `methods` get links of their own, since they may be taken off it. */
+  link(closure: object, scope: Scope, methods: string[] = []): object {
     Closure.link(closure, scope);
+    for (const name of methods) {
+      const { value, get = value } = Object.getOwnPropertyDescriptor(closure, name) ?? {};
+      if (typeof get === 'function') Closure.link(get, scope);
+    }
     return closure;
   }
 

@@ -1,18 +1,22 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { diagnose } from '../../diagnose/diagnose.ts';
-import { randomPlay } from '../../diagnose/random-play.ts';
+import { randomPlay, type TimedInput } from '../../diagnose/random-play.ts';
 import { loaderIn, surroundingsFor } from '../../diagnose/runs/loader.ts';
 import { Recording } from '../../diagnose/runs/recording.ts';
 import { Surroundings } from '../../diagnose/runs/surroundings.ts';
 import type { Subject } from '../../diagnose/subject.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
-import { checkTickLimit } from '../../format/header.ts';
-import { type RecordOptions, recordWith } from '../../run/record.ts';
+import { checkGame, type Game } from '../../run/game.ts';
+import type { RecordOptions } from '../../run/record.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import { screenOf } from '../../run/view.ts';
 import { memorySaves } from '../../sources/saves.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { bundleGame } from '../bundle.ts';
+import { recordHeadless } from '../record-headless.ts';
+import { RecordingFile } from '../recording-file.ts';
 import type { Script } from '../script.ts';
 import type { Target } from '../target.ts';
 import { sourceReader, subjectOf } from './build.ts';
@@ -56,6 +60,11 @@ export async function check(request: CheckRequest): Promise<Examined> {
     say,
   });
   const { diagnosis } = examination;
+  if (diagnosis.status === 'crashed')
+    diagnosis.message = diagnosis.message?.replace(
+      ', as when recorded',
+      ` at tick ${diagnosis.tick}`,
+    );
   const [finding] = diagnosis.findings ?? [];
   if (finding && diagnosis.status === 'match') {
     const message = `No two runs differed, but the game breaks a rule. ${finding.message}`;
@@ -66,30 +75,32 @@ export async function check(request: CheckRequest): Promise<Examined> {
 
 /** Saves stay in memory, so that a check leaves nothing behind. */
 async function play(subject: Subject, request: CheckRequest): Promise<Uint8Array> {
-  const { ticks, seed, script, params, startTime } = request;
+  const { ticks, seed, params, startTime } = request;
   const surroundings = surroundingsFor(subject);
-  const host = { ...memorySaves(), zone: script?.zone, audio: false as const };
-  surroundings.enter();
-  surroundings.loading = true;
-  const run = await recordWith(
-    loaderIn(subject, surroundings),
-    { seed, params, startTime, host },
-    undefined,
-  );
-  surroundings.loading = false;
-  checkTickLimit(run.header, ticks);
-  const events = script?.events ?? randomPlay(subject.build.code, screenOf(run.game), ticks, seed);
-  try {
-    for (let next = 0; run.tick < ticks; ) {
-      if (run.awaitsTasks) await nextTurn();
-      for (; events[next]?.tick === run.tick + 1; next++) run.input(events[next].event);
-      run.step();
-    }
-  } catch (error) {
-    // The file holds what the game threw, and a replay reports it.
-    if (isRetickError(error) && error.code === 'limit') throw error;
+  const load = loaderIn(subject, surroundings);
+  let game: Game;
+  // Random input needs the screen's size, so it is made only once the game has loaded.
+  function* randomEvents(): Generator<TimedInput> {
+    yield* randomPlay(subject.build.code, screenOf(game), ticks, seed);
   }
-  const bytes = run.finish();
-  Surroundings.leave();
-  return bytes;
+  const script = request.script ?? { events: randomEvents(), ticks };
+  const loader = Object.assign(async () => {
+    surroundings.loading = true;
+    game = checkGame(await load());
+    surroundings.loading = false;
+    return game;
+  }, load);
+  const host = { ...memorySaves(), zone: request.script?.zone, audio: false as const };
+  const folder = mkdtempSync(join(tmpdir(), 'retick-check-'));
+  const output = join(folder, 'play.retick');
+  surroundings.runsTasks = true;
+  surroundings.enter();
+  try {
+    const options = { seed, params, startTime, host };
+    await recordHeadless(loader, options, new RecordingFile({ output }), { script, ticks });
+    return readFileSync(output);
+  } finally {
+    Surroundings.leave();
+    rmSync(folder, { recursive: true });
+  }
 }
