@@ -35,7 +35,7 @@ export function conclude(hunt: Hunt, found?: Found): Examination {
     );
   }
   if (!found) {
-    if (!diverged) return { diagnosis };
+    if (!diverged) return { diagnosis: judged(diagnosis) };
     const message = `${lost}: every run here does the same, so there is nothing to compare. ${verdict.message} ${NEXT_TIME}`;
     return { diagnosis: { ...diagnosis, message, reproduced: false } };
   }
@@ -64,6 +64,14 @@ export function conclude(hunt: Hunt, found?: Found): Examination {
   }
   const message = `${lost}. Two other runs disagree, which may be the same fault. ${summary} ${NEXT_TIME}`;
   return { diagnosis: { ...diagnosis, message, reproduced }, disagreement };
+}
+
+/** A game that breaks a rule is no match, even if no run has differed for it yet. */
+function judged(diagnosis: Diagnosis): Diagnosis {
+  const [finding] = diagnosis.findings ?? [];
+  if (!finding || diagnosis.status !== 'match') return diagnosis;
+  const message = `No two runs differed, but the game breaks a rule. ${finding.message}`;
+  return { ...diagnosis, status: 'rejected', tick: finding.tick, message };
 }
 
 /** Whether a proven cause says the same. */

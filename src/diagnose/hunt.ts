@@ -43,9 +43,9 @@ export class Hunt {
   /** Makes the plain replay. */
   static async start(side: Side, options: HuntOptions): Promise<Hunt> {
     const hunt = new Hunt(options);
-    const watchedLocal = side.subject.build.traceable
-      ? watchLocal(side.condition.local, hunt.localKeys)
-      : undefined;
+    const { traceable, localKeys } = side.subject.build;
+    const watchedLocal = traceable ? watchLocal(side.condition.local, hunt.localKeys) : undefined;
+    for (const key of localKeys) hunt.localKeys.add(key);
     hunt.baseline = await Baseline.run(side, { watchedLocal });
     hunt.hazards.push(...weakReferenceHazards(hunt.baseline.trial));
     return hunt;
@@ -136,6 +136,8 @@ export class Hunt {
       watchedLocal: watches ? watchLocal(condition.local, this.localKeys) : undefined,
       beforeTick: watches && !this.baseline.diverged ? beforeTick : undefined,
     });
+    // A recording ends where `draw` throws, so the frame after its last tick counts too.
+    if (watches && !parting && trial.record) trial.draw();
     const failure = guessed ? undefined : drawFailureOf(trial);
     if (typeof failure === 'string') this.notes.add(failure);
     else if (failure) {

@@ -42,12 +42,12 @@ export async function diagnoseMatch(
   if (tick === undefined) return { diagnosis: agreement(runs, facts, ticks) };
   const earlier = facts.filter((fact) => (fact.tick as number) <= tick);
   const decisive = earlier.filter(mustAgree);
-  const opening = decisive.length > 0 ? `${decisive[0].message} ` : '';
+  const openingOf = ([fact]: Cause[]): string => (fact ? `${fact.message} ` : '');
   if (!disagreement) {
     const lost = runs.find((run) => run.diverged && run.lastTick <= tick);
     if (lost && decisive.length === 0)
       return diagnoseAlone(lost.side, runs.indexOf(lost), earlier, options);
-    const message = `${opening}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
+    const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
     return {
       diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
     };
@@ -57,11 +57,12 @@ export async function diagnoseMatch(
   const causes = explanation.findings.filter(
     ({ expression }) => !expression?.startsWith('ctx.params'),
   );
-  const others = earlier.filter((fact) => !mustAgree(fact));
+  const others = earlier.filter((fact) => !mustAgree(fact)).reverse();
   // Where a swap has healed the tick, what else the files differ in has done no harm so far.
   const isHealed = causes.length > 0;
   if (isHealed) notes.push(...others.map(({ message }) => message));
   const findings = [...decisive, ...(isHealed ? causes : others)];
+  const opening = openingOf(isHealed ? decisive : findings);
   const reproduced = Boolean(disagreement.expected.side && disagreement.actual.side);
   const message = opening + (opening && differences.length === 0 ? '' : summarize(explanation));
   const found = { message: message.trim(), compared, differences, findings, notes, reproduced };

@@ -101,7 +101,8 @@ export async function inEngine(hunt: Hunt, engine: OtherEngine): Promise<Examina
   }
   hunt.tried.add(label);
   const tick = Math.min(here, there);
-  if (here === there) return undefined;
+  // A browser that leaves the recording even sooner explains nothing about why Node does.
+  if (here === there || (baseline.diverged && there < here)) return undefined;
   const plain = await plainParty(baseline, tick);
   // A browser's replay shows its state only, and not even that where it stopped within the tick.
   const still = {

@@ -10,6 +10,8 @@ export type GameBuild = Pick<Build, 'files' | 'lowered'> & {
   environment: BundleEnvironment;
   /** False where the logic is in another language, so that `code` is only its interpreter. */
   traceable: boolean;
+  /** Keys of `local` that such logic names, since it gets a copy whose reads cannot be watched. */
+  localKeys: readonly string[];
   /** Evaluates an expression as a script with this name. */
   evaluate(code: string, scriptName: string): unknown;
   /** From a position in `code`, with lines from 1 and columns from 0, to the user's source. */

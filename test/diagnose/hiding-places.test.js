@@ -384,3 +384,18 @@ test('check plays on past a task that waits for a timer', async () => {
   };`);
   expect(await game.check(300)).toMatchObject({ status: 'match', result: 'caves' });
 });
+
+test('of two lines in draw that change a value, the one whose value was read is named', async () => {
+  const game = gameOf(`let sight = 'dark';
+    export default {
+      setup: () => ({ tick: 0, alarms: 0 }),
+      update(state, ctx) { state.tick = ctx.tick; if (ctx.tick === 60 && sight === 'lit') state.alarms++; },
+      draw({ tick }) {
+        if (tick === 2) sight = 'dim';
+        if (tick === 20) sight = 'lit'; // @write
+      },
+    };`);
+  expect(await game.diagnose(await game.record(70, { draws: everyTick }))).toMatchObject({
+    findings: [{ writtenTick: 21, writtenAt: game.at('write', 'draw') }],
+  });
+});

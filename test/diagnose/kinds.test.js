@@ -320,3 +320,30 @@ test('a countdown that draw runs on through a pause is named', async () => {
     ],
   });
 });
+
+test('a recording that ended when draw used ctx.random is no match', async () => {
+  const game = gameOf(`let random;
+    export default {
+      setup(ctx) { random = ctx.random; return { tick: 0 }; },
+      update(state, ctx) { state.tick = ctx.tick; },
+      draw(state) {
+        if (state.tick === 8) random.next(); // @roll
+      },
+    };`);
+  expect(await game.diagnose(await game.record(8))).toMatchObject({
+    status: 'rejected',
+    tick: 9,
+    findings: [{ kind: 'generator-in-draw', writtenAt: game.at('roll', 'draw') }],
+  });
+});
+
+test('check tries other viewers in a Lua game, and gives the Lua path', async () => {
+  const source = `function setup() return { timers = { 0, 0 } } end
+    function update(state, ctx)
+      if ctx.tick == 7 and ctx["local"].player == 1 then state.timers[2] = 180 end
+    end`;
+  expect(await gameOf(source, 'game.lua').check(10)).toMatchObject({
+    tick: 7,
+    differences: [{ path: 'timers[2]', expected: 0, actual: 180 }],
+  });
+});

@@ -250,3 +250,16 @@ test('another engine gives the other side where the logic asks which it is', asy
     findings: [{ kind: 'engine', proven: false }],
   });
 });
+
+test('where only their keys differ and that does matter, two files are told so first', async () => {
+  const game = gameOf(`export default {
+    setup: () => ({ presses: 0 }),
+    update(state, ctx) { state.presses += ctx.inputs.length; },
+  };`);
+  const before = (run, tick) => tick === 4 && run.input({ type: 'keydown', code: 'KeyA' });
+  const otherFile = await game.record(9, { before, startTime: 5 });
+  expect(await game.diagnose(await game.record(9), { otherFile })).toMatchObject({
+    message: expect.stringMatching(/^The two files have different inputs at tick 4/),
+    findings: [{ kind: 'inputs' }, { kind: 'header', expression: 'startTime' }],
+  });
+});

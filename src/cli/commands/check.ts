@@ -4,7 +4,7 @@ import { readScript } from '../../host/read-script.ts';
 import { targetOf } from '../../host/target.ts';
 import { isoTime, json, wholeNumber } from '../arguments.ts';
 import { addReportOptions, progress, type ReportFlags, report } from '../diagnosis-output.ts';
-import { Exit, noteExit, say } from '../output.ts';
+import { say } from '../output.ts';
 import { engineList } from '../pool-options.ts';
 
 type Flags = ReportFlags & {
@@ -74,6 +74,5 @@ async function run(game: string, flags: Flags): Promise<void> {
     engines: flags.engine ?? [],
     say: progress,
   });
-  if (examined.diagnosis.findings?.length) noteExit(Exit.found);
   await report(examined, flags);
 }

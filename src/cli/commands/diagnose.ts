@@ -17,7 +17,7 @@ Examples:
 It replays the file under varied conditions until two runs disagree, and then names the tick, the
 field, the line that wrote it and the cause. A cause is proven if undoing it heals the tick.
 
-Exit codes: 0 no run differs; 1 diverged or crashed; 2 could not run; 3 incomplete.`;
+Exit codes: 0 nothing found; 1 diverged, crashed or a finding; 2 could not run; 3 incomplete.`;
 
 export function addDiagnose(program: Command): void {
   const command = program

@@ -46,7 +46,8 @@ export function spell(route: Route, nameOf = (name: string): string => name): st
     else if (kind === 'privates') text += `.${key}`;
     else if (!leadsToCode(kind)) text = joinPath(text, typeof key === 'number' ? key : String(key));
   }
-  return text;
+  // This is the bundler's name for an imported CommonJS module.
+  return text.replace(/^import_\w+\.(default\.)?/, '');
 }
 
 /** The same for `pool[3].x` and `pool[8].x`. */

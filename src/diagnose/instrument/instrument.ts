@@ -122,7 +122,7 @@ class Rewriter {
     if (object.type === 'Super' || (!node.optional && mayShortCircuit(object))) return;
     const writer = writerOf(node);
     const call = parent.type === 'CallExpression' && parent.callee === node && !computed;
-    const key = computed ? undefined : nameOf(property);
+    const key = computed && property.type !== 'Literal' ? undefined : nameOf(property);
     const initializes = writer && object.type === 'ThisExpression' && isInConstructor(node);
     const access = writer ? accessOf(writer) : call ? 'call' : 'read';
     const site = this.site(access, property.start, { key, initializes });

@@ -2,6 +2,7 @@
 import { printable } from '../../format/text.ts';
 import type { Place } from '../../run/game.ts';
 import type { Cause, Diagnosis, FoundDifference } from '../diagnosis.ts';
+import { inDependency } from '../subject.ts';
 import { REMEDIES } from '../trace/wording.ts';
 
 /** The text of a source file, if it can be had. */
@@ -39,7 +40,9 @@ export function chainOf(findings: readonly Cause[]): Told[] {
 function linksOf(finding: Cause): Link[] {
   const { kind, writtenAt, readAt, writtenTick, tick, alsoReadAt = [] } = finding;
   const calls = (callers: Place[] = []): string[] =>
-    callers.slice(0, SHOWN_CALLERS).map((caller) => `called from ${where(caller)}`);
+    ownFirst(callers)
+      .slice(0, SHOWN_CALLERS)
+      .map((caller) => `called from ${where(caller)}`);
   const links: Link[] = [];
   if (writtenAt) {
     const { phase } = writtenAt;
@@ -55,6 +58,11 @@ function linksOf(finding: Cause): Link[] {
     links.push({ title, place: readAt, more: [...calls(finding.readCallers), ...others] });
   }
   return links;
+}
+
+function ownFirst(callers: Place[]): Place[] {
+  const own = callers.filter((caller) => !inDependency(caller));
+  return own.length > 0 ? own : callers;
 }
 
 export function symptomLink({ differences = [] }: Diagnosis): Link | undefined {

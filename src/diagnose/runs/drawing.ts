@@ -7,6 +7,7 @@ import { RunAmbient, type World } from '../../run/world.ts';
 import { within } from '../../sources/ambient.ts';
 import { memorySaves } from '../../sources/saves.ts';
 import { systemZone } from '../../sources/zone.ts';
+import { markForeign } from '../heap/hidden.ts';
 
 /** What `draw` gets in place of a browser. */
 export interface Screen {
@@ -17,14 +18,29 @@ export interface Screen {
 
 const BROWSER_CLASSES = ['Path2D', 'OffscreenCanvas', 'Image', 'ImageData', 'DOMMatrix'];
 
+const BUSY_METHODS =
+  `arc beginPath clearRect closePath drawImage ellipse fill fillRect fillText lineTo moveTo
+  rect restore rotate save scale setTransform stroke strokeRect translate`.split(/\s+/);
+const BUSY_STYLES = ['fillStyle', 'strokeStyle', 'lineWidth', 'globalAlpha', 'font'];
+
 export function blankScreen(game: Game): Screen {
   const canvas = standInCanvas(game);
+  const context = markForeign(quickened(canvas.getContext('2d') as object));
+  canvas.getContext = (() => context) as never;
   // An arrow function cannot be called with `new`.
   function make(): unknown {
     return standInCanvas(game);
   }
   const classes = Object.fromEntries(BROWSER_CLASSES.map((name) => [name, make]));
   return { canvas, globals: { ...classes, document: make(), window: make(), devicePixelRatio: 1 } };
+}
+
+/** The stand-in is a Proxy, through which a busy `draw` takes many times as long as `update`. */
+function quickened(standIn: object): object {
+  const own = (value: unknown): PropertyDescriptor => ({ value, writable: true });
+  const methods = BUSY_METHODS.map((name) => [name, own(() => {})]);
+  const styles = BUSY_STYLES.map((name) => [name, own(Reflect.get(standIn, name))]);
+  return Object.create(standIn, Object.fromEntries([...methods, ...styles]));
 }
 
 /** The browser's globals that the code mentions and this process lacks. */

@@ -87,6 +87,10 @@ async function originOf(runs: Runs, route: Route, step: number): Promise<Origin>
   }
   if (!parting) return originBeforeStart(runs, route);
   let writer: Writer | undefined;
+  // A later frame may have changed the value again, by another line, to the one that did the harm.
+  for (const run of isTickStep(parting.step) ? [] : parting.changed) {
+    writer ??= await lastChange(run, route, step, parting.step);
+  }
   for (const run of parting.changed) writer ??= await writerIn(run, route, parting.step);
   if (isTickStep(parting.step)) return { kind: 'hidden-state', writer, carriedIn: parting.step };
   const { collects, yields } = parting.changed[0].side.condition;

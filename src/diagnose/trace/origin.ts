@@ -3,7 +3,7 @@ import type { Place } from '../../run/game.ts';
 import { isOwned, Scope } from '../heap/hidden.ts';
 import { fingerprint, follow, type Route } from '../heap/route.ts';
 import { GENERATORS } from '../runs/roots.ts';
-import type { Trial } from '../runs/trial.ts';
+import { isTickStep, type Trial } from '../runs/trial.ts';
 import { inDependency } from '../subject.ts';
 import type { Timeline } from './timeline.ts';
 import { ANY_KEY, lastWriter, readsOf, type Target } from './touches.ts';
@@ -72,18 +72,27 @@ export async function partingOf(
   return undefined;
 }
 
-/** The last write before `position` that changed the value. */
+/**
+ * The last write before `position` that changed the value. With `afterFrame`, only the steps
+ * between ticks that come after that one count.
+ */
 export async function lastChange(
   run: Timeline,
   route: Route,
   position: number,
+  afterFrame?: number,
 ): Promise<Writer | undefined> {
   let last = position;
   let looks = 0;
+  const counts = (step: number): boolean =>
+    afterFrame === undefined || (step > afterFrame && !isTickStep(step));
+  const final = printAt(await run.goTo(position), route);
   for (const mark of run.marks.filter((each) => each < position)) {
-    const prints = await history(run, route, mark, last);
+    if (last <= (afterFrame ?? -1)) break;
+    const isSettled = looks === 0 && printAt(await run.goTo(mark), route) === final;
+    const prints = isSettled ? [] : await history(run, route, mark, last);
     for (let index = prints.length - 2; index >= 0; index--) {
-      if (prints[index] === prints[index + 1]) continue;
+      if (prints[index] === prints[index + 1] || !counts(mark + index)) continue;
       const writer = await writerIn(run, route, mark + index);
       if (writer || ++looks === MAX_CHANGES) return writer;
     }
@@ -99,6 +108,7 @@ export async function writerIn(
   step: number,
 ): Promise<Writer | undefined> {
   const trial = await run.goTo(step);
+  run.save();
   const log = await run.logStep();
   if (route[0].key === GENERATORS) {
     const { generators } = trial.simulation;

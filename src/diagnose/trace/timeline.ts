@@ -5,6 +5,7 @@ import type { Log, Tracer } from './tracer.ts';
 
 // Each mark lies this many times as far back as the one after it.
 const MARK_SPACING = 6;
+const WIDEST_GAP = { steps: 8192, share: 1 / 12 };
 
 /** An instrumented run that can stand at any step, earlier ones too. */
 export class Timeline {
@@ -21,7 +22,10 @@ export class Timeline {
   constructor(side: Side, faultStep: number, options: TrialOptions = {}) {
     this.side = side;
     this.options = { ...options, traced: true };
-    for (let back = 1; back < faultStep; back *= MARK_SPACING) this.marks.push(faultStep - back);
+    const widestGap = Math.max(WIDEST_GAP.steps, Math.ceil(faultStep * WIDEST_GAP.share));
+    for (let back = 1; back < faultStep; back = Math.min(back * MARK_SPACING, back + widestGap)) {
+      this.marks.push(faultStep - back);
+    }
     this.marks.push(0);
   }
 

@@ -13,6 +13,9 @@ import { Places, shownPath } from '../places.ts';
 
 // The game's own line may lie many frames below a generator or a hook.
 const STACK_FRAMES = 40;
+const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
+
+const isLua = (path: string): boolean => /\.lua$/i.test(path);
 
 /** Hands a bundle over to be examined in this process. */
 export function subjectOf(bundle: Bundle): Subject {
@@ -25,7 +28,11 @@ export function subjectOf(bundle: Bundle): Subject {
     files,
     lowered,
     environment: { library, require: createRequire(entry), url: pathToFileURL(entry).href },
-    traceable: !/\.lua$/i.test(entry),
+    traceable: !isLua(entry),
+    localKeys: Object.keys(files)
+      .filter((file) => isLua(entry) && isLua(file))
+      .flatMap((file) => [...readText(resolve(bundle.root, file)).matchAll(KEY_OF_LOCAL)])
+      .map(([, key]) => key),
     evaluate: (source, filename) => runInThisContext(source, { filename }),
     placeAt: (line, column) => places.at(line, column),
     nameAt(line, column) {

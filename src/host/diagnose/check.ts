@@ -65,11 +65,6 @@ export async function check(request: CheckRequest): Promise<Examined> {
       ', as when recorded',
       ` at tick ${diagnosis.tick}`,
     );
-  const [finding] = diagnosis.findings ?? [];
-  if (finding && diagnosis.status === 'match') {
-    const message = `No two runs differed, but the game breaks a rule. ${finding.message}`;
-    Object.assign(diagnosis, { status: 'rejected', tick: finding.tick, message });
-  }
   return { ...examination, readSource };
 }
 
