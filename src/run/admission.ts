@@ -70,11 +70,11 @@ export function admit({ header, lastTick }: FileReader, demands: Demands): void 
 }
 
 /** Params that went through a database come back with their keys in another order. */
-export function sortKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(sortKeys);
-  if (!isPlainObject(value)) return value;
+export function sortKeys(value: unknown, mapLeaf = (leaf: unknown) => leaf): unknown {
+  if (Array.isArray(value)) return value.map((item) => sortKeys(item, mapLeaf));
+  if (!isPlainObject(value)) return mapLeaf(value);
   const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key], mapLeaf)]));
 }
 
 /** The key that an outside answer has in `verdict.journal`, unless `allow` forbids it. */

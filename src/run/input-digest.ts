@@ -4,8 +4,10 @@ import { toJson } from '../format/json.ts';
 import { isPlainObject } from '../format/values.ts';
 import { INPUT, sourceOf } from '../journal/journal.ts';
 import { combine, digestText, digestToHex, EMPTY_DIGEST } from '../state/digest.ts';
+import { Hasher } from '../state/hasher.ts';
 import { sortKeys } from './admission.ts';
 
+const LARGE_BYTES = 4096;
 const POINTER = ['x', 'y', 'button'];
 /** The fields that tell one play from another. A sender could vary any other for free. */
 const TELLING_FIELDS = new Map<unknown, string[]>([
@@ -31,6 +33,12 @@ function playedInModule({ value }: Entry): unknown[] | undefined {
 function playedInPage({ name, value }: Entry): unknown[] | undefined {
   if (Array.isArray(value)) return [name, value];
   return name === 'event' && isPlainObject(value) ? [value.type] : undefined;
+}
+
+/** As JSON, a downloaded level would take some thirty times its size in memory. */
+function hashIfLarge(value: unknown): unknown {
+  const size = (value as Partial<ArrayBuffer> | null)?.byteLength ?? 0;
+  return size > LARGE_BYTES ? new Hasher({}).hash(value) : value;
 }
 
 /** A hash of the seed, the params and what was played, however the file was written. */
@@ -60,7 +68,7 @@ export class InputDigest {
   }
 
   private fold(parts: unknown[]): void {
-    const text = toJson(sortKeys(parts)).replaceAll('"-0"', '0');
+    const text = toJson(sortKeys(parts, hashIfLarge)).replaceAll('"-0"', '0');
     this.digest = combine(this.digest, digestText(text));
   }
 }

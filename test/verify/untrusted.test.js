@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { concatBytes } from '../../src/format/bytes.ts';
 import { encodeChunk, PREAMBLE, readChunks } from '../../src/format/container.ts';
 import { record, verify } from '../../src/index.ts';
@@ -232,6 +232,18 @@ describe('inputDigest', () => {
     expect(digestOfPage({ at: 11, frames: 2 })).toBe(digestOfPage({}));
     expect(digestOfPage({ code: 'KeyB' })).not.toBe(digestOfPage({}));
     expect(digestOfPage({ type: 'keyup' })).not.toBe(digestOfPage({}));
+  });
+
+  test('covers the last byte of a large buffer, without spelling it out', async () => {
+    const listed = vi.spyOn(Uint8Array.prototype, Symbol.iterator);
+    onTestFinished(() => listed.mockRestore());
+    const size = 100_000;
+    const ending = (last) => command({ level: new Uint8Array(size).fill(last, -1) });
+    const digests = [];
+    for (const last of [1, 1, 2]) digests.push(await digestOf(played(ending(last))));
+    expect(digests[1]).toBe(digests[0]);
+    expect(digests[2]).not.toBe(digests[0]);
+    expect(listed.mock.contexts.filter(({ length }) => length === size)).toHaveLength(0);
   });
 
   test('tells different plays apart', async () => {
