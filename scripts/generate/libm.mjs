@@ -4,6 +4,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { parse } from 'acorn';
+import { full } from 'acorn-walk';
+import MagicString from 'magic-string';
 
 const UNARY = `sin cos asin acos atan sinh cosh tanh asinh acosh atanh
   exp expm1 log log1p log2 log10 cbrt`.split(/\s+/);
@@ -49,10 +52,42 @@ async function toJavaScript(wasm) {
     .emitAsmjs()
     // The translation reads words that it does not use, and exports each function by itself.
     .replace(/^ *wasm2js_scratch_load_i32\(. \| 0\) \| 0;$/gm, '')
+    .replace(/^ *var Math_(imul|fround|clz32|min|max|trunc) = .*$/gm, (line, name, _, all) =>
+      all.includes(`Math_${name}(`) ? line : '',
+    )
     .replace(/^export var .*$/gm, '')
     .concat('export const libm = retasmFunc;');
   // This shortens the numbers: past 20 digits, engines may round a literal as they like.
-  return (await transform(code, { minifySyntax: true })).code;
+  return (await transform(withoutCoercions(code), { minifySyntax: true })).code;
+}
+
+const SIGNED_OPERATORS = ['|', '&', '^', '<<', '>>'];
+const isToInt32 = ({ operator, right }) => operator === '|' && right.value === 0;
+const calls = (node, name) => node.callee?.name === `wasm2js_scratch_${name}`;
+/** Of what may stand before `| 0`. A variable there holds an i32, since floats go through `~~`. */
+const isInt32 = (node) =>
+  node.type === 'Identifier' ||
+  SIGNED_OPERATORS.includes(node.operator) ||
+  (node.operator === '>>>' && node.right.value > 0) ||
+  calls(node, 'load_i32');
+
+/** Drops the `+x` and `x | 0` that only asm.js needs, and that would add to the size of a page. */
+function withoutCoercions(code) {
+  const text = new MagicString(code);
+  const dropToInt32 = (node) => {
+    if (isToInt32(node)) text.remove(code.lastIndexOf('|', node.right.start), node.end);
+  };
+  full(parse(code, { ecmaVersion: 'latest', sourceType: 'module' }), (node) => {
+    const { type, operator, left, right } = node;
+    if (type === 'UnaryExpression' && operator === '+') text.remove(node.start, node.start + 1);
+    else if (calls(node, 'store_i32') || calls(node, 'load_i32'))
+      node.arguments.forEach(dropToInt32);
+    else if (isToInt32(node)) {
+      if (isInt32(left)) dropToInt32(node);
+    } else if ([...SIGNED_OPERATORS, '>>>'].includes(operator)) [left, right].forEach(dropToInt32);
+  });
+  // What is left of the coercion of each parameter.
+  return text.toString().replace(/^ *([$\w]+) = \1;$/gm, '');
 }
 
 const { version } = createRequire(import.meta.url)('assemblyscript/package.json');
