@@ -75,7 +75,8 @@ async function explainParting(baseline: Baseline, parting: Parting) {
   const disagreement = await disagreementOf(baseline, parting);
   const explanation = await explain(disagreement);
   if (explanation.findings.length === 0) {
-    const isRepeat = parting.side.condition === baseline.side.condition;
+    const isRepeat =
+      parting.side.condition === baseline.side.condition || (await baseline.wavers(parting.tick));
     const failure = parting.failure ? ` ${parting.failure}` : '';
     const message = isRepeat
       ? 'Two plain replays differ, so the logic reads something that is neither derived nor recorded.'

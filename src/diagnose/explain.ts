@@ -5,6 +5,7 @@ import type { Place } from '../run/game.ts';
 import { diffPictures } from '../state/diff.ts';
 import type { Diagnosis, FoundDifference } from './diagnosis.ts';
 import type { Recording } from './runs/recording.ts';
+import { rerunsFor } from './runs/search.ts';
 import { type Side, stepOfTick } from './runs/trial.ts';
 import { traceCauses } from './trace/cause.ts';
 import { Timeline } from './trace/timeline.ts';
@@ -33,8 +34,6 @@ export type Explanation = Required<
 // Many are looked at, so that the earliest written can come first.
 const TRACED_FIELDS = 2000;
 const LISTED_FIELDS = 100;
-const MAX_RETRIES = 12;
-const RETRIED_TICKS = 20_000;
 
 export async function explain(disagreement: Disagreement): Promise<Explanation> {
   const { tick, expected, actual } = disagreement;
@@ -80,27 +79,18 @@ async function trace(
   { tick, expected, actual }: Disagreement,
   explanation: Explanation,
 ): Promise<void> {
-  const isRepeat =
-    expected.side?.condition === actual.side?.condition &&
-    expected.side?.subject === actual.side?.subject;
   const watch = async ({ side }: Party): Promise<Watched | undefined> =>
     side?.subject.build.traceable
       ? watchTick(new Timeline(side, stepOfTick(tick)), tick)
       : undefined;
   const watched = [await watch(expected), await watch(actual)];
   // A fault that comes and goes may need several runs to show again.
-  const retries = isRepeat ? Math.min(MAX_RETRIES, RETRIED_TICKS / (tick + 1)) : 0;
-  for (
-    let retry = 0;
-    retry < retries && watched[0] && watched[0].outcome === watched[1]?.outcome;
-    retry++
-  ) {
-    watched[1] = await watch(actual);
-  }
+  const areEqual = (): boolean => Boolean(watched[0] && watched[0].outcome === watched[1]?.outcome);
+  for (let left = rerunsFor(tick); left > 0 && areEqual(); left--) watched[1] = await watch(actual);
   const [first, second] = watched;
   if (!first && !second) return;
   explanation.outsideRead = second && outsideRead(second);
-  if (first && second && first.outcome === second.outcome) {
+  if (areEqual()) {
     explanation.notes.push('No lines are given: once instrumented, the two runs did not differ.');
     return;
   }

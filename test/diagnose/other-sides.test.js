@@ -263,3 +263,22 @@ test('where only their keys differ and that does matter, two files are told so f
     findings: [{ kind: 'inputs' }, { kind: 'header', expression: 'startTime' }],
   });
 });
+
+test('a fault that comes and goes is not blamed on the condition that it happened to show in', async () => {
+  const game = gameOf(`import { env } from 'node:process';
+    export default {
+      setup: () => ({ gold: 0 }),
+      update(state, ctx) {
+        if (ctx.tick !== 6) return;
+        const runs = env.RETICK_TEST_RUNS = Number(env.RETICK_TEST_RUNS) + 1; // @read
+        if (runs % 5 === 0) state.gold++; // @write
+      },
+      draw() {},
+    };`);
+  vi.stubEnv('RETICK_TEST_RUNS', '0');
+  expect(await game.diagnose(await game.record(10))).toMatchObject({
+    tick: 6,
+    differences: [{ path: 'gold', expected: 0, actual: 1, writtenAt: game.at('write', 'update') }],
+    findings: [{ kind: 'unrepeatable', proven: false, readAt: game.at('read', 'update') }],
+  });
+});

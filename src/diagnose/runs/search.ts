@@ -8,6 +8,8 @@ import { type Side, stepOfTick, Trial, type TrialOptions } from './trial.ts';
 
 // One check has 8 bits, so a run counts as agreeing only once it has passed a few more.
 const CHECKS_TO_AGREE = 3;
+const MAX_RERUNS = 16;
+const RERUN_TICKS = 20_000;
 
 /** A run up to where it stopped, which other runs are measured against. */
 export class Baseline {
@@ -80,13 +82,37 @@ export class Baseline {
     }
   }
 
+  /** A game that differs from itself may need several runs to come to this run's state again. */
   async stillAt(tick: number): Promise<Still> {
     if (tick === this.lastTick) return this.still;
-    const trial = await Trial.start(this.side);
-    const still = await trial.runTo(stepOfTick(tick) + 1, stillOf);
-    trial.dispose();
-    return still;
+    for (let left = rerunsFor(tick); ; left--) {
+      const { still, agrees } = await this.rerunTo(tick);
+      if (agrees || left <= 0) return still;
+    }
   }
+
+  /** Whether plain runs differ among themselves by this tick. */
+  async wavers(tick: number): Promise<boolean> {
+    for (let left = rerunsFor(tick); left > 0 && tick <= this.lastTick; left--) {
+      if (!(await this.rerunTo(tick)).agrees) return true;
+    }
+    return false;
+  }
+
+  private async rerunTo(tick: number): Promise<{ still: Still; agrees: boolean }> {
+    const trial = await Trial.start(this.side);
+    const seen = await trial.runTo(stepOfTick(tick) + 1, () => ({
+      still: stillOf(trial),
+      agrees: tick > this.lastTick || this.agreesWith(trial),
+    }));
+    trial.dispose();
+    return seen;
+  }
+}
+
+/** How often it is worth running up to this tick for a fault that comes and goes. */
+export function rerunsFor(tick: number): number {
+  return Math.min(MAX_RERUNS, Math.floor(RERUN_TICKS / (tick + 1)));
 }
 
 /** Where a run left the baseline. */

@@ -57,9 +57,11 @@ export async function watchTick(run: Timeline, tick: number): Promise<Watched> {
 
 /** The tick's first use of `process` or of one of Node's modules. */
 export function outsideRead({ run, logs: [{ step, log }] }: Watched): Place | undefined {
-  const touches = [...log.touches].flatMap(([object, all]) => (isOutside(object) ? all : []));
+  const touches = [...log.touches.values()].flat().sort((a, b) => a.index - b.index);
+  const first = touches.findIndex(({ object }) => isOutside(object));
   // A bundler's getters stand between the game and a module, and have no place of their own.
-  return touches.map(({ site }) => run.placeIn(step, site.offset)).find(Boolean);
+  const own = touches.slice(0, first + 1).findLast(({ site }) => run.placeIn(step, site.offset));
+  return own && run.placeIn(step, own.site.offset);
 }
 
 /** `order` is small for what was written early. */
