@@ -1,6 +1,7 @@
+import { calledByOutsider, entryInPage } from './callers.ts';
 import { setClock, stampOf } from './clock.ts';
 import { inNextTurn } from './natives.ts';
-import { OWN_PATH, type Task } from './schema.ts';
+import type { Task } from './schema.ts';
 import { stage, warn } from './stage.ts';
 
 /** A way into game code that the game has set up: a timer, a listener, a promise. */
@@ -147,21 +148,15 @@ export function inGame(): boolean {
   return !aside && (open || adoptStray());
 }
 
-const FRAME_URL = /(https?:\/\/[^\s()]+):(\d+):\d+\)?$/;
-const ownScript = (document.currentScript as HTMLScriptElement | null)?.src;
+/** Anyone's code may run while a task is held open, and what it sets up would last. */
+export function gameIsSettingUp(): boolean {
+  return inGame() && !(held && calledByOutsider());
+}
 
 /** Game code that the browser entered by a way that is not covered still gets a task. */
 function adoptStray(): boolean {
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = Number.POSITIVE_INFINITY;
-  const frames = String(new Error().stack).trim().split('\n');
-  Error.stackTraceLimit = stackTraceLimit;
-  const outermost = frames[frames.length - 1];
-  const [, url, line] = FRAME_URL.exec(outermost) ?? [];
-  if (!url || url === ownScript || url.includes(OWN_PATH) || /\beval\b/.test(outermost)) {
-    return false;
-  }
-  const place = `${new URL(url).pathname}:${line}`;
+  const place = entryInPage();
+  if (!place) return false;
   beginTask({ source: 'stray', type: '', id: 0, at: stage.side.live ? stampOf() : 0 });
   inNextTurn(endTask);
   warn(

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { diagnosePage } from '../../src/host/page/diagnose.ts';
@@ -171,6 +171,8 @@ test('says what is wrong with a page that cannot be recorded', async () => {
     const { code, stderr } = await retick(['record', ...args, '--no-open'], { cwd });
     return `${code} ${stderr}`;
   };
+  writeFileSync(join(cwd, 'wide.html'), `\uFEFF${PAGE}`, 'utf16le');
+  expect(await refusal('wide.html')).toMatch(/^2 .*saved as UTF-16/);
   expect(await refusal('new')).toMatch(/^2 .*new has no index.html/);
   expect(await refusal('new/play', '--root', 'next')).toMatch(/^2 .*does not lie within/);
   expect(await refusal('new/play', '--watch', 'a b')).toMatch(

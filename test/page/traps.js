@@ -360,6 +360,21 @@ export const TRAPS = [
     twin: ['0.1 + 0.2', '0.3', /draw calls differ in the task "keyup listener 1"/],
   },
   {
+    name: "a test driver's own code, during the load and after it",
+    before: (page) =>
+      page.evaluateOnNewDocument(() => {
+        const spy = () => requestAnimationFrame(() => spy(Math.random(), innerWidth));
+        document.addEventListener('DOMContentLoaded', spy);
+      }),
+    files: { 'old.js': Buffer.from('\uFEFFvar power = 2 ** 0.5;\r\n') },
+    body: '<script src="old.js"></script>',
+    script: `var state = [];
+      requestAnimationFrame(function frame() { if (state.push(Math.random() * power) < 6) requestAnimationFrame(frame); });`,
+    play: until('state.length === 6'),
+    shows: (state) => expect(new Set(state).size).toBe(6),
+    twin: ['* power', '/ power', /watched value differs/],
+  },
+  {
     name: 'IndexedDB',
     script: `var state = [];
       const opening = indexedDB.open('saves', 1);

@@ -133,6 +133,19 @@ test('the script tag hands over a file on demand and on a crash, with no server 
   });
 });
 
+test('game code that the browser starts in a way of its own is named by its line', async (context) => {
+  needBrowsers(context, 'chromium');
+  const script = `var state;
+    onkeydown = () => document.startViewTransition(() => { state = Math.random(); });`;
+  shop.write({ 'index.html': html('', script) });
+  const { bytes, said, result } = await shop.record(async (page) => {
+    await page.keyboard.press('a');
+    await reach(page, 'state');
+  });
+  expect(said).toContain('Code at /index.html:5 ran outside any task');
+  expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'match', result });
+});
+
 test('Node is refused as an engine', async () => {
   await expect(openPageVerifier(shop.target, 'node')).rejects.toThrow(/replays in a browser/);
 });

@@ -75,7 +75,8 @@ export async function diagnosePage(
     const wrong = sides.find(diverges);
     if (!wrong) return { ...sides[0].verdict, engine: sides[0].engine, tried };
     const [right, worst] = pairIn(sides) ?? [against && sides[1], wrong];
-    const verdict = { ...worst.verdict, engine: worst.engine, tried };
+    const message = `It leaves the recording at tick ${worst.verdict.tick}. ${worst.verdict.message}`;
+    const verdict = { ...worst.verdict, message, engine: worst.engine, tried };
     if (!right) return { ...verdict, reproduced: false, notes: [NO_SECOND_SIDE] };
     say(`Comparing tick ${verdict.tick} of the two.`);
     return { ...verdict, ...(await compare(right, worst, file)) };

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
 import { messageOf, RetickError } from '../../format/errors.ts';
 import type { RecordSetup, ReplaySetup } from '../../page/setup.ts';
-import { withFile } from '../file-errors.ts';
+import { readInput, withFile } from '../file-errors.ts';
 import { fingerprint, portablePath } from '../fingerprints.ts';
 import { parseProgram } from '../lower-exponent.ts';
 import { type Exchange, fileWithin, plain, type Reply, typeOf } from '../server.ts';
@@ -52,6 +52,9 @@ export class PageSite {
     if (this.entry.startsWith('../'))
       throw new RetickError('usage', `${target.path} does not lie within --root ${root}.`);
     this.entryPath = `/${this.entry.split('/').map(encodeURIComponent).join('/')}`;
+    if (/^(fffe|feff)/.test(readInput(entry).toString('hex', 0, 2))) {
+      throw new RetickError('usage', `${this.entry} is saved as UTF-16. Save it as UTF-8.`);
+    }
     if (watch !== undefined) checkWatch(watch);
   }
 

@@ -12,7 +12,7 @@ import {
   endTask,
   enqueue,
   eventsAreWaiting,
-  inGame,
+  gameIsSettingUp,
   isOffStage,
   type Load,
   makeCallback,
@@ -39,7 +39,7 @@ export const events = {
 
 export function installEvents(): void {
   const { prototype } = EventTarget;
-  patchMethod(prototype, 'addEventListener', (target, args) => add(target, args), inGame);
+  patchMethod(prototype, 'addEventListener', (target, args) => add(target, args), gameIsSettingUp);
   patchMethod(
     prototype,
     'removeEventListener',

@@ -10,7 +10,7 @@ import {
   cancel,
   endTask,
   enqueue,
-  inGame,
+  gameIsSettingUp,
   makeCallback,
   runTask,
   taskState,
@@ -32,7 +32,7 @@ let lastOfThisFrame = 0;
 
 export function installTimers(): void {
   const patch = (key: string, call: Method): void =>
-    patchMethod(window, key, (_self, args) => call(...args), inGame);
+    patchMethod(window, key, (_self, args) => call(...args), gameIsSettingUp);
   patch('setTimeout', (handler, delay, ...args) => setTimer(false, handler, delay, args));
   patch('setInterval', (handler, delay, ...args) => setTimer(true, handler, delay, args));
   for (const key of ['clearTimeout', 'clearInterval'])
@@ -41,7 +41,7 @@ export function installTimers(): void {
     patch(prefixed(prefix, 'requestAnimationFrame'), requestFrame);
     patch(prefixed(prefix, 'cancelAnimationFrame'), (id) => frames.get(Number(id))?.());
   }
-  patchMethod(window, 'requestIdleCallback', requestIdle, inGame);
+  patchMethod(window, 'requestIdleCallback', requestIdle, gameIsSettingUp);
   patch('cancelIdleCallback', (id) => idlers.delete(id));
   patchMethod(AbortSignal, 'timeout', (_self, [delay]) => {
     const controller = new AbortController();
