@@ -143,6 +143,16 @@ test.each([
     `const fog = new Uint8Array(9); ${functions('fog.subarray(cell, 2).fill(1)', 'fog[cell]')}`,
   ],
   [
+    'an object that only bound functions lead to',
+    'this.lit',
+    `export const { reveal, isSeen } = (() => {
+      const fog = { lit: -1 };
+      function reveal(cell) { this.lit = cell; } // @write
+      function isSeen(cell) { return this.lit === cell; } // @read
+      return { reveal: reveal.bind(fog), isSeen: isSeen.bind(fog) };
+    })();`,
+  ],
+  [
     'a private field',
     'fog.#cells[1]',
     `class Fog {

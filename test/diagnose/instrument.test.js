@@ -81,7 +81,7 @@ const SYNTAX = `
         none?.a.b.c, none?.[first].b(), table.missing?.(), table?.list.length, (total, table).list, typeof total, typeof absent,
         { total, first }, table.tag\`n\${total}\`, thing.arrow(), thing.secret, thing.id, thing.later(), thing.greet(), Base.has(thing),
         Side[Side.Right], adder(total)(2), [...numbers(2)].map((each) => each()), scopes(ctx.tick), 2 ** first, new Set(table.list).size,
-        Object.keys(adder(1)), 'list' in table, table.extra,
+        adder.bind(null, 1)()(2), none?.f.bind(1), ({ bind: (n) => n }).bind(4), Object.keys(adder(1)), 'list' in table, table.extra,
       ];
     },
   };`;

@@ -136,6 +136,8 @@ class Rewriter {
     const site = this.callSites.get(call);
     if (site === undefined || callee.type !== 'MemberExpression') return;
     const method = nameOf(callee.property) ?? '';
+    if (method === 'bind' && !callee.optional)
+      this.wrap(callee.object, `(${TRACER}.binding(`, '))');
     const reflective = READS_ARGUMENTS.test(nameOf(callee.object) ?? '');
     for (const [index, argument] of call.arguments.entries()) {
       if (argument.type === 'SpreadElement') return;

@@ -149,7 +149,11 @@ async function describe(
   const writtenAt = isShared && callerToBlame(writer.place, writer.callers);
   if (!writtenAt) return [cause];
   const { expression, tick } = facts;
-  const ownRead = readAt && inDependency(readAt) ? callerToBlame(readAt, reading.callers) : readAt;
+  const ownRead =
+    (readAt &&
+      (inDependency(readAt) || samePlace(readAt, writer.place)) &&
+      callerToBlame(readAt, reading.callers)) ||
+    readAt;
   const message = `This call is what changes \`${expression}\`.`;
   return [
     cause,

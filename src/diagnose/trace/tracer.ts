@@ -20,6 +20,7 @@ export type Log = { touches: Map<object, Touch[]>; rolls: Roll[] };
 
 const MAX_TOUCHES = 1_500_000;
 const MAX_ROLLS = 5000;
+const BOUND = { names: ['function', 'this', 'arguments'], offsets: [] };
 
 /** What instrumented code calls. It keeps nothing until `start`, so that long runs stay quick. */
 export class Tracer {
@@ -101,6 +102,17 @@ export class Tracer {
       if (typeof get === 'function') Closure.link(get, scope);
     }
     return closure;
+  }
+
+  /** Stands in for `target` in `target.bind(...)`, since a bound function hides what it holds. */
+  binding(target: { bind(...given: unknown[]): object }): typeof target {
+    const bind = (...given: unknown[]): object => {
+      const bound = target.bind(...given);
+      const held = [target, given[0], given.slice(1)];
+      const scope = new Scope(BOUND, (index) => held[index]);
+      return typeof bound === 'function' ? this.link(bound, scope) : bound;
+    };
+    return { bind };
   }
 
   privates(owner: { prototype: object }, names: string[], of: Privates['of']): void {
