@@ -42,6 +42,9 @@ export async function examine(request: Request): Promise<Examined> {
   const bytes = readInput(file);
   const other = otherFile === undefined ? undefined : readInput(otherFile);
   if (target.kind === 'page') {
+    if (engines && browsersIn(engines).length === 0) {
+      throw new RetickError('usage', 'A page game needs a browser, so --engine must name one.');
+    }
     const { diagnosePage } = await import('../page/diagnose.ts');
     const options = { other, against, engines: engines && browsersIn(engines), say };
     const diagnosis = (await diagnosePage(target, bytes, options)) as Examination['diagnosis'];
