@@ -6,7 +6,7 @@ import type { Recorded } from '../../host/record-headless.ts';
 import { playInBrowser } from '../../host/studio/play.ts';
 import { type Target, targetOf } from '../../host/target.ts';
 import { addPageOptions, GAME_HELP, json } from '../arguments.ts';
-import { count, describeError, print, printJson, say } from '../output.ts';
+import { reportRecorded } from '../recorded.ts';
 import { addServingOptions, type ServingFlags, sessionOf } from '../serving.ts';
 
 type Flags = ServingFlags & Pick<Target, 'root' | 'watch'> & { local?: unknown };
@@ -42,11 +42,7 @@ async function run(game: string, file: string | undefined, flags: Flags): Promis
   }
   const session = sessionOf(flags);
   if (target.kind === 'page') return playPage(target, file, session);
-  const onRecorded = ({ file, ticks, result, thrown, at }: Recorded): void => {
-    if (thrown !== undefined) say(`The game threw at tick ${ticks}. ${describeError(thrown, at)}`);
-    if (flags.json) printJson({ file, ticks, result });
-    else print(`Recorded ${file}: ${count(ticks, 'tick')}`);
-  };
+  const onRecorded = (recorded: Recorded): void => reportRecorded(recorded, flags);
   const bundle = await bundleGame(target.path);
   await playInBrowser(bundle, file, { ...session, local: flags.local, onRecorded });
 }

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { isRetickError, RetickError } from '../../format/errors.ts';
-import { show } from '../../format/text.ts';
 import { bundleGame } from '../../host/bundle.ts';
 import { loaderFor } from '../../host/evaluate.ts';
 import { folderSaves } from '../../host/folder-saves.ts';
 import { openScript } from '../../host/open-script.ts';
 import { recordPage } from '../../host/page/record.ts';
-import { type Recorded, recordHeadless } from '../../host/record-headless.ts';
+import { recordHeadless } from '../../host/record-headless.ts';
 import { checkDestination, type Destination, RecordingFile } from '../../host/recording-file.ts';
 import type { StreamedScript } from '../../host/script.ts';
 import type { RecordSession } from '../../host/session.ts';
@@ -15,7 +14,8 @@ import { type Target, targetOf } from '../../host/target.ts';
 import { evidenceWitness } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
 import { addPageOptions, GAME_HELP, isoTime, json, wholeNumber } from '../arguments.ts';
-import { count, describeError, Exit, noteExit, print, printJson, say } from '../output.ts';
+import { describeError, say } from '../output.ts';
+import { reportRecorded } from '../recorded.ts';
 import { addServingOptions, interruption, type ServingFlags, sessionOf } from '../serving.ts';
 
 type Flags = ServingFlags &
@@ -75,7 +75,7 @@ async function run(game: string, flags: Flags): Promise<void> {
     options: optionsOf(flags),
     evidence: Boolean(flags.evidence),
     destination: flags,
-    onRecorded: (recorded) => report(recorded, flags),
+    onRecorded: (recorded) => reportRecorded(recorded, flags),
   };
   if (target.kind === 'page') await recordPage(target, session);
   else await recordInBrowser(await bundleGame(target.path), session);
@@ -121,21 +121,9 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
   const play = { script, ticks, drawEvery: flags.drawEvery, witness, signal: interruption() };
   try {
     const recorded = await recordHeadless(loader, options, new RecordingFile(flags), play);
-    report({ ...recorded, at: locate?.(recorded.thrown) }, flags);
+    reportRecorded({ ...recorded, at: locate?.(recorded.thrown) }, flags);
   } catch (error) {
     if (isRetickError(error)) throw error;
     throw new RetickError('usage', describeError(error, locate?.(error)));
-  }
-}
-
-function report({ file, ticks, result, thrown, at }: Recorded, flags: Flags): void {
-  if (thrown !== undefined) {
-    say(`The game threw at tick ${ticks}. ${describeError(thrown, at)}`);
-    noteExit(Exit.found);
-  }
-  if (flags.json) printJson({ file, ticks, result });
-  else {
-    const outcome = result === undefined ? '' : `, result ${show(result)}`;
-    print(`Recorded ${file}: ${count(ticks, 'tick')}${outcome}`);
   }
 }
