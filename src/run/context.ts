@@ -59,6 +59,7 @@ export class RunContext implements Context {
   readonly #storage: GameStorage;
   readonly #files: GameFiles;
   readonly #audio: GameAudio;
+  #asking = false;
 
   constructor(run: Sources, gate: Gate) {
     this.#run = run;
@@ -79,19 +80,19 @@ export class RunContext implements Context {
   }
 
   get tick(): number {
-    return this.#gate.pass('tick', this.#run).tick;
+    return this.#read('tick').tick;
   }
 
   get params(): unknown {
-    return this.#gate.pass('params', this.#run).params;
+    return this.#read('params').params;
   }
 
   get local(): unknown {
-    return this.#gate.pass('local', this.#run).local;
+    return this.#read('local').local;
   }
 
   get inputs(): readonly Input[] {
-    return this.#gate.pass('inputs', this.#run).inputs;
+    return this.#read('inputs').inputs;
   }
 
   get clock(): Clock {
@@ -134,12 +135,19 @@ export class RunContext implements Context {
     this.#run.world.journal.claim(kind, this.#label(kind, name), () => {
       // A replay skips `ask`, so nothing that it does may reach the run.
       this.#gate.open = false;
+      this.#asking = true;
       try {
         return natively(ask);
       } finally {
         this.#gate.open = true;
+        this.#asking = false;
       }
     });
+
+  /** Reading these leaves no trace, so the body of a `sync` may do it too. */
+  #read(member: string): Sources {
+    return this.#asking ? this.#run : this.#gate.pass(member, this.#run);
+  }
 
   #label(member: string, name: string): string {
     if (typeof this.#gate.pass(member, name) === 'string') return name;

@@ -193,6 +193,16 @@ test('ctx throws outside a tick, and so does what was taken from it', async () =
   for (const use of uses) expect(use).toThrow('outside setup() and update()');
 });
 
+test('the body of a sync may read the tick, params, local and inputs, but not draw', async () => {
+  const game = counter((state, ctx) => {
+    state.read = ctx.sync('who', () => [ctx.tick, ctx.params, ctx.local, ctx.inputs.length]);
+    expect(() => ctx.sync('dice', () => ctx.random.next())).toThrow('ctx.random was used');
+  });
+  const { run, bytes } = await recordTicks(game, 2, { params: 'easy', local: 'red' });
+  expect(run.state.read).toEqual([2, 'easy', 'red', 0]);
+  expect((await verify(game, bytes)).status).toBe('match');
+});
+
 test('state may hold ctx and a stream, across a seek too', async () => {
   const game = {
     setup: (ctx) => ({ ctx, dice: ctx.random.stream('dice'), sum: 0 }),
