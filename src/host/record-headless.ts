@@ -24,6 +24,8 @@ export type Recorded = {
   ticks: number;
   result?: unknown;
   thrown?: unknown;
+  /** Set if it was `draw` that threw. The ticks are then sound, and the file holds no crash. */
+  drawing?: boolean;
   at?: Place;
 };
 
@@ -60,6 +62,7 @@ export async function recordHeadless(
   const events = script.events[Symbol.iterator]();
   let run: Recorder<unknown> | undefined;
   let thrown: unknown;
+  let drawing = false;
   try {
     run = await recordWith(checkedLoader, { ...options, onChunk }, witness, markers.get(0));
     let next = events.next();
@@ -72,7 +75,9 @@ export async function recordHeadless(
       for (; next.value?.tick === tick; next = events.next()) run.input(next.value.event);
       for (const name of markers.get(tick) ?? []) run.bookmark(name);
       run.step();
-      if (drawEvery && tick % drawEvery === 0) run.draw();
+      drawing = Boolean(drawEvery && tick % drawEvery === 0);
+      if (drawing) run.draw();
+      drawing = false;
     }
   } catch (error) {
     if (file.path === undefined) throw failedWrite ?? error;
@@ -83,7 +88,7 @@ export async function recordHeadless(
   if (failedWrite) throw failedWrite;
   const path = file.finish(bytes);
   if (isRetickError(thrown) && thrown.code === 'limit') throw thrown;
-  const ended = thrown === undefined ? { result: run?.result() } : { thrown };
+  const ended = thrown === undefined ? { result: run?.result() } : { thrown, drawing };
   return { file: path, ticks: run?.tick ?? 0, ...ended };
 }
 

@@ -259,7 +259,7 @@ export class Playback {
     const message =
       this.reader.lastTick < 0
         ? 'The file was cut short before its first tick.'
-        : `The file was cut short. Its last whole tick is ${tick}, and it is exact up to there.`;
+        : `The file was cut short. Its last whole tick is ${tick}, and it is exact up to ${this.header.checkEvery === 1 ? 'there' : 'its last check'}.`;
     return { status: 'incomplete', tick, message };
   }
 }

@@ -3,6 +3,13 @@ import { retick, scratch } from '../support/cli.js';
 
 const RECORD = ['record', 'game.js', '--ticks', 600, '-o', 'a.retick', '--json'];
 
+test('a draw() that throws is told apart from a tick that does', async () => {
+  const game = 'export default { setup() {}, update() {}, draw(state) { state.sprites.sort(); } };';
+  const cwd = scratch({ 'game.js': game });
+  const { code, stderr } = await retick([...RECORD, '--draw-every', 5], { cwd });
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^draw\(\) threw after tick 5\./)]);
+});
+
 test('a load() that never ends is named', async () => {
   const game = 'export default { load: () => new Promise(() => {}), setup() {}, update() {} };';
   const { code, stderr } = await retick(RECORD, { cwd: scratch({ 'game.js': game }) });
