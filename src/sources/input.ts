@@ -56,7 +56,7 @@ const TYPES = new Map<unknown, [fields: Rules, required: number]>([
   ['command', [{}, 0]],
 ]);
 
-export const INPUT_TYPES = [...TYPES.keys()] as InputEvent['type'][];
+const INPUT_TYPES = [...TYPES.keys()] as InputEvent['type'][];
 
 /** Says what is wrong with an event, if anything. The same check guards writing and reading. */
 export function inputProblem(event: unknown): string | undefined {

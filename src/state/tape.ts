@@ -6,7 +6,7 @@ import { RetickError } from '../format/errors.ts';
  * NaN whose high word names a tag and whose low word is a payload, or is a 64-bit digest.
  * What the hash is given is part of the file format.
  */
-export const TAG_BASE = 0x7ff90000;
+const TAG_BASE = 0x7ff90000;
 export const Tag = {
   undefined: 0,
   null: 1,
