@@ -13,6 +13,8 @@ export const CHECK = 'assert';
 export const ADDRESS = { kind: 'page', name: 'address' } as const;
 /** The path under which retick serves its own files. */
 export const OWN_PATH = '/__retick/';
+/** The types of `<script>` that a browser runs. */
+export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 export const IMPORT_HOOK = '__retickImport';
 export const WRITE_HOOK = '__retickWrote';
 export const REPLAY_GLOBAL = '__retickReplay';

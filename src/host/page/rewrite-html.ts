@@ -1,6 +1,6 @@
 import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
-import { OWN_PATH } from '../../page/schema.ts';
+import { OWN_PATH, SCRIPT_TYPE } from '../../page/schema.ts';
 import { rewriteScript } from './rewrite-script.ts';
 
 export type HtmlOptions = {
@@ -12,7 +12,6 @@ export type HtmlOptions = {
 };
 
 export const INJECTED_PATH = `${OWN_PATH}page.js`;
-const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 const TAG_SCRIPT = /(^|\/)retick-page(\.min)?\.js([?#]|$)/;
 
 /** Puts retick's script first in a page. Every line keeps its number, and every element its place. */

@@ -3,7 +3,7 @@
 import { awaitedAsTask } from '../awaited.ts';
 import { firstOf, inNextTurn, listen, realTimeout } from '../natives.ts';
 import { patchGetter, patchSetter } from '../patch.ts';
-import { IMPORT_HOOK } from '../schema.ts';
+import { IMPORT_HOOK, SCRIPT_TYPE } from '../schema.ts';
 import { stage, warn } from '../stage.ts';
 import {
   activity,
@@ -16,7 +16,6 @@ import {
 } from '../tasks.ts';
 import { absoluteUrl, isOwnUrl, urlName } from '../urls.ts';
 
-const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 /** A live game is not kept waiting longer for a script. */
 const LONGEST_HOLD_MS = 8000;
 
