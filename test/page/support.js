@@ -99,7 +99,11 @@ export function workshop() {
       onRecorded,
       say,
     });
-    await page.browserContext().close();
+    // Chromium may never answer while a pop-up is still opening. Closing the browser ends that.
+    page
+      .browserContext()
+      .close()
+      .catch(() => {});
     if (failure) throw failure;
     return { ...recorded, bytes: readFileSync(recorded.file), said: said.join('\n') };
   }
