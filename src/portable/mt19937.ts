@@ -60,15 +60,14 @@ export class Mt19937 {
 
   private regenerate(): void {
     const { words } = this;
-    let word = words[0];
-    for (let i = 0, far = M; i < N; i++, far++) {
-      if (far === N) far = 0;
-      const next = words[i === N - 1 ? 0 : i + 1];
-      const y = (word & UPPER_MASK) | (next & LOWER_MASK);
-      words[i] = words[far] ^ (y >>> 1) ^ (-(y & 1) & MATRIX_A);
-      word = next;
-    }
+    // Three stretches, so that no index has to wrap inside a loop.
+    for (let i = 0; i < N - M; i++) words[i] = twist(words[i], words[i + 1], words[i + M]);
+    for (let i = N - M; i < N - 1; i++) words[i] = twist(words[i], words[i + 1], words[i + M - N]);
+    words[N - 1] = twist(words[N - 1], words[0], words[M - 1]);
     this.index = 0;
     this.blocks++;
   }
 }
+
+const twist = (word: number, next: number, far: number): number =>
+  far ^ (((word & UPPER_MASK) | (next & LOWER_MASK)) >>> 1) ^ (-(next & 1) & MATRIX_A);
