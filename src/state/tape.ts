@@ -72,8 +72,11 @@ export class Tape {
   }
 }
 
-// Packed cells begin with a byte: a small whole number itself, a tag, or one of these two.
+// Packed cells begin with a byte: a small whole number itself, a tag, or one of those below.
 const FIRST_TAG = 240;
+/** Four bytes, each standing for the top byte of a double between 2^-15 and 2^17 in size. */
+const FIRST_USUAL = 249;
+const NEXT_OBJECT = 253;
 const WIDE_INTEGER = 254;
 const DOUBLE = 255;
 const SMALL_BIAS = 16;
@@ -85,6 +88,7 @@ export function packTape({ cells, words, length }: Tape): Uint8Array {
   if (scratch.byteLength < 9 * length) scratch = new DataView(new ArrayBuffer(12 * length));
   const out = scratch;
   let at = 0;
+  let objects = 0;
   for (let cell = 0; cell < length; cell++) {
     const value = cells[cell];
     const high = words[2 * cell + 1];
@@ -96,13 +100,23 @@ export function packTape({ cells, words, length }: Tape): Uint8Array {
       }
       out.setUint8(at++, WIDE_INTEGER);
       payload = (value << 1) ^ (value >> 31);
+    } else if (high === TAG_BASE + Tag.object && words[2 * cell] === objects) {
+      out.setUint8(at++, NEXT_OBJECT);
+      objects++;
+      continue;
     } else if (high >= TAG_BASE) {
       out.setUint8(at++, FIRST_TAG + high - TAG_BASE);
       payload = words[2 * cell];
     } else {
-      out.setUint8(at, DOUBLE);
-      out.setFloat64(at + 1, value, true);
-      at += 9;
+      const top = (high >> 24) & 0x7f;
+      let lead = FIRST_USUAL + (high < 0 ? 2 : 0) + top - 0x3f;
+      if (top !== 0x3f && top !== 0x40) {
+        out.setUint8(at++, DOUBLE);
+        lead = high >> 24;
+      }
+      out.setInt32(at, (lead << 24) | (high & 0xffffff));
+      out.setInt32(at + 4, words[2 * cell]);
+      at += 8;
       continue;
     }
     for (; payload >>> 7 !== 0; payload >>>= 7) out.setUint8(at++, payload | 128);
@@ -115,12 +129,19 @@ export function unpackTape(bytes: Uint8Array, length: number): Tape {
   const tape = new Tape(length);
   const input = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let at = 0;
+  let objects = 0;
   for (let cell = tape.extend(length); cell < length; cell++) {
     const lead = bytes[at++];
     if (lead < FIRST_TAG) tape.cells[cell] = lead - SMALL_BIAS;
+    else if (lead === NEXT_OBJECT) tape.setTag(cell, Tag.object, objects++);
     else if (lead === DOUBLE) {
-      tape.cells[cell] = input.getFloat64(at, true);
+      tape.cells[cell] = input.getFloat64(at);
       at += 8;
+    } else if (lead >= FIRST_USUAL && lead < NEXT_OBJECT) {
+      const top = 0x3f + ((lead - FIRST_USUAL) & 1) + (((lead - FIRST_USUAL) & 2) << 6);
+      tape.words[2 * cell + 1] = (top << 24) | (input.getInt32(at - 1) & 0xffffff);
+      tape.words[2 * cell] = input.getInt32(at + 3);
+      at += 7;
     } else {
       let payload = 0;
       for (let shift = 0, byte = 128; byte >= 128; shift += 7) {

@@ -22,6 +22,7 @@ test('any state comes back equal, with the same hash', () => {
 
 test('special numbers survive, also in a shape that has code of its own', () => {
   const numbers = [-0, Number.NaN, Infinity, -Infinity, 5e-324, -(2 ** 31), 2 ** 31, -17, 224];
+  for (const power of [-16, -15, 0, 1, 16, 17]) numbers.push(1.1 * 2 ** power, -1.1 * 2 ** power);
   const state = Array.from({ length: 300 }, (_, i) => ({ value: numbers[i % numbers.length] }));
   expect(copyOf(state)).toEqual(state);
 });
