@@ -5,7 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.js'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // One more than two cores, since browser tests spend part of their time waiting.
+    maxWorkers: 3,
     server: { deps: { external: [/\/dist\//] } },
   },
 });

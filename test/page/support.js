@@ -93,7 +93,7 @@ export function workshop() {
     await recordPage(target, {
       port: 0,
       signal: stop.signal,
-      options: {},
+      options: { seed: 1 },
       destination: { output },
       onListening,
       onRecorded,

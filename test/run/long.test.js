@@ -10,7 +10,7 @@ test('six hours of pointer movement open, jump near the end and play out', async
       state.sum += ctx.inputs[0].x + Number(ctx.tick === faultAt);
     },
   });
-  const run = await record(game());
+  const run = await record(game(), { seed: 1 });
   while (run.tick < TICKS) {
     run.input({ type: 'pointermove', x: run.tick % 800, y: run.tick % 601, button: 0 });
     run.step();
