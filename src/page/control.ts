@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from '../format/bytes.ts';
 import { encodeValue } from '../format/values.ts';
 import { applyAudible } from './apis/audio.ts';
 import { silenceMedia } from './apis/media.ts';
@@ -19,7 +20,7 @@ export function replayUnderControl({
   ...options
 }: ReplaySetup): void {
   Object.assign(stage, { painting, audible: false });
-  const bytes = Uint8Array.from(atob(recording), (character) => character.charCodeAt(0));
+  const bytes = fromBase64(recording);
   const replayer = new PageReplayer(bytes, options);
   let seen: (() => Examination) | undefined;
   const beforeTick = (): void => {
@@ -54,7 +55,7 @@ export function replayUnderControl({
       const { tick, stop, checks } = replayer;
       const progress: Progress = { tick, stop, result: stop && checks.watched };
       if (tick === last) progress.examination = offStage(() => seen?.());
-      return btoa(Array.from(encodeValue(progress), (byte) => String.fromCharCode(byte)).join(''));
+      return toBase64(encodeValue(progress));
     },
     setAudible(audible) {
       stage.audible = audible;
