@@ -47,8 +47,15 @@ export type Verdict = {
 };
 
 /** The verdict for anything that keeps a recording from being replayed. */
-export function failedVerdict(error: unknown, ticks = 0): Verdict {
+export function failedVerdict(error: unknown, header?: Header): Verdict {
   const rejected = isRetickError(error) && (error.code === 'limit' || error.code === 'rejected');
   const message = printable(messageOf(error), 1000);
-  return { status: rejected ? 'rejected' : 'error', ticks, message };
+  const changed = rejected && (error as { changes?: Change[] }).changes;
+  return {
+    status: rejected ? 'rejected' : 'error',
+    ticks: 0,
+    message,
+    ...(header && { header }),
+    ...(changed && { changed }),
+  };
 }

@@ -1,7 +1,7 @@
 import { FileReader } from '../format/file-reader.ts';
 import { buildOf, type GameSource } from './game.ts';
 import { Playback, type PlaybackOptions } from './playback.ts';
-import { type Change, failedVerdict, type Verdict } from './verdict.ts';
+import { failedVerdict, type Verdict } from './verdict.ts';
 
 export type VerifyOptions = PlaybackOptions;
 
@@ -35,14 +35,8 @@ export async function verifyWith(
     playback.dispose();
     return verdict;
   } catch (error) {
-    const verdict = failedVerdict(error);
     const at = typeof game === 'function' ? buildOf(game).locate?.(error) : undefined;
-    const changed = (error as { changes?: Change[] } | null)?.changes;
-    return {
-      ...verdict,
-      ...(at && { at: { ...at, phase: 'module' } }),
-      ...(reader && { header: reader.header }),
-      ...(verdict.status === 'rejected' && changed && { changed }),
-    };
+    const verdict = failedVerdict(error, reader?.header);
+    return at ? { ...verdict, at: { ...at, phase: 'module' } } : verdict;
   }
 }
