@@ -1,5 +1,5 @@
 import type { Digest } from '../format/entries.ts';
-import { murmur } from './murmur.ts';
+import { murmur } from './mixing.ts';
 
 export const EMPTY_DIGEST: Digest = [0, 0];
 const CACHED_CHARACTERS = 1 << 20;

@@ -2,22 +2,27 @@ import { bytesOf } from '../format/bytes.ts';
 import type { Digest } from '../format/entries.ts';
 import { combine, digestText } from './digest.ts';
 import { type Family, Kind, type StateType, VIEWS } from './kinds.ts';
-import { murmur } from './murmur.ts';
+import { murmur, xxLanes } from './mixing.ts';
 import type { Shape } from './shapes.ts';
 import { Tag } from './tape.ts';
 import { type Slot, Walker } from './walker.ts';
 
 const BIGINT = digestText('bigint');
 const SYMBOL = digestText('symbol');
+const RECENT_TEXTS = 256;
 
 /** Hashes states. Keep one for each run: it is quickest on objects that it has met before. */
 export class Hasher extends Walker {
+  /** A state repeats a few words, such as its kinds of unit. This finds them quicker than a Map. */
+  private readonly recentTexts: ({ text: string; low: number; high: number } | undefined)[] =
+    Array(RECENT_TEXTS);
+
   hash(state: unknown): Digest {
     this.walk(state);
     const { tape } = this;
     const cells = tape.length;
     if (cells % 2 === 1) this.add(0);
-    return murmur(tape.words, 2 * tape.length, cells);
+    return murmur(xxLanes(tape.words, 2 * tape.length), 4, cells);
   }
 
   /** Calls `dispose` on every value in the state whose type has one. */
@@ -28,12 +33,23 @@ export class Hasher extends Walker {
 
   putLeaf(value: unknown, cell: number): void {
     const { tape } = this;
-    if (typeof value === 'string') tape.setDigest(cell, digestText(value));
+    if (typeof value === 'string') this.putText(value, cell);
     else if (typeof value === 'bigint') {
       tape.setDigest(cell, combine(BIGINT, digestText(value.toString(16))));
     } else if (typeof value === 'symbol') {
       tape.setDigest(cell, combine(SYMBOL, digestText(value.description ?? '')));
     } else tape.setTag(cell, Tag.function, 0);
+  }
+
+  private putText(text: string, cell: number): void {
+    const at = (text.length + 8 * text.charCodeAt(0)) & (RECENT_TEXTS - 1);
+    let recent = this.recentTexts[at];
+    if (recent?.text !== text) {
+      const digest = digestText(text);
+      recent = { text, low: digest[0] | 0, high: digest[1] | 0 };
+      this.recentTexts[at] = recent;
+    }
+    this.tape.setWords(cell, recent.low, recent.high);
   }
 
   protected addHead(_slot: Slot, family: Family, shape: Shape | undefined): void {

@@ -9,7 +9,6 @@ export type CellSink = {
   put(value: unknown, cell: number): void;
   putLeaf(value: unknown, cell: number): void;
 };
-type Reader = (object: Fields, cells: Float64Array, first: number, sink: CellSink) => void;
 
 // An object with more keys is a dictionary, whose keys seldom come again.
 const MAX_KEYS = 96;
@@ -19,68 +18,97 @@ const MAX_COMPILED = 2000;
 
 let compilesLeft = MAX_COMPILED;
 
-/** A list of keys in order. Shapes in frequent use get code of their own, with the same output. */
-export class Shape {
+/** What is done with the objects of one shape. */
+type Routines = {
+  /** Whether these are the object's own keys. Unlike Object.keys, it allocates nothing. */
+  fits(object: object): boolean;
+  read(object: Fields, cells: Float64Array, first: number, sink: CellSink): void;
+  /** An object with these keys, to be filled. */
+  make(prototype: object | null): Fields;
+};
+
+/** A list of keys in order. Shapes in frequent use get routines of their own, with the same output. */
+export class Shape implements Routines {
   readonly keys: readonly string[];
   readonly digest: Digest;
-  private uses = 0;
-  private reader: Reader | undefined;
-  private maker: ((prototype: object | null) => Fields) | undefined;
+  fits = fitsAny;
+  read = readAny;
+  make = makeAny;
+  uses = 0;
 
   constructor(keys: readonly string[]) {
     this.keys = keys;
     this.digest = keys.reduce((sum, key) => combine(sum, digestText(key)), EMPTY_DIGEST);
   }
+}
 
-  /** Whether these are the object's own keys. Unlike Object.keys, it allocates nothing. */
-  fits(object: object): boolean {
-    const { keys } = this;
-    let count = 0;
-    for (const key in object) {
-      // biome-ignore lint/suspicious/noPrototypeBuiltins: inside for-in, V8 drops this call, and not Object.hasOwn
-      if (!Object.prototype.hasOwnProperty.call(object, key)) break;
-      if (keys[count++] !== key) return false;
-    }
-    return count === keys.length;
+function fitsAny(this: Shape, object: object): boolean {
+  const { keys } = this;
+  let count = 0;
+  for (const key in object) {
+    // biome-ignore lint/suspicious/noPrototypeBuiltins: inside for-in, V8 drops this call, and not Object.hasOwn
+    if (!Object.prototype.hasOwnProperty.call(object, key)) break;
+    if (keys[count++] !== key) return false;
   }
+  return count === keys.length;
+}
 
-  read(object: Fields, cells: Float64Array, first: number, sink: CellSink): void {
-    if (this.reader) {
-      this.reader(object, cells, first, sink);
-      return;
-    }
-    const { keys } = this;
-    for (let i = 0; i < keys.length; i++) sink.put(object[keys[i]], first + i);
-    if (++this.uses === USES_BEFORE_COMPILING) this.compile();
-  }
+function readAny(
+  this: Shape,
+  object: Fields,
+  _cells: Float64Array,
+  first: number,
+  sink: CellSink,
+): void {
+  const { keys } = this;
+  for (let i = 0; i < keys.length; i++) sink.put(object[keys[i]], first + i);
+  if (++this.uses === USES_BEFORE_COMPILING) Object.assign(this, compile(keys));
+}
 
-  /** An object with these keys. A literal gives it the same fast layout as the game's own. */
-  make(prototype: object | null): Fields {
-    if (this.maker) return this.maker(prototype);
-    const object: Fields = {};
-    for (const key of this.keys) setOwn(object, key, 0);
-    return Object.setPrototypeOf(object, prototype);
-  }
+function makeAny(this: Shape, prototype: object | null): Fields {
+  const object: Fields = {};
+  for (const key of this.keys) setOwn(object, key, 0);
+  return Object.setPrototypeOf(object, prototype);
+}
 
-  private compile(): void {
-    const { keys } = this;
-    // Keys may come from a recording, so only bare names go into source text.
-    const safe = keys.every((key) => isIdentifier(key) && key !== '__proto__');
-    if (!safe || keys.length > MAX_KEYS || compilesLeft <= 0) return;
-    compilesLeft--;
-    const reads = keys.map(
-      (key, i) =>
-        `v=o.${key};if(typeof v==="number"&&v===v)c[n+${i}]=v;else if(typeof v==="string")s.putLeaf(v,n+${i});else s.put(v,n+${i});`,
-    );
-    const zeros = keys.map((key) => `${key}:0`).join();
-    const literal = `return p===Object.prototype?{${zeros}}:{__proto__:p,${zeros}}`;
-    try {
-      this.reader = new Function('o', 'c', 'n', 's', `let v;${reads.join('')}`) as Reader;
-      this.maker = new Function('p', literal) as typeof this.maker;
-    } catch {
-      // The page's Content Security Policy forbids generated code.
-      compilesLeft = 0;
-    }
+/**
+ * The same three for one shape. An engine then learns each shape's layout apart: in shared code, a
+ * single dictionary in the state would halve the speed for every object.
+ */
+function compile(keys: readonly string[]): Routines | undefined {
+  // Keys may come from a recording, so only bare names go into source text.
+  const safe = keys.every((key) => isIdentifier(key) && key !== '__proto__');
+  if (!safe || keys.length > MAX_KEYS || compilesLeft <= 0) return undefined;
+  compilesLeft--;
+  const reads = keys.map(
+    (key, i) => `v = o.${key};
+      if (typeof v === 'number' && v === v) cells[first + ${i}] = v;
+      else if (typeof v === 'string') sink.putLeaf(v, first + ${i});
+      else sink.put(v, first + ${i});`,
+  );
+  // A literal gives the same fast layout as the game's own.
+  const zeros = keys.map((key) => `${key}: 0`).join();
+  // The last key keeps an object with one key too many from reading past the list, which is slow.
+  const source = `const keys = [${keys.map((key) => `'${key}'`)}, ''];
+  return {
+    fits(o) {
+      let i = 0;
+      for (const key in o) {
+        if (!Object.prototype.hasOwnProperty.call(o, key)) break;
+        if (keys[i] !== key) return false;
+        i = (i + 1) | 0;
+      }
+      return i === ${keys.length};
+    },
+    read(o, cells, first, sink) { let v; ${reads.join('')} },
+    make: (p) => p === Object.prototype ? { ${zeros} } : { __proto__: p, ${zeros} },
+  }`;
+  try {
+    return new Function(source)();
+  } catch {
+    // The page's Content Security Policy forbids generated code.
+    compilesLeft = 0;
+    return undefined;
   }
 }
 

@@ -42,14 +42,17 @@ export class Tape {
     return first;
   }
 
+  setWords(cell: number, low: number, high: number): void {
+    this.words[2 * cell] = low;
+    this.words[2 * cell + 1] = high;
+  }
+
   setTag(cell: number, tag: number, payload: number): void {
-    this.words[2 * cell] = payload;
-    this.words[2 * cell + 1] = TAG_BASE + tag;
+    this.setWords(cell, payload, TAG_BASE + tag);
   }
 
   setDigest(cell: number, digest: Digest): void {
-    this.words[2 * cell] = digest[0];
-    this.words[2 * cell + 1] = digest[1];
+    this.setWords(cell, digest[0], digest[1]);
   }
 
   /** The cell's tag, or a number outside the tags' range if the cell is a number. */

@@ -33,7 +33,6 @@ export abstract class Walker implements CellSink {
   private readonly families = new Map<object | null, Family>();
   private readonly start = new Slot({});
   private slots = new Map<object, Slot>();
-  private previous = this.start;
   private lastShape = shapeOf([]);
   private walks = 0;
   private count = 0;
@@ -54,12 +53,11 @@ export abstract class Walker implements CellSink {
     this.walks++;
     this.count = 0;
     this.current = -1;
-    this.previous = this.start;
     this.tape.length = 0;
     this.add(root);
     while (this.current + 1 < this.count) this.addObject(this.met[++this.current]);
-    this.previous.next = undefined;
     this.met.length = this.count;
+    (this.met.at(-1) ?? this.start).next = undefined;
     if (this.slots.size > 2 * this.count + 1024) {
       this.slots = new Map(this.met.map((slot) => [slot.object, slot]));
     }
@@ -83,34 +81,59 @@ export abstract class Walker implements CellSink {
   }
 
   private idOf(object: object): number {
-    let slot = this.previous.next;
+    const { met, count } = this;
+    const previous = count > 0 ? met[count - 1] : this.start;
+    let slot = previous.next;
     if (slot === undefined || slot.object !== object) {
-      slot = this.slots.get(object);
-      if (slot === undefined) {
-        slot = new Slot(object);
-        this.slots.set(object, slot);
-      }
+      slot = this.slotOf(object);
+      if (slot.walk !== this.walks) previous.next = slot;
     }
     if (slot.walk === this.walks) return slot.id;
     slot.walk = this.walks;
     slot.parentId = this.current;
     slot.id = this.count++;
-    this.met[slot.id] = slot;
-    this.previous.next = slot;
-    this.previous = slot;
-    return slot.id;
+    // Storing an object costs the collector more than comparing it.
+    if (count === met.length || met[count] !== slot) met[count] = slot;
+    return count;
+  }
+
+  private slotOf(object: object): Slot {
+    let slot = this.slots.get(object);
+    if (slot === undefined) {
+      slot = new Slot(object);
+      this.slots.set(object, slot);
+    }
+    return slot;
   }
 
   private addObject(slot: Slot): void {
     const family = slot.family ?? this.admit(slot);
     const shape = family.named ? this.shapeNow(slot) : undefined;
+    const head = this.tape.length;
     this.addHead(slot, family, shape);
     if (shape) {
       const first = this.tape.extend(shape.keys.length);
       shape.read(slot.object as Fields, this.tape.cells, first, this);
+      if (family.kind === Kind.object && first === head + 1) this.addAlike(family, shape, head);
     }
     if (family.kind === Kind.array) this.addItems(slot.object as unknown[]);
     else if (family.kind !== Kind.object) this.addContents(slot.object, family);
+  }
+
+  /** A short cut for a list of entities: those that are like the last one share its head cell. */
+  private addAlike(family: Family, shape: Shape, head: number): void {
+    const { tape, met } = this;
+    const size = 1 + shape.keys.length;
+    const low = tape.words[2 * head];
+    const high = tape.words[2 * head + 1];
+    while (this.current + 1 < this.count) {
+      const slot = met[this.current + 1];
+      if (slot.shape !== shape || slot.family !== family || !shape.fits(slot.object)) return;
+      this.current++;
+      const first = tape.extend(size);
+      tape.setWords(first, low, high);
+      shape.read(slot.object as Fields, tape.cells, first + 1, this);
+    }
   }
 
   private shapeNow(slot: Slot): Shape {

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import xxhash from 'xxhash-wasm';
 import { digestToHex } from '../../src/state/digest.ts';
 import { Hasher } from '../../src/state/hasher.ts';
-import { murmur } from '../../src/state/murmur.ts';
+import { murmur, xxLanes } from '../../src/state/mixing.ts';
 import { ROOT } from '../support/cli.js';
 
 const hash = (state, types = {}) => digestToHex(new Hasher(types).hash(state));
@@ -47,6 +48,34 @@ test.each([
 ])('mixes %i bytes with seed %i as another MurmurHash3 x86_128 does', (length, seed, expected) => {
   const { buffer } = Uint8Array.from({ length }, (_, i) => i * 37);
   expect(digestToHex(murmur(new Int32Array(buffer), length / 4, seed))).toBe(expected);
+});
+
+test.each([16, 4096])('takes in %i bytes as another XXH32 does', async (length) => {
+  const bytes = Uint8Array.from({ length }, (_, i) => i * i * 37);
+  const lanes = xxLanes(new Int32Array(bytes.buffer), length / 4);
+  // The rest of XXH32, which retick does not use.
+  let sum = length;
+  for (const [i, bits] of [1, 7, 12, 18].entries())
+    sum += (lanes[i] << bits) | (lanes[i] >>> -bits);
+  sum = Math.imul(sum ^ (sum >>> 15), 0x85ebca77);
+  sum = Math.imul(sum ^ (sum >>> 13), 0xc2b2ae3d);
+  expect((sum ^ (sum >>> 16)) >>> 0).toBe((await xxhash()).h32Raw(bytes));
+});
+
+test.each([
+  ['negating both', (a, b) => [-a, -b]],
+  ['swapping them', (a, b) => [b, a]],
+  ['moving one from one to the other', (a, b) => [a - 1, b + 1]],
+  ['doubling one and halving the other', (a, b) => [a * 2, b / 2]],
+])('two changes never cancel: %s', (_, change) => {
+  const hasher = new Hasher({});
+  const seen = new Set();
+  for (let i = 0; i < 5000; i++) {
+    // Cells two apart go through the same lanes, one straight after the other.
+    const [a, b] = [1 + (i % 100), 200 + Math.floor(i / 100)];
+    for (const [x, y] of [[a, b], change(a, b)]) seen.add(String(hasher.hash([x, i, y])));
+  }
+  expect(seen.size).toBe(10_000);
 });
 
 test('all NaNs are one', () => {
@@ -95,6 +124,22 @@ test('what a hasher remembers never changes its answer', () => {
   );
 });
 
+test.each([
+  ['a new key', (unit) => Object.assign(unit, { extra: 1 })],
+  ['an empty key', (unit) => Object.assign(unit, { '': 1 })],
+  ['a lost key', (unit) => delete unit.z],
+  ['a new order', (unit) => delete unit.x && delete unit.z && Object.assign(unit, { x: 1, z: 3 })],
+  ['a key now inherited', (unit) => delete Object.setPrototypeOf(unit, { z: 3 }).z],
+])('notices %s in the middle of a list of like objects', (_, edit) => {
+  const used = new Hasher({});
+  const units = Array.from({ length: 200 }, () => ({ x: 1, y: 2, z: 3 }));
+  const before = digestToHex(used.hash(units));
+  edit(units[150]);
+  const after = digestToHex(used.hash(units));
+  expect(after).not.toBe(before);
+  expect(after).toBe(hash(structuredClone(units)));
+});
+
 const SAMPLE = `({
   units: Array.from({ length: 200 }, (_, id) => ({ id, x: id / 3, vx: -0, aim: NaN, kind: 'k' + id % 3 })),
   sparse: [, null, undefined, true, 7n], seen: new Set(['a']), names: new Map([[1, 'é😀']]),
@@ -110,7 +155,7 @@ test.each([[[]], [['--disallow-code-generation-from-strings']]])(
       console.log(digestToHex(new Hasher({}).hash(${SAMPLE})));`;
     const args = [...flags, '--input-type=module', '-e', program];
     const { stdout } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
-    expect(stdout.trim()).toBe('e02ad916765bb80c');
+    expect(stdout.trim()).toBe('f86719e035d62f6b');
   },
 );
 

@@ -1,12 +1,19 @@
+// The output of both functions is part of the file format.
 import type { Digest } from '../format/entries.ts';
 
 const C1 = 0x239b961b | 0;
 const C2 = 0xab0e9789 | 0;
 const C3 = 0x38b34ae5 | 0;
 const C4 = 0xa1e38b93 | 0;
+const PRIME_1 = 0x9e3779b1 | 0;
+const PRIME_2 = 0x85ebca77 | 0;
 const { imul } = Math;
 
 const rotate = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));
+
+const xxRound = (lane: number, word: number): number =>
+  imul(rotate((lane + imul(word, PRIME_2)) | 0, 13), PRIME_1);
+const lanes = new Int32Array(4);
 
 function avalanche(word: number): number {
   const a = imul(word ^ (word >>> 16), 0x85ebca6b);
@@ -15,9 +22,28 @@ function avalanche(word: number): number {
 }
 
 /**
- * The first 64 bits of MurmurHash3 x86_128 of the first `count` words. `count` is a multiple of 4.
- * The output is part of the file format.
+ * The four accumulators of XXH32, with seed 0, after `count` words, which is a multiple of 4. It
+ * takes long input nearly twice as fast as `murmur`, which then mixes the four.
  */
+export function xxLanes(words: Int32Array, count: number): Int32Array {
+  let a = (PRIME_1 + PRIME_2) | 0;
+  let b = PRIME_2;
+  let c = 0;
+  let d = -PRIME_1;
+  for (let i = 0; i < count; i += 4) {
+    a = xxRound(a, words[i]);
+    b = xxRound(b, words[i + 1]);
+    c = xxRound(c, words[i + 2]);
+    d = xxRound(d, words[i + 3]);
+  }
+  lanes[0] = a;
+  lanes[1] = b;
+  lanes[2] = c;
+  lanes[3] = d;
+  return lanes;
+}
+
+/** The first 64 bits of MurmurHash3 x86_128 of `count` words, which is a multiple of 4. */
 export function murmur(words: Int32Array, count: number, seed: number): Digest {
   let h1 = seed | 0;
   let h2 = h1;
