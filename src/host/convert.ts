@@ -1,6 +1,13 @@
-import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { dmoFromJson, dmoJsonLines } from '../format/dmo/json.ts';
@@ -8,20 +15,20 @@ import { DmoReader } from '../format/dmo/reader.ts';
 import { isRetickError, RetickError } from '../format/errors.ts';
 import { FileReader } from '../format/file-reader.ts';
 import { errorCode, reasonOf } from './file-errors.ts';
-import { type FileFormat, formatByName, naming, readWithFormat } from './file-format.ts';
+import { type FileFormat, formatByName, formatOf, naming, readWithFormat } from './file-format.ts';
 import { recordingJsonLines } from './inspect/recording-json.ts';
 import { lineBatches } from './line-batches.ts';
 import { checkDestination } from './recording-file.ts';
 
-export type ConvertOptions = { force?: boolean; signal?: AbortSignal };
-export type Converted = { file: string; bytes: number; warnings: string[] };
+type ConvertOptions = { force?: boolean; signal?: AbortSignal };
+type Converted = { file: string; bytes: number; warnings: string[] };
+
+type Input =
+  | { format: 'dmo' | 'retick'; bytes: Uint8Array }
+  | { format: 'json'; blocks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array> };
 
 /** `contents` may be made as it is written, so `warnings` is asked afterwards. */
-type Conversion = { contents: Uint8Array | Iterable<string>; warnings(size: number): string[] };
-
-/** JSON is parsed as one string, and Node's longest is a little over this. */
-const MAX_JSON_BYTES = 500 * 1024 * 1024;
-const JSON_LIMIT = 'JSON of more than 500 MiB cannot be converted to a .dmo file.';
+type Conversion = { contents: Uint8Array | Iterable<string>; warnings(): string[] };
 
 const NOT_UTF8 = 'This is no demo, recording or UTF-8 text. Save the JSON as UTF-8.';
 const DIRECTIONS: Record<FileFormat, string> = {
@@ -36,17 +43,26 @@ export async function convertFile(
   output: string,
   options: ConvertOptions,
 ): Promise<Converted> {
-  const { bytes, format = 'json' } = readWithFormat(input);
-  checkOutput(output, format, options);
+  const opened = open(input, options);
+  checkOutput(output, opened.format, options);
   try {
-    const { contents, warnings } = conversionOf(bytes, format);
+    const { contents, warnings } = await conversionOf(opened);
     const size = await writeWhole(output, contents, options);
-    return { file: output, bytes: size, warnings: warnings(size) };
+    return { file: output, bytes: size, warnings: warnings() };
   } catch (error) {
     if (options.signal?.aborted) throw new RetickError('usage', 'Stopped. Nothing was written.');
     if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
     throw new RetickError('usage', `Cannot write ${output}: ${reasonOf(error)}.`);
   }
+}
+
+/** A demo's JSON may take gigabytes, so it is read in blocks, unless it comes through a pipe. */
+function open(path: string, { signal }: ConvertOptions): Input {
+  if ((formatOf(path) ?? 'json') === 'json' && statSync(path).isFile()) {
+    return { format: 'json', blocks: () => createReadStream(path, { signal }) };
+  }
+  const { bytes, format = 'json' } = readWithFormat(path);
+  return format === 'json' ? { format, blocks: () => [bytes] } : { format, bytes };
 }
 
 function checkOutput(output: string, from: FileFormat, { force }: ConvertOptions): void {
@@ -61,26 +77,33 @@ function checkOutput(output: string, from: FileFormat, { force }: ConvertOptions
   checkDestination({ output, force });
 }
 
-function conversionOf(bytes: Uint8Array, format: FileFormat): Conversion {
-  if (format === 'retick') {
-    const reader = new FileReader(bytes);
+async function conversionOf(input: Input): Promise<Conversion> {
+  if (input.format === 'json') {
+    const dmo = await dmoFromJson(decoded(input.blocks()));
+    return { contents: dmo.bytes, warnings: () => dmo.warnings };
+  }
+  if (input.format === 'retick') {
+    const reader = new FileReader(input.bytes);
     const warnings = reader.complete ? [] : ['The recording was cut short.'];
     return { contents: lineBatches(recordingJsonLines(reader)), warnings: () => warnings };
   }
-  if (format === 'json') {
-    if (bytes.length > MAX_JSON_BYTES) throw new RetickError('limit', JSON_LIMIT);
-    if (!isUtf8(bytes)) throw new RetickError('usage', NOT_UTF8);
-    const dmo = dmoFromJson(new TextDecoder().decode(bytes));
-    return { contents: dmo.bytes, warnings: () => dmo.warnings };
-  }
-  const reader = new DmoReader(bytes);
+  const reader = new DmoReader(input.bytes);
   return {
     contents: lineBatches(dmoJsonLines(reader)),
-    warnings: (size) => [
-      ...reader.warnings.map((oddity) => `${oddity} The JSON does not keep that.`),
-      ...(size > MAX_JSON_BYTES ? [JSON_LIMIT] : []),
-    ],
+    warnings: () => reader.warnings.map((oddity) => `${oddity} The JSON does not keep that.`),
   };
+}
+
+async function* decoded(
+  blocks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<string, void> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  try {
+    for await (const block of blocks) yield decoder.decode(block, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    throw new RetickError('usage', error instanceof TypeError ? NOT_UTF8 : `${reasonOf(error)}.`);
+  }
 }
 
 /** Returns the size. It yields between pieces, so that a signal can stop it and leave nothing. */

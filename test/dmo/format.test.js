@@ -6,7 +6,7 @@ import { dmoFromJson, dmoJsonLines } from '../../src/format/dmo/json.ts';
 import { demo, HEADER, VECTOR_NAMES, vector } from './support.js';
 
 const CLOSE = [{ tick: 0, op: 'close' }];
-const jsonText = (bytes) => [...dmoJsonLines(new DmoReader(bytes))].join('\n');
+const byWayOfJson = async (bytes) => (await dmoFromJson(dmoJsonLines(new DmoReader(bytes)))).bytes;
 const stored = ({ bit, ...command }) => {
   const { x, y, ...delta } = command;
   return command.op === 'mouseDelta' ? delta : command;
@@ -43,9 +43,11 @@ describe.each(VECTOR_NAMES)('%s', (name) => {
     expect(JSON.stringify([read.header, read.commands])).toBe(JSON.stringify([header, commands]));
   });
 
-  test('is written back byte for byte, from its JSON and from ours', () => {
-    expect(dmoFromJson(text)).toEqual({ bytes, warnings: [] });
-    expect(dmoFromJson(jsonText(bytes)).bytes).toEqual(bytes);
+  test('is written back byte for byte, from its JSON in pieces of any size', async () => {
+    const sorted = JSON.stringify({ commands, header, notes: [[']', { commands: [] }], '"\\'] });
+    for (const pieces of [[text], [...text], [...sorted]]) {
+      expect(await dmoFromJson(pieces)).toEqual({ bytes, warnings: [] });
+    }
   });
 
   test('needs no offsets, idles or derived positions', () => {
@@ -109,9 +111,9 @@ describe('any demo', () => {
     lengthTicks: u32,
   });
 
-  test('comes back as it was written, also by way of JSON', () => {
+  test('comes back as it was written, also by way of JSON', async () => {
     const steps = fc.array(fc.tuple(whole(0, 70), payload), { maxLength: 40, size: 'max' });
-    const property = fc.property(anyHeader, steps, (header, list) => {
+    const property = fc.asyncProperty(anyHeader, steps, async (header, list) => {
       if (header.version < 4) header.startTime = null;
       if (header.version < 5) header.tzOffset = null;
       let tick = 0;
@@ -125,28 +127,32 @@ describe('any demo', () => {
       const read = readDmo(bytes);
       expect(read.header).toEqual(header);
       expect(read.commands.filter(({ op }) => op !== 'idle').map(stored)).toEqual(commands);
-      expect(dmoFromJson(jsonText(bytes)).bytes).toEqual(bytes);
+      expect(await byWayOfJson(bytes)).toEqual(bytes);
     });
-    fc.assert(property, { seed: 7, numRuns: 200 });
+    await fc.assert(property, { seed: 7, numRuns: 200 });
   });
 
-  test('with bytes changed, is refused, warned of, or written back the same', () => {
+  test('with bytes changed, is refused, warned of, or written back the same', async () => {
     const { bytes } = vector('v2-popcap');
     const outcomes = new Set();
-    const property = fc.property(fc.nat(bytes.length - 1), fc.nat(255), (offset, byte) => {
-      const changed = patched(bytes, offset, byte);
-      let read;
-      try {
-        read = readDmo(changed);
-      } catch (error) {
-        expect(error).toMatchObject({ code: 'damaged', offset: expect.any(Number) });
-        return void outcomes.add('refused');
-      }
-      outcomes.add(read.warnings.length > 0 ? 'warned' : 'read');
-      const same = Buffer.compare(dmoFromJson(jsonText(changed)).bytes, changed) === 0;
-      expect(same).toBe(read.warnings.length === 0);
-    });
-    fc.assert(property, { seed: 7, numRuns: 600 });
+    const property = fc.asyncProperty(
+      fc.nat(bytes.length - 1),
+      fc.nat(255),
+      async (offset, byte) => {
+        const changed = patched(bytes, offset, byte);
+        let read;
+        try {
+          read = readDmo(changed);
+        } catch (error) {
+          expect(error).toMatchObject({ code: 'damaged', offset: expect.any(Number) });
+          return void outcomes.add('refused');
+        }
+        outcomes.add(read.warnings.length > 0 ? 'warned' : 'read');
+        const same = Buffer.compare(await byWayOfJson(changed), changed) === 0;
+        expect(same).toBe(read.warnings.length === 0);
+      },
+    );
+    await fc.assert(property, { seed: 7, numRuns: 600 });
     expect(outcomes).toEqual(new Set(['refused', 'warned', 'read']));
   });
 });
@@ -193,10 +199,10 @@ describe('reading', () => {
     ]);
   });
 
-  test('keeps a string that is not UTF-8, and one that begins with a byte order mark', () => {
+  test('keeps a string that is not UTF-8, and one that begins with a byte order mark', async () => {
     const latin = rawDemo([long(19), [16, 2], [8, 0x61], [8, 0xe9]]);
     expect(readDmo(latin).commands[0].text).toBe('a\udce9');
-    expect(dmoFromJson(jsonText(latin)).bytes).toEqual(latin);
+    expect(await byWayOfJson(latin)).toEqual(latin);
     const marked = demo([{ tick: 0, op: 'keyText', text: '\ufeffa' }]);
     expect(readDmo(marked).commands[0].text).toBe('\ufeffa');
   });
@@ -255,20 +261,35 @@ describe('writing', () => {
     expect(typed).toEqual(demo([{ tick: 0, op: 'fileRead', ok: true, data: 'abcd09' }]));
   });
 
-  test('warns of edits that look like slips', () => {
+  test('warns of edits that look like slips', async () => {
     const commands = [
       { tick: 15, op: 'idle' },
       { tick: 40, op: 'mouseDelta', dx: 1, dy: 2, x: 50, y: 2 },
     ];
     const header = { ...HEADER, startTime: HEADER.startTime * 1000 };
-    expect(dmoFromJson(JSON.stringify({ header, commands })).warnings).toEqual([
+    expect((await dmoFromJson([JSON.stringify({ header, commands })])).warnings).toEqual([
       expect.stringContaining('commands[1] moves the mouse to 1, 2'),
       'header.lengthTicks is 10, but the last command is at tick 40.',
       expect.stringContaining('seconds, not milliseconds'),
     ]);
   });
 
-  test.each(['null', '[]', '{}', '{"header": 1}'])('refuses the JSON %s', (text) => {
-    expect(() => dmoFromJson(text)).toThrow(expect.objectContaining({ code: 'usage' }));
+  test.each(['', 'null', '[]', '[[]]', '{}', '{"header": 1}'])('refuses the JSON %j', (text) =>
+    expect(dmoFromJson([text])).rejects.toMatchObject({ code: 'usage' }),
+  );
+
+  test.each([
+    ['"seed": 7,', '"seed": 7', 'on line 2'],
+    ['"mouseExit"},', '"mouseExit"}', 'on line 6'],
+    ['"mouseExit"},', '"mouseExit",', 'on line 6'],
+    ['"mouseExit"', '"mouseExit', 'on line 5'],
+    ['"mouseExit"', 'mouseExit', 'in the command on line 5'],
+    ['"close"}', '"close"},', 'on line 6: no command follows the comma'],
+    ['  ],', '  ]', 'on line 8'],
+    [/ {2}\],.*/s, '', 'Bad JSON'],
+  ])('gives the line where %s is mistyped as %s', (right, wrong, message) => {
+    const reader = new DmoReader(demo([{ tick: 0, op: 'mouseExit' }, ...CLOSE]));
+    const text = [...dmoJsonLines(reader)].join('\n').replace(right, wrong);
+    return expect(dmoFromJson([...text])).rejects.toThrow(message);
   });
 });

@@ -84,7 +84,3 @@ export const COMMAND_KINDS: readonly CommandKind[] = [
   { ...long(24, 'keyText', ['text', str]), since: 6 },
   IDLE,
 ];
-
-export function kindsOf(version: number): CommandKind[] {
-  return COMMAND_KINDS.filter(({ since = 0 }) => since <= version);
-}

@@ -1,14 +1,14 @@
-import { messageOf, RetickError } from '../errors.ts';
+import { RetickError } from '../errors.ts';
 import { jsonListLines } from '../json-list.ts';
-import { escapeCharacter, printable, UNPRINTABLE } from '../text.ts';
-import { DmoReader } from './reader.ts';
+import { escapeCharacter, UNPRINTABLE } from '../text.ts';
+import { misfit, objectAt } from './fields.ts';
+import { JsonSplitter } from './json-splitter.ts';
+import type { DmoReader } from './reader.ts';
 import type { DmoCommand, DmoHeader } from './types.ts';
-import { writeDmo } from './writer.ts';
+import { DmoWriter } from './writer.ts';
 
 /** In seconds this is past the year 5000, and in milliseconds 1973. */
 const FAR_START = 1e11;
-
-type Edited = { header: DmoHeader; commands: DmoCommand[] };
 
 /** Like JSON.stringify on one line, but safe to print, and with a BigInt field as its digits. */
 export function exactJson(fields: object): string {
@@ -34,62 +34,64 @@ export function* dmoJsonLines(reader: DmoReader): Generator<string, void> {
   yield '}';
 }
 
-/** The file for a JSON text, and a warning for each kind of edit that looks like a slip. */
-export function dmoFromJson(text: string): { bytes: Uint8Array; warnings: string[] } {
-  const edited = parse(text);
-  const bytes = writeDmo(edited);
-  const warnings = [stalePosition(edited, bytes), shortLength(edited), farStart(edited)];
+/** The file for a JSON text in pieces, and a warning for each kind of edit that looks like a slip. */
+export async function dmoFromJson(
+  pieces: AsyncIterable<string> | Iterable<string>,
+): Promise<{ bytes: Uint8Array; warnings: string[] }> {
+  const writer = new DmoWriter();
+  const mouse = new Mouse();
+  const splitter = new JsonSplitter((command) => {
+    const index = writer.count;
+    mouse.follow(writer.add(command), command as Move, index);
+  });
+  for await (const piece of pieces) splitter.push(piece);
+  const header = headerOf(splitter.finish(), splitter.rest);
+  const bytes = writer.finish(header);
+  const warnings = [mouse.stalePosition, shortLength(header, writer.tick), farStart(header)];
   return { bytes, warnings: warnings.filter((each) => each !== undefined) };
 }
 
-function parse(text: string): Edited {
-  let edited: Edited;
-  try {
-    edited = JSON.parse(text);
-  } catch (error) {
-    throw new RetickError('usage', syntaxProblem(text, messageOf(error)));
-  }
-  const header: Partial<DmoHeader> = edited?.header ?? {};
+function headerOf(json: unknown, text: string): DmoHeader {
+  const demo = objectAt('The JSON', json);
+  const header = objectAt('header', demo.header);
   if (Object.hasOwn(header, 'formatVersion')) {
     throw new RetickError('usage', "This is a .retick recording's JSON, which goes one way only.");
   }
+  if (!Array.isArray(demo.commands)) throw misfit('commands', 'a list', demo.commands);
   if (typeof header.startTime === 'number' && header.startTime > Number.MAX_SAFE_INTEGER) {
     // JSON.parse has rounded it.
     const digits = /"startTime"\s*:\s*(\d{1,20})\s*[,}]/.exec(text)?.[1];
     if (digits && Number(digits) === header.startTime) header.startTime = BigInt(digits);
   }
-  return edited;
+  return header as DmoHeader;
 }
 
-function syntaxProblem(text: string, message: string): string {
-  const position = /position (\d+)/.exec(message)?.[1];
-  const line = position && ` on line ${text.slice(0, Number(position)).split('\n').length}`;
-  return `Bad JSON${line ?? ''}: ${printable(message)}.`;
-}
+type Move = Record<'x' | 'y' | 'dx' | 'dy', number>;
 
-function stalePosition({ commands }: Edited, bytes: Uint8Array): string | undefined {
-  const isIdle = ({ op }: DmoCommand): boolean => op.toLowerCase() === 'idle';
-  let index = -1;
-  for (const written of new DmoReader(bytes)) {
-    if (isIdle(written)) continue;
-    do index++;
-    while (isIdle(commands[index]));
-    if (written.op !== 'mouseDelta') continue;
-    const { x = written.x, y = written.y } = commands[index] as typeof written;
-    if (x === written.x && y === written.y) continue;
-    const lands = `commands[${index}] moves the mouse to ${written.x}, ${written.y}`;
-    return `${lands}, not to its "x" and "y". Of a mouseDelta, only "dx" and "dy" are stored.`;
+/** Finds the first `mouseDelta` whose `x` or `y` is not where it leads. */
+class Mouse {
+  stalePosition: string | undefined;
+  private x = 0;
+  private y = 0;
+
+  follow(op: DmoCommand['op'], move: Move, index: number): void {
+    if (op === 'mousePosition') [this.x, this.y] = [move.x, move.y];
+    if (op !== 'mouseDelta') return;
+    this.x += move.dx;
+    this.y += move.dy;
+    if ((move.x ?? this.x) === this.x && (move.y ?? this.y) === this.y) return;
+    this.stalePosition ??=
+      `commands[${index}] moves the mouse to ${this.x}, ${this.y}, not to its "x" and "y". ` +
+      'Of a mouseDelta, only "dx" and "dy" are stored.';
   }
-  return undefined;
 }
 
-function shortLength({ header, commands }: Edited): string | undefined {
-  const { tick } = commands[commands.length - 1];
-  if (header.lengthTicks >= tick) return undefined;
-  return `header.lengthTicks is ${header.lengthTicks}, but the last command is at tick ${tick}.`;
+function shortLength({ lengthTicks }: DmoHeader, lastTick: number): string | undefined {
+  if (lengthTicks >= lastTick) return undefined;
+  return `header.lengthTicks is ${lengthTicks}, but the last command is at tick ${lastTick}.`;
 }
 
-function farStart({ header: { startTime } }: Edited): string | undefined {
+function farStart({ startTime }: DmoHeader): string | undefined {
   if ((startTime ?? 0) < FAR_START) return undefined;
   return `header.startTime is ${startTime}, thousands of years ahead. It counts seconds, not milliseconds.`;
 }

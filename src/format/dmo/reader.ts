@@ -1,6 +1,6 @@
 import { RetickError } from '../errors.ts';
 import { BitReader } from './bits.ts';
-import { type CommandKind, DELTA_BITS, kindsOf, numberBits } from './commands.ts';
+import { COMMAND_KINDS, type CommandKind, DELTA_BITS, numberBits } from './commands.ts';
 import { readFields } from './fields.ts';
 import { readDmoHeader } from './header.ts';
 import type { Dmo, DmoCommand, DmoHeader } from './types.ts';
@@ -32,7 +32,8 @@ export class DmoReader implements IterableIterator<DmoCommand> {
       throw input.begin('').fail('it is cut short after its header, and has no commands');
     }
     input.streamAt = input.position;
-    for (const kind of kindsOf(this.header.version)) {
+    for (const kind of COMMAND_KINDS) {
+      if (this.header.version < (kind.since ?? 0)) continue;
       (kind.short ? this.shortKinds : this.longKinds)[kind.number] = kind;
     }
   }

@@ -1,11 +1,11 @@
+import { concatBytes } from '../bytes.ts';
 import { isRetickError, RetickError } from '../errors.ts';
-import { BitWriter, MAX_DMO_BYTES } from './bits.ts';
+import { BitWriter, checkDmoSize, MAX_DMO_BYTES } from './bits.ts';
 import {
   COMMAND_KINDS,
   type CommandKind,
   DELTA_BITS,
   IDLE,
-  kindsOf,
   MAX_DELTA,
   numberBits,
 } from './commands.ts';
@@ -23,46 +23,69 @@ export function writeDmo(dmo: {
   commands: Iterable<DmoCommand>;
 }): Uint8Array<ArrayBuffer> {
   const { header, commands } = objectAt('The demo', dmo);
-  const out = new BitWriter();
-  const version = writeDmoHeader(out, header);
   if (!isIterable(commands)) throw misfit('commands', 'a list', commands);
-  let written = 0;
-  let clock = 0;
-  let previous: CommandKind | undefined;
-  for (const given of commands) {
-    const path = `commands[${written++}]`;
+  const writer = new DmoWriter();
+  for (const command of commands) writer.add(command);
+  return writer.finish(header);
+}
+
+/** It takes the header last, since JSON may have it there. */
+export class DmoWriter {
+  /** How many commands were added, and the tick of the last. */
+  count = 0;
+  tick = 0;
+  private readonly stream = new BitWriter();
+  private previous: CommandKind | undefined;
+  /** The first command that needs the highest version. */
+  private newest = { since: 0, op: '', path: '' };
+
+  /** Returns the command's `op` as the table spells it. */
+  add(given: unknown): DmoCommand['op'] {
+    const path = `commands[${this.count++}]`;
     const command = objectAt(path, given);
-    const kind = kindNamed(command.op, version, `${path}.op`);
+    const kind = kindNamed(command.op, `${path}.op`);
+    const { op, since = 0 } = kind;
     const tick = wholeNumber(command.tick, 0, MAX_TICK, `${path}.tick`);
-    if (tick < clock) throw outOfOrder(path, tick, clock, kind === IDLE || previous === IDLE);
-    writeHead(out, kind, tick - clock, path);
+    if (tick < this.tick) {
+      throw outOfOrder(path, tick, this.tick, kind === IDLE || this.previous === IDLE);
+    }
+    writeHead(this.stream, kind, tick - this.tick, path);
     try {
-      writeFields(out, kind.fields, command, path);
+      writeFields(this.stream, kind.fields, command, path);
     } catch (error) {
       // Nobody counts the commands of a file, so say what to search for.
-      if (isRetickError(error)) error.message += ` This is the ${kind.op} at tick ${tick}.`;
+      if (isRetickError(error)) error.message += ` This is the ${op} at tick ${tick}.`;
       throw error;
     }
-    clock = tick;
-    previous = kind;
+    if (since > this.newest.since) this.newest = { since, op, path };
+    this.tick = tick;
+    this.previous = kind;
+    return op;
   }
-  if (written === 0) throw misfit('commands', 'a list of at least one command', []);
-  return out.finish();
+
+  finish(header: unknown): Uint8Array<ArrayBuffer> {
+    const head = new BitWriter();
+    const version = writeDmoHeader(head, header);
+    if (this.count === 0) throw misfit('commands', 'a list of at least one command', []);
+    const { since, op, path } = this.newest;
+    if (version < since) {
+      const need = `needs version ${since}, but header.version is ${version}`;
+      throw new RetickError('usage', `${path}.op is ${op}, which ${need}.`);
+    }
+    const bytes = concatBytes([head.finish(), this.stream.finish()]);
+    checkDmoSize(bytes.length);
+    return bytes;
+  }
 }
 
 function isIterable(value: unknown): value is Iterable<unknown> {
   return typeof value === 'object' && value !== null && Symbol.iterator in value;
 }
 
-function kindNamed(op: unknown, version: number, path: string): CommandKind {
+function kindNamed(op: unknown, path: string): CommandKind {
   const kind = typeof op === 'string' ? KINDS_BY_NAME.get(op.toLowerCase()) : undefined;
-  if (!kind) {
-    const names = kindsOf(version).map((each) => each.op);
-    throw misfit(path, `one of ${names.join(', ')}`, op);
-  }
-  if (version >= (kind.since ?? 0)) return kind;
-  const need = `needs version ${kind.since}, but header.version is ${version}`;
-  throw new RetickError('usage', `${path} is ${kind.op}, which ${need}.`);
+  if (kind) return kind;
+  throw misfit(path, `one of ${COMMAND_KINDS.map((each) => each.op).join(', ')}`, op);
 }
 
 function outOfOrder(path: string, tick: number, clock: number, atIdle: boolean): RetickError {
