@@ -77,23 +77,21 @@ export class Describer {
   }
 
   /** The result is live: the next call changes it. `generator` stands for math.random's state. */
-  describe(slot: number, generator: number): object {
-    const { heap, met } = this;
+  describe(state: number, generator: number): object {
+    const { met } = this;
     if (this.epoch !== this.vm.collector.epoch) this.texts.clear();
     this.epoch = this.vm.collector.epoch;
     this.walk++;
     met.length = 0;
     // The state is the same table for the whole run, so its mirror is never another's.
-    this.root = heap.tagAt(slot) === Tag.table ? heap.word(slot) : 0;
-    const value = this.read(heap.tagAt(slot), slot);
+    this.root = state;
+    const root = this.copyOf(state);
     for (let next = 0; next < met.length; next++) this.fill(met[next]);
     if (this.mirrors.size > 2 * met.length + 256) {
       this.mirrors = new Map(met.map((mirror) => [mirror.table, mirror]));
     }
-    if (value instanceof Map) return value.set(GENERATOR, generator);
-    const root = (typeof value === 'object' ? value : { '<state>': value }) as Fields;
-    root[GENERATOR] = generator;
-    return root;
+    if (root instanceof Map) return root.set(GENERATOR, generator);
+    return Object.assign(root, { [GENERATOR]: generator });
   }
 
   private read(tag: number, address: number): unknown {
@@ -192,8 +190,9 @@ export class Describer {
       old.keys.length === keys.length &&
       old.keys.every((key, index) => key === keys[index]);
     const copy = fits ? old.copy : {};
-    if (!fits)
+    if (!fits) {
       for (const key of keys.toSorted(compareKeys)) setOwn(copy as Fields, String(key), null);
+    }
     return { ...NO_FIELDS, table, copy, epoch: this.epoch, keys, slots, strings };
   }
 
@@ -212,8 +211,9 @@ export class Describer {
     const inArray = Math.min(last, heap.word(table + Table.arraySize));
     if (list.length > last + 1) list.length = last + 1;
     let slot = heap.word(table + Table.array);
-    for (let i = 1; i <= inArray; i++, slot += Value.size)
+    for (let i = 1; i <= inArray; i++, slot += Value.size) {
       list[i] = this.read(heap.tagAt(slot), slot);
+    }
     for (let i = inArray + 1; i <= last; i++) list[i] = undefined;
     const end = heap.nodesEnd(table);
     for (let node = heap.word(table + Table.nodes); node < end; node += Node.size) {

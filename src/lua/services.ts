@@ -8,6 +8,7 @@ import { Header, isFunction, Phase, Tag } from './heap.ts';
 import { codeOf, plainPath } from './sources.ts';
 import type { LuaState } from './state.ts';
 import { pushValue, type Reading, readValue } from './values.ts';
+import type { Vm } from './vm.ts';
 
 /** A function that Lua can call. It returns how many results it has pushed. */
 type Service = (state: LuaState, thread: number) => number;
@@ -17,11 +18,10 @@ type Body = (state: LuaState, ...args: any[]) => unknown;
 function converting(body: Body, reading: Reading = 'plain'): Service {
   return (state, thread) => {
     const { vm } = state;
+    refuseColon(vm, thread);
     const args: unknown[] = [];
     for (let index = 1, top = vm.lua.lua_gettop(thread); index <= top; index++) {
-      const slot = vm.heap.slot(thread, index);
-      if (index === 1 && vm.heap.tagAt(slot) === Tag.table) throw colonCall();
-      args.push(readValue(vm.heap, slot, reading));
+      args.push(readValue(vm.heap, vm.heap.slot(thread, index), reading));
     }
     pushValue(vm, thread, body(state, ...args));
     return 1;
@@ -29,9 +29,13 @@ function converting(body: Body, reading: Reading = 'plain'): Service {
 }
 
 /** No function of `ctx` that comes here takes a table first. */
-function colonCall(): RetickError {
+function refuseColon({ lua, heap }: Vm, thread: number): void {
+  if (lua.lua_gettop(thread) > 0 && heap.tagAt(heap.slot(thread, 1)) === Tag.table) colon();
+}
+
+function colon(): never {
   const advice = "Call ctx's functions with a dot, not a colon";
-  return new RetickError('usage', `This function does not take a table first. ${advice}.`);
+  throw new RetickError('usage', `This function does not take a table first. ${advice}.`);
 }
 
 function onContext(
@@ -85,6 +89,7 @@ export const SERVICES: Readonly<Record<string, Service>> = {
   task: converting((state, label, id) => state.beginTask(label, id)),
   sync: pushing((state, thread) => {
     const { vm } = state;
+    refuseColon(vm, thread);
     const label = readValue(vm.heap, vm.heap.slot(thread, 1), 'plain') as string;
     if (!isFunction(vm.heap.tagAt(vm.heap.slot(thread, 2)))) {
       throw new RetickError('usage', 'ctx.sync() takes a label and a function.');
@@ -117,6 +122,7 @@ export const SERVICES: Readonly<Record<string, Service>> = {
   fail({ vm }, thread) {
     throw new RetickError('usage', vm.shownText(vm.heap.slot(thread, 1)));
   },
+  colon,
   /** Makes a function that fails with this message. A Lua one would lose a tail call's line. */
   refusal: pushing(({ vm }, thread) => vm.pushService(thread, NAMES.indexOf('refuse'), 1)),
   refuse({ vm }, thread) {

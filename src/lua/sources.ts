@@ -21,8 +21,9 @@ export function sourcesOf(files: Readonly<Record<string, string | Uint8Array>>):
   return new Map(
     Object.entries(files).map(([name, contents]) => {
       if (contents instanceof Uint8Array) return [plainPath(name), contents];
-      if (typeof contents === 'string')
+      if (typeof contents === 'string') {
         return [plainPath(name), new TextEncoder().encode(contents)];
+      }
       const rule = 'luaGame() takes each file as a string or a Uint8Array';
       throw new RetickError('usage', `${rule}, and ${show(name)} is ${show(contents, 60)}.`);
     }),

@@ -112,7 +112,7 @@ export class LuaState {
     // Every draw and every seed changes the generator's first word.
     const first = this.generatorAddress();
     const generator = (heap.word(first) >>> 0) * 0x100000 + (heap.word(first + 4) >>> 12);
-    return this.describer.describe(this.slot(Slot.state), generator);
+    return this.describer.describe(heap.word(this.slot(Slot.state)), generator);
   }
 
   save(): Saved {

@@ -132,7 +132,8 @@ test.for([
   ['a message with no position', '\nerror("no gold", 0)', 'no gold'],
   ['a coroutine', 'coroutine.wrap(function()\nerror("no gold") end\n)()', 'no gold'],
   ['a misuse of ctx', 'local ctx = ...\nctx.random.int(0)', 'takes a whole number'],
-  ['a colon', 'local ctx = ...\nctx.storage:get("x")', 'with a dot'],
+  ['two bounds', 'local ctx = ...\nctx.random.int(1, 6)', 'use math.random(low, high)'],
+  ['a missing module', '\nrequire("gone")', "module 'gone' not found"],
   ['endless recursion', 'local function f()\nreturn 1 + f() end f()', 'stack overflow'],
 ])('an error from %s has its file and line', async ([, code, message]) => {
   const files = { [LONG_NAME]: code };
@@ -140,6 +141,13 @@ test.for([
   expect(error.message).toContain(message);
   expect(error.place).toEqual({ file: LONG_NAME, line: 2 });
 });
+
+test.for([
+  ...['.random:int(6)', '.random:pick({ 1 })', '.random:shuffle({ 1 })', '.random:stream("a")'],
+  ...['.storage:get("a")', '.clock:now()', ':sync("a", print)', ':task("a", print)'],
+])('ctx%s is refused for its colon', (call) =>
+  expect(evaluate(`ctx${call}`)).rejects.toThrow('with a dot, not a colon'),
+);
 
 test('a game that cannot start says why', async () => {
   expect(() => luaGame({ entry: 'a.lua', files: { 'b.lua': '' } })).toThrow('not among the files');

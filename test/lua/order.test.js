@@ -195,6 +195,24 @@ test('nothing that draw, result or sync allocates, shows, measures or rolls reac
   expect(await verify(game, bytes)).toMatchObject({ status: 'match', result: run.result() });
 });
 
+test('a module that draw loads first is the same to a tick as if nothing had drawn', async () => {
+  const files = {
+    'art.lua': 'return require("flock")',
+    'flock.lua': 'local t = {} for i = 1, 20 do t[{}] = math.random(99) end return t',
+  };
+  const game = gameOf(
+    `function setup() return {} end
+    function update(state, ctx)
+      for _, n in pairs(ctx.tick > 1 and require("flock") or {}) do state[#state + 1] = n end
+    end
+    function draw(state) assert(require("art") == require("flock")) end
+    function result(state) return #state end`,
+    { files },
+  );
+  const { bytes } = await recordTicks(game, 3, { before: (run) => run.draw() });
+  expect(await verify(game, bytes)).toMatchObject({ status: 'match', result: 40 });
+});
+
 test('the length of a table with holes is the same whether or not draw has asked for it', async () => {
   const source = `
     function setup()

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { play, record } from '../../src/index.ts';
+import { play, record, verify } from '../../src/index.ts';
 import { diffStates } from '../../src/state/diff.ts';
 import { recordTicks } from '../support/runs.js';
-import { gameOf } from './harness.js';
+import { editHarmlessly, gameOf } from './harness.js';
 
 async function runWith(state) {
   const game = gameOf(`function setup() ${state} end function update() end`);
@@ -41,7 +41,19 @@ test('the hash tells apart all that Lua can', async () => {
     hashes.set((await runWith(`${prelude} return { v = ${value} }`)).hash(), value);
   }
   expect([...hashes.values()]).toEqual(values);
-  expect((await runWith('return 1')).hash()).not.toBe((await runWith('return 2')).hash());
+});
+
+test.for(['score = 0', 'return 0', 'return coroutine.create(print)'])(
+  'a setup of %j is refused, since no check would see the game',
+  (body) => expect(runWith(body)).rejects.toThrow("must return the game's state as a table"),
+);
+
+test('a game that lives in globals may return them as its state', async () => {
+  const source = (step) => `function setup() score = 0 return _G end
+    function update(_, ctx) score = score + (ctx.tick == 3 and ${step} or 1) end`;
+  const { bytes } = await recordTicks(gameOf(source(1)), 5);
+  expect((await verify(gameOf(editHarmlessly(source(1))), bytes)).status).toBe('match');
+  expect(await verify(gameOf(source(2)), bytes)).toMatchObject({ status: 'diverged', tick: 3 });
 });
 
 test('the hash is of values, however the tables were built', async () => {

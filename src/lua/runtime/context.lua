@@ -8,9 +8,18 @@ local function generator(path)
 
   function random.next() return (host.random_next(path)) end
   function random.float() return (host.random_float(path)) end
-  function random.int(range) return (host.random_int(path, range)) end
+
+  function random.int(range, upper)
+    if range == random then host.colon() end
+    if upper ~= nil then
+      host.fail("ctx.random.int(n) takes one number, and gives 0 to n - 1. "
+        .. "For two bounds, use math.random(low, high).")
+    end
+    return (host.random_int(path, range))
+  end
 
   function random.pick(items)
+    if items == random then host.colon() end
     if type(items) ~= "table" or #items == 0 then
       host.fail("ctx.random.pick() needs a list with at least one item.")
     end
@@ -18,6 +27,8 @@ local function generator(path)
   end
 
   function random.shuffle(items)
+    if items == random then host.colon() end
+    if type(items) ~= "table" then host.fail("ctx.random.shuffle() needs a list.") end
     for i = #items, 2, -1 do
       local other = host.random_int(path, i) + 1
       items[i], items[other] = items[other], items[i]
@@ -26,6 +37,7 @@ local function generator(path)
   end
 
   function random.stream(name)
+    if name == random then host.colon() end
     local child = host.random_stream(path, name)
     streams[child] = streams[child] or generator(child)
     return streams[child]
@@ -83,6 +95,7 @@ local ctx = {
 }
 
 function ctx.task(label, body)
+  if label == ctx then host.colon() end
   if type(body) ~= "function" then host.fail("ctx.task() takes a label and a function.") end
   host.task(label, last_id + 1)
   last_id = last_id + 1

@@ -36,7 +36,9 @@ function calls.setup(entry, params)
   compile(entry)()
   required("update")
   state = required("setup")(ctx)
-  return state
+  if type(state) == "table" then return state end
+  host.fail("setup(ctx) must return the game's state as a table, not " .. type(state) .. ". "
+    .. "A replay checks only what that table holds, and no other globals or locals.")
 end
 
 function calls.update(tick, inputs)

@@ -2,6 +2,7 @@
 local host = ...
 
 local PERIOD_TICKS = 60
+-- The runtime's own tables count too, so recordings depend on how many it makes.
 local KIB_PER_TABLE = 0.125
 
 local collect = collectgarbage

@@ -1,7 +1,7 @@
 -- `require`, `dofile` and `loadfile`, over the game's own files.
 local host = ...
 
-local load, error, concat = load, error, table.concat
+local load, error, pairs, concat = load, error, pairs, table.concat
 local gsub, gmatch, package = string.gsub, string.gmatch, package
 
 local function compile(path, mode, ...)
@@ -43,6 +43,23 @@ local function search_files(name)
   local file, problem = searchpath(name, package.path)
   if not file then return problem end
   return compile_or_fail(file), file
+end
+
+-- A module that draw() loaded first would have other ids, and other random numbers, than in a
+-- replay that never draws. So a tick that wants it loads it again, and all that came with it.
+local stock_require, loaded, loaded_aside = require, package.loaded, nil
+
+function require(name)
+  if host.in_tick() then
+    if loaded_aside and loaded_aside[name] then
+      for each in pairs(loaded_aside) do loaded[each] = nil end
+      loaded_aside = nil
+    end
+  elseif name and not loaded[name] then
+    loaded_aside = loaded_aside or {}
+    loaded_aside[name] = true
+  end
+  return stock_require(name)
 end
 
 package.path = "?.lua;?/init.lua"
