@@ -56,73 +56,73 @@ export function outlineBlock(payload: Uint8Array): Block {
 export class BlockReader {
   nextTick: number;
   readonly endTick: number;
-  private readonly block: Block;
-  private readonly checkEvery: number;
-  private readonly packed: ByteReader;
-  private readonly checks: ByteReader;
-  private readonly draws: ByteReader;
-  private readonly gaps: ByteReader;
-  private readonly templateIds: ByteReader;
-  private readonly values: ByteReader;
-  private readonly templates: { template: Template; columns: IntegerReader[] }[] = [];
-  private readonly columns = new Map<string, IntegerReader>();
-  private nextEntryTick: number;
+  readonly #block: Block;
+  readonly #checkEvery: number;
+  readonly #packed: ByteReader;
+  readonly #checks: ByteReader;
+  readonly #draws: ByteReader;
+  readonly #gaps: ByteReader;
+  readonly #templateIds: ByteReader;
+  readonly #values: ByteReader;
+  readonly #templates: { template: Template; columns: IntegerReader[] }[] = [];
+  readonly #columns = new Map<string, IntegerReader>();
+  #nextEntryTick: number;
 
   constructor(block: Block, checkEvery: number) {
-    this.block = block;
-    this.checkEvery = checkEvery;
+    this.#block = block;
+    this.#checkEvery = checkEvery;
     this.nextTick = block.firstTick;
     this.endTick = block.firstTick + block.tickCount;
-    this.packed = new ByteReader(block.columns);
-    this.checks = new ByteReader(this.nextColumn());
-    this.draws = new ByteReader(this.nextColumn());
-    this.gaps = new ByteReader(this.nextColumn());
-    this.templateIds = new ByteReader(this.nextColumn());
-    this.values = new ByteReader(this.nextColumn());
-    this.nextEntryTick = block.firstTick + this.nextGap();
+    this.#packed = new ByteReader(block.columns);
+    this.#checks = new ByteReader(this.#nextColumn());
+    this.#draws = new ByteReader(this.#nextColumn());
+    this.#gaps = new ByteReader(this.#nextColumn());
+    this.#templateIds = new ByteReader(this.#nextColumn());
+    this.#values = new ByteReader(this.#nextColumn());
+    this.#nextEntryTick = block.firstTick + this.#nextGap();
   }
 
   read(): TickRecord {
     const tick = this.nextTick++;
-    const entries = this.nextEntryTick === tick ? this.readEntries(tick) : NO_ENTRIES;
+    const entries = this.#nextEntryTick === tick ? this.#readEntries(tick) : NO_ENTRIES;
     const last = this.nextTick === this.endTick;
-    if (last && Number.isFinite(this.nextEntryTick)) throw damaged('an entry lies past its chunk');
+    if (last && Number.isFinite(this.#nextEntryTick)) throw damaged('an entry lies past its chunk');
     return {
       tick,
       entries,
-      draws: this.draws.remaining > 0 ? this.draws.varint() : 0,
-      check: isChecked(tick, this.checkEvery) ? this.checks.u8() : undefined,
-      running: last ? this.block.running : undefined,
+      draws: this.#draws.remaining > 0 ? this.#draws.varint() : 0,
+      check: isChecked(tick, this.#checkEvery) ? this.#checks.u8() : undefined,
+      running: last ? this.#block.running : undefined,
     };
   }
 
-  private readEntries(tick: number): Entry[] {
+  #readEntries(tick: number): Entry[] {
     const entries: Entry[] = [];
-    for (; this.nextEntryTick === tick; this.nextEntryTick += this.nextGap()) {
-      const id = this.templateIds.varint();
-      if (id > this.templates.length) throw damaged('an entry uses an unknown template');
-      if (id === this.templates.length) {
-        const template = readTemplate(this.values);
-        const columns = columnNames(template).map((name) => this.column(name));
-        this.templates.push({ template, columns });
+    for (; this.#nextEntryTick === tick; this.#nextEntryTick += this.#nextGap()) {
+      const id = this.#templateIds.varint();
+      if (id > this.#templates.length) throw damaged('an entry uses an unknown template');
+      if (id === this.#templates.length) {
+        const template = readTemplate(this.#values);
+        const columns = columnNames(template).map((name) => this.#column(name));
+        this.#templates.push({ template, columns });
       }
-      const { template, columns } = this.templates[id];
-      checkLimit('entriesPerTick', entries.push(joinEntry(template, columns, this.values)));
+      const { template, columns } = this.#templates[id];
+      checkLimit('entriesPerTick', entries.push(joinEntry(template, columns, this.#values)));
     }
     return entries;
   }
 
-  private nextGap(): number {
-    return this.gaps.remaining > 0 ? this.gaps.varint() : Number.POSITIVE_INFINITY;
+  #nextGap(): number {
+    return this.#gaps.remaining > 0 ? this.#gaps.varint() : Number.POSITIVE_INFINITY;
   }
 
-  private nextColumn(): Uint8Array {
-    return unpack(readPacked(this.packed));
+  #nextColumn(): Uint8Array {
+    return unpack(readPacked(this.#packed));
   }
 
-  private column(name: string): IntegerReader {
-    const column = this.columns.get(name) ?? new IntegerReader(this.nextColumn());
-    this.columns.set(name, column);
+  #column(name: string): IntegerReader {
+    const column = this.#columns.get(name) ?? new IntegerReader(this.#nextColumn());
+    this.#columns.set(name, column);
     return column;
   }
 }

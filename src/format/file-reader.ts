@@ -16,29 +16,29 @@ export class FileReader {
   complete = false;
   /** The hash of the last tick's state, unless the game threw or the file was cut short. */
   endState: Digest | undefined;
-  private readonly blocks: Block[] = [];
-  private readonly optional: Chunk[] = [];
-  private inflated = 0;
-  private cursor: BlockReader | undefined;
+  readonly #blocks: Block[] = [];
+  readonly #optional: Chunk[] = [];
+  #inflated = 0;
+  #cursor: BlockReader | undefined;
 
   constructor(bytes: Uint8Array) {
     this.header = readHeader(bytes);
     const chunks = readChunks(bytes);
     chunks.next();
     for (const chunk of chunks) {
-      if (chunk.kind === ChunkKind.block) this.addBlock(chunk);
-      else if (chunk.kind === ChunkKind.end) this.addEnd(chunk, bytes.length);
-      else if (chunk.kind >= ChunkKind.firstOptional) this.optional.push(chunk);
+      if (chunk.kind === ChunkKind.block) this.#addBlock(chunk);
+      else if (chunk.kind === ChunkKind.end) this.#addEnd(chunk, bytes.length);
+      else if (chunk.kind >= ChunkKind.firstOptional) this.#optional.push(chunk);
       else throw damaged(`the chunk at byte ${chunk.offset} has the unknown kind ${chunk.kind}`);
     }
   }
 
   /** Quick for the tick after the last one read. Any other restarts at the head of a block. */
   read(tick: number): TickRecord {
-    let cursor = this.cursor;
+    let cursor = this.#cursor;
     if (!cursor || tick < cursor.nextTick || tick >= cursor.endTick) {
-      cursor = new BlockReader(this.blockAt(tick), this.header.checkEvery);
-      this.cursor = cursor;
+      cursor = new BlockReader(this.#blockAt(tick), this.header.checkEvery);
+      this.#cursor = cursor;
     }
     while (cursor.nextTick < tick) cursor.read();
     return cursor.read();
@@ -46,7 +46,7 @@ export class FileReader {
 
   /** Every tick in order, without moving the place that `read` is at. */
   *records(): Generator<TickRecord, void> {
-    for (const block of this.blocks) {
+    for (const block of this.#blocks) {
       const reader = new BlockReader(block, this.header.checkEvery);
       while (reader.nextTick < reader.endTick) yield reader.read();
     }
@@ -54,8 +54,8 @@ export class FileReader {
 
   /** The data of each optional chunk of this kind, inflated one at a time. */
   *attachments(kind: number): Generator<Uint8Array, void> {
-    let inflated = this.inflated;
-    for (const chunk of this.optional) {
+    let inflated = this.#inflated;
+    for (const chunk of this.#optional) {
       if (chunk.kind !== kind) continue;
       const packed = readPacked(new ByteReader(chunk.payload));
       inflated += packed.length;
@@ -64,19 +64,19 @@ export class FileReader {
     }
   }
 
-  private addBlock({ payload, offset }: Chunk): void {
+  #addBlock({ payload, offset }: Chunk): void {
     const block = outlineBlock(payload);
     if (block.firstTick !== this.lastTick + 1) {
       throw damaged(`the chunk at byte ${offset} does not go on from tick ${this.lastTick}`);
     }
     this.lastTick += block.tickCount;
-    this.inflated += block.inflated;
+    this.#inflated += block.inflated;
     checkTickLimit(this.header, this.lastTick);
-    checkLimit('totalBytes', this.inflated);
-    this.blocks.push(block);
+    checkLimit('totalBytes', this.#inflated);
+    this.#blocks.push(block);
   }
 
-  private addEnd(chunk: Chunk, fileSize: number): void {
+  #addEnd(chunk: Chunk, fileSize: number): void {
     const end = chunk.offset + chunkSize(chunk);
     if (end !== fileSize) throw damaged(`more bytes follow its end at byte ${end}`);
     const input = new ByteReader(chunk.payload);
@@ -87,14 +87,14 @@ export class FileReader {
     this.complete = true;
   }
 
-  private blockAt(tick: number): Block {
+  #blockAt(tick: number): Block {
     if (!(tick >= 0 && tick <= this.lastTick)) throw new RangeError(`There is no tick ${tick}.`);
     let low = 0;
-    for (let high = this.blocks.length - 1; low < high; ) {
+    for (let high = this.#blocks.length - 1; low < high; ) {
       const middle = (low + high + 1) >>> 1;
-      if (this.blocks[middle].firstTick <= tick) low = middle;
+      if (this.#blocks[middle].firstTick <= tick) low = middle;
       else high = middle - 1;
     }
-    return this.blocks[low];
+    return this.#blocks[low];
   }
 }

@@ -24,85 +24,85 @@ export type Ending = { state: Digest | undefined; attachments?: readonly Attachm
 export class FileWriter {
   /** The last tick that was added. */
   tick = -1;
-  private readonly header: HeaderFields;
-  private readonly onChunk: ((piece: Uint8Array) => void) | undefined;
-  private readonly sealed: Uint8Array[];
-  private sealedSize = 0;
-  private merged = new BlockWriter(0);
-  private live = new BlockWriter(0);
+  readonly #header: HeaderFields;
+  readonly #onChunk: ((piece: Uint8Array) => void) | undefined;
+  readonly #sealed: Uint8Array[];
+  #sealedSize = 0;
+  #merged = new BlockWriter(0);
+  #live = new BlockWriter(0);
 
   constructor(header: HeaderFields, onChunk?: (piece: Uint8Array) => void) {
-    this.header = header;
-    this.onChunk = onChunk;
-    this.sealed = [PREAMBLE, encodeChunk(ChunkKind.header, encodeHeader(header))];
-    onChunk?.(concatBytes(this.sealed));
+    this.#header = header;
+    this.#onChunk = onChunk;
+    this.#sealed = [PREAMBLE, encodeChunk(ChunkKind.header, encodeHeader(header))];
+    onChunk?.(concatBytes(this.#sealed));
   }
 
   /** Ticks that `onChunk` has not had yet. */
   get unflushedTicks(): number {
-    return this.live.tickCount;
+    return this.#live.tickCount;
   }
 
   /** Adds the next tick whole, or throws for a limit and adds nothing. */
   addTick(entries: readonly SplitEntry[], running: Digest, draws = 0): void {
     const tick = this.tick + 1;
-    checkTickLimit(this.header, tick);
+    checkTickLimit(this.#header, tick);
     checkLimit('entriesPerTick', entries.length);
-    const record = { entries, running, draws, checked: isChecked(tick, this.header.checkEvery) };
+    const record = { entries, running, draws, checked: isChecked(tick, this.#header.checkEvery) };
     const most = sizeAtMost(entries);
     // Columns grow when they are encoded, by 8 bytes a number at most.
-    const open = 8 * this.merged.size;
-    if (most < MERGED_BYTES) checkLimit('totalBytes', this.sealedSize + open + most);
-    else this.tryAlone(tick, record);
-    this.merged.add(record);
-    if (this.onChunk) this.live.add(record);
+    const open = 8 * this.#merged.size;
+    if (most < MERGED_BYTES) checkLimit('totalBytes', this.#sealedSize + open + most);
+    else this.#tryAlone(tick, record);
+    this.#merged.add(record);
+    if (this.#onChunk) this.#live.add(record);
     this.tick = tick;
-    if (this.merged.tickCount >= MERGED_TICKS || this.merged.size >= MERGED_BYTES) this.seal();
+    if (this.#merged.tickCount >= MERGED_TICKS || this.#merged.size >= MERGED_BYTES) this.#seal();
   }
 
   /** A large tick gets a chunk of its own, and a trial shows whether it fits one. */
-  private tryAlone(tick: number, record: TickToWrite): void {
+  #tryAlone(tick: number, record: TickToWrite): void {
     const trial = new BlockWriter(tick);
     trial.add(record);
     const { payload } = trial.encode(false);
-    this.seal();
-    checkLimit('totalBytes', this.sealedSize + payload.length + MERGED_BYTES);
+    this.#seal();
+    checkLimit('totalBytes', this.#sealedSize + payload.length + MERGED_BYTES);
   }
 
   /** Hands `onChunk` the ticks that it has not had yet. */
   flush(): void {
-    if (this.live.tickCount === 0) return;
-    const { payload } = this.live.encode(this.live.size > 1024);
-    this.live = new BlockWriter(this.tick + 1);
-    this.onChunk?.(encodeChunk(ChunkKind.block, payload));
+    if (this.#live.tickCount === 0) return;
+    const { payload } = this.#live.encode(this.#live.size > 1024);
+    this.#live = new BlockWriter(this.tick + 1);
+    this.#onChunk?.(encodeChunk(ChunkKind.block, payload));
   }
 
   /** Completes the pieces for `onChunk`. */
   close(ending: Ending | undefined): void {
     this.flush();
-    if (ending && this.onChunk) this.onChunk(concatBytes(this.endChunks(ending)));
+    if (ending && this.#onChunk) this.#onChunk(concatBytes(this.#endChunks(ending)));
   }
 
   /** The file so far. With no ending it reads as incomplete. */
   bytes(ending: Ending | undefined): Uint8Array<ArrayBuffer> {
-    const chunks = [...this.sealed];
-    if (this.merged.tickCount > 0) {
-      chunks.push(encodeChunk(ChunkKind.block, this.merged.encode(true).payload));
+    const chunks = [...this.#sealed];
+    if (this.#merged.tickCount > 0) {
+      chunks.push(encodeChunk(ChunkKind.block, this.#merged.encode(true).payload));
     }
-    return concatBytes(ending ? [...chunks, ...this.endChunks(ending)] : chunks);
+    return concatBytes(ending ? [...chunks, ...this.#endChunks(ending)] : chunks);
   }
 
-  private seal(): void {
-    if (this.merged.tickCount === 0) return;
-    const { payload, inflated } = this.merged.encode(true);
+  #seal(): void {
+    if (this.#merged.tickCount === 0) return;
+    const { payload, inflated } = this.#merged.encode(true);
     const chunk = encodeChunk(ChunkKind.block, payload);
-    this.sealed.push(chunk);
-    this.sealedSize += Math.max(inflated, chunk.length);
-    this.merged = new BlockWriter(this.tick + 1);
+    this.#sealed.push(chunk);
+    this.#sealedSize += Math.max(inflated, chunk.length);
+    this.#merged = new BlockWriter(this.tick + 1);
     this.flush();
   }
 
-  private endChunks({ state, attachments = [] }: Ending): Uint8Array[] {
+  #endChunks({ state, attachments = [] }: Ending): Uint8Array[] {
     const optional = attachments.map(({ kind, bytes }) => {
       const out = new ByteWriter();
       writePacked(out, bytes, true);

@@ -27,22 +27,22 @@ export function encodeIntegers(numbers: readonly number[]): Uint8Array {
 }
 
 export class IntegerReader {
-  private readonly input: ByteReader;
-  private readonly order: number;
-  private last = 0;
-  private beforeLast = 0;
+  readonly #input: ByteReader;
+  readonly #order: number;
+  #last = 0;
+  #beforeLast = 0;
 
   constructor(bytes: Uint8Array) {
-    this.input = new ByteReader(bytes);
-    this.order = this.input.u8();
-    if (!ORDERS.includes(this.order)) throw damaged('a column has an unknown coding');
+    this.#input = new ByteReader(bytes);
+    this.#order = this.#input.u8();
+    if (!ORDERS.includes(this.#order)) throw damaged('a column has an unknown coding');
   }
 
   next(): number {
-    const value = guess(this.order, this.last, this.beforeLast) + this.input.signed();
+    const value = guess(this.#order, this.#last, this.#beforeLast) + this.#input.signed();
     if (!isSmallInteger(value)) throw damaged('a number in a column is out of range');
-    this.beforeLast = this.last;
-    this.last = value;
+    this.#beforeLast = this.#last;
+    this.#last = value;
     return value;
   }
 }

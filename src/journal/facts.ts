@@ -13,23 +13,23 @@ export function factName(question: string): string {
 
 /** The facts that a run has learnt. They never change, so snapshots need not hold them. */
 export class Facts {
-  private readonly byKind = new Map<string, Map<string, Entry>>();
-  private readonly earlier: Facts | undefined;
+  readonly #byKind = new Map<string, Map<string, Entry>>();
+  readonly #earlier: Facts | undefined;
 
   /** What is learnt here is not added to `earlier`. */
   constructor(earlier?: Facts) {
-    this.earlier = earlier;
+    this.#earlier = earlier;
   }
 
   find(kind: string, name: string): Entry | undefined {
-    return this.byKind.get(kind)?.get(name) ?? this.earlier?.find(kind, name);
+    return this.#byKind.get(kind)?.get(name) ?? this.#earlier?.find(kind, name);
   }
 
   learn(entry: Entry): void {
     const kind = baseKind(entry.kind);
-    const known = this.byKind.get(kind) ?? new Map<string, Entry>();
+    const known = this.#byKind.get(kind) ?? new Map<string, Entry>();
     // The first answer stands, or seeking back would change the past.
-    if (!known.has(entry.name)) this.byKind.set(kind, known.set(entry.name, entry));
+    if (!known.has(entry.name)) this.#byKind.set(kind, known.set(entry.name, entry));
   }
 }
 

@@ -9,7 +9,7 @@ import { attempt, outcomeOf } from './outcome.ts';
 export class RecordingJournal implements Journal {
   readonly live = true;
   readonly facts: Facts;
-  private entries: SplitEntry[] = [];
+  #entries: SplitEntry[] = [];
 
   constructor(facts = new Facts()) {
     this.facts = facts;
@@ -17,7 +17,7 @@ export class RecordingJournal implements Journal {
 
   claim<Answer>(kind: string, name: string, ask: () => Answer): Answer {
     const entry = attempt(kind, checkKey(name), ask);
-    this.addForGame(entry);
+    this.#addForGame(entry);
     return outcomeOf(entry);
   }
 
@@ -26,30 +26,30 @@ export class RecordingJournal implements Journal {
     let fact = this.facts.find(kind, name);
     if (!fact) {
       fact = attempt(kind, name, ask);
-      this.addForGame(fact);
+      this.#addForGame(fact);
       this.facts.learn(fact);
     }
     return answerOf(fact);
   }
 
   note(kind: NoteKind, name: string, value: unknown): void {
-    this.addForGame({ kind, name, value: asRecorded(value, `The value of ${kind} "${name}"`) });
+    this.#addForGame({ kind, name, value: asRecorded(value, `The value of ${kind} "${name}"`) });
   }
 
   add(entry: Entry): void {
-    this.entries.push(splitEntry(entry));
+    this.#entries.push(splitEntry(entry));
   }
 
   /** The entry past the limit is kept, so that the file refuses the tick even if the game goes on. */
-  private addForGame(entry: Entry): void {
+  #addForGame(entry: Entry): void {
     this.add(entry);
-    checkLimit('entriesPerTick', this.entries.length);
+    checkLimit('entriesPerTick', this.#entries.length);
   }
 
   /** Hands over the entries of the tick that has just ended. */
   take(): SplitEntry[] {
-    const { entries } = this;
-    this.entries = [];
+    const entries = this.#entries;
+    this.#entries = [];
     return entries;
   }
 }

@@ -24,8 +24,8 @@ export class ReplayingJournal implements Journal {
   checks: Checks;
   /** This tick's first mismatch. It is kept because the game may catch what was thrown. */
   mismatch: RetickError | undefined;
-  private waiting: Entry[] = [];
-  private claimed = 0;
+  #waiting: Entry[] = [];
+  #claimed = 0;
 
   constructor(checks: Checks, facts = new Facts()) {
     this.facts = facts;
@@ -34,25 +34,25 @@ export class ReplayingJournal implements Journal {
 
   begin(entries: readonly Entry[]): void {
     this.mismatch = undefined;
-    this.claimed = 0;
-    if (this.waiting.length > 0) this.waiting = [];
+    this.#claimed = 0;
+    if (this.#waiting.length > 0) this.#waiting = [];
     for (const entry of entries) {
       const { kind } = entry;
       if (kind === INPUT || kind === CRASH || kind === BOOKMARK) continue;
       if (isFact(baseKind(kind))) this.facts.learn(entry);
-      else if (this.compares(kind)) this.waiting.push(entry);
+      else if (this.#compares(kind)) this.#waiting.push(entry);
     }
   }
 
   /** Ends the tick, and returns its mismatch if it had one. */
   end(): RetickError | undefined {
-    const left = this.waiting[this.claimed];
+    const left = this.#waiting[this.#claimed];
     if (left) this.fail(`The recording has ${describeEntry(left)}, but the game did not call it.`);
     return this.mismatch;
   }
 
   claim<Answer>(kind: string, name: string): Answer {
-    return outcomeOf(this.next(kind, checkKey(name)));
+    return outcomeOf(this.#next(kind, checkKey(name)));
   }
 
   recall<Answer>(kind: FactKind, question: string): Answer {
@@ -64,9 +64,9 @@ export class ReplayingJournal implements Journal {
   }
 
   note(kind: NoteKind, name: string, value: unknown): void {
-    if (!this.compares(kind)) return;
+    if (!this.#compares(kind)) return;
     const present = asRecorded(value, `The value of ${kind} "${name}"`);
-    const entry = this.next(kind, checkKey(name));
+    const entry = this.#next(kind, checkKey(name));
     if (sameValue(entry.value, present)) return;
     throw this.fail(
       `${describeEntry(entry)} was ${show(entry.value)} when recorded, and is ${show(present)} now.`,
@@ -79,10 +79,10 @@ export class ReplayingJournal implements Journal {
     return this.mismatch;
   }
 
-  private next(kind: string, name: string): Entry {
-    const entry = this.waiting[this.claimed];
+  #next(kind: string, name: string): Entry {
+    const entry = this.#waiting[this.#claimed];
     if (entry?.name === name && baseKind(entry.kind) === kind && !this.mismatch) {
-      this.claimed++;
+      this.#claimed++;
       return entry;
     }
     const expected = entry ? describeEntry(entry) : 'no more calls in this tick';
@@ -90,7 +90,7 @@ export class ReplayingJournal implements Journal {
     throw this.fail(`The recording has ${expected}, but the game called ${found}.`);
   }
 
-  private compares(kind: string): boolean {
+  #compares(kind: string): boolean {
     if (kind === 'marker') return this.checks === 'all';
     return kind !== 'assert' || this.checks !== 'none';
   }

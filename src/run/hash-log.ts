@@ -9,23 +9,23 @@ export class HashLog {
   lastTick = -1;
   /** The running hash that a recording of these ticks has. */
   running: Digest = EMPTY_DIGEST;
-  private readonly pages: Uint32Array[] = [];
-  private readonly checkEvery: number;
+  readonly #pages: Uint32Array[] = [];
+  readonly #checkEvery: number;
 
   constructor(checkEvery: number) {
-    this.checkEvery = checkEvery;
+    this.#checkEvery = checkEvery;
   }
 
   push(hash: Digest): void {
     const tick = ++this.lastTick;
     const page = Math.floor(tick / PAGE_TICKS);
-    this.pages[page] ??= new Uint32Array(2 * PAGE_TICKS);
-    this.pages[page].set(hash, 2 * (tick % PAGE_TICKS));
-    if (isChecked(tick, this.checkEvery)) this.running = combine(this.running, hash);
+    this.#pages[page] ??= new Uint32Array(2 * PAGE_TICKS);
+    this.#pages[page].set(hash, 2 * (tick % PAGE_TICKS));
+    if (isChecked(tick, this.#checkEvery)) this.running = combine(this.running, hash);
   }
 
   at(tick: number): Digest {
-    const page = this.pages[Math.floor(tick / PAGE_TICKS)];
+    const page = this.#pages[Math.floor(tick / PAGE_TICKS)];
     const at = 2 * (tick % PAGE_TICKS);
     return [page[at], page[at + 1]];
   }

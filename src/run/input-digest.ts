@@ -43,32 +43,32 @@ function hashIfLarge(value: unknown): unknown {
 
 /** A hash of the seed, the params and what was played, however the file was written. */
 export class InputDigest {
-  private digest = EMPTY_DIGEST;
-  private readonly playedIn: (entry: Entry) => unknown[] | undefined;
+  #digest = EMPTY_DIGEST;
+  readonly #playedIn: (entry: Entry) => unknown[] | undefined;
 
   constructor({ kind, seed, params }: Header) {
-    this.playedIn = kind === 'page' ? playedInPage : playedInModule;
-    this.fold([seed, params]);
+    this.#playedIn = kind === 'page' ? playedInPage : playedInModule;
+    this.#fold([seed, params]);
   }
 
   /** Inputs go first, since their place among a tick's other entries means nothing. */
   add(tick: number, entries: readonly Entry[]): void {
     for (const entry of entries) {
-      const played = entry.kind === INPUT && this.playedIn(entry);
-      if (played) this.fold([tick, ...played]);
+      const played = entry.kind === INPUT && this.#playedIn(entry);
+      if (played) this.#fold([tick, ...played]);
     }
     // A game may poll its input through `sync`.
     for (const { kind, name, value } of entries) {
-      if (sourceOf(kind) === 'sync') this.fold([tick, 'sync', name, value]);
+      if (sourceOf(kind) === 'sync') this.#fold([tick, 'sync', name, value]);
     }
   }
 
   toString(): string {
-    return digestToHex(this.digest);
+    return digestToHex(this.#digest);
   }
 
-  private fold(parts: unknown[]): void {
+  #fold(parts: unknown[]): void {
     const text = toJson(sortKeys(parts, hashIfLarge)).replaceAll('"-0"', '0');
-    this.digest = combine(this.digest, digestText(text));
+    this.#digest = combine(this.#digest, digestText(text));
   }
 }

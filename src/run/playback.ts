@@ -43,24 +43,24 @@ export class Playback {
   lastHash: Digest | undefined;
   /** Set once the recording is at its end, or cannot go on. */
   stop: Stop | undefined;
-  private readonly source: GameSource;
-  private readonly world: World;
-  private readonly tally: Tally;
-  private talliedTick = -1;
+  readonly #source: GameSource;
+  readonly #world: World;
+  readonly #tally: Tally;
+  #talliedTick = -1;
 
   private constructor(source: GameSource, reader: FileReader, options: PlaybackOptions) {
     const { checks = 'all', local = {} } = options;
     if (!['all', 'asserts', 'none'].includes(checks)) {
       throw new RetickError('usage', `checks must be all, asserts or none, not ${show(checks)}.`);
     }
-    this.source = source;
+    this.#source = source;
     this.reader = reader;
     this.header = reader.header;
     const { seed, startTime, params } = this.header;
     this.start = { seed, startTime, params, local: asRecorded(local, 'local') };
     this.journal = new ReplayingJournal(checks);
-    this.world = { journal: this.journal, saves: memorySaves, zone: systemZone };
-    this.tally = new Tally(options.allow, this.header);
+    this.#world = { journal: this.journal, saves: memorySaves, zone: systemZone };
+    this.#tally = new Tally(options.allow, this.header);
   }
 
   /** Loads the game, and stands before tick 0. Throws if the file cannot be played with it. */
@@ -92,16 +92,16 @@ export class Playback {
     // recorder imported the game itself. Then this machine answers, and the hash has the last word.
     const journal = new ReplayingJournal('none', this.journal.facts);
     if (this.reader.lastTick >= 0) journal.begin(this.reader.read(0).entries);
-    const ambient = sideAmbient('module', this.start, unrecorded({ ...this.world, journal }));
-    return instantiate(await loadGame(this.source, ambient), this.source);
+    const ambient = sideAmbient('module', this.start, unrecorded({ ...this.#world, journal }));
+    return instantiate(await loadGame(this.#source, ambient), this.#source);
   }
 
   /** Goes back to before tick 0, with this instance of the game. */
   restart(instance: Instance): void {
     this.dispose();
-    this.simulation = new Simulation(instance, this.start, this.world);
+    this.simulation = new Simulation(instance, this.start, this.#world);
     this.running = EMPTY_DIGEST;
-    this.stop = this.reader.lastTick < 0 ? this.cutShort(0) : undefined;
+    this.stop = this.reader.lastTick < 0 ? this.#cutShort(0) : undefined;
   }
 
   /** Runs the next tick and checks it. `stop` then says whether that was the last. */
@@ -118,10 +118,10 @@ export class Playback {
     let inputs: Input[];
     try {
       record = this.reader.read(tick);
-      if (tick > this.talliedTick) this.tally.add(record);
-      this.talliedTick = Math.max(tick, this.talliedTick);
+      if (tick > this.#talliedTick) this.#tally.add(record);
+      this.#talliedTick = Math.max(tick, this.#talliedTick);
       this.journal.begin(record.entries);
-      inputs = this.inputsOf(record);
+      inputs = this.#inputsOf(record);
     } catch (error) {
       this.stop = { tick, status: failedVerdict(error).status, message: messageOf(error) };
       return undefined;
@@ -132,12 +132,13 @@ export class Playback {
       // State that cannot be hashed ends a recording as a throw does.
       if (crash) this.simulation.hash();
     } catch (thrown) {
-      this.stop = this.stopForThrow(thrown, crash !== undefined);
+      this.stop = this.#stopForThrow(thrown, crash !== undefined);
       return undefined;
     }
     const mismatch = this.journal.end();
-    if (mismatch) this.diverge(mismatch.message, mismatch);
-    else if (crash) this.diverge(`The game threw when recorded, but not now: ${show(crash.value)}`);
+    if (mismatch) this.#diverge(mismatch.message, mismatch);
+    else if (crash)
+      this.#diverge(`The game threw when recorded, but not now: ${show(crash.value)}`);
     return this.stop ? undefined : record;
   }
 
@@ -147,11 +148,11 @@ export class Playback {
     const last = record.tick === reader.lastTick;
     if (this.journal.checks === 'all') {
       try {
-        if (!this.stateAgrees(record, last ? reader.endState : undefined)) {
-          this.diverge('The state or a random generator differs from the recording.');
+        if (!this.#stateAgrees(record, last ? reader.endState : undefined)) {
+          this.#diverge('The state or a random generator differs from the recording.');
         }
       } catch (thrown) {
-        this.stop = this.stopForThrow(thrown, false);
+        this.stop = this.#stopForThrow(thrown, false);
       }
     }
     if (last) this.stop ??= this.atEnd();
@@ -165,7 +166,7 @@ export class Playback {
 
   atEnd(): Stop {
     const { complete, endState, lastTick: tick } = this.reader;
-    if (!complete) return this.cutShort(tick);
+    if (!complete) return this.#cutShort(tick);
     const checked = endState !== undefined || isChecked(tick, this.header.checkEvery);
     if (checked) return { status: 'match', tick, message: '' };
     return { status: 'error', tick, message: damaged('its last check is missing').message };
@@ -195,7 +196,7 @@ export class Playback {
         }
       }
     }
-    return { ...verdict, header, ...this.tally.summary(), ...(changed.length > 0 && { changed }) };
+    return { ...verdict, header, ...this.#tally.summary(), ...(changed.length > 0 && { changed }) };
   }
 
   dispose(): void {
@@ -207,7 +208,7 @@ export class Playback {
     }
   }
 
-  private stateAgrees({ check, running }: TickRecord, endState: Digest | undefined): boolean {
+  #stateAgrees({ check, running }: TickRecord, endState: Digest | undefined): boolean {
     if (check !== undefined) {
       this.running = combine(this.running, this.hashNow());
       if ((this.running[0] & 255) !== check) return false;
@@ -216,7 +217,7 @@ export class Playback {
     return !endState || sameDigest(endState, this.hashNow());
   }
 
-  private inputsOf({ entries, tick }: TickRecord): Input[] {
+  #inputsOf({ entries, tick }: TickRecord): Input[] {
     const inputs: Input[] = [];
     for (const { kind, value } of entries) {
       if (kind !== INPUT) continue;
@@ -232,7 +233,7 @@ export class Playback {
     return inputs;
   }
 
-  private stopForThrow(thrown: unknown, recorded: boolean): Stop {
+  #stopForThrow(thrown: unknown, recorded: boolean): Stop {
     const { tick } = this;
     if (isRetickError(thrown) && thrown.code === 'damaged') {
       return { status: 'error', tick, message: thrown.message };
@@ -250,12 +251,12 @@ export class Playback {
         };
   }
 
-  private diverge(message: string, thrown?: unknown): void {
+  #diverge(message: string, thrown?: unknown): void {
     const hint = loweringHint(this.header.lowered, this.simulation.instance.build.lowered);
     this.stop = { status: 'diverged', tick: this.tick, message: message + hint, thrown };
   }
 
-  private cutShort(tick: number): Stop {
+  #cutShort(tick: number): Stop {
     const message =
       this.reader.lastTick < 0
         ? 'The file was cut short before its first tick.'

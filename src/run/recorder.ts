@@ -61,120 +61,121 @@ export class Recorder<State> implements Run<State> {
   readonly header: Header;
   /** Sources of input that are polled, or that hold events back until a step is due. */
   readonly beforeStep = new Set<() => void>();
-  private readonly simulation: Simulation;
-  private readonly journal: RecordingJournal;
-  private readonly writer: FileWriter;
-  private readonly witness: Witness | undefined;
-  private running: Digest;
-  private lastHash: Digest | undefined;
-  private queued: Input[] = [];
-  private draws = 0;
-  private stepping = false;
-  private status: 'playing' | 'finished' | 'crashed' | 'overflowed' = 'playing';
-  private finished: Uint8Array<ArrayBuffer> | undefined;
-  private flushTimer: ReturnType<typeof setTimeout> | undefined;
-  private flushDueAt = 0;
+  readonly #simulation: Simulation;
+  readonly #journal: RecordingJournal;
+  readonly #writer: FileWriter;
+  readonly #witness: Witness | undefined;
+  #running: Digest;
+  #lastHash: Digest | undefined;
+  #queued: Input[] = [];
+  #draws = 0;
+  #stepping = false;
+  #status: 'playing' | 'finished' | 'crashed' | 'overflowed' = 'playing';
+  #finished: Uint8Array<ArrayBuffer> | undefined;
+  #flushTimer: ReturnType<typeof setTimeout> | undefined;
+  #flushDueAt = 0;
 
   constructor(parts: RecorderParts) {
     this.header = parts.header;
-    this.simulation = parts.simulation;
-    this.journal = parts.journal;
-    this.writer = parts.writer;
-    this.running = parts.running;
-    this.witness = parts.witness;
-    this.startTasks();
+    this.#simulation = parts.simulation;
+    this.#journal = parts.journal;
+    this.#writer = parts.writer;
+    this.#running = parts.running;
+    this.#witness = parts.witness;
+    this.#startTasks();
   }
 
   get tick(): number {
-    return this.simulation.tick;
+    return this.#simulation.tick;
   }
 
   get state(): State {
-    return this.simulation.state as State;
+    return this.#simulation.state as State;
   }
 
   get game(): Game<State> {
-    return this.simulation.game;
+    return this.#simulation.game;
   }
 
   get done(): boolean {
-    return this.status !== 'playing';
+    return this.#status !== 'playing';
   }
 
   /** Whether a task's body is still running. */
   get awaitsTasks(): boolean {
-    return this.simulation.tasks.inFlight > 0;
+    return this.#simulation.tasks.inFlight > 0;
   }
 
   /** A marker for the next tick that comes from outside the game, so no replay checks it. */
   bookmark(name: string): void {
-    this.journal.add({ kind: BOOKMARK, name, value: undefined });
+    this.#journal.add({ kind: BOOKMARK, name, value: undefined });
   }
 
   input(event: InputEvent): void {
     if (this.done) return;
     const problem = inputProblem(event);
     if (problem) throw new RetickError('usage', `Bad input: ${problem}.`);
-    checkLimit('entriesPerTick', this.queued.length + 1);
-    this.queued.push(asRecorded(event, 'input'));
+    checkLimit('entriesPerTick', this.#queued.length + 1);
+    this.#queued.push(asRecorded(event, 'input'));
   }
 
   step(): void {
-    this.refuseInTick('step');
+    this.#refuseInTick('step');
     if (this.done) throw new RetickError('usage', 'The recording has ended, so it cannot step.');
     checkTickLimit(this.header, this.tick + 1);
     for (const poll of this.beforeStep) poll();
-    const failure = this.runTick();
-    const entries = this.journal.take();
+    const failure = this.#runTick();
+    const entries = this.#journal.take();
     try {
-      this.writer.addTick(entries, this.running, this.draws);
+      this.#writer.addTick(entries, this.#running, this.#draws);
     } catch (error) {
       // The tick does not fit, so the file ends before it.
-      if (this.writer.tick < this.tick) this.end('overflowed');
+      if (this.#writer.tick < this.tick) this.#end('overflowed');
       throw error;
     }
-    this.draws = 0;
+    this.#draws = 0;
     if (failure) {
-      this.end('crashed');
+      this.#end('crashed');
       throw failure.thrown;
     }
-    this.witness?.afterTick(this.simulation);
-    this.startTasks();
-    if (this.writer.unflushedTicks > 0) this.flushWhenDue();
+    this.#witness?.afterTick(this.#simulation);
+    this.#startTasks();
+    if (this.#writer.unflushedTicks > 0) this.#flushWhenDue();
   }
 
   draw(canvas?: HTMLCanvasElement, alpha?: number): void {
-    this.refuseInTick('draw');
-    this.draws++;
-    this.simulation.draw(canvas, alpha);
+    this.#refuseInTick('draw');
+    this.#draws++;
+    this.#simulation.draw(canvas, alpha);
   }
 
   hash(): string {
-    return digestToHex(this.simulation.hash());
+    return digestToHex(this.#simulation.hash());
   }
 
   result(): unknown {
-    return this.simulation.result();
+    return this.#simulation.result();
   }
 
   bytes(): Uint8Array<ArrayBuffer> {
-    this.refuseInTick('bytes');
-    return this.finished?.slice() ?? this.writer.bytes(this.ending());
+    this.#refuseInTick('bytes');
+    return this.#finished?.slice() ?? this.#writer.bytes(this.#ending());
   }
 
   finish(): Uint8Array<ArrayBuffer> {
-    this.refuseInTick('finish');
-    if (!this.done) this.end('finished');
+    this.#refuseInTick('finish');
+    if (!this.done) this.#end('finished');
     return this.bytes();
   }
 
   /** Returns what the game threw, if it did. */
-  private runTick(): { thrown: unknown } | undefined {
-    const { simulation, journal } = this;
-    const inputs = this.queued;
-    this.queued = [];
-    this.lastHash = undefined;
-    this.stepping = true;
+  #runTick(): { thrown: unknown } | undefined {
+    const simulation = this.#simulation;
+    const journal = this.#journal;
+    const inputs = this.#queued;
+    this.#queued = [];
+    this.#lastHash = undefined;
+    this.#stepping = true;
     try {
       for (const input of inputs) {
         journal.add({ kind: INPUT, name: '', value: input });
@@ -182,60 +183,61 @@ export class Recorder<State> implements Run<State> {
       }
       simulation.advance(inputs);
       if (isChecked(simulation.tick, this.header.checkEvery)) {
-        this.lastHash = simulation.hash();
-        this.running = combine(this.running, this.lastHash);
+        this.#lastHash = simulation.hash();
+        this.#running = combine(this.#running, this.#lastHash);
       }
       return undefined;
     } catch (thrown) {
       journal.add({ kind: CRASH, name: '', value: messageOf(thrown).slice(0, 4096) });
       return { thrown };
     } finally {
-      this.stepping = false;
+      this.#stepping = false;
     }
   }
 
-  private startTasks(): void {
-    this.simulation.tasks.start(this.deliver);
+  #startTasks(): void {
+    this.#simulation.tasks.start(this.#deliver);
   }
 
-  private readonly deliver = (outcome: Input): void => {
-    if (!this.done) this.queued.push(outcome);
+  readonly #deliver = (outcome: Input): void => {
+    if (!this.done) this.#queued.push(outcome);
   };
 
   /** After a second of game time or half a second of real time, even if no step follows. */
-  private flushWhenDue(): void {
+  #flushWhenDue(): void {
     const now = natively(() => performance.now());
-    if (this.flushTimer === undefined) {
-      this.flushDueAt = now + FLUSH_MS;
-      this.flushTimer = setTimeout(() => this.flush(), FLUSH_MS);
+    if (this.#flushTimer === undefined) {
+      this.#flushDueAt = now + FLUSH_MS;
+      this.#flushTimer = setTimeout(() => this.#flush(), FLUSH_MS);
     }
-    const full = this.writer.unflushedTicks >= this.header.ticksPerSecond;
-    if (full || this.tick === 0 || now >= this.flushDueAt) this.flush();
+    const full = this.#writer.unflushedTicks >= this.header.ticksPerSecond;
+    if (full || this.tick === 0 || now >= this.#flushDueAt) this.#flush();
   }
 
-  private flush(): void {
-    clearTimeout(this.flushTimer);
-    this.flushTimer = undefined;
-    this.writer.flush();
+  #flush(): void {
+    clearTimeout(this.#flushTimer);
+    this.#flushTimer = undefined;
+    this.#writer.flush();
   }
 
-  private ending(): Ending | undefined {
-    if (this.status === 'overflowed') return undefined;
-    const state = this.status === 'crashed' ? undefined : (this.lastHash ?? this.simulation.hash());
-    return { state, attachments: this.witness?.attachments() };
+  #ending(): Ending | undefined {
+    if (this.#status === 'overflowed') return undefined;
+    const state =
+      this.#status === 'crashed' ? undefined : (this.#lastHash ?? this.#simulation.hash());
+    return { state, attachments: this.#witness?.attachments() };
   }
 
-  private end(status: 'finished' | 'crashed' | 'overflowed'): void {
-    this.status = status;
-    this.simulation.voices.connect(undefined);
-    const ending = this.ending();
-    this.finished = this.writer.bytes(ending);
-    this.flush();
-    this.writer.close(ending);
+  #end(status: 'finished' | 'crashed' | 'overflowed'): void {
+    this.#status = status;
+    this.#simulation.voices.connect(undefined);
+    const ending = this.#ending();
+    this.#finished = this.#writer.bytes(ending);
+    this.#flush();
+    this.#writer.close(ending);
   }
 
-  private refuseInTick(method: string): void {
-    if (!this.stepping) return;
+  #refuseInTick(method: string): void {
+    if (!this.#stepping) return;
     throw new RetickError('usage', `run.${method}() cannot be called from inside a tick.`);
   }
 }

@@ -49,12 +49,12 @@ export class Seeker {
   protected fault: Verdict | undefined;
   protected readonly open: () => Promise<Playback>;
   /** Fresh runs, loaded ahead because `playTo` cannot wait for one. */
-  private readonly spares: Playback[] = [];
+  readonly #spares: Playback[] = [];
   /** A restored run skips the ticks that hold these. */
-  private readonly facts: Entry[] = [];
-  private speaker: Speaker | undefined;
-  private seeking: object | undefined;
-  private disposed = false;
+  readonly #facts: Entry[] = [];
+  #speaker: Speaker | undefined;
+  #seeking: object | undefined;
+  #disposed = false;
 
   /** `first`, and each run that `open` gives, stands before tick 0. */
   constructor(first: Playback, open: () => Promise<Playback>, snapshotBytes = SNAPSHOT_BYTES) {
@@ -63,7 +63,7 @@ export class Seeker {
     this.open = open;
     this.hashes = new HashLog(first.header.checkEvery);
     this.shelf = new Shelf(snapshotBytes, first.reader.lastTick);
-    this.noteEnding(first);
+    this.#noteEnding(first);
   }
 
   get tick(): number {
@@ -79,48 +79,48 @@ export class Seeker {
   }
 
   setSpeaker(speaker: Speaker | undefined): void {
-    this.speaker = speaker;
-    this.viewer.simulation.voices.connect(this.seeking || this.verdict ? undefined : speaker);
+    this.#speaker = speaker;
+    this.viewer.simulation.voices.connect(this.#seeking || this.verdict ? undefined : speaker);
   }
 
   /** Plays forwards. With a deadline it may end early, and even behind where it began. */
   playTo(target: number, deadline = NEVER): void {
-    this.refuseIfDisposed();
+    this.#refuseIfDisposed();
     if (this.verdict) return;
     for (let well = false; !well; ) {
-      well = this.survey(target, deadline) && this.follow(target, deadline);
-      if (!well && !this.recover()) break;
+      well = this.survey(target, deadline) && this.#follow(target, deadline);
+      if (!well && !this.#recover()) break;
     }
-    this.setSpeaker(this.speaker);
+    this.setSpeaker(this.#speaker);
   }
 
   async seek(tick: number, { signal, onProgress }: SeekOptions = {}): Promise<void> {
-    this.refuseIfDisposed();
+    this.#refuseIfDisposed();
     const target = Math.max(0, Math.min(Math.floor(tick), this.viewer.reader.lastTick));
     const seeking = {};
-    this.seeking = seeking;
-    this.setSpeaker(this.speaker);
+    this.#seeking = seeking;
+    this.setSpeaker(this.#speaker);
     try {
-      for (let from = NEVER; this.seeking === seeking && !signal?.aborted; ) {
-        if (this.spares.length < this.sparesFor(target)) {
-          this.spares.push(await this.open());
+      for (let from = NEVER; this.#seeking === seeking && !signal?.aborted; ) {
+        if (this.#spares.length < this.#sparesFor(target)) {
+          this.#spares.push(await this.open());
           continue;
         }
-        if (this.approach(target, realNow() + SLICE_MS)) return;
-        const reached = (this.isNew(target) ? this.frontRunner : this.viewer).tick;
+        if (this.#approach(target, realNow() + SLICE_MS)) return;
+        const reached = (this.#isNew(target) ? this.#frontRunner : this.viewer).tick;
         from = Math.min(from, reached);
         onProgress?.(Math.min(1, (reached - from) / (target - from)) || 0);
         await nextTurn();
       }
     } finally {
-      if (this.seeking === seeking) this.seeking = undefined;
-      if (!this.disposed) this.setSpeaker(this.speaker);
+      if (this.#seeking === seeking) this.#seeking = undefined;
+      if (!this.#disposed) this.setSpeaker(this.#speaker);
     }
   }
 
   dispose(): void {
-    this.disposed = true;
-    this.seeking = undefined;
+    this.#disposed = true;
+    this.#seeking = undefined;
     this.shelf.close();
     for (const playback of new Set([this.viewer, this.lead])) playback.dispose();
   }
@@ -130,9 +130,9 @@ export class Seeker {
     while (playback.tick < target && playback.tick !== this.ending?.tick) {
       if (playback.stop) return false;
       if (playback.tick < this.hashes.lastTick) this.advance(playback);
-      else this.runNewTick(playback);
+      else this.#runNewTick(playback);
       const near = playback === this.viewer && target - playback.tick < 4 * CLOSE_TICKS;
-      const keepsApart = playback !== this.viewer && this.restored && !this.checksEachTick;
+      const keepsApart = playback !== this.viewer && this.restored && !this.#checksEachTick;
       if (!playback.stop && !keepsApart) this.shelf.offer(playback.simulation, near);
       if (deadline !== NEVER && realNow() > deadline) break;
     }
@@ -142,13 +142,13 @@ export class Seeker {
   /** Has a lead that is not the viewer find out about new ticks up to `target`. */
   protected survey(target: number, deadline: number): boolean {
     const { lead } = this;
-    if (!this.isNew(target) || this.frontRunner === this.viewer) return true;
+    if (!this.#isNew(target) || this.#frontRunner === this.viewer) return true;
     if (this.restored) {
       // A stale callback of the viewer's may have changed it meanwhile.
       lead.lastHash = undefined;
       if (lead.stop || !this.agrees(lead)) return false;
     }
-    return this.run(lead, this.horizonOf(target), deadline);
+    return this.run(lead, this.#horizonOf(target), deadline);
   }
 
   protected advance(playback: Playback): TickRecord | undefined {
@@ -160,7 +160,7 @@ export class Seeker {
   }
 
   /** Leaves one fresh run before tick 0, and no snapshots. */
-  protected restart(fresh = this.spares.pop() as Playback): void {
+  protected restart(fresh = this.#spares.pop() as Playback): void {
     for (const playback of new Set([this.viewer, this.lead])) discard(playback);
     this.viewer = fresh;
     this.lead = fresh;
@@ -176,70 +176,70 @@ export class Seeker {
     this.ending = undefined;
   }
 
-  private get frontRunner(): Playback {
+  get #frontRunner(): Playback {
     const viewerLeads = !this.restored && this.viewer.tick >= this.lead.tick;
     return viewerLeads ? this.viewer : this.lead;
   }
 
-  private get checksEachTick(): boolean {
+  get #checksEachTick(): boolean {
     return this.viewer.journal.checks === 'all' && this.viewer.header.checkEvery === 1;
   }
 
   /** How far the lead must have come before the viewer can trust the log at `tick`. */
-  private horizonOf(tick: number): number {
+  #horizonOf(tick: number): number {
     return tick > (this.cleanTick ?? NEVER) ? tick + CONFIRMING_TICKS : tick;
   }
 
-  private isNew(tick: number): boolean {
-    return this.horizonOf(tick) > this.hashes.lastTick && !this.ending;
+  #isNew(tick: number): boolean {
+    return this.#horizonOf(tick) > this.hashes.lastTick && !this.ending;
   }
 
   /** Moves the viewer on, into new ticks only if it leads. */
-  private follow(target: number, deadline: number): boolean {
-    const limit = this.frontRunner === this.viewer ? NEVER : this.hashes.lastTick;
+  #follow(target: number, deadline: number): boolean {
+    const limit = this.#frontRunner === this.viewer ? NEVER : this.hashes.lastTick;
     return this.run(this.viewer, Math.min(target, limit), deadline);
   }
 
   /** One slice of a seek. True once it is over. */
-  private approach(target: number, deadline: number): boolean {
+  #approach(target: number, deadline: number): boolean {
     if (this.fault && target >= this.viewer.tick) return true;
     let well = true;
-    if (this.isNew(target) && this.frontRunner !== this.viewer) {
+    if (this.#isNew(target) && this.#frontRunner !== this.viewer) {
       well = this.survey(target, deadline);
     } else {
-      const jump = this.jumpFor(target);
+      const jump = this.#jumpFor(target);
       if (jump === 'restart') this.restart();
-      else if (jump) well = this.restore(jump);
-      well &&= this.follow(target, deadline);
+      else if (jump) well = this.#restore(jump);
+      well &&= this.#follow(target, deadline);
     }
     // A run that has begun again is given its first tick, so that there is always a state.
-    if (!well && this.recover()) this.run(this.viewer, 0, NEVER);
+    if (!well && this.#recover()) this.run(this.viewer, 0, NEVER);
     return this.viewer.tick === Math.min(target, this.ending?.tick ?? NEVER);
   }
 
-  private jumpFor(target: number): Shelved | 'restart' | undefined {
+  #jumpFor(target: number): Shelved | 'restart' | undefined {
     const snapshot = this.shelf.before(target);
     if (target < this.viewer.tick) return snapshot ?? 'restart';
     return snapshot && snapshot.tick > this.viewer.tick + CLOSE_TICKS ? snapshot : undefined;
   }
 
   /** One to fall back on, and at the first restore one more, since there are two runs from then. */
-  private sparesFor(target: number): number {
-    const jump = this.jumpFor(target);
+  #sparesFor(target: number): number {
+    const jump = this.#jumpFor(target);
     if (!jump) return 0;
     return jump === 'restart' || this.restored ? 1 : 2;
   }
 
-  private restore(snapshot: Shelved): boolean {
-    if (!this.restored && (this.frontRunner === this.viewer || !this.checksEachTick)) {
+  #restore(snapshot: Shelved): boolean {
+    if (!this.restored && (this.#frontRunner === this.viewer || !this.#checksEachTick)) {
       if (this.lead !== this.viewer) discard(this.lead);
-      const both = [this.viewer, this.spares.pop() as Playback];
-      [this.lead, this.viewer] = this.checksEachTick ? both : both.reverse();
+      const both = [this.viewer, this.#spares.pop() as Playback];
+      [this.lead, this.viewer] = this.#checksEachTick ? both : both.reverse();
     }
     const { viewer } = this;
     this.cleanTick ??= this.hashes.lastTick;
     this.fault = undefined;
-    for (const fact of this.facts) viewer.journal.facts.learn(fact);
+    for (const fact of this.#facts) viewer.journal.facts.learn(fact);
     try {
       if (viewer.simulation.instance !== snapshot.instance) viewer.restart(snapshot.instance);
       viewer.simulation.restore(snapshot);
@@ -252,7 +252,7 @@ export class Seeker {
   }
 
   /** After a run went wrong. False if no restore can be to blame, so that it is the game's fault. */
-  private recover(): boolean {
+  #recover(): boolean {
     const { viewer, lead } = this;
     if (!this.restored) {
       const message = viewer.stop?.message || UNSTEADY;
@@ -265,7 +265,7 @@ export class Seeker {
     return true;
   }
 
-  private runNewTick(playback: Playback): void {
+  #runNewTick(playback: Playback): void {
     playback.running = this.hashes.running;
     const record = this.advance(playback);
     if (record) playback.check(record);
@@ -273,18 +273,18 @@ export class Seeker {
     if (this.restored && playback.stop?.status === 'diverged') return;
     if (playback.tick > this.hashes.lastTick) this.hashes.push(hashOf(playback));
     for (const entry of record?.entries ?? []) {
-      if (isFact(baseKind(entry.kind))) this.facts.push(entry);
+      if (isFact(baseKind(entry.kind))) this.#facts.push(entry);
     }
-    this.noteEnding(playback);
+    this.#noteEnding(playback);
   }
 
-  private noteEnding(playback: Playback): void {
+  #noteEnding(playback: Playback): void {
     const { stop, tick } = playback;
     if (stop) this.ending = { tick, verdict: playback.verdict(stop), thrown: stop.thrown };
   }
 
-  private refuseIfDisposed(): void {
-    if (this.disposed) throw new RetickError('usage', 'The replay has been disposed of.');
+  #refuseIfDisposed(): void {
+    if (this.#disposed) throw new RetickError('usage', 'The replay has been disposed of.');
   }
 }
 

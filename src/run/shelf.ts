@@ -15,41 +15,41 @@ const NEAR_SHARE = 0.06;
  * the cost of any seek. A few more crowd round the viewer, for stepping back and scrubbing.
  */
 export class Shelf {
-  private spread: Shelved[] = [];
-  private near: Shelved[] = [];
-  private nextSpreadTick = 0;
-  private budget: number;
-  private readonly length: number;
+  #spread: Shelved[] = [];
+  #near: Shelved[] = [];
+  #nextSpreadTick = 0;
+  #budget: number;
+  readonly #length: number;
 
   constructor(budgetBytes: number, lengthTicks: number) {
-    this.budget = budgetBytes;
-    this.length = lengthTicks;
+    this.#budget = budgetBytes;
+    this.#length = lengthTicks;
   }
 
   get isOpen(): boolean {
-    return this.budget > 0;
+    return this.#budget > 0;
   }
 
   get bytes(): number {
-    return sizeOf(this.spread) + sizeOf(this.near);
+    return sizeOf(this.#spread) + sizeOf(this.#near);
   }
 
   /** The last snapshot at or before `tick`. */
   before(tick: number): Shelved | undefined {
-    const [spread, near] = [this.spread, this.near].map((all) => all[countUpTo(all, tick) - 1]);
+    const [spread, near] = [this.#spread, this.#near].map((all) => all[countUpTo(all, tick) - 1]);
     return near && !(spread?.tick > near.tick) ? near : spread;
   }
 
   /** Takes a snapshot of this tick, if one is due. */
   offer(simulation: Simulation, nearViewer: boolean): void {
     const { tick, instance } = simulation;
-    const spreads = tick >= this.nextSpreadTick;
+    const spreads = tick >= this.#nextSpreadTick;
     if (!this.isOpen || !(spreads || nearViewer)) return;
     if (!spreads && tick - (this.before(tick)?.tick ?? 0) < CLOSE_TICKS) return;
     try {
       const snapshot = { ...simulation.snapshot(), instance };
-      if (spreads) this.addSpread(snapshot);
-      else this.addNear(snapshot);
+      if (spreads) this.#addSpread(snapshot);
+      else this.#addNear(snapshot);
     } catch {
       // A type's `save` has failed. Seeking from tick 0 needs none.
       this.close();
@@ -57,35 +57,36 @@ export class Shelf {
   }
 
   clear(): void {
-    this.spread = [];
-    this.near = [];
-    this.nextSpreadTick = 0;
+    this.#spread = [];
+    this.#near = [];
+    this.#nextSpreadTick = 0;
   }
 
   /** Takes no more snapshots. */
   close(): void {
     this.clear();
-    this.budget = 0;
+    this.#budget = 0;
   }
 
-  private addSpread(snapshot: Shelved): void {
-    const budget = this.budget * (1 - NEAR_SHARE);
+  #addSpread(snapshot: Shelved): void {
+    const budget = this.#budget * (1 - NEAR_SHARE);
     const room = Math.min(MAX_SPREAD, budget / snapshot.size);
-    this.nextSpreadTick = snapshot.tick + Math.max(CLOSE_TICKS, this.length / room);
-    this.spread.push(snapshot);
+    this.#nextSpreadTick = snapshot.tick + Math.max(CLOSE_TICKS, this.#length / room);
+    this.#spread.push(snapshot);
     // Only a state that has grown since the spacing was chosen overflows.
-    const { spread, length } = this;
+    const spread = this.#spread;
+    const length = this.#length;
     thin(spread, budget, (i) =>
       i === 0 ? Number.POSITIVE_INFINITY : (spread[i + 1]?.tick ?? length) - spread[i - 1].tick,
     );
   }
 
-  private addNear(snapshot: Shelved): void {
-    this.near.splice(countUpTo(this.near, snapshot.tick), 0, snapshot);
-    const budget = Math.min(this.budget * NEAR_SHARE, MAX_NEAR * snapshot.size);
+  #addNear(snapshot: Shelved): void {
+    this.#near.splice(countUpTo(this.#near, snapshot.tick), 0, snapshot);
+    const budget = Math.min(this.#budget * NEAR_SHARE, MAX_NEAR * snapshot.size);
     // The ticks that one saves count for less, the further it is from the viewer.
-    thin(this.near, budget, (i) => {
-      const { tick } = this.near[i];
+    thin(this.#near, budget, (i) => {
+      const { tick } = this.#near[i];
       const saved = tick - (this.before(tick - 1)?.tick ?? 0);
       return saved / (Math.abs(tick - snapshot.tick) + CLOSE_TICKS) ** 2;
     });

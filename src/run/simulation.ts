@@ -51,41 +51,41 @@ export class Simulation implements Sources {
   readonly voices: Voices;
   readonly tasks = new Tasks();
   readonly knownSaves: KnownSaves = { storage: new Map(), files: new Map() };
-  private readonly start: Start;
-  private readonly ticksPerSecond: number;
+  readonly #start: Start;
+  readonly #ticksPerSecond: number;
   readonly gate = new Gate();
-  private readonly context: Context;
-  private readonly hasher: Hasher;
-  private readonly copier: Copier;
+  readonly #context: Context;
+  readonly #hasher: Hasher;
+  readonly #copier: Copier;
   /** Hashing runs game code too: the state's getters, and `describe` or `save` of its `types`. */
-  private readonly hashAmbient: RunAmbient;
+  readonly #hashAmbient: RunAmbient;
   /** This run's own value of the game's `globals`. */
   globals: unknown;
-  private standIn: HTMLCanvasElement | undefined;
+  #standIn: HTMLCanvasElement | undefined;
 
   constructor(instance: Instance, start: Start, world: World) {
     const { game } = instance;
     this.instance = instance;
     this.game = game;
-    this.start = start;
+    this.#start = start;
     this.world = world;
     this.params = asRecorded(start.params);
     this.local = start.local;
-    this.ticksPerSecond = identityOf(game).ticksPerSecond;
+    this.#ticksPerSecond = identityOf(game).ticksPerSecond;
     this.generators = new Generators(start.seed);
     const generator = this.generators.get(GLOBAL_STREAM);
     this.ambient = new RunAmbient(start.startTime, generator, () => this.world);
     // A replay may hash a tick that the recorder did not, and so ask what the file cannot answer.
     const aside = unrecorded(world);
-    this.hashAmbient = new RunAmbient(start.startTime, streamFor(start.seed, 'hash'), () =>
+    this.#hashAmbient = new RunAmbient(start.startTime, streamFor(start.seed, 'hash'), () =>
       this.world.journal.live ? this.world : aside,
     );
-    this.voices = new Voices(game.sounds ?? {}, this.ticksPerSecond);
-    this.hasher = new Hasher(game.types ?? {});
-    this.copier = new Copier(game.types ?? {});
-    this.context = new RunContext(this, this.gate);
+    this.voices = new Voices(game.sounds ?? {}, this.#ticksPerSecond);
+    this.#hasher = new Hasher(game.types ?? {});
+    this.#copier = new Copier(game.types ?? {});
+    this.#context = new RunContext(this, this.gate);
     if (game.globals) {
-      const first = firstGlobals.get(game.globals) ?? this.copier.copy(game.globals.save());
+      const first = firstGlobals.get(game.globals) ?? this.#copier.copy(game.globals.save());
       firstGlobals.set(game.globals, first);
       this.globals = restoreState(first);
     }
@@ -96,7 +96,7 @@ export class Simulation implements Sources {
     const { game, gate } = this;
     const tick = ++this.tick;
     this.inputs = inputs;
-    this.ambient.setElapsed((tick * 1000) / this.ticksPerSecond);
+    this.ambient.setElapsed((tick * 1000) / this.#ticksPerSecond);
     this.voices.beginTick(tick);
     const outerGlobals = game.globals?.save();
     game.globals?.restore(this.globals);
@@ -104,8 +104,8 @@ export class Simulation implements Sources {
     active.ambient = this.ambient;
     gate.open = true;
     try {
-      if (tick > 0) refuseAsync('update', game.update(this.state, this.context));
-      else this.state = refuseAsync('setup', game.setup(this.context, this.instance.assets));
+      if (tick > 0) refuseAsync('update', game.update(this.state, this.#context));
+      else this.state = refuseAsync('setup', game.setup(this.#context, this.instance.assets));
     } finally {
       gate.open = false;
       active.ambient = outerAmbient;
@@ -116,27 +116,27 @@ export class Simulation implements Sources {
 
   /** Of the state and the generators, and nothing else. */
   hash(): Digest {
-    this.hashAmbient.setElapsed((this.tick * 1000) / this.ticksPerSecond);
-    const state = within(this.hashAmbient, () => this.hasher.hash(this.state));
+    this.#hashAmbient.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    const state = within(this.#hashAmbient, () => this.#hasher.hash(this.state));
     return combine(state, this.generators.digest());
   }
 
   /** With no canvas, `draw` gets a stand-in. */
   draw(canvas?: HTMLCanvasElement, alpha = 0): void {
-    if (!canvas) this.standIn ??= standInCanvas(this.game);
-    const view = createView(canvas ?? (this.standIn as HTMLCanvasElement), alpha, this.local);
+    if (!canvas) this.#standIn ??= standInCanvas(this.game);
+    const view = createView(canvas ?? (this.#standIn as HTMLCanvasElement), alpha, this.local);
     natively(() => this.game.draw?.(this.state, view));
   }
 
   /** It gets portable globals too, but of its own, so that asking for it changes nothing. */
   result(): unknown {
-    const ambient = sideAmbient('result', this.start, unrecorded(this.world));
-    ambient.setElapsed((this.tick * 1000) / this.ticksPerSecond);
+    const ambient = sideAmbient('result', this.#start, unrecorded(this.world));
+    ambient.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
     return within(ambient, () => refuseAsync('result', this.game.result?.(this.state)));
   }
 
   snapshot(): Snapshot {
-    const copy = this.copier.copy([this.state, this.params, this.globals]);
+    const copy = this.#copier.copy([this.state, this.params, this.globals]);
     const generators = this.generators.save();
     const { storage, files } = this.knownSaves;
     return {
@@ -153,7 +153,7 @@ export class Simulation implements Sources {
   /** The caller must check the outcome: what the game keeps outside its state stays as it is. */
   restore(snapshot: Snapshot, relink?: Relink): void {
     const restored = restoreState(snapshot.copy, relink) as unknown[];
-    this.disposeState();
+    this.#disposeState();
     [this.state, this.params, this.globals] = restored;
     this.tick = snapshot.tick;
     this.generators.restore(snapshot.generators);
@@ -165,13 +165,13 @@ export class Simulation implements Sources {
 
   dispose(): void {
     this.voices.connect(undefined);
-    this.disposeState();
+    this.#disposeState();
     this.state = undefined;
   }
 
-  private disposeState(): void {
+  #disposeState(): void {
     const needed = Object.values(this.game.types ?? {}).some((type) => type.dispose);
-    if (needed) this.hasher.dispose(this.state);
+    if (needed) this.#hasher.dispose(this.state);
   }
 }
 

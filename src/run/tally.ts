@@ -12,27 +12,27 @@ const WRITES = new Set(['storage.set', 'storage.remove', 'files.write']);
 
 /** Sums up what came from outside, as each tick is first replayed. */
 export class Tally {
-  private readonly allow: readonly string[] | undefined;
-  private readonly inputs: InputDigest;
-  private readonly answers = new Map<string, number>();
+  readonly #allow: readonly string[] | undefined;
+  readonly #inputs: InputDigest;
+  readonly #answers = new Map<string, number>();
 
   constructor(allow: readonly string[] | undefined, header: Header) {
-    this.allow = allow;
-    this.inputs = new InputDigest(header);
+    this.#allow = allow;
+    this.#inputs = new InputDigest(header);
   }
 
   /** Throws for an answer that is not allowed. */
   add({ tick, entries }: TickRecord): void {
-    this.inputs.add(tick, entries);
+    this.#inputs.add(tick, entries);
     for (const entry of entries) {
       if (!isAnswer(entry.kind) || WRITES.has(entry.kind)) continue;
-      let key = admitAnswer(entry, this.allow);
-      if (this.answers.size >= MAX_NAMES && !this.answers.has(key)) key = '(others)';
-      this.answers.set(key, (this.answers.get(key) ?? 0) + 1);
+      let key = admitAnswer(entry, this.#allow);
+      if (this.#answers.size >= MAX_NAMES && !this.#answers.has(key)) key = '(others)';
+      this.#answers.set(key, (this.#answers.get(key) ?? 0) + 1);
     }
   }
 
   summary(): Pick<Verdict, 'journal' | 'inputDigest'> {
-    return { journal: Object.fromEntries(this.answers), inputDigest: String(this.inputs) };
+    return { journal: Object.fromEntries(this.#answers), inputDigest: String(this.#inputs) };
   }
 }

@@ -18,33 +18,33 @@ export type World = { journal: Journal; saves(): Saves; zone(): TimeZone };
 export class RunAmbient implements Ambient {
   readonly generator: Mt19937;
   readonly offsetAt: (time: number) => number;
-  private readonly startTime: number;
-  private readonly world: () => World;
-  private readonly reads = new ClockReads();
-  private elapsedMs = 0;
+  readonly #startTime: number;
+  readonly #world: () => World;
+  readonly #reads = new ClockReads();
+  #elapsedMs = 0;
 
   constructor(startTime: number, generator: Mt19937, world: () => World) {
-    this.startTime = startTime;
+    this.#startTime = startTime;
     this.generator = generator;
-    this.world = world;
+    this.#world = world;
     this.offsetAt = journaledOffsets(this.recall.bind(this), () => world().zone());
   }
 
   setElapsed(ms: number): void {
-    this.elapsedMs = ms;
-    this.reads.count = 0;
+    this.#elapsedMs = ms;
+    this.#reads.count = 0;
   }
 
   elapsed(): number {
-    return this.elapsedMs + this.reads.next();
+    return this.#elapsedMs + this.#reads.next();
   }
 
   now(): number {
-    return this.startTime + Math.floor(this.elapsed());
+    return this.#startTime + Math.floor(this.elapsed());
   }
 
   recall<Answer>(kind: FactKind, question: string, ask: () => Answer): Answer {
-    return this.world().journal.recall(kind, question, () => natively(ask));
+    return this.#world().journal.recall(kind, question, () => natively(ask));
   }
 }
 

@@ -37,81 +37,83 @@ export type SavedVoices = { playing: readonly Voice[]; lastId: number };
 
 /** Which voices are playing, worked out from ticks alone. */
 export class Voices {
-  private playing: Voice[] = [];
-  private lastId = 0;
-  private tick = 0;
-  private speaker: Speaker | undefined;
-  private readonly sounds: Readonly<Record<string, Sound>>;
-  private readonly ticksPerSecond: number;
+  #playing: Voice[] = [];
+  #lastId = 0;
+  #tick = 0;
+  #speaker: Speaker | undefined;
+  readonly #sounds: Readonly<Record<string, Sound>>;
+  readonly #ticksPerSecond: number;
 
   constructor(sounds: Readonly<Record<string, Sound>>, ticksPerSecond: number) {
-    this.sounds = sounds;
-    this.ticksPerSecond = ticksPerSecond;
+    this.#sounds = sounds;
+    this.#ticksPerSecond = ticksPerSecond;
   }
 
   beginTick(tick: number): void {
-    this.tick = tick;
-    for (const voice of this.playing) {
+    this.#tick = tick;
+    for (const voice of this.#playing) {
       if (voice.endTick > tick) continue;
-      this.playing = this.playing.filter(({ endTick }) => endTick > tick);
+      this.#playing = this.#playing.filter(({ endTick }) => endTick > tick);
       return;
     }
   }
 
   play(name: string, { pitch = 1, loop = false, volume = 1 }: PlayOptions = {}): number {
-    this.checkName(name);
+    this.#checkName(name);
     if (!(Number.isFinite(pitch) && pitch > 0 && Number.isFinite(volume))) {
       const given = show({ pitch, volume });
       throw new RetickError('usage', `A sound needs a pitch above 0 and a volume, not ${given}.`);
     }
-    const ticks = Math.ceil((this.sounds[name].durationMs * this.ticksPerSecond) / (1000 * pitch));
-    const endTick = loop ? Number.POSITIVE_INFINITY : this.tick + ticks;
-    const voice = { id: ++this.lastId, name, pitch, loop, volume, startTick: this.tick, endTick };
-    if (endTick > this.tick) this.playing.push(voice);
+    const ticks = Math.ceil(
+      (this.#sounds[name].durationMs * this.#ticksPerSecond) / (1000 * pitch),
+    );
+    const endTick = loop ? Number.POSITIVE_INFINITY : this.#tick + ticks;
+    const voice = { id: ++this.#lastId, name, pitch, loop, volume, startTick: this.#tick, endTick };
+    if (endTick > this.#tick) this.#playing.push(voice);
     // A silent replay would not repeat what a speaker draws from the run's globals.
-    natively(() => this.speaker?.play(voice, 0));
+    natively(() => this.#speaker?.play(voice, 0));
     return voice.id;
   }
 
   isPlaying(which: string | number): boolean {
-    if (typeof which === 'string') this.checkName(which);
-    return this.playing.some(({ id, name }) => id === which || name === which);
+    if (typeof which === 'string') this.#checkName(which);
+    return this.#playing.some(({ id, name }) => id === which || name === which);
   }
 
   stop(...which: [(string | number)?]): void {
-    if (typeof which[0] === 'string') this.checkName(which[0]);
-    this.playing = this.playing.filter((voice) => {
+    if (typeof which[0] === 'string') this.#checkName(which[0]);
+    this.#playing = this.#playing.filter((voice) => {
       const stops = which.length === 0 || voice.id === which[0] || voice.name === which[0];
-      if (stops) natively(() => this.speaker?.stop(voice));
+      if (stops) natively(() => this.#speaker?.stop(voice));
       return !stops;
     });
   }
 
   /** Silences the old speaker, and has the new one take up each voice where it now is. */
   connect(speaker: Speaker | undefined): void {
-    if (speaker === this.speaker) return;
-    for (const voice of this.playing) {
-      this.speaker?.stop(voice);
-      speaker?.play(voice, ((this.tick - voice.startTick) * 1000) / this.ticksPerSecond);
+    if (speaker === this.#speaker) return;
+    for (const voice of this.#playing) {
+      this.#speaker?.stop(voice);
+      speaker?.play(voice, ((this.#tick - voice.startTick) * 1000) / this.#ticksPerSecond);
     }
-    this.speaker = speaker;
+    this.#speaker = speaker;
   }
 
   save(): SavedVoices {
-    return { playing: [...this.playing], lastId: this.lastId };
+    return { playing: [...this.#playing], lastId: this.#lastId };
   }
 
   restore({ playing, lastId }: SavedVoices, tick: number): void {
-    const { speaker } = this;
+    const speaker = this.#speaker;
     this.connect(undefined);
-    this.playing = [...playing];
-    this.lastId = lastId;
-    this.tick = tick;
+    this.#playing = [...playing];
+    this.#lastId = lastId;
+    this.#tick = tick;
     this.connect(speaker);
   }
 
-  private checkName(name: string): void {
-    if (Object.hasOwn(this.sounds, name)) return;
+  #checkName(name: string): void {
+    if (Object.hasOwn(this.#sounds, name)) return;
     throw new RetickError('usage', `The game's \`sounds\` has no sound called ${show(name)}.`);
   }
 }

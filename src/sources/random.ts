@@ -33,32 +33,32 @@ export function streamFor(seed: number, name: string): Mt19937 {
 
 /** All of a run's generators. */
 export class Generators {
-  private readonly seed: number;
-  private readonly streams = new Map<string, { generator: Mt19937; name: Digest }>();
+  readonly #seed: number;
+  readonly #streams = new Map<string, { generator: Mt19937; name: Digest }>();
 
   constructor(seed: number) {
-    this.seed = seed;
+    this.#seed = seed;
   }
 
   get(name: string): Mt19937 {
-    let stream = this.streams.get(name);
+    let stream = this.#streams.get(name);
     if (!stream) {
-      stream = { generator: streamFor(this.seed, name), name: digestText(name) };
-      this.streams.set(name, stream);
+      stream = { generator: streamFor(this.#seed, name), name: digestText(name) };
+      this.#streams.set(name, stream);
     }
     return stream.generator;
   }
 
   /** How far each generator in use has come. */
   positions(): Record<string, number> {
-    return Object.fromEntries(this.used().map(([name, generator]) => [name, generator.drawn]));
+    return Object.fromEntries(this.#used().map(([name, generator]) => [name, generator.drawn]));
   }
 
   /** A sum, so that neither the order of first use nor an unused stream counts. */
   digest(): Digest {
-    let low = this.seed;
+    let low = this.#seed;
     let high = 0;
-    for (const { generator, name } of this.streams.values()) {
+    for (const { generator, name } of this.#streams.values()) {
       const { drawn } = generator;
       if (drawn === 0) continue;
       const part = combine(name, [drawn >>> 0, Math.floor(drawn / 0x100000000)]);
@@ -69,19 +69,19 @@ export class Generators {
   }
 
   save(): Map<string, Mt19937State> {
-    return new Map(this.used().map(([name, generator]) => [name, generator.save()]));
+    return new Map(this.#used().map(([name, generator]) => [name, generator.save()]));
   }
 
   /** In place, since the game may hold on to a stream. */
   restore(saved: ReadonlyMap<string, Mt19937State>): void {
-    for (const [name, { generator }] of this.streams) {
-      if (!saved.has(name)) generator.restore(streamFor(this.seed, name).save());
+    for (const [name, { generator }] of this.#streams) {
+      if (!saved.has(name)) generator.restore(streamFor(this.#seed, name).save());
     }
     for (const [name, state] of saved) this.get(name).restore(state);
   }
 
-  private used(): [string, Mt19937][] {
-    const all = Array.from(this.streams, ([name, each]) => [name, each.generator] as const);
+  #used(): [string, Mt19937][] {
+    const all = Array.from(this.#streams, ([name, each]) => [name, each.generator] as const);
     return all.filter(([, generator]) => generator.drawn > 0) as [string, Mt19937][];
   }
 }

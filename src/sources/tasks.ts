@@ -9,22 +9,22 @@ export type Task = Readonly<{ label: string; body: () => unknown }>;
 export class Tasks {
   /** How many bodies have begun and not yet ended. */
   inFlight = 0;
-  private pending: Task[] = [];
-  private readonly started = new WeakSet<Task>();
-  private unstarted = false;
+  #pending: Task[] = [];
+  readonly #started = new WeakSet<Task>();
+  #unstarted = false;
 
   add(label: string, body: () => unknown): void {
-    this.pending.push({ label, body });
-    this.unstarted = true;
+    this.#pending.push({ label, body });
+    this.#unstarted = true;
   }
 
   /** Runs the bodies not yet begun. Only a live run calls this, and only between ticks. */
   start(deliver: (outcome: TaskOutcome) => void): void {
-    if (!this.unstarted) return;
-    this.unstarted = false;
-    for (const task of this.pending) {
-      if (this.started.has(task)) continue;
-      this.started.add(task);
+    if (!this.#unstarted) return;
+    this.#unstarted = false;
+    for (const task of this.#pending) {
+      if (this.#started.has(task)) continue;
+      this.#started.add(task);
       this.inFlight++;
       natively(() => outcomeOf(task)).then((outcome) => {
         this.inFlight--;
@@ -35,18 +35,18 @@ export class Tasks {
 
   /** Ends the oldest task with this label. False if there is none. */
   settle(label: string): boolean {
-    const index = this.pending.findIndex((task) => task.label === label);
-    if (index >= 0) this.pending.splice(index, 1);
+    const index = this.#pending.findIndex((task) => task.label === label);
+    if (index >= 0) this.#pending.splice(index, 1);
     return index >= 0;
   }
 
   save(): readonly Task[] {
-    return [...this.pending];
+    return [...this.#pending];
   }
 
   restore(saved: readonly Task[]): void {
-    this.pending = [...saved];
-    this.unstarted = true;
+    this.#pending = [...saved];
+    this.#unstarted = true;
   }
 }
 
