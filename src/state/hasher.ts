@@ -10,6 +10,7 @@ import { type Slot, Walker } from './walker.ts';
 const BIGINT = digestText('bigint');
 const SYMBOL = digestText('symbol');
 const RECENT_TEXTS = 256;
+const RECENT_LENGTH = 64;
 
 /** Hashes states. Keep one for each run: it is quickest on objects that it has met before. */
 export class Hasher extends Walker {
@@ -47,7 +48,7 @@ export class Hasher extends Walker {
     if (recent?.text !== text) {
       const digest = digestText(text);
       recent = { text, low: digest[0] | 0, high: digest[1] | 0 };
-      this.recentTexts[at] = recent;
+      if (text.length <= RECENT_LENGTH) this.recentTexts[at] = recent;
     }
     this.tape.setWords(cell, recent.low, recent.high);
   }

@@ -32,7 +32,9 @@ export abstract class Walker implements CellSink {
   private readonly types: StateTypes;
   private readonly families = new Map<object | null, Family>();
   private readonly start = new Slot({});
-  private slots = new Map<object, Slot>();
+  private readonly slots = new Map<object, Slot>();
+  /** Slots that lost their place in `met` during this walk. Some have left the state. */
+  private readonly displaced: Slot[] = [];
   private lastShape = shapeOf([]);
   private walks = 0;
   private count = 0;
@@ -56,11 +58,16 @@ export abstract class Walker implements CellSink {
     this.tape.length = 0;
     this.add(root);
     while (this.current + 1 < this.count) this.addObject(this.met[++this.current]);
-    this.met.length = this.count;
-    (this.met.at(-1) ?? this.start).next = undefined;
-    if (this.slots.size > 2 * this.count + 1024) {
-      this.slots = new Map(this.met.map((slot) => [slot.object, slot]));
-    }
+    this.forgetTheRest();
+  }
+
+  /** At once, since a game may replace a large buffer on every tick. */
+  private forgetTheRest(): void {
+    const { met, displaced } = this;
+    while (met.length > this.count) displaced.push(met.pop() as Slot);
+    for (const slot of displaced) if (slot.walk !== this.walks) this.slots.delete(slot.object);
+    displaced.length = 0;
+    (met.at(-1) ?? this.start).next = undefined;
   }
 
   put(value: unknown, cell: number): void {
@@ -92,8 +99,11 @@ export abstract class Walker implements CellSink {
     slot.walk = this.walks;
     slot.parentId = this.current;
     slot.id = this.count++;
-    // Storing an object costs the collector more than comparing it.
-    if (count === met.length || met[count] !== slot) met[count] = slot;
+    if (count === met.length) met.push(slot);
+    else if (met[count] !== slot) {
+      this.displaced.push(met[count]);
+      met[count] = slot;
+    }
     return count;
   }
 

@@ -104,19 +104,21 @@ test('a long chain needs no deep stack', () => {
 });
 
 test('what a hasher remembers never changes its answer', () => {
-  const edits = fc.array(fc.tuple(fc.nat(5), fc.nat(), fc.nat()), { minLength: 40 });
+  const edits = fc.array(fc.tuple(fc.nat(6), fc.nat(), fc.nat()), { minLength: 40 });
   fc.assert(
     fc.property(edits, (steps) => {
       const used = new Hasher({});
       const units = [{ x: 0 }];
+      const gone = [];
       for (const [edit, i, j] of steps) {
         const [a, b] = [units[i % units.length], units[j % units.length]];
         if (edit === 0) units.splice(i % units.length, 0, { x: j / 7, kind: `k${j % 3}` });
-        if (edit === 1 && units.length > 1) units.splice(i % units.length, 1);
+        if (edit === 1 && units.length > 1) gone.push(...units.splice(i % units.length, 1));
         if (edit === 2) a.target = b;
         if (edit === 3) delete a.x;
         if (edit === 4) a.x = [Number.NaN, -0, 'text', [b]][j % 4];
         if (edit === 5) units.reverse();
+        if (edit === 6 && gone.length > 0) units.splice(i % units.length, 0, gone[j % gone.length]);
         expect(digestToHex(used.hash(units))).toBe(hash(structuredClone(units)));
       }
     }),
@@ -158,6 +160,24 @@ test.each([[[]], [['--disallow-code-generation-from-strings']]])(
     expect(stdout.trim()).toBe('f86719e035d62f6b');
   },
 );
+
+test('a hasher lets go of an object as soon as the state does', () => {
+  const program = `
+    import { Hasher } from './dist/state/hasher.js';
+    const hasher = new Hasher({});
+    const state = { grid: new Uint8Array(8), list: [{}, {}, {}] };
+    const refs = [state.grid, ...state.list].map((each) => new WeakRef(each));
+    hasher.hash(state);
+    state.grid = new Uint8Array(8);
+    state.list = [state.list[1]];
+    hasher.hash(state);
+    await new Promise(setImmediate);
+    gc();
+    console.log(refs.map((ref) => (ref.deref() ? 'held' : 'freed')).join(), hasher.hash(state).length);`;
+  const args = ['--expose-gc', '--input-type=module', '-e', program];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
+  expect(stdout.trim()).toBe('freed,freed,held,freed 2');
+});
 
 class Secretive {
   #hp = 1;
