@@ -1,13 +1,11 @@
 import type { Entry } from '../format/entries.ts';
 import type { Header } from '../format/header.ts';
-import { toJson } from '../format/json.ts';
 import { isPlainObject } from '../format/values.ts';
 import { INPUT, sourceOf } from '../journal/journal.ts';
-import { combine, digestText, digestToHex, EMPTY_DIGEST } from '../state/digest.ts';
+import { combine, digestToHex, EMPTY_DIGEST } from '../state/digest.ts';
 import { Hasher } from '../state/hasher.ts';
 import { sortKeys } from './admission.ts';
 
-const LARGE_BYTES = 4096;
 const POINTER = ['x', 'y', 'button'];
 /** The fields that tell one play from another. A sender could vary any other for free. */
 const TELLING_FIELDS = new Map<unknown, string[]>([
@@ -35,15 +33,10 @@ function playedInPage({ name, value }: Entry): unknown[] | undefined {
   return name === 'event' && isPlainObject(value) ? [value.type] : undefined;
 }
 
-/** As JSON, a downloaded level would take some thirty times its size in memory. */
-function hashIfLarge(value: unknown): unknown {
-  const size = (value as Partial<ArrayBuffer> | null)?.byteLength ?? 0;
-  return size > LARGE_BYTES ? new Hasher({}).hash(value) : value;
-}
-
 /** A hash of the seed, the params and what was played, however the file was written. */
 export class InputDigest {
   #digest = EMPTY_DIGEST;
+  readonly #hasher = new Hasher({});
   readonly #playedIn: (entry: Entry) => unknown[] | undefined;
 
   constructor({ kind, seed, params }: Header) {
@@ -67,8 +60,9 @@ export class InputDigest {
     return digestToHex(this.#digest);
   }
 
+  /** The order of keys and the sign of a zero are free to vary too. */
   #fold(parts: unknown[]): void {
-    const text = toJson(sortKeys(parts, hashIfLarge)).replaceAll('"-0"', '0');
-    this.#digest = combine(this.#digest, digestText(text));
+    const plain = sortKeys(parts, (leaf) => (leaf === 0 ? 0 : leaf));
+    this.#digest = combine(this.#digest, this.#hasher.hash(plain));
   }
 }

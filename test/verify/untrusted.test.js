@@ -164,7 +164,7 @@ describe('a forgery matches, until the verifier says what it wants', () => {
 });
 
 describe('inputDigest', () => {
-  const PINNED = '30001c234842057f';
+  const PINNED = '6e6870f56e2387e2';
   const digestOf = async (file, game = arcade) => {
     const { status, inputDigest } = await verify(game, await file, { checks: 'none' });
     expect(status).toBe('match');
