@@ -1,6 +1,6 @@
 import type { Digest } from '../format/entries.ts';
 import { RetickError } from '../format/errors.ts';
-import { asRecorded } from '../format/values.ts';
+import { asRecorded, isPlainObject } from '../format/values.ts';
 import type { Mt19937State } from '../portable/mt19937.ts';
 import { active, natively, within } from '../sources/ambient.ts';
 import { type SavedVoices, Voices } from '../sources/audio.ts';
@@ -104,7 +104,7 @@ export class Simulation implements Sources {
     active.ambient = this.ambient;
     gate.open = true;
     try {
-      if (tick > 0) refuseAsync('update', game.update(this.state, this.#context));
+      if (tick > 0) refuseNewState(game.update(this.state, this.#context), this.state);
       else this.state = refuseAsync('setup', game.setup(this.#context, this.instance.assets));
     } finally {
       gate.open = false;
@@ -173,6 +173,19 @@ export class Simulation implements Sources {
     const needed = Object.values(this.game.types ?? {}).some((type) => type.dispose);
     if (needed) this.#hasher.dispose(this.state);
   }
+}
+
+/** A reducer would record and match, and never move. A short arrow function may return any part. */
+function refuseNewState(returned: unknown, state: unknown): void {
+  if (typeof returned !== 'object' || returned === null || returned === state) return;
+  refuseAsync('update', returned);
+  const keys = isPlainObject(state) ? Object.keys(state) : [];
+  const isCopy = keys.length > 0 && keys.every((key) => key in returned);
+  if (!isCopy || Object.values(state as object).includes(returned)) return;
+  throw new RetickError(
+    'usage',
+    'update() returned a new state, but must change the one that it is given, as Object.assign(state, next) does.',
+  );
 }
 
 function refuseAsync<Result>(name: string, result: Result): Result {

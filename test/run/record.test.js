@@ -145,6 +145,17 @@ describe('a game that throws', () => {
   test('includes one that is async', async () => {
     await expect(record({ setup: async () => 1, update() {} })).rejects.toThrow('synchronous');
   });
+
+  test('includes an update that returns a new state, but not one that returns a part', async () => {
+    const stepped = async (update) => {
+      const run = await record({ setup: () => ({ n: 0, last: {} }), update });
+      run.step();
+      return run.state.n;
+    };
+    await expect(stepped((state) => ({ ...state, n: 1 }))).rejects.toThrow('returned a new state');
+    expect(await stepped((state) => Object.assign(state, { n: 1 }))).toBe(1);
+    expect(await stepped((state) => (state.last = { n: state.n++, last: null }))).toBe(1);
+  });
 });
 
 test('drawing, at any rate, changes no tick, and its rate is stored', async () => {
