@@ -16,8 +16,9 @@ export function jsonReady(root: unknown): unknown {
   let nodes = 0;
   const convert = (value: unknown): unknown => {
     if (typeof value === 'number' && Number.isFinite(value) && !Object.is(value, -0)) return value;
-    if (['number', 'bigint', 'symbol', 'function'].includes(typeof value))
+    if (['number', 'bigint', 'symbol', 'function'].includes(typeof value)) {
       return show(value, 10_000);
+    }
     if (typeof value !== 'object' || value === null) return value;
     if (ancestors.has(value)) return '(circular)';
     if (++nodes > MAX_NODES || ancestors.size > MAX_DEPTH) return '(cut short)';

@@ -31,7 +31,8 @@ export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
 
 /** Keys are measured in UTF-8, but short ones need no measuring. */
 export function checkKey(key: string): string {
-  if (key.length * 3 > LIMITS.keyBytes)
+  if (key.length * 3 > LIMITS.keyBytes) {
     checkLimit('keyBytes', new TextEncoder().encode(key).length);
+  }
   return key;
 }

@@ -20,20 +20,24 @@ export type Demands = {
 };
 
 const EXPECTABLE = ['seed', 'params', 'startTime'] as const;
+const LIKE_A_DEMAND = /^(expect|allow|max.?tick|strict)/i;
 
 function reject(message: string): RetickError {
   return new RetickError('rejected', message);
 }
 
 /** A misspelt or malformed demand would otherwise let everything through. */
-export function checkDemands({ expect = {}, allow, maxTicks, strict }: Demands): void {
+export function checkDemands({ expect = {}, allow, maxTicks, strict, ...others }: Demands): void {
   const refuse = (rule: string, given: unknown): never => {
     throw new RetickError('usage', `${rule}, not ${show(given)}.`);
   };
+  const misspelt = Object.keys(others).find((key) => LIKE_A_DEMAND.test(key));
+  if (misspelt) refuse('The options are spelt expect, allow, maxTicks and strict', misspelt);
   if (!isPlainObject(expect)) refuse('expect must be an object such as { seed: 7 }', expect);
   for (const key of Object.keys(expect)) {
-    if (!EXPECTABLE.some((each) => each === key))
+    if (!EXPECTABLE.some((each) => each === key)) {
       refuse(`expect takes ${EXPECTABLE.join(', ')}`, key);
+    }
   }
   for (const field of ['seed', 'startTime'] as const) {
     const wanted = expected(expect, field);
@@ -41,13 +45,15 @@ export function checkDemands({ expect = {}, allow, maxTicks, strict }: Demands):
     refuse(`expect.${field} must be a whole number`, wanted);
   }
   const isList = Array.isArray(allow) && allow.every((each) => typeof each === 'string');
-  if (allow !== undefined && !isList)
+  if (allow !== undefined && !isList) {
     refuse("allow must be a list such as ['storage:best']", allow);
+  }
   if (maxTicks !== undefined && !(typeof maxTicks === 'number' && maxTicks >= 0)) {
     refuse('maxTicks must be a number from 0 up', maxTicks);
   }
-  if (strict !== undefined && typeof strict !== 'boolean')
+  if (strict !== undefined && typeof strict !== 'boolean') {
     refuse('strict must be true or false', strict);
+  }
 }
 
 function expected(expect: Demands['expect'], field: (typeof EXPECTABLE)[number]): unknown {

@@ -124,8 +124,9 @@ export function checkGame(loaded: unknown): Game {
     throw new RetickError('usage', `The sound ${show(name)} needs a \`durationMs\` from 0 up.`);
   }
   for (const [name, type] of Object.entries(game.types ?? {})) {
-    if ([type?.class, type?.save, type?.restore].every((part) => typeof part === 'function'))
+    if ([type?.class, type?.save, type?.restore].every((part) => typeof part === 'function')) {
       continue;
+    }
     throw new RetickError(
       'usage',
       `The type ${show(name)} needs \`class\`, \`save\` and \`restore\`.`,

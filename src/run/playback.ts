@@ -137,8 +137,9 @@ export class Playback {
     }
     const mismatch = this.journal.end();
     if (mismatch) this.#diverge(mismatch.message, mismatch);
-    else if (crash)
+    else if (crash) {
       this.#diverge(`The game threw when recorded, but not now: ${show(crash.value)}`);
+    }
     return this.stop ? undefined : record;
   }
 

@@ -161,6 +161,15 @@ describe('a forgery matches, until the verifier says what it wants', () => {
     expect(status).toBe('error');
     expect(message).toMatch(new RegExp(`^${Object.keys(demands)[0]}`));
   });
+
+  test.each(['expected', 'Expect', 'allowed', 'max_ticks', 'strictMode'])(
+    'the misspelt option %s is an error too',
+    async (name) => {
+      const { status, message } = await verify(arcade, await played(), { [name]: 1 });
+      expect(status).toBe('error');
+      expect(message).toContain(`not "${name}"`);
+    },
+  );
 });
 
 describe('inputDigest', () => {
