@@ -46,6 +46,13 @@ async function toJavaScript(wasm) {
   const { params, results } = binaryen.getFunctionInfo(module.getFunction(HUGE_ANGLES));
   module.removeFunction(HUGE_ANGLES);
   module.addFunction(HUGE_ANGLES, params, results, [], module.unreachable());
+  // Where an export only calls the library's function, that function takes its place.
+  for (const name of [...UNARY, ...BINARY]) {
+    const inner = `~lib/math/NativeMath.${name}`;
+    if (!module.getFunction(inner)) continue;
+    module.removeExport(name);
+    module.addFunctionExport(inner, name);
+  }
   binaryen.setShrinkLevel(2);
   module.optimize();
   const code = module
