@@ -62,7 +62,6 @@ async function run(game: string, flags: Flags): Promise<void> {
   const target = targetOf(game, {});
   const script = flags.script === undefined ? undefined : readScript(flags.script);
   for (const note of script?.notes ?? []) say(note);
-  if (script?.events.length === 0) say(`${flags.script} has no events, so the game gets no input.`);
   const { check } = await import('../../host/diagnose/check.ts');
   const examined = await check({
     target,
