@@ -6,6 +6,7 @@ function standIn(known: Record<PropertyKey, unknown>): unknown {
     get(_, key) {
       if (key in known) return known[key];
       if (key === Symbol.toPrimitive) return () => 0;
+      if (key === Symbol.iterator) return () => [].values();
       return typeof key === 'symbol' || key === 'then' ? undefined : ANYTHING;
     },
     set: (_, key, value) => known === NOTHING_KNOWN || Reflect.set(known, key, value),

@@ -3,7 +3,7 @@ import { Kind, type StateType, VIEWS } from './kinds.ts';
 import type { Fields } from './shapes.ts';
 import { Tag, type Tape, unpackTape } from './tape.ts';
 
-/** Exchanges what a copy holds by reference: a function, a prototype or an entry of `types`. */
+/** Exchanges what a copy holds by reference, such as a function, a prototype or `ctx`. */
 export type Relink = <Kept>(kept: Kept) => Kept;
 
 /** One object's cells: its named fields, then its contents up to `end`. */
@@ -51,10 +51,8 @@ class Restorer {
       case Tag.object:
         this.sawUnbuilt ||= this.objects[payload] === undefined;
         return this.objects[payload];
-      case Tag.kept: {
-        const kept = this.kept[payload];
-        return typeof kept === 'function' ? this.relink(kept) : kept;
-      }
+      case Tag.kept:
+        return this.relink(this.kept[payload]);
       case Tag.boolean:
         return payload === 1;
       case Tag.null:

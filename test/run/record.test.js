@@ -168,6 +168,7 @@ test('drawing, at any rate, changes no tick, and its rate is stored', async () =
       sky.addColorStop(0, 'blue');
       context.fillStyle = sky;
       context.fillText('score', context.measureText('score').width / 2, 0);
+      for (const byte of context.getImageData(0, 0, 1, 1).data) context.globalAlpha = byte;
     },
   };
   const drawing = (frames) =>
