@@ -32,6 +32,8 @@ export type Snapshot = {
 };
 
 const GENERATOR_BYTES = 2700;
+// Searching an array for named properties costs many times what hashing it does.
+const ARRAY_CHECK_TICKS = 60;
 // Each run starts from what a game's `globals` held when retick first met them.
 const firstGlobals = new WeakMap<object, StateCopy>();
 
@@ -117,6 +119,7 @@ export class Simulation implements Sources {
   /** Of the state and the generators, and nothing else. */
   hash(): Digest {
     this.#hashAmbient.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    if (this.tick % ARRAY_CHECK_TICKS === 0) this.#hasher.doubtArrays();
     const state = within(this.#hashAmbient, () => this.#hasher.hash(this.state));
     return combine(state, this.generators.digest());
   }

@@ -1,5 +1,5 @@
 import { RetickError } from '../format/errors.ts';
-import { printable } from '../format/text.ts';
+import { printable, show } from '../format/text.ts';
 import { childrenOf } from './children.ts';
 import { type Family, familyOf, Kind, type StateType, type StateTypes, VIEWS } from './kinds.ts';
 import { type CellSink, type Fields, type Shape, shapeOf } from './shapes.ts';
@@ -68,6 +68,11 @@ export abstract class Walker implements CellSink {
     for (const slot of displaced) if (slot.walk !== this.walks) this.slots.delete(slot.object);
     displaced.length = 0;
     (met.at(-1) ?? this.start).next = undefined;
+  }
+
+  /** Has the next walk check each array as if it were new, since it may have gained names. */
+  doubtArrays(): void {
+    for (const slot of this.met) if (slot.family?.kind === Kind.array) slot.family = undefined;
   }
 
   put(value: unknown, cell: number): void {
@@ -196,9 +201,10 @@ export abstract class Walker implements CellSink {
     if (family.kind === Kind.object && hasSymbolKey(object)) {
       throw this.refusal(slot, 'an object with a symbol as a key. To mend it, use a string key');
     }
-    if (hidesNames(family) && hasNamedKey(object as unknown[])) {
-      const remedy = 'To mend it, put the array and its extra properties in an object';
-      throw this.refusal(slot, `an array with named properties. ${remedy}`);
+    const name = hidesNames(family) ? namedKeyOf(object as unknown[]) : undefined;
+    if (name !== undefined) {
+      const remedy = 'To mend it, keep those in an object or a Map';
+      throw this.refusal(slot, `an array with named properties (${show(name, 40)}). ${remedy}`);
     }
     slot.family = family;
     return family;
@@ -231,7 +237,7 @@ function hidesNames({ kind, named, view, prototype }: Family): boolean {
   return kind === Kind.view ? prototype !== VIEWS[view].prototype : kind === Kind.array && !named;
 }
 
-function hasNamedKey(array: unknown[]): boolean {
-  if (Object.values(array).length === array.length) return false;
-  return Object.keys(array).some((key) => !/^\d+$/.test(key));
+function namedKeyOf(array: unknown[]): string | undefined {
+  if (Object.values(array).length === array.length) return undefined;
+  return Object.keys(array).find((key) => !/^\d+$/.test(key));
 }

@@ -142,6 +142,21 @@ describe('a game that throws', () => {
     expect(await verify(game, run.finish())).toMatchObject({ status: 'crashed', tick: 1 });
   });
 
+  test.each(['p1', -1, 0.5])('includes an array that gains the key %j later', async (name) => {
+    const game = {
+      setup: () => ({ cells: [0, 0] }),
+      update(state, ctx) {
+        if (ctx.tick === 70) state.cells[name] = 1;
+      },
+    };
+    const run = await record(game);
+    const playOn = () => {
+      while (run.tick < 200) run.step();
+    };
+    expect(playOn).toThrow(`state.cells is an array with named properties ("${name}")`);
+    expect(await verify(game, run.finish())).toMatchObject({ status: 'crashed', tick: 120 });
+  });
+
   test('includes one that is async', async () => {
     await expect(record({ setup: async () => 1, update() {} })).rejects.toThrow('synchronous');
   });
