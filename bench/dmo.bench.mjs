@@ -61,7 +61,13 @@ const game = {
 };
 
 async function recordedSize(dmo, checkEvery) {
-  const { events, ticks, seed, startTime, zone } = dmoScript(dmo);
+  const {
+    events: [...events],
+    ticks,
+    seed,
+    startTime,
+    zone,
+  } = dmoScript(dmo);
   const run = await record(game, { seed, startTime, checkEvery, host: { zone } });
   for (let next = 0; run.tick < ticks; run.step()) {
     while (events[next]?.tick === run.tick + 1) run.input(events[next++].event);

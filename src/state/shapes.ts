@@ -80,29 +80,21 @@ function compile(keys: readonly string[]): Routines | undefined {
   const safe = keys.every((key) => isIdentifier(key) && key !== '__proto__');
   if (!safe || keys.length > MAX_KEYS || compilesLeft <= 0) return undefined;
   compilesLeft--;
+  // The last key keeps an object with one key too many from reading past the list, which is slow.
+  const list = JSON.stringify([...keys, '']);
+  const fits =
+    'let i=0;for(const k in o){if(!Object.prototype.hasOwnProperty.call(o,k))break;' +
+    `if(K[i]!==k)return false;i=i+1|0}return i===${keys.length}`;
   const reads = keys.map(
-    (key, i) => `v = o.${key};
-      if (typeof v === 'number' && v === v) cells[first + ${i}] = v;
-      else if (typeof v === 'string') sink.putLeaf(v, first + ${i});
-      else sink.put(v, first + ${i});`,
+    (key, i) =>
+      `v=o.${key};if(typeof v==="number"&&v===v)c[n+${i}]=v;` +
+      `else if(typeof v==="string")s.putLeaf(v,n+${i});else s.put(v,n+${i});`,
   );
   // A literal gives the same fast layout as the game's own.
-  const zeros = keys.map((key) => `${key}: 0`).join();
-  // The last key keeps an object with one key too many from reading past the list, which is slow.
-  const source = `const keys = [${keys.map((key) => `'${key}'`)}, ''];
-  return {
-    fits(o) {
-      let i = 0;
-      for (const key in o) {
-        if (!Object.prototype.hasOwnProperty.call(o, key)) break;
-        if (keys[i] !== key) return false;
-        i = (i + 1) | 0;
-      }
-      return i === ${keys.length};
-    },
-    read(o, cells, first, sink) { let v; ${reads.join('')} },
-    make: (p) => p === Object.prototype ? { ${zeros} } : { __proto__: p, ${zeros} },
-  }`;
+  const zeros = keys.map((key) => `${key}:0`);
+  const source =
+    `const K=${list};return{fits(o){${fits}},read(o,c,n,s){let v;${reads.join('')}},` +
+    `make:p=>p===Object.prototype?{${zeros}}:{__proto__:p,${zeros}}}`;
   try {
     return new Function(source)();
   } catch {
