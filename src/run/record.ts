@@ -82,6 +82,11 @@ export async function recordWith<State>(
   const run = new Recorder<State>(parts);
   for (const name of setupBookmarks) run.bookmark(name);
   run.step();
+  if (typeof run.state !== 'object') {
+    console.warn(
+      'retick: setup() returned no state, so a replay checks only random draws and asserts.',
+    );
+  }
   return run;
 }
 

@@ -4,7 +4,8 @@ import { retick, scratch } from '../support/cli.js';
 const RECORD = ['record', 'game.js', '--ticks', 600, '-o', 'a.retick', '--json'];
 
 test('a draw() that throws is told apart from a tick that does', async () => {
-  const game = 'export default { setup() {}, update() {}, draw(state) { state.sprites.sort(); } };';
+  const game =
+    'export default { setup: () => ({}), update() {}, draw(state) { state.sprites.sort(); } };';
   const cwd = scratch({ 'game.js': game });
   const { code, stderr } = await retick([...RECORD, '--draw-every', 5], { cwd });
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^draw\(\) threw after tick 5\./)]);

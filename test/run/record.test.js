@@ -173,6 +173,15 @@ describe('a game that throws', () => {
   });
 });
 
+test('a game with no state is warned that little of it is checked', async () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  await record(counter());
+  expect(warn).not.toHaveBeenCalled();
+  await record({ setup() {}, update() {} });
+  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('returned no state'));
+  warn.mockRestore();
+});
+
 test('drawing, at any rate, changes no tick, and its rate is stored', async () => {
   const game = {
     ...counter((state) => {
