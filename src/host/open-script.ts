@@ -1,13 +1,26 @@
 import { statSync } from 'node:fs';
-import { withFile } from './file-errors.ts';
-import { formatOf } from './file-format.ts';
-import { readScript } from './read-script.ts';
-import { type StreamedScript, streamLinesScript } from './script.ts';
+import { RetickError } from '../format/errors.ts';
+import { dmoScript } from './dmo-script.ts';
+import { formatOf, naming, readWithFormat } from './file-format.ts';
+import { readLinesScript, type StreamedScript, streamLinesScript } from './script.ts';
 
+/** A longer script would take many times its size as objects. A pipe, read only once, has size 0. */
 const WORTH_STREAMING = 4 * 1024 * 1024;
 
-/** For one pass over a script. A long one would take many times its size as objects. */
+/** A `.dmo` demo, or else JSON Lines. */
 export function openScript(path: string): StreamedScript {
-  const long = withFile('read', path, () => statSync(path).size) > WORTH_STREAMING;
-  return long && formatOf(path) !== 'dmo' ? streamLinesScript(path) : readScript(path);
+  const format = formatOf(path);
+  if (format === 'retick') {
+    const problem = `${path} is a recording, but a script is JSON Lines or a .dmo demo`;
+    throw new RetickError('usage', `${problem}. To replay it, use verify or play.`);
+  }
+  if (format !== 'dmo') {
+    return statSync(path).size > WORTH_STREAMING ? streamLinesScript(path) : readLinesScript(path);
+  }
+  const { bytes } = readWithFormat(path);
+  try {
+    return dmoScript(bytes);
+  } catch (error) {
+    throw naming(path, error);
+  }
 }

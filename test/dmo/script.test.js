@@ -1,26 +1,31 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { PREAMBLE } from '../../src/format/container.ts';
 import { dmoScript } from '../../src/host/dmo-script.ts';
 import { summariseRecording } from '../../src/host/inspect/recording-summary.ts';
-import { readScript } from '../../src/host/read-script.ts';
+import { openScript } from '../../src/host/open-script.ts';
+import { verify } from '../../src/index.ts';
 import { retick, scratch } from '../support/cli.js';
 import { demo, vector } from './support.js';
 
 const atStart = (commands) => demo(commands.map((command) => ({ tick: 0, ...command })));
-const eventsOf = (...commands) => dmoScript(atStart(commands)).events.map(({ event }) => event);
+const eventsOf = (...commands) =>
+  Array.from(dmoScript(atStart(commands)).events, ({ event }) => event);
 const down = (key) => ({ op: 'keyDown', key });
 const up = (key) => ({ op: 'keyUp', key });
 
-const GAME = `export default {
+const game = {
   name: 'log',
   ticksPerSecond: 100,
   setup: (ctx) => ({ draw: ctx.random.next(), start: ctx.clock.local(), inputs: [] }),
-  update(state, ctx) {
+  update: (state, ctx) => {
     for (const input of ctx.inputs) state.inputs.push({ tick: ctx.tick, ...input });
   },
   result: (state) => state,
-};`;
+};
+const SOURCE = `export default { name: 'log', ticksPerSecond: 100,
+  setup: ${game.setup}, update: ${game.update}, result: ${game.result} };`;
 
 test('a demo drives a game, and the recording replays', async () => {
   const markers = [
@@ -30,8 +35,7 @@ test('a demo drives a game, and the recording replays', async () => {
   ];
   const { header, commands } = vector('v6-minimal').json;
   const cwd = scratch({
-    'game.js': GAME,
-    'deaf.js': GAME.replace('of ctx.inputs', 'of ctx.inputs.slice(0, 1)'),
+    'game.js': SOURCE,
     'a.dmo': demo(commands, { ...header, markers }),
   });
   const args = ['record', 'game.js', '--script', 'a.dmo', '-o', 'a.retick', '--json'];
@@ -55,11 +59,13 @@ test('a demo drives a game, and the recording replays', async () => {
   const bytes = readFileSync(join(cwd, 'a.retick'));
   expect(summariseRecording(bytes)).toMatchObject({ seed: 1234, zone: 'UTC+08:00', markers });
 
-  const [same, other] = await Promise.all(
-    ['game.js', 'deaf.js'].map((game) => retick(['verify', game, 'a.retick', '--json'], { cwd })),
-  );
-  expect(same.json[0]).toMatchObject({ status: 'match', result: json[0].result });
-  expect(other.json[0]).toMatchObject({ status: 'diverged', tick: 4 });
+  expect(await verify(game, bytes)).toMatchObject({ status: 'match', result: json[0].result });
+  const deaf = (state, ctx) =>
+    game.update(state, { tick: ctx.tick, inputs: ctx.inputs.slice(0, 1) });
+  expect(await verify({ ...game, update: deaf }, bytes)).toMatchObject({
+    status: 'diverged',
+    tick: 4,
+  });
 });
 
 test('buttons and the wheel are numbered as in the DOM, and act where the mouse is', () => {
@@ -116,7 +122,7 @@ test('characters become text, and what is no input is counted', () => {
   const chars = [233, 13, 0xd83c, 0xdf3b].map((char) => ({ op: 'keyChar', wide: true, char }));
   const texts = ['', '向'].map((text) => ({ op: 'keyText', text }));
   const { events, notes } = dmoScript(atStart([...chars, ...texts, { op: 'close' }, down(65)]));
-  expect(events.map(({ event }) => event.text)).toEqual(['é', '🌻', '向']);
+  expect(Array.from(events, ({ event }) => event.text)).toEqual(['é', '🌻', '向']);
   expect(notes).toEqual([
     'Skipped these commands of the demo: 1 keyChar of a control character, 1 empty keyText, ' +
       '1 close, 1 keyDown after close.',
@@ -141,8 +147,10 @@ test('a start time or zone that is absent or impossible is said so', () => {
 
 test('a script is known by its first bytes, or else by its name', () => {
   const folder = scratch({ 'moves.bin': vector('v5-basic').bytes, 'BAD.DMO': 'not a demo' });
-  expect(readScript(join(folder, 'moves.bin')).seed).toBe(0);
-  expect(() => readScript(join(folder, 'BAD.DMO'))).toThrow(/BAD.DMO: .*wrong file id/);
+  expect(openScript(join(folder, 'moves.bin')).seed).toBe(0);
+  expect(() => openScript(join(folder, 'BAD.DMO'))).toThrow(/BAD.DMO: .*wrong file id/);
+  writeFileSync(join(folder, 'a.jsonl'), PREAMBLE);
+  expect(() => openScript(join(folder, 'a.jsonl'))).toThrow('is a recording');
   writeFileSync(join(folder, 'moves'), '{"tick": 2, "type": "blur"}');
-  expect(readScript(join(folder, 'moves')).events).toEqual([{ tick: 2, event: { type: 'blur' } }]);
+  expect(openScript(join(folder, 'moves')).events).toEqual([{ tick: 2, event: { type: 'blur' } }]);
 });
