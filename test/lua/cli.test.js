@@ -1,7 +1,8 @@
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { luaFilesOf } from '../../src/host/lua-folder.ts';
+import { luaFilesOf, luaSettingsIn } from '../../src/host/lua-folder.ts';
+import { readHeader } from '../../src/index.ts';
 import { retick, scratch } from '../support/cli.js';
 
 const MAIN = `local rules = require("lib.rules")
@@ -26,9 +27,8 @@ test('a folder is read byte for byte, with its settings and without its neighbou
     'retick.json': '\ufeff{ "name": "a \\" name", "ticksPerSecond": 20 }',
   });
   expect((await retick(RECORD, { cwd })).json[0].result).toEqual({ hp: 7, bytes: 4 });
-  const [{ status, header }] = (await retick(['verify', 'main.lua', 'a.retick', '--json'], { cwd }))
-    .json;
-  expect([status, header.name, header.ticksPerSecond]).toEqual(['match', 'a " name', 20]);
+  const header = readHeader(readFileSync(join(cwd, 'a.retick')));
+  expect([header.name, header.ticksPerSecond]).toEqual(['a " name', 20]);
   expect(Object.keys(header.files)).toEqual(['lib/rules.lua', 'main.lua', 'retick.json']);
 });
 
@@ -60,8 +60,6 @@ test('errors name the Lua file and line, or the setting', async () => {
     'main.lua': MAIN,
     'lib/rules.lua': RULES.replace('unit.hp - 2', 'unit.armour.x'),
     'broken/main.lua': '\nfunction (',
-    'local/main.lua': 'function setup() end local function update() end',
-    'settings/main.lua': MAIN,
     'settings/retick.json': '{ "fps": 30 }',
   });
   const crash = await retick(RECORD, { cwd });
@@ -69,14 +67,9 @@ test('errors name the Lua file and line, or the setting', async () => {
   expect(crash.stderr).toMatch(/tick 7.*field 'armour'.*at lib\/rules\.lua:3/s);
   const [verdict] = (await retick(['verify', 'main.lua', 'a.retick', '--json'], { cwd })).json;
   expect(verdict).toMatchObject({ status: 'crashed', at: { file: 'lib/rules.lua', line: 3 } });
-  for (const [folder, message] of [
-    ['broken', 'broken/main.lua:2'],
-    ['local', 'update is missing'],
-    ['settings', 'has "fps"'],
-  ]) {
-    const { code, stderr } = await retick(['record', `${folder}/main.lua`, '--ticks', 1], { cwd });
-    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
-  }
+  const { code, stderr } = await retick(['record', 'broken/main.lua', '--ticks', 1], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('broken/main.lua:2')]);
+  expect(() => luaSettingsIn(join(cwd, 'settings'))).toThrow('has "fps"');
 });
 
 test('diagnose gives the tick, and the field as a Lua path', async () => {

@@ -1,12 +1,14 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../../src/host/browsers/launch.ts';
+import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
+import { verify } from '../../src/index.ts';
 import { ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
+import { recordTicks } from '../support/runs.js';
+import { gameOf } from './harness.js';
 
 const EXAMPLE = join(ROOT, 'examples/lua');
-const GAME = join(EXAMPLE, 'main.lua');
 
 test('scripted play of the example catches fireflies, and replays without its drawing', async () => {
   const stops = [
@@ -15,18 +17,18 @@ test('scripted play of the example catches fireflies, and replays without its dr
     [600, 200],
     [400, 440],
   ];
-  const moves = Array.from({ length: 20 }, (_, i) => {
-    const [x, y] = stops[i % 4];
-    return JSON.stringify({ tick: 1 + 110 * i, type: 'pointermove', x, y });
-  });
-  const cwd = scratch({ 'moves.jsonl': moves.join('\n') });
-  const play = ['--script', 'moves.jsonl', '--seed', 1, '--draw-every', 100, '--saves', 'saves'];
-  const [{ result }] = (
-    await retick(['record', GAME, ...play, '-o', 'a.retick', '--json'], { cwd })
-  ).json;
-  expect(result.caught).toBeGreaterThan(5);
-  const { json } = await retick(['verify', GAME, 'a.retick', '--json'], { cwd });
-  expect(json[0]).toMatchObject({ status: 'match', result });
+  const files = Object.fromEntries(
+    readdirSync(EXAMPLE).map((name) => [name, readFileSync(join(EXAMPLE, name))]),
+  );
+  const game = gameOf(files['main.lua'], { files });
+  const before = (run, tick) => {
+    const [x, y] = stops[Math.floor(tick / 110) % 4];
+    if (tick % 110 === 1) run.input({ type: 'pointermove', x, y, button: 0 });
+    if (tick % 100 === 0) run.draw();
+  };
+  const { run, bytes } = await recordTicks(game, 1300, { before });
+  expect(run.result().caught).toBeGreaterThan(5);
+  expect(await verify(game, bytes)).toMatchObject({ status: 'match', result: run.result() });
 });
 
 test('the example draws in a browser, and what is played there matches in Node', async (context) => {
@@ -34,15 +36,16 @@ test('the example draws in a browser, and what is played there matches in Node',
   const cwd = scratch();
   cpSync(EXAMPLE, cwd, { recursive: true });
   const command = startRetick(['record', 'main.lua', '--no-open', '-o', 'a.retick'], { cwd });
-  const browser = await launchBrowser('chromium');
+  const browser = await launchPuppeteer('chromium');
   onTestFinished(() => browser.close());
-  await browser.open(await command.url());
+  const page = await browser.newPage();
+  await page.goto(await command.url());
   // The lantern's glass, which reaches the left edge only if the key does its work.
   const isLit = (x) =>
-    browser.evaluate(`document.querySelector('canvas')?.getContext('2d')
+    page.evaluate(`document.querySelector('canvas')?.getContext('2d')
       .getImageData(${x}, 250, 1, 1).data.join() === '255,226,160,255'`);
   await until(() => isLit(400));
-  await browser.key('down', 'ArrowLeft');
+  await page.keyboard.down('ArrowLeft');
   await until(() => isLit(16));
   command.child.kill('SIGINT');
   await command.ended;

@@ -153,7 +153,8 @@ test('a game that cannot start says why', async () => {
   expect(() => luaGame({ entry: 'a.lua', files: { 'b.lua': '' } })).toThrow('not among the files');
   expect(() => luaGame({ entry: 'a.lua', files: { 'a.lua': 1 } })).toThrow('a string or a Uint8');
   expect(() => luaGame()).toThrow('needs `entry` and `files`');
-  await expect(record(gameOf('function setup() end'))).rejects.toThrow('update is missing');
+  const hidden = gameOf('function setup() end local function update() end');
+  await expect(record(hidden)).rejects.toThrow('update is missing');
   await expect(record(gameOf('\nx = = 1'))).rejects.toThrow('main.lua:2: unexpected symbol');
   await expect(record(gameOf(Buffer.from('\ufeffx = 1', 'utf16le')))).rejects.toThrow('UTF-16');
 });

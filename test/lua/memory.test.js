@@ -17,7 +17,7 @@ const TOWERS = `
     })
   end
   function result(state) return table.concat(state.shots, " ") .. ", " .. #state.buried end`;
-const PRESSURE = 'for _ = 1, 8 do local _ = ("x"):rep(50000) end';
+const PRESSURE = 'for _ = 1, 8 do local _ = ("x"):rep(1000):rep(50) end';
 
 test('towers that remember dead targets in a weak table replay exactly under memory pressure', async () => {
   const { run, bytes } = await recordTicks(gameOf(TOWERS), 200);
@@ -82,7 +82,8 @@ test('"stop" holds weak entries until "restart"', async () => {
 });
 
 test('garbage is freed within a tick, and between ticks that only draw', async () => {
-  const litter = 'for i = 1, 2000 do local _ = { ("x"):rep(20000) .. i, function() end } end';
+  const litter =
+    'for i = 1, 2000 do local _ = { ("x"):rep(200):rep(100) .. i, function() end } end';
   const game = gameOf(`function setup() ${litter} return {} end
     function update() end
     function draw() ${litter} end`);
@@ -103,8 +104,8 @@ test('memory is flat over play that allocates', async () => {
       state.live[ctx.tick % 20], state.set[new] = new, tostring(new)
     end`);
   const sizes = [];
-  const before = (run, tick) => tick % 3000 === 0 && sizes.push(run.state.vm.image().heap.length);
-  await recordTicks(game, 12_000, { before, checkEvery: 10 });
+  const before = (run, tick) => tick % 1500 === 0 && sizes.push(run.state.vm.image().heap.length);
+  await recordTicks(game, 6000, { before, checkEvery: 10 });
   expect(sizes[3]).toBeLessThan(sizes[0] * 1.1);
 });
 

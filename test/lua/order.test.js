@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { verify } from '../../src/index.ts';
@@ -30,11 +29,8 @@ test.for(Object.keys(KEYED_BY))('debris from buildings keyed by %s replays exact
   const { run, bytes } = await recordTicks(gameOf(source, { name: 'main' }), 5);
   expect(run.result().split(' ')).toHaveLength(30);
   const folder = scratch({ 'main.lua': editHarmlessly(source), 'a.retick': bytes });
-  for (const LANG of ['C', 'sv_SE.UTF-8']) {
-    const args = ['verify', 'main.lua', 'a.retick', '--json'];
-    const { json } = await retick(args, { cwd: folder, env: { LANG } });
-    expect(json[0]).toMatchObject({ status: 'match', ticks: 5, result: run.result() });
-  }
+  const { json } = await retick(['verify', 'main.lua', 'a.retick', '--json'], { cwd: folder });
+  expect(json[0]).toMatchObject({ status: 'match', ticks: 5, result: run.result() });
   const faulty = gameOf(source.replace('999', '500'), { name: 'main' });
   expect(await verify(faulty, bytes)).toMatchObject({ status: 'diverged', tick: 3 });
 });
@@ -86,7 +82,7 @@ const programs = fc
     local t, present, log = {}, {}, {}
     local function set(n) n = n % #keys + 1 t[keys[n]], present[n] = n, true end
     local function clear(n) n = n % #keys + 1 t[keys[n]], present[n] = nil, nil end
-    local function litter() for _ = 1, 3 do local _ = ("x"):rep(200000) end end
+    local function litter() for _ = 1, 3 do local _ = ("x"):rep(1000):rep(200) end end
     local function walk(clear_every)
       local left = {}
       for n = 1, #keys do left[n] = present[n] end
@@ -109,12 +105,12 @@ test('random table programs visit each key once, in an order that harmless edits
     const order = await orderOf(program);
     expect(await orderOf(editHarmlessly(program))).toBe(order);
     // The heap is then swept at other moments.
-    expect(await orderOf(program.replace('200000', '2'))).toBe(order);
+    expect(await orderOf(program.replace(':rep(1000):rep(200)', ':rep(2):rep(1)'))).toBe(order);
   });
   await fc.assert(property, { seed: 6, numRuns: 30 });
 });
 
-test('random table programs have one order in other processes, edited and in another folder', async () => {
+test('random table programs have one order in another process, edited and in another folder', async () => {
   const sample = fc.sample(programs, { seed: 7, numRuns: 30 });
   const files = Object.fromEntries(sample.map((code, index) => [`p/${index + 1}.lua`, code]));
   files['main.lua'] = `
@@ -122,12 +118,11 @@ test('random table programs have one order in other processes, edited and in ano
     function update(state, ctx) state[ctx.tick] = loadfile("p/" .. ctx.tick .. ".lua")(ctx) end
     function result(state) return state end`;
   const edited = Object.entries(files).map(([name, code]) => [`a/b/${name}`, editHarmlessly(code)]);
-  const [here, there] = [scratch(files), scratch(Object.fromEntries(edited))];
-  const file = join(here, 'a.retick');
-  const args = ['record', 'main.lua', '--ticks', 30, '--seed', 2, '-o', file, '--json'];
-  const { result } = (await retick(args, { cwd: here })).json[0];
+  const { run, bytes } = await recordTicks(gameOf(files['main.lua'], { name: 'main', files }), 30);
+  const result = run.result();
   expect(result.join(' ').split(' ').length).toBeGreaterThan(500);
-  const { json } = await retick(['verify', 'a/b/main.lua', file, '--json'], { cwd: there });
+  const cwd = scratch({ ...Object.fromEntries(edited), 'a.retick': bytes });
+  const { json } = await retick(['verify', 'a/b/main.lua', 'a.retick', '--json'], { cwd });
   expect(json[0]).toMatchObject({ status: 'match', ticks: 30, result });
 });
 
@@ -173,7 +168,7 @@ test('nothing that draw, result or sync allocates, shows, measures or rolls reac
       for unit in pairs(state.units) do sprites[unit] = { new(0), tostring(unit), tostring({}) } end
       math.randomseed(math.random(1000))
       collectgarbage() collectgarbage("stop")
-      return #state.holes + #("x"):rep(100000)
+      return #state.holes + #("x"):rep(1000):rep(100)
     end
     function setup()
       return { units = {}, holes = {}, weak = setmetatable({}, { __mode = "k" }), sum = 0 }

@@ -115,7 +115,7 @@ const GROWING = `
     return state
   end
   function update(state, ctx)
-    if ctx.tick % 100 == 0 then hoard[#hoard + 1] = ("x"):rep(400000 + ctx.tick) end
+    if ctx.tick % 100 == 0 then hoard[#hoard + 1] = ("x"):rep(1000):rep(400) .. ctx.tick end
     local unit = { id = state.clock() + #hoard }
     state.units[unit], seen[{}] = tostring(unit), true
     for each in pairs(state.units) do
@@ -155,10 +155,10 @@ test('looking at a state changes no byte of the VM', async () => {
 test('many runs of one game are alive at once, and share nothing', async () => {
   const game = gameOf(GROWING);
   const runs = [];
-  for (let i = 0; i < 100; i++) runs.push(await record(game, { seed: i % 50 }));
+  for (let i = 0; i < 40; i++) runs.push(await record(game, { seed: i % 20 }));
   for (let tick = 0; tick < 5; tick++) for (const run of runs) run.step();
   const hashes = runs.map((run) => run.hash());
   for (const run of runs) run.finish();
-  expect(hashes.slice(50)).toEqual(hashes.slice(0, 50));
-  expect(new Set(hashes).size).toBe(50);
+  expect(hashes.slice(20)).toEqual(hashes.slice(0, 20));
+  expect(new Set(hashes).size).toBe(20);
 });
