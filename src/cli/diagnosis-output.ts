@@ -4,12 +4,16 @@ import type { Paint } from '../diagnose/report/terminal.ts';
 import { writeAtomically } from '../host/atomic-write.ts';
 import type { Examined } from '../host/diagnose/examine.ts';
 import { withFile } from '../host/file-errors.ts';
+import { DEFAULT_LIMITS } from '../host/pool/protocol.ts';
+import { wholeNumber as seconds } from './arguments.ts';
 import { noteVerdict, print, printJson, say } from './output.ts';
 
-export type ReportFlags = { json?: boolean; html?: string };
+export type ReportFlags = { json?: boolean; html?: string; tickTimeout: number };
 
 export function addReportOptions(command: Command): Command {
+  const { tickTimeout } = DEFAULT_LIMITS;
   return command
+    .option('--tick-timeout <seconds>', 'stop a game that hangs', seconds(1), tickTimeout)
     .option('--html <file>', "also write a report with both runs' frames and a plot", htmlPath)
     .option('--json', 'print the verdict as one line of JSON');
 }
@@ -25,7 +29,10 @@ export function progress(line: string): void {
   if (process.stderr.isTTY) say(line);
 }
 
-export async function report(examined: Examined, flags: ReportFlags): Promise<void> {
+export async function report(examine: () => Promise<Examined>, flags: ReportFlags): Promise<void> {
+  const { whenHung } = await import('../host/diagnose/hang.ts');
+  const hung = whenHung(flags.tickTimeout);
+  const examined = await Promise.race([examine(), hung]);
   const { diagnosis, readSource } = examined;
   noteVerdict(diagnosis);
   if (flags.json) printJson(diagnosis);
@@ -37,7 +44,9 @@ export async function report(examined: Examined, flags: ReportFlags): Promise<vo
   const { html: path } = flags;
   if (path === undefined) return;
   const { htmlReport } = await import('../diagnose/report/html.ts');
-  const page = await htmlReport(examined, readSource);
+  // For its frames, the report plays both runs on past the fault.
+  const withoutFrames = hung.then(() => htmlReport({ diagnosis }, readSource));
+  const page = await Promise.race([htmlReport(examined, readSource), withoutFrames]);
   withFile('write', path, () => writeAtomically(path, page));
   say(`Wrote ${path}`);
 }

@@ -46,12 +46,13 @@ export class Subject {
 
   /** The user's name for a variable of the bundle. */
   readonly nameOf = (name: string): string => {
-    const layout =
-      /\d$/.test(name) && this.traced?.layouts.find(({ names }) => names.includes(name));
-    if (!layout) return name;
-    return (
-      this.build.nameAt(...this.positionOf(layout.offsets[layout.names.indexOf(name)])) ?? name
-    );
+    // The bundler calls a default export after its file, and numbers names that clash.
+    const unnamed = /^(.+)_default\d*$/.exec(name);
+    if (unnamed) return unnamed[1];
+    const layout = this.instrumented.layouts.find(({ names }) => names.includes(name));
+    if (!layout || !/\d$/.test(name)) return name;
+    const offset = layout.offsets[layout.names.indexOf(name)];
+    return this.build.nameAt(...this.positionOf(offset)) ?? name;
   };
 
   /** Innermost first. Instrumenting keeps lines but not columns, so each is a statement's start. */
@@ -76,6 +77,11 @@ export class Subject {
 
 export function inDependency({ file }: Place): boolean {
   return file.includes('node_modules');
+}
+
+/** The innermost frame in the game's own code, or failing that, in a dependency. */
+export function ownFrame(frames: readonly Place[]): Place | undefined {
+  return frames.find((frame) => !inDependency(frame)) ?? frames[0];
 }
 
 export function samePlace(first: Place | undefined, second: Place | undefined): boolean {

@@ -63,7 +63,7 @@ async function run(game: string, flags: Flags): Promise<void> {
   const script = flags.script === undefined ? undefined : readScript(flags.script);
   for (const note of script?.notes ?? []) say(note);
   const { check } = await import('../../host/diagnose/check.ts');
-  const examined = await check({
+  const request = {
     target,
     script,
     ticks: flags.ticks ?? (script ? script.ticks + TICKS_AFTER_SCRIPT : DEFAULT_TICKS),
@@ -73,6 +73,6 @@ async function run(game: string, flags: Flags): Promise<void> {
     locals: flags.local ?? [],
     engines: flags.engine ?? [],
     say: progress,
-  });
-  await report(examined, flags);
+  };
+  await report(() => check(request), flags);
 }

@@ -47,8 +47,6 @@ async function run(
     flags.against === undefined ? undefined : targetOf(flags.against, { watch: flags.watch });
   const { examine } = await import('../../host/diagnose/examine.ts');
   const { local, engine: engines } = flags;
-  await report(
-    await examine({ target, file, otherFile, against, local, engines, say: progress }),
-    flags,
-  );
+  const request = { target, file, otherFile, against, local, engines, say: progress };
+  await report(() => examine(request), flags);
 }

@@ -1,6 +1,6 @@
 import type { TickRecord } from '../../format/block-reader.ts';
 import { messageOf } from '../../format/errors.ts';
-import type { Game } from '../../run/game.ts';
+import type { Game, Place } from '../../run/game.ts';
 import { Playback } from '../../run/playback.ts';
 import type { Simulation } from '../../run/simulation.ts';
 import { digestToHex } from '../../state/digest.ts';
@@ -11,6 +11,7 @@ import { Tracer } from '../trace/tracer.ts';
 import type { Condition } from './condition.ts';
 import { blankScreen, drawFrames, missingGlobals, type Screen } from './drawing.ts';
 import { loaderIn, surroundingsFor } from './loader.ts';
+import { beat } from './pulse.ts';
 import type { Recording } from './recording.ts';
 import { type CodeNames, nameCode, relinker } from './relink.ts';
 import { rootsOf } from './roots.ts';
@@ -30,6 +31,7 @@ export type TrialOptions = {
 export const stepOfTick = (tick: number): number => 2 * tick + 1;
 export const tickOfStep = (step: number): number => step >> 1;
 export const isTickStep = (step: number): boolean => step % 2 === 1;
+export const phaseOfTick = (tick: number): Place['phase'] => (tick === 0 ? 'setup' : 'update');
 
 // Finding what is unreachable takes a walk, so a larger heap is collected less often.
 const OBJECTS_PER_TICK = 400;
@@ -131,6 +133,7 @@ export class Trial {
     this.screen ??= this.screenFor(simulation.game);
     this.missing ??= missingGlobals(subject.build.code);
     this.surroundings.enter();
+    this.begin(simulation.tick + 1, 'draw');
     simulation.gate.open = Boolean(condition.opensContext);
     try {
       const frames = { count, alpha, startTime, tickMs: 1000 / ticksPerSecond };
@@ -147,10 +150,16 @@ export class Trial {
     Surroundings.leave();
   }
 
+  private begin(tick: number, phase: Place['phase']): void {
+    const { subject, condition } = this.side;
+    beat({ subject, condition, tick, phase });
+  }
+
   private runTick(): void {
     const { playback, surroundings } = this;
     const tick = playback.tick + 1;
     playback.stop = undefined;
+    this.begin(tick, phaseOfTick(tick));
     surroundings.logic = { tick, nowMs: (tick * 1000) / playback.header.ticksPerSecond };
     this.record = playback.advance();
     surroundings.logic = undefined;
@@ -197,6 +206,7 @@ export class Trial {
   private async loading<Loaded>(load: () => Promise<Loaded>): Promise<Loaded> {
     this.surroundings.enter();
     this.surroundings.loading = true;
+    this.begin(0, 'module');
     try {
       return await load();
     } finally {

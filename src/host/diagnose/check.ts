@@ -1,22 +1,22 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { diagnose } from '../../diagnose/diagnose.ts';
 import { randomPlay, type TimedInput } from '../../diagnose/random-play.ts';
 import { loaderIn, surroundingsFor } from '../../diagnose/runs/loader.ts';
+import { beat } from '../../diagnose/runs/pulse.ts';
 import { Recording } from '../../diagnose/runs/recording.ts';
 import { Surroundings } from '../../diagnose/runs/surroundings.ts';
 import type { Subject } from '../../diagnose/subject.ts';
+import { concatBytes } from '../../format/bytes.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { checkGame, type Game } from '../../run/game.ts';
 import type { RecordOptions } from '../../run/record.ts';
+import type { Witness } from '../../run/recorder.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import { screenOf } from '../../run/view.ts';
 import { memorySaves } from '../../sources/saves.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { bundleGame } from '../bundle.ts';
 import { recordHeadless } from '../record-headless.ts';
-import { RecordingFile } from '../recording-file.ts';
+import type { RecordingFile } from '../recording-file.ts';
 import type { Script } from '../script.ts';
 import type { Target } from '../target.ts';
 import { sourceReader, subjectOf } from './build.ts';
@@ -60,15 +60,15 @@ export async function check(request: CheckRequest): Promise<Examined> {
     say,
   });
   const { diagnosis } = examination;
-  if (diagnosis.status === 'crashed')
-    diagnosis.message = diagnosis.message?.replace(
-      ', as when recorded',
-      ` at tick ${diagnosis.tick}`,
-    );
+  if (diagnosis.status === 'crashed') {
+    // The user knows of no recording.
+    const when = ` at tick ${diagnosis.tick}`;
+    diagnosis.message = diagnosis.message?.replace(', as when recorded', when);
+  }
   return { ...examination, readSource };
 }
 
-/** Saves stay in memory, so that a check leaves nothing behind. */
+/** The saves and the recording stay in memory, so that a check leaves nothing behind. */
 async function play(subject: Subject, request: CheckRequest): Promise<Uint8Array> {
   const { ticks, seed, params, startTime } = request;
   const surroundings = surroundingsFor(subject);
@@ -80,22 +80,38 @@ async function play(subject: Subject, request: CheckRequest): Promise<Uint8Array
   }
   const script = request.script ?? { events: randomEvents(), ticks };
   const loader = Object.assign(async () => {
+    beat({ subject, tick: 0, phase: 'module' });
     surroundings.loading = true;
     game = checkGame(await load());
     surroundings.loading = false;
+    beat({ subject, tick: 0, phase: 'setup' });
     return game;
   }, load);
+  const witness: Witness = {
+    afterTick: ({ tick }) => beat({ subject, tick: tick + 1, phase: 'update' }),
+    attachments: () => [],
+  };
   const host = { ...memorySaves(), zone: request.script?.zone, audio: false as const };
-  const folder = mkdtempSync(join(tmpdir(), 'retick-check-'));
-  const output = join(folder, 'play.retick');
+  // The pieces of a recording, joined, are one too.
+  const pieces: Uint8Array[] = [];
+  const file: Pick<RecordingFile, 'path' | 'append' | 'finish'> = {
+    get path() {
+      return pieces.length > 0 ? 'memory' : undefined;
+    },
+    append: (piece) => void pieces.push(piece),
+    finish: () => 'memory',
+  };
   surroundings.runsTasks = true;
   surroundings.enter();
   try {
     const options = { seed, params, startTime, host };
-    await recordHeadless(loader, options, new RecordingFile({ output }), { script, ticks });
-    return readFileSync(output);
+    await recordHeadless(loader, options, file as RecordingFile, {
+      script,
+      ticks,
+      witness,
+    });
+    return concatBytes(pieces);
   } finally {
     Surroundings.leave();
-    rmSync(folder, { recursive: true });
   }
 }
