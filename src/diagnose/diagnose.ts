@@ -1,5 +1,13 @@
 import { conclude, type Examination } from './conclusion.ts';
-import { type Disagreement, diffStills, explain, firstWriter, type Party } from './explain.ts';
+import type { Cause } from './diagnosis.ts';
+import {
+  type Disagreement,
+  diffStills,
+  type Explanation,
+  explain,
+  firstWriter,
+  type Party,
+} from './explain.ts';
 import { Hunt, type HuntOptions } from './hunt.ts';
 import {
   againstEvidence,
@@ -8,7 +16,7 @@ import {
   type OtherEngine,
   plainParty,
 } from './other-sides.ts';
-import { describeCondition } from './runs/condition.ts';
+import { type Condition, describeCondition } from './runs/condition.ts';
 import type { Recording } from './runs/recording.ts';
 import type { Baseline, Parting } from './runs/search.ts';
 import type { Subject } from './subject.ts';
@@ -75,24 +83,37 @@ async function explainParting(baseline: Baseline, parting: Parting) {
   const disagreement = await disagreementOf(baseline, parting);
   const explanation = await explain(disagreement);
   if (explanation.findings.length === 0) {
-    const isRepeat =
-      parting.side.condition === baseline.side.condition || (await baseline.wavers(parting.tick));
-    const failure = parting.failure ? ` ${parting.failure}` : '';
-    const message = isRepeat
-      ? 'Two plain replays differ, so the logic reads something that is neither derived nor recorded.'
-      : `The game differs in ${describeCondition(parting.side.condition)}, but no single value was found to blame.`;
-    const writtenAt = firstWriter(explanation);
-    const kind = isRepeat ? 'unrepeatable' : 'condition';
+    const { side, tick, failure } = parting;
+    const isRepeat = side.condition === baseline.side.condition || (await baseline.wavers(tick));
+    const { message, ...suspect } = suspectOf(isRepeat ? undefined : side.condition, explanation);
     explanation.findings.push({
-      kind,
-      message: message + failure,
+      ...suspect,
+      message: failure ? `${message} ${failure}` : message,
       proven: false,
-      readAt: isRepeat ? explanation.outsideRead : undefined,
-      writtenAt,
-      tick: parting.tick,
+      writtenAt: firstWriter(explanation),
+      tick,
     });
   }
   return { disagreement, explanation };
+}
+
+/** What can be said where no swap heals the tick. With no `condition`, plain replays differ. */
+function suspectOf(
+  condition: Condition | undefined,
+  { outsideRead, resumesAt }: Explanation,
+): Pick<Cause, 'kind' | 'message' | 'readAt'> {
+  if (!condition) {
+    const message =
+      'Two plain replays differ, so the logic reads something that is neither derived nor recorded.';
+    return { kind: 'unrepeatable', message, readAt: outsideRead };
+  }
+  if (condition.yields) {
+    const message = 'A timer or a promise changes what the logic sees between ticks.';
+    return { kind: 'between-ticks', message };
+  }
+  const differs = `The game differs in ${describeCondition(condition)}, but no single value was found to blame.`;
+  const resumes = ' The tick resumes a generator, whose progress lies outside the state.';
+  return { kind: 'condition', message: differs + (resumesAt ? resumes : ''), readAt: resumesAt };
 }
 
 async function fromPartings(hunt: Hunt, thorough = false): Promise<Examination> {

@@ -4,13 +4,16 @@ import { printable } from '../format/text.ts';
 import type { Place } from '../run/game.ts';
 import { diffPictures } from '../state/diff.ts';
 import type { Diagnosis, FoundDifference } from './diagnosis.ts';
+import { isSuspended } from './heap/checkpoint.ts';
+import { isOutside } from './heap/hidden.ts';
 import type { Recording } from './runs/recording.ts';
 import { rerunsFor } from './runs/search.ts';
 import { type Side, stepOfTick } from './runs/trial.ts';
 import { traceCauses } from './trace/cause.ts';
 import { Timeline } from './trace/timeline.ts';
 import {
-  outsideRead,
+  blameOwnCalls,
+  firstUse,
   type Still,
   streamPath,
   takerOfRolls,
@@ -29,6 +32,8 @@ export type Explanation = Required<
 > & {
   /** Where the tick uses `process` or one of Node's modules, if it does. */
   outsideRead?: Place;
+  /** Where it resumes a generator function or an iterator, if it does. */
+  resumesAt?: Place;
 };
 
 // Many are looked at, so that the earliest written can come first.
@@ -84,40 +89,51 @@ async function trace(
       ? watchTick(new Timeline(side, stepOfTick(tick)), tick)
       : undefined;
   const watched = [await watch(expected), await watch(actual)];
-  // A fault that comes and goes may need several runs to show again.
   const areEqual = (): boolean => Boolean(watched[0] && watched[0].outcome === watched[1]?.outcome);
+  // Tracing waits between steps, which lets promises run in the plain replay too.
+  const yielding = [expected, actual].findIndex(({ side }) => side?.condition.yields);
+  if (yielding >= 0 && areEqual()) watched[1 - yielding] = undefined;
+  // A fault that comes and goes may need several runs to show again.
   for (let left = rerunsFor(tick); left > 0 && areEqual(); left--) watched[1] = await watch(actual);
   const [first, second] = watched;
   if (!first && !second) return;
-  explanation.outsideRead = second && outsideRead(second);
+  explanation.outsideRead = second && firstUse(second, isOutside);
+  explanation.resumesAt = second && firstUse(second, isSuspended);
   if (areEqual()) {
     explanation.notes.push('No lines are given: once instrumented, the two runs did not differ.');
     return;
   }
-  explanation.differences = withWriters(explanation.differences, [expected, actual], watched);
+  explanation.differences = await withWriters(explanation.differences, [expected, actual], watched);
   if (!first || !second || expected.side?.subject !== actual.side?.subject) return;
   explanation.findings = await traceCauses([first.run, second.run], tick);
 }
 
-/** The same differences, each with its line, and in the order in which they were written. */
-function withWriters(
+/** The earliest written of the differences, in that order, each with its line. */
+async function withWriters(
   differences: FoundDifference[],
   parties: Party[],
   watched: (Watched | undefined)[],
-): FoundDifference[] {
+): Promise<FoundDifference[]> {
   const [first, second] = watched;
   const [expected, actual] = parties.map(({ still }, index) => watched[index]?.still ?? still);
   const traced = diffPictures(expected.state, actual.state, TRACED_FIELDS).differences;
   const writers = new Map(
     traced.map(({ path, trail }) => [path, writerOfField(trail, first, second)]),
   );
-  const last = Number.MAX_SAFE_INTEGER;
-  for (const name of rolledApart(expected, actual)) {
-    const place = takerOfRolls(name, first, second);
-    writers.set(streamPath(name), place && { place, order: last });
-  }
-  const orderOf = ({ path }: FoundDifference): number => writers.get(path)?.order ?? last;
-  return differences
+  const takers = new Map(
+    rolledApart(expected, actual).map((name) => [
+      streamPath(name),
+      takerOfRolls(name, first, second),
+    ]),
+  );
+  const orderOf = ({ path }: FoundDifference): number =>
+    writers.get(path)?.order ?? Number.MAX_SAFE_INTEGER;
+  const listed = differences
     .toSorted((one, other) => orderOf(one) - orderOf(other))
-    .map((each) => ({ ...each, writtenAt: writers.get(each.path)?.place }));
+    .slice(0, LISTED_FIELDS);
+  await blameOwnCalls(listed.flatMap(({ path }) => writers.get(path) ?? []));
+  return listed.map((each) => ({
+    ...each,
+    writtenAt: writers.get(each.path)?.place ?? takers.get(each.path),
+  }));
 }

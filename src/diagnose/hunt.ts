@@ -1,7 +1,13 @@
 import { messageOf } from '../format/errors.ts';
 import { printable } from '../format/text.ts';
 import type { Cause } from './diagnosis.ts';
-import { drawFailureOf, isRefusal, stateChangesInDraw, weakReferenceHazards } from './hazards.ts';
+import {
+  drawFailureOf,
+  isRefusal,
+  otherResult,
+  stateChangesInDraw,
+  weakReferenceHazards,
+} from './hazards.ts';
 import { type Condition, describeCondition } from './runs/condition.ts';
 import {
   guessLocals,
@@ -72,7 +78,9 @@ export class Hunt {
     await this.tryAll(variedConditions(baseline, options.locals ?? []));
     const { local } = baseline.side.condition;
     if (this.usesContextInDraw) await this.tryAll([{ draws: 1, local, opensContext: true }]);
-    const draws = baseline.trial.simulation.game.draw && 1;
+    // A `draw` that is at fault already would make every viewer seem to be.
+    const drawsHarmlessly = !this.partings.some(({ side }) => side.condition.draws);
+    const draws = baseline.trial.simulation.game.draw && drawsHarmlessly ? 1 : undefined;
     for (const guess of guessLocals(this.localKeys, baseline)) {
       if (this.isOver || (await this.tryOne({ draws, local: guess }, true))) break;
     }
@@ -136,6 +144,11 @@ export class Hunt {
       watchedLocal: watches ? watchLocal(condition.local, this.localKeys) : undefined,
       beforeTick: watches && !this.baseline.diverged ? beforeTick : undefined,
     });
+    const { verdict } = this.baseline;
+    const comparesResults = verdict.status === 'match' && !parting && trial.record;
+    if (comparesResults && !this.hazards.some(({ kind }) => kind === 'result')) {
+      this.hazards.push(...otherResult(trial, verdict));
+    }
     // A recording ends where `draw` throws, so the frame after its last tick counts too.
     if (watches && !parting && trial.record) trial.draw();
     const failure = guessed ? undefined : drawFailureOf(trial);

@@ -2,13 +2,17 @@ import { Mt19937 } from '../portable/mt19937.ts';
 import type { InputEvent } from '../sources/input.ts';
 
 const USUAL_KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter'];
-const KEY_CODE = /["'](Key[A-Z]|Digit\d|Arrow[A-Z][a-z]+|Escape|Tab|Shift(?:Left|Right))["']/g;
+// As a string or as a field: `code === 'KeyA'`, `held.KeyA` and `{ KeyA: left }` are all common.
+const KEY_CODE =
+  /\b(Key[A-Z]|Digit\d|Escape|Tab|Backspace|Delete|(?:Shift|Control|Alt)(?:Left|Right))\b/g;
+// `key === 'a'`, `case 'a':`, `held.has('a')` and `held['a']`.
+const KEY_CHARACTER = /(?:== |case |has\(|\[)"([a-z\d])"/g;
 // One tick in so many has each kind of event.
-const TICKS_PER = { key: 6, move: 3, click: 20 };
+const TICKS_PER = { key: 6, move: 3, click: 20, wheel: 40 };
 
 export type TimedInput = { tick: number; event: InputEvent };
 
-/** A restless player: the keys that the game's code names and the usual ones, moves and clicks. */
+/** A restless player: the keys that the game's code names and the usual ones, and the mouse. */
 export function* randomPlay(
   code: string,
   { width, height }: { width: number; height: number },
@@ -17,9 +21,7 @@ export function* randomPlay(
 ): Generator<TimedInput> {
   const generator = new Mt19937(seed);
   const below = (range: number): number => generator.next() % Math.max(1, Math.floor(range));
-  const keys = [
-    ...new Set([...USUAL_KEYS, ...Array.from(code.matchAll(KEY_CODE), ([, key]) => key)]),
-  ];
+  const keys = [...new Set([...USUAL_KEYS, ...keysNamedIn(code)])];
   const held = new Set<string>();
   let pointer = { x: 0, y: 0, button: 0 };
   let pressed = false;
@@ -39,12 +41,21 @@ export function* randomPlay(
       if (pressed) pointer = { ...pointer, button: below(5) === 0 ? 2 : 0 };
       yield { tick, event: { type: pressed ? 'pointerdown' : 'pointerup', ...pointer } };
     }
+    if (below(TICKS_PER.wheel) === 0) {
+      const deltaY = below(2) === 0 ? -100 : 100;
+      yield { tick, event: { type: 'wheel', x: pointer.x, y: pointer.y, deltaX: 0, deltaY } };
+    }
   }
+}
+
+function keysNamedIn(code: string): string[] {
+  const named = (pattern: RegExp): string[] => Array.from(code.matchAll(pattern), ([, key]) => key);
+  const codeOf = (key: string): string => (/\d/.test(key) ? 'Digit' : 'Key') + key.toUpperCase();
+  return [...named(KEY_CODE), ...named(KEY_CHARACTER).map(codeOf)];
 }
 
 function characterOf(code: string): string {
   if (code === 'Space') return ' ';
-  return /^(Key|Digit)/.test(code)
-    ? code.slice(-1).toLowerCase()
-    : code.replace(/^(Shift).*/, '$1');
+  if (/^(Key|Digit)/.test(code)) return code.slice(-1).toLowerCase();
+  return code.replace(/^(Shift|Control|Alt).*/, '$1');
 }

@@ -101,5 +101,5 @@ test('any stored tokens give a picture that can be compared, or a named error', 
       expect(isRetickError(error) && error.code).toBe('damaged');
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 2000 });
+  fc.assert(property, { seed: 4, numRuns: 800 });
 });

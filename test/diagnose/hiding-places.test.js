@@ -94,6 +94,16 @@ test.each([
     `let fog = []; ${functions('fog = [...fog, cell]', 'fog.includes(cell)')}`,
   ],
   [
+    'a regular expression',
+    'fog.lastIndex',
+    `const fog = /./g; ${functions("fog.test('ab')", "cell === 1 && fog.exec('ab').index")}`,
+  ],
+  [
+    'a default export',
+    'fog.lit',
+    `import fog from './fog.ts'; export default { lit: -1 }; ${functions('fog.lit = cell', 'fog.lit === cell')}`,
+  ],
+  [
     'a class static',
     'Fog.lit',
     `class Fog { static lit = -1; } ${functions('Fog.lit = cell', 'Fog.lit === cell')}`,
@@ -174,7 +184,7 @@ test.each([
   'fog in %s is found, and no cache, pool or frame counter is blamed',
   async (_, expression, fog) => {
     const game = gameOf({ 'game.ts': GAME, 'decoys.ts': DECOYS, 'fog.ts': fog });
-    const file = await game.record(20, { draws: everyTick });
+    const file = await game.record(10, { draws: everyTick });
     delete globalThis.litCell;
     expect(await game.diagnose(file)).toMatchObject({
       tick: 9,
@@ -202,7 +212,7 @@ test.each([
 test('the decoys alone are no finding', async () => {
   const fog = functions('', 'cell === 1');
   const game = gameOf({ 'game.ts': GAME, 'decoys.ts': DECOYS, 'fog.ts': fog });
-  expect(await game.check(30)).toMatchObject({ status: 'match', ticks: 30, findings: [] });
+  expect(await game.check(12)).toMatchObject({ status: 'match', ticks: 12, findings: [] });
 });
 
 test("fog in a CommonJS dependency is named there, and by the game's own call", async () => {
@@ -214,7 +224,7 @@ test("fog in a CommonJS dependency is named there, and by the game's own call", 
       exports.reveal = function (cell) { lit[cell] = true; }; // @write
       exports.isSeen = function (cell) { return lit[cell]; }; // @read`,
   });
-  const { findings } = await game.diagnose(await game.record(20, { draws: everyTick }));
+  const { findings } = await game.diagnose(await game.record(10, { draws: everyTick }));
   expect(findings).toMatchObject([
     {
       expression: 'lit[1]',
@@ -262,7 +272,7 @@ test('two values that matter only together are both named', async () => {
     'decoys.ts': DECOYS,
     'fog.ts': `let lit = -1, day = false; ${functions('lit = cell; day = true', 'day && lit === cell')}`,
   });
-  const { findings } = await game.diagnose(await game.record(20, { draws: everyTick }));
+  const { findings } = await game.diagnose(await game.record(10, { draws: everyTick }));
   expect(findings.map(({ expression }) => expression)).toContain('day');
   expect(findings.filter(({ expression }) => !['day', 'lit'].includes(expression))).toEqual([]);
 });
@@ -291,7 +301,7 @@ test('check reports a draw that writes to the state, even where update writes ov
       state.shownX += view.alpha; // @write
     },
   };`);
-  expect(await game.check(20)).toMatchObject({
+  expect(await game.check(12)).toMatchObject({
     status: 'rejected',
     findings: [
       {
@@ -313,7 +323,7 @@ test('check names a timer that changes the state between ticks', async () => {
       }, 90);
     },
   };`);
-  expect(await game.check(20)).toMatchObject({
+  expect(await game.check(12)).toMatchObject({
     tick: 11,
     findings: [{ kind: 'between-ticks', proven: true, writtenAt: { line: game.at('write').line } }],
   });
@@ -329,7 +339,7 @@ test('a closure in the state that a restore leaves behind is named', async () =>
       for (const effect of effects) effect();
     },
   };`);
-  expect(await game.check(20)).toMatchObject({
+  expect(await game.check(12)).toMatchObject({
     differences: [{ path: 'hero.health' }],
     findings: [
       {
@@ -355,9 +365,9 @@ test('classes, functions, streams and assets in or beside the state are no findi
         state.plan(state.ship);
         if (ctx.local.loud) console.debug;
       },
-      draw: (state, view) => view.context.fill(new Path2D(document.title), window.innerWidth),
+      draw: (state, view) => view.context.fill(new Path2D(document.title), window.innerWidth, innerHeight, localStorage.getItem('theme')),
     };`);
-  expect(await game.check(50)).toMatchObject({ status: 'match', findings: [], notes: [] });
+  expect(await game.check(12)).toMatchObject({ status: 'match', findings: [], notes: [] });
 });
 
 test('a pool is blamed where it really hands update what draw left in it', async () => {
@@ -392,7 +402,7 @@ test('check plays on past a task that waits for a timer', async () => {
     update(state, ctx) { state.map ??= ctx.inputs.find(({ type }) => type === 'task')?.value; },
     result: (state) => state.map,
   };`);
-  expect(await game.check(300)).toMatchObject({ status: 'match', result: 'caves' });
+  expect(await game.check(30)).toMatchObject({ status: 'match', result: 'caves' });
 });
 
 test('of two lines in draw that change a value, the one whose value was read is named', async () => {

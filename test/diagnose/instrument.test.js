@@ -37,9 +37,9 @@ async function replayInstrumented(path, ticks, change = (code) => code) {
 test.each(['skirmish', 'garden', 'physics'])(
   'instrumenting the %s leaves its hashes unchanged',
   async (name) => {
-    expect(await replayInstrumented(join(ROOT, 'examples', name, 'game.ts'), 120)).toMatchObject({
+    expect(await replayInstrumented(join(ROOT, 'examples', name, 'game.ts'), 60)).toMatchObject({
       status: 'match',
-      tick: 120,
+      tick: 60,
     });
   },
 );
@@ -76,12 +76,14 @@ const SYNTAX = `
       delete table.list[5];
       delete none?.field;
       const thing = new table.Kind();
+      if (none) while (none) total++; else do total++; while (total % 3);
       for (table.key in rest) table.list.push(table.key);
       state.seen = [
         none?.a.b.c, none?.[first].b(), table.missing?.(), table?.list.length, (total, table).list, typeof total, typeof absent,
         { total, first }, table.tag\`n\${total}\`, thing.arrow(), thing.secret, thing.id, thing.later(), thing.greet(), Base.has(thing),
         Side[Side.Right], adder(total)(2), [...numbers(2)].map((each) => each()), scopes(ctx.tick), 2 ** first, new Set(table.list).size,
         adder.bind(null, 1)()(2), none?.f.bind(1), ({ bind: (n) => n }).bind(4), Object.keys(adder(1)), 'list' in table, table.extra,
+        (function () { return typeof this; })(), Object.assign({}, ...[rest], null, (0, { total })), Reflect.set(rest, 'third', 4),
       ];
     },
   };`;

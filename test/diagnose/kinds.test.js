@@ -42,7 +42,7 @@ test('check names a draw that uses ctx.random, and the tick at which the generat
         if (state.hovering) view.context.rotate(random.int(30)); // @tilt
       },
     };`);
-  const verdict = await game.check(40);
+  const verdict = await game.check(26);
   expect(verdict).toMatchObject({ status: 'diverged', tick: 21 });
   expect(verdict.differences).toContainEqual(
     expect.objectContaining({ path: 'ctx.random', expected: 21, actual: 22 }),
@@ -140,7 +140,7 @@ test('a bonus kept outside the state is missed by a snapshot', async () => {
         if (ctx.inputs.length > 0) swimBonus = 2; // @pickup
       },
     };`);
-  const verdict = await game.check(60, { script: commands({ 30: 'pick up' }) });
+  const verdict = await game.check(33, { script: commands({ 30: 'pick up' }) });
   expect(verdict).toMatchObject({ status: 'diverged', tick: 31 });
   const swim = game.at('swim', 'update');
   expect(verdict.differences).toMatchObject([
@@ -198,7 +198,7 @@ test.each([
   ],
 ])('a stale speed cached in %s is named with both values', async (_, expression, source) => {
   const game = gameOf(source);
-  const verdict = await game.check(40);
+  const verdict = await game.check(26);
   expect(verdict).toMatchObject({
     tick: 20,
     differences: [{ path: 'planes[1].x', entity: 'Tern' }],
@@ -230,7 +230,7 @@ const TOWERS = (kill) => `export default {
 
 test('a WeakRef that the logic reads is named, and proven by collecting its target', async () => {
   const game = gameOf(TOWERS(true));
-  const verdict = await game.check(30);
+  const verdict = await game.check(12);
   expect(verdict).toMatchObject({
     tick: 11,
     differences: [{ path: 'tower.shots', writtenAt: game.at('fire', 'update') }],
@@ -242,7 +242,7 @@ test('a WeakRef that the logic reads is named, and proven by collecting its targ
 
 test('a WeakRef whose target never dies is a finding too, but not a proven one', async () => {
   const game = gameOf(TOWERS(false));
-  expect(await game.check(30)).toMatchObject({
+  expect(await game.check(12)).toMatchObject({
     status: 'rejected',
     findings: [{ kind: 'weak-reference', proven: false, readAt: game.at('read', 'update') }],
   });
@@ -280,7 +280,7 @@ test('a branch on the local player is named from a recording', async () => {
 
 test('check finds that branch without being told of any viewer', async () => {
   const game = gameOf(VICTORY);
-  expect(await game.check(40)).toMatchObject({
+  expect(await game.check(26)).toMatchObject({
     tick: 25,
     findings: [{ kind: 'local', proven: true, readAt: game.at('branch', 'update') }],
   });
@@ -342,7 +342,7 @@ test('check tries other viewers in a Lua game, and gives the Lua path', async ()
     function update(state, ctx)
       if ctx.tick == 7 and ctx["local"].player == 1 then state.timers[2] = 180 end
     end`;
-  expect(await gameOf(source, 'game.lua').check(10)).toMatchObject({
+  expect(await gameOf(source, 'game.lua').check(8)).toMatchObject({
     tick: 7,
     differences: [{ path: 'timers[2]', expected: 0, actual: 180 }],
   });

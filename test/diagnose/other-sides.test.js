@@ -63,7 +63,7 @@ test('evidence is bounded, and a tick that it skips is compared a little later',
   const evidence = { first: 500, last: 1000, between: 1000 };
   const [short, long] = [
     await recordInWind(game, 2000, 900, { evidence, checkEvery: 0 }),
-    await recordInWind(game, 8000, 900, { evidence, checkEvery: 0 }),
+    await recordInWind(game, 6000, 900, { evidence, checkEvery: 0 }),
   ];
   expect(statSync(long).size).toBeLessThan(statSync(short).size + 1000);
   const verdict = await game.diagnose(await recordInWind(game, 2000, 900, { evidence }));

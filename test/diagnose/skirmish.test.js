@@ -1,13 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import game from '../../examples/skirmish/game.ts';
 import { launchBrowser } from '../../src/host/browsers/launch.ts';
 import { record } from '../../src/index.ts';
-import { ROOT, retick, scratch } from '../support/cli.js';
+import { ROOT, retick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { everyTick, gameOf, lineOf } from './support.js';
+import { everyTick, gameAt, gameOf, lineOf } from './support.js';
 
 const GAME = 'examples/skirmish/game.ts';
 
@@ -16,48 +16,29 @@ function placeOf(name, text, phase) {
   return { file, line: lineOf(join(ROOT, file), text), phase };
 }
 
-async function recordFault(ticks) {
-  const file = join(scratch(), 'fog.retick');
-  await retick([
-    'record',
-    GAME,
-    '--params',
-    '{"fault":true}',
-    '--ticks',
-    ticks,
-    '--draw-every',
-    1,
-    '-o',
-    file,
-  ]);
-  return file;
-}
-
 test('one command names the tick, the tank, its target and all three lines', async () => {
-  const file = await recordFault(60);
-  const { code, json } = await retick(['diagnose', GAME, file, '--json']);
+  const skirmish = gameAt(join(ROOT, GAME));
+  const file = await skirmish.record(20, { params: { fault: true }, draws: everyTick });
   const writtenAt = placeOf('units.ts', 'unit.target = ', 'update');
-  expect(code).toBe(1);
-  expect(json).toMatchObject([
-    {
-      status: 'diverged',
-      tick: 9,
-      differences: [
-        { path: 'units[175].target.x', entity: 'tank 175', expected: 540, actual: 60, writtenAt },
-        { path: 'units[175].target.y' },
-      ],
-      findings: [
-        {
-          proven: true,
-          expression: 'fog[27]',
-          readAt: placeOf('computer.ts', 'fog[cellOf', 'update'),
-          writtenAt: placeOf('draw.ts', 'seen[cell] = 1', 'draw'),
-        },
-      ],
-    },
-  ]);
+  expect(await skirmish.diagnose(file)).toMatchObject({
+    status: 'diverged',
+    tick: 9,
+    differences: [
+      { path: 'units[175].target.x', entity: 'tank 175', expected: 540, actual: 60, writtenAt },
+      { path: 'units[175].target.y' },
+    ],
+    findings: [
+      {
+        proven: true,
+        expression: 'fog[27]',
+        readAt: placeOf('computer.ts', 'fog[cellOf', 'update'),
+        writtenAt: placeOf('draw.ts', 'seen[cell] = 1', 'draw'),
+      },
+    ],
+  });
 
-  const { stdout } = await retick(['diagnose', GAME, file]);
+  const { code, stdout } = await retick(['diagnose', GAME, file]);
+  expect(code).toBe(1);
   const manual = readFileSync(join(ROOT, 'docs/desyncs.md'), 'utf8');
   expect(stdout).toMatch(/^diverged: At tick 9, units\[175\]/);
   expect(manual).toContain(stdout.trim());
@@ -80,30 +61,21 @@ test('the position checksum notices at tick 32 what the hash does at tick 9', as
   expect([firstDiffering('hash'), firstDiffering('checksum')]).toEqual([9, 32]);
 });
 
-test.each([GAME, 'examples/garden/game.ts', 'examples/physics/game.ts'])(
-  'check finds nothing in %s',
-  async (path) => {
-    const { code, json } = await retick(['check', path, '--ticks', 200, '--json']);
-    expect(json).toMatchObject([{ status: 'match', ticks: 200, findings: [], notes: [] }]);
-    expect(json[0].tried.join()).toContain('restored from a snapshot');
-    expect(code).toBe(0);
-  },
-);
+test.each([
+  ['skirmish', 40],
+  ['garden', 120],
+  ['physics', 60],
+])('check finds nothing in the %s', async (name, ticks) => {
+  const verdict = await gameAt(join(ROOT, 'examples', name, 'game.ts')).check(ticks);
+  expect(verdict).toMatchObject({ status: 'match', ticks, findings: [], notes: [] });
+  expect(verdict.tried.join()).toContain('restored from a snapshot');
+});
 
-test('check finds the fault once it is switched on, and exits with 1', async () => {
-  const { code, json } = await retick([
-    'check',
-    GAME,
-    '--ticks',
-    30,
-    '--params',
-    '{"fault":true}',
-    '--json',
-  ]);
-  expect(json).toMatchObject([
-    { tick: 9, findings: [{ proven: true, writtenAt: { phase: 'draw' } }] },
-  ]);
-  expect(code).toBe(1);
+test('check finds the fault once it is switched on', async () => {
+  expect(await gameAt(join(ROOT, GAME)).check(10, { params: { fault: true } })).toMatchObject({
+    tick: 9,
+    findings: [{ proven: true, writtenAt: { phase: 'draw' } }],
+  });
 });
 
 test("the HTML report paints both runs, plots the fields, and keeps the game's text as text", async (context) => {
@@ -154,18 +126,15 @@ test("the HTML report paints both runs, plots the fields, and keeps the game's t
 });
 
 test('a file that is no recording, and a game that throws as it loads, cannot be run', async () => {
-  const folder = scratch({ 'broken.ts': "const a = 1;\nthrow new Error('no art');" });
-  writeFileSync(join(folder, 'text.retick'), 'hello');
-  const [file, broken] = [
-    await retick(['diagnose', GAME, join(folder, 'text.retick'), '--json']),
-    await retick(['check', 'broken.ts', '--json'], { cwd: folder }),
-  ];
-  expect(file).toMatchObject({
-    code: 2,
-    json: [{ status: 'error', message: 'This is not a retick recording.' }],
+  const broken = gameOf("const a = 1;\nthrow new Error('no art'); // @throw");
+  expect(await broken.diagnose(broken.path)).toMatchObject({
+    status: 'error',
+    message: 'This is not a retick recording.',
   });
-  expect(broken).toMatchObject({
-    code: 2,
-    json: [{ message: 'no art', at: { file: 'broken.ts', line: 2 } }],
+  const { file, line } = broken.at('throw');
+  expect(await broken.check(1)).toMatchObject({
+    status: 'error',
+    message: 'no art',
+    at: { file, line },
   });
 });

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join } from 'node:path';
 import { bundleGame } from '../../src/host/bundle.ts';
 import { check } from '../../src/host/diagnose/check.ts';
 import { examine } from '../../src/host/diagnose/examine.ts';
 import { loaderFor } from '../../src/host/evaluate.ts';
+import { shownPath } from '../../src/host/places.ts';
 import { targetOf } from '../../src/host/target.ts';
 import { evidenceWitness } from '../../src/run/evidence.ts';
 import { recordWith } from '../../src/run/record.ts';
@@ -19,23 +20,28 @@ const quiet = () => {};
 export function gameOf(source, entry = 'game.ts') {
   const files = typeof source === 'string' ? { [entry]: source } : source;
   const folder = scratch(files);
-  const path = join(folder, entry);
+  const at = (mark, phase) => {
+    for (const [name, text] of Object.entries(files)) {
+      const index = text.split('\n').findIndex((line) => line.split(/\s/).includes(`@${mark}`));
+      if (index >= 0) return { file: shownPath(join(folder, name)), line: index + 1, phase };
+    }
+    throw new Error(`No line is marked @${mark}.`);
+  };
+  return { ...gameAt(join(folder, entry), folder), at };
+}
+
+/** A game on disk. Its recordings go into `folder`. */
+export function gameAt(path, folder = scratch()) {
   const target = targetOf(path, {});
   let recordings = 0;
+  let bundle;
   return {
     folder,
     path,
-    target,
-    loader: async () => loaderFor(await bundleGame(path)),
 
-    at(mark, phase) {
-      for (const [name, text] of Object.entries(files)) {
-        const index = text.split('\n').findIndex((line) => line.split(/\s/).includes(`@${mark}`));
-        const near = relative('.', join(folder, name));
-        const file = near.startsWith('../../') ? resolve(near) : near;
-        if (index >= 0) return { file, line: index + 1, phase };
-      }
-      throw new Error(`No line is marked @${mark}.`);
+    async loader() {
+      bundle ??= await bundleGame(path);
+      return loaderFor(bundle);
     },
 
     /** `draws(tick)` is how often to draw after that tick, and `before(run, tick)` may send input. */
@@ -53,10 +59,8 @@ export function gameOf(source, entry = 'game.ts') {
       return file;
     },
 
-    examine: (file, more) => examine({ target, file, engines: ['node'], say: quiet, ...more }),
-
     async diagnose(file, more) {
-      return (await this.examine(file, more)).diagnosis;
+      return (await examine({ target, file, engines: ['node'], say: quiet, ...more })).diagnosis;
     },
 
     async check(ticks, more) {

@@ -71,8 +71,8 @@ export class Checkpoint {
       // A memory gets a new buffer when it grows, so it stands for all views of the present one.
       const buffer = Reflect.get(binary, 'buffer') ?? binary;
       const owner = memories.find((memory) => memory.buffer === buffer) ?? buffer;
-      if (!this.buffers.has(owner))
-        this.buffers.set(owner, new Uint8Array(elementsOf(owner) as Uint8Array));
+      if (this.buffers.has(owner)) continue;
+      this.buffers.set(owner, new Uint8Array(elementsOf(owner) as Uint8Array));
     }
     this.whole = !all.some(isSuspended);
   }
@@ -113,6 +113,6 @@ export function putItems(list: unknown[], values: readonly unknown[]): void {
   }
 }
 
-function isSuspended(object: object): boolean {
+export function isSuspended(object: object): boolean {
   return typeof object === 'object' && /(Generator|Iterator)$/.test(typeName(object));
 }

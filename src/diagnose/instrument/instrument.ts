@@ -5,6 +5,7 @@ import {
   contains,
   definesCode,
   isFunction,
+  isLoop,
   lastingIn,
   Scopes,
   type StaticScope,
@@ -15,6 +16,7 @@ import type { Access, Instrumented, ScopeLayout, Site } from './sites.ts';
 import {
   accessOf,
   fieldsOf,
+  headOf,
   inferredName,
   isHookable,
   isInConstructor,
@@ -38,9 +40,8 @@ export function instrument(code: string): Instrumented {
   fullAncestor(parse(code, { ecmaVersion: 'latest' }), (node, _state, ancestors) => {
     nodes.push(Object.assign(node, { parent: ancestors.at(-2) }) as Syntax);
   });
-  const module = nodes.findLast(
-    (node) => 'params' in node && nameOf(node.params[0]) === '__retick',
-  );
+  // The innermost: CommonJS modules lie in a function around that of the ES modules.
+  const module = nodes.find((node) => 'params' in node && nameOf(node.params[0]) === '__retick');
   return new Rewriter(code, nodes, module as Syntax).rewrite();
 }
 
@@ -58,7 +59,7 @@ class Rewriter {
   constructor(code: string, nodes: Syntax[], module: Syntax) {
     this.code = code;
     this.output = new MagicString(code);
-    this.nodes = nodes.filter((node) => contains(module, node));
+    this.nodes = nodes;
     this.module = module;
     this.scopes = new Scopes(nodes, module);
   }
@@ -68,6 +69,8 @@ class Rewriter {
     for (const node of this.nodes) {
       if (node.type === 'Identifier') this.hookVariable(node, written);
       else this.hookNode(node);
+      if (isLoop(node))
+        this.wrap(node.body, `if (__retick_tracing && ${TRACER}.turn()); else `, '');
       // A variable's hook goes around the whole assignment, once its parts have theirs.
       const hooked = node.type === 'VariableDeclarator' ? node.init : node;
       for (const hook of written.get(node) ?? []) this.wrap(hooked as AnyNode, `(${hook}, `, ')');
@@ -136,16 +139,23 @@ class Rewriter {
     const site = this.callSites.get(call);
     if (site === undefined || callee.type !== 'MemberExpression') return;
     const method = nameOf(callee.property) ?? '';
-    if (method === 'bind' && !callee.optional)
+    if (method === 'bind' && !callee.optional) {
       this.wrap(callee.object, `(${TRACER}.binding(`, '))');
-    const reflective = READS_ARGUMENTS.test(nameOf(callee.object) ?? '');
-    for (const [index, argument] of call.arguments.entries()) {
-      if (argument.type === 'SpreadElement') return;
-      if (reflective) {
-        const writes = index === 0 && WRITES_FIRST_ARGUMENT.test(method);
-        this.hook(argument, writes ? 'writeAll' : 'readAll');
-      } else if (index === 0 && KEYED_METHODS.test(method)) {
-        this.wrap(argument, '__retick_key((', `), ${site})`);
+    }
+    const given = call.arguments.filter(({ type }) => type !== 'SpreadElement');
+    const [first, ...others] = given;
+    if (first !== call.arguments[0] || !first) return;
+    if (!READS_ARGUMENTS.test(nameOf(callee.object) ?? '')) {
+      if (KEYED_METHODS.test(method)) this.wrap(first, '__retick_key((', `), ${site})`);
+      return;
+    }
+    const writes = WRITES_FIRST_ARGUMENT.test(method);
+    const target = this.hook(first, writes ? 'writeAll' : 'readAll');
+    for (const [index, argument] of others.entries()) {
+      this.hook(argument, 'readAll');
+      const namesKeys = writes && (index === 0 || method === 'assign');
+      if (namesKeys && given.length === call.arguments.length) {
+        this.wrap(argument, `${TRACER}.keys(`, `, ${target})`);
       }
     }
   }
@@ -165,7 +175,7 @@ class Rewriter {
     const parent = scopeName(this.scopes.lastingAround(node));
     const made = `${TRACER}.${make}(${layout}, ${accessor(names)}, ${parent})`;
     const declaration = `const ${scopeName(scope)} = ${made};`;
-    if (body.type === 'BlockStatement') this.output.prependLeft(body.start + 1, declaration);
+    if (body.type === 'BlockStatement') this.output.prependLeft(headOf(body), declaration);
     else if (!isFunction(node)) this.wrap(body, `{${declaration}`, '}');
     else {
       const afterArrow = this.code.lastIndexOf('=>', body.start) + 2;
@@ -183,7 +193,7 @@ class Rewriter {
       this.output.appendLeft(node.body.start + 1, `static {${before}this${after}}`);
     } else if (node.type === 'FunctionDeclaration') {
       if (node.parent.type !== 'BlockStatement') return;
-      this.output.appendLeft(node.parent.start + 1, `${before}${node.id?.name}${after};`);
+      this.output.appendLeft(headOf(node.parent), `${before}${node.id?.name}${after};`);
     } else {
       // A function takes its name from where it stands, which wrapping would hide.
       const name = isFunction(node) && inferredName(node);
@@ -205,8 +215,10 @@ class Rewriter {
     this.output.appendLeft(body.start + 1, `static {${TRACER}.privates(this, ${exposed})}`);
   }
 
-  private hook(value: AnyNode, access: Access, more?: Partial<Site>): void {
-    this.wrap(value, '(__retick_object((', `), ${this.site(access, value.start, more)}))`);
+  private hook(value: AnyNode, access: Access, more?: Partial<Site>): number {
+    const site = this.site(access, value.start, more);
+    this.wrap(value, '(__retick_object((', `), ${site}))`);
+    return site;
   }
 
   private site(access: Access, offset: number, more?: Partial<Site>): number {

@@ -24,13 +24,16 @@ export type StaticScope = {
 export type Reference = { binding: Binding; writer?: Syntax };
 
 const PATTERNS = new Set(['ObjectPattern', 'ArrayPattern', 'RestElement']);
-const LOOPS = new Set(['ForStatement', 'ForInStatement', 'ForOfStatement']);
 // A callback of one of these ends with the call, so what it captures does not last.
 const CALLS_BACK_AT_ONCE =
   /^(map|flatMap|filter|forEach|some|every|reduce(Right)?|find(Last)?(Index)?|sort|toSorted|from)$/;
 
 export function isFunction(node: AnyNode): boolean {
   return /^(Arrow)?Function/.test(node.type);
+}
+
+export function isLoop(node: AnyNode): node is AnyNode & { body: AnyNode } {
+  return /^(For(In|Of)?|(Do)?While)Statement$/.test(node.type);
 }
 
 export function definesCode(node: AnyNode): boolean {
@@ -71,10 +74,10 @@ export class Scopes {
   readonly closures = new Set<AnyNode>();
   private readonly module: Syntax;
 
-  /** `module` is the function whose body holds all of the game's modules. */
+  /** `module` is the function whose body holds the game's ES modules. */
   constructor(nodes: readonly Syntax[], module: Syntax) {
     this.module = module;
-    const names = nodes.filter((node) => node.type === 'Identifier' && contains(module, node));
+    const names = nodes.filter((node) => node.type === 'Identifier');
     for (const name of names) this.declare(name as Identifier & Syntax);
     for (const name of names) this.resolve(name as Identifier & Syntax);
   }
@@ -140,7 +143,7 @@ export class Scopes {
   private scopeAt(node: Syntax): StaticScope {
     let scope = this.byNode.get(node);
     if (!scope) {
-      const hasBody = isFunction(node) || LOOPS.has(node.type) || node.type === 'CatchClause';
+      const hasBody = isFunction(node) || node.type === 'CatchClause' || isLoop(node);
       const block = node.type === 'BlockStatement' ? node : undefined;
       scope = { node, body: hasBody ? Reflect.get(node, 'body') : block, bindings: new Map() };
       this.byNode.set(node, scope);
@@ -157,7 +160,7 @@ function enclosingScope(declaration: Syntax, hoisted: boolean): Syntax {
   for (let at = declaration.parent; ; at = at.parent) {
     if (isFunction(at) || at.type === 'StaticBlock') return at;
     if (hoisted) continue;
-    if (LOOPS.has(at.type) || at.type === 'SwitchStatement') return at;
+    if (isLoop(at) || at.type === 'SwitchStatement') return at;
     if (at.type === 'BlockStatement' && !isFunction(at.parent)) return at;
   }
 }

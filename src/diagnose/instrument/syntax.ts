@@ -1,4 +1,4 @@
-import type { AnyNode, ObjectExpression } from 'acorn';
+import type { AnyNode, BlockStatement, ObjectExpression } from 'acorn';
 import { definesCode, isFunction, type Syntax } from './scopes.ts';
 import type { Access } from './sites.ts';
 
@@ -22,6 +22,11 @@ export function isInConstructor(node: Syntax): boolean {
   let at = node;
   while (!isFunction(at)) at = at.parent;
   return at.parent.type === 'MethodDefinition' && at.parent.kind === 'constructor';
+}
+
+/** Where a statement can be put first in a block. Before "use strict", it would undo that. */
+export function headOf({ body, start }: BlockStatement): number {
+  return body.findLast((statement) => 'directive' in statement)?.end ?? start + 1;
 }
 
 export function nameOf(node: AnyNode | undefined): string | undefined {

@@ -16,7 +16,11 @@ export interface Screen {
   readonly globals: Record<string, unknown>;
 }
 
-const BROWSER_CLASSES = ['Path2D', 'OffscreenCanvas', 'Image', 'ImageData', 'DOMMatrix'];
+const BROWSER_FUNCTIONS =
+  `Audio AudioContext DOMMatrix HTMLCanvasElement HTMLImageElement Image ImageData
+  OffscreenCanvas Path2D getComputedStyle matchMedia requestAnimationFrame`.split(/\s+/);
+const BROWSER_OBJECTS = ['document', 'localStorage', 'location', 'navigator', 'window'];
+const BROWSER_NUMBERS = { devicePixelRatio: 1, innerWidth: 1280, innerHeight: 720 };
 
 const BUSY_METHODS =
   `arc beginPath clearRect closePath drawImage ellipse fill fillRect fillText lineTo moveTo
@@ -31,8 +35,11 @@ export function blankScreen(game: Game): Screen {
   function make(): unknown {
     return standInCanvas(game);
   }
-  const classes = Object.fromEntries(BROWSER_CLASSES.map((name) => [name, make]));
-  return { canvas, globals: { ...classes, document: make(), window: make(), devicePixelRatio: 1 } };
+  const globals = Object.fromEntries([
+    ...BROWSER_FUNCTIONS.map((name) => [name, make]),
+    ...BROWSER_OBJECTS.map((name) => [name, make()]),
+  ]);
+  return { canvas, globals: { ...globals, ...BROWSER_NUMBERS } };
 }
 
 /** The stand-in is a Proxy, through which a busy `draw` takes many times as long as `update`. */
@@ -45,7 +52,7 @@ function quickened(standIn: object): object {
 
 /** The browser's globals that the code mentions and this process lacks. */
 export function missingGlobals(code: string): string[] {
-  const names = [...BROWSER_CLASSES, 'document', 'window', 'devicePixelRatio'];
+  const names = [...BROWSER_FUNCTIONS, ...BROWSER_OBJECTS, ...Object.keys(BROWSER_NUMBERS)];
   return names.filter((name) => !(name in globalThis) && new RegExp(`\\b${name}\\b`).test(code));
 }
 

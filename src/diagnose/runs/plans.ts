@@ -15,6 +15,7 @@ const MAX_REPEATS = 8;
 const RESTORED_CHARACTERS = 3_000_000;
 const RESTORES = { least: 6, most: 400 };
 const GUESSES = { least: 3, most: 24 };
+const COMPARISON = /\b(\w+) [!=]==? ("[\w -]*"|[1-9]\d*\b)/g;
 const USES_PROMISES = /\.then\(|\bawait\b|queueMicrotask/;
 
 /** What the recorder did, as far as the file tells. The quickest to run comes first. */
@@ -86,7 +87,7 @@ export function watchLocal(local: unknown, keys: Set<string>): object | undefine
   });
 }
 
-/** Other viewers to try: each key that the game reads, with values that such keys often have. */
+/** Other viewers to try: each key that the game reads, with values that it names or that are usual. */
 export function guessLocals(keys: ReadonlySet<string>, baseline: Baseline): unknown[] {
   const { local, params } = baseline.side.recording.header;
   const words = new Set(isPlainObject(params) ? Object.values(params).flat() : []);
@@ -97,9 +98,21 @@ export function guessLocals(keys: ReadonlySet<string>, baseline: Baseline): unkn
     else words.add(value);
   }
   const names = [...words].filter((word) => typeof word === 'string' && word.length < 40);
-  const values = [0, 1, ...names.slice(0, 8), true, 2];
+  const { code } = baseline.side.subject.build;
+  const usual = [0, 1, ...names.slice(0, 8), true, 2];
   const base = isPlainObject(local) ? local : {};
-  const guesses = values.flatMap((value) => [...keys].map((key) => ({ ...base, [key]: value })));
+  const guesses = [
+    ...[...keys].flatMap((key) => comparedWith(key, code).map((value) => [key, value] as const)),
+    ...usual.flatMap((value) => [...keys].map((key) => [key, value] as const)),
+  ].map(([key, value]) => ({ ...base, [key]: value }));
   const affordable = Math.floor((2 * SPARE_TICKS) / (baseline.lastTick + 1));
   return guesses.slice(0, Math.min(GUESSES.most, Math.max(GUESSES.least, affordable)));
+}
+
+/** The first few strings and numbers that the code compares a field or variable of this name with. */
+function comparedWith(name: string, code: string): unknown[] {
+  const literals = [...code.matchAll(COMPARISON)].flatMap(([, left, literal]) =>
+    left === name ? literal : [],
+  );
+  return [...new Set(literals)].slice(0, 3).map((literal) => JSON.parse(literal));
 }

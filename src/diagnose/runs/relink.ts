@@ -1,22 +1,30 @@
 import type { Game } from '../../run/game.ts';
+import { BY_REFERENCE } from '../../state/kinds.ts';
 import type { Relink } from '../../state/restore.ts';
 import { reachable } from '../heap/checkpoint.ts';
 import type { Scope } from '../heap/hidden.ts';
 
-/** An instance's functions, prototypes and `types`, by names that hold for any other instance. */
+/** What a snapshot keeps by reference, such as functions, by names that hold for any instance. */
 export type CodeNames = Map<unknown, string>;
 
 /** For an instance that has just run `setup`. */
 export function nameCode(roots: Scope, { types = {} }: Game): CodeNames {
   const names: CodeNames = new Map(Object.entries(types).map(([name, type]) => [type, name]));
-  const sameSource = new Map<string, number>();
-  for (const each of reachable(roots)) {
+  const counts = new Map<string, number>();
+  const name = (kept: unknown, text: string): void => {
+    if (names.has(kept)) return;
+    counts.set(text, (counts.get(text) ?? 0) + 1);
+    names.set(kept, `${counts.get(text)} ${text}`);
+  };
+  const onContents = ({ values }: { values: unknown[] }): void => {
+    for (const value of values) if (typeof value === 'symbol') name(value, String(value));
+  };
+  for (const each of reachable(roots, { onContents })) {
+    if (BY_REFERENCE in each) name(each, 'ctx');
     if (typeof each !== 'function') continue;
     const source = Function.prototype.toString.call(each);
-    const nth = (sameSource.get(source) ?? 0) + 1;
-    sameSource.set(source, nth);
-    names.set(each, `function ${nth} ${source}`);
-    if (Object.hasOwn(each, 'prototype')) names.set(each.prototype, `prototype ${nth} ${source}`);
+    name(each, `function ${source}`);
+    if (Object.hasOwn(each, 'prototype')) name(each.prototype, `prototype ${source}`);
   }
   return names;
 }

@@ -40,7 +40,8 @@ export async function firstRead(
       const places = [...sites]
         .map(({ offset }) => run.placeIn(step, offset) as Place)
         .filter((place, index, all) => all.findIndex((each) => samePlace(each, place)) === index);
-      return { item, places, callers: await run.callersOf(step, touch.index), order: touch.index };
+      const [callers] = await run.callersOf(step, touch.index);
+      return { item, places, callers, order: touch.index };
     }
   }
   return { item: group[0], places: [], callers: [], order: Number.MAX_SAFE_INTEGER };

@@ -19,8 +19,8 @@ export type Writer = {
 // A value also seems to change when what holds it moves, so several changes may need a look.
 const MAX_CHANGES = 6;
 
-export function printAt(trial: Trial, route: Route): number {
-  return fingerprint(follow(trial.roots, route).value);
+export function printAt(trial: Trial, route: Route, depth?: number): number {
+  return fingerprint(follow(trial.roots, route).value, depth);
 }
 
 /** The slots on the way to a value, and then the value itself if it is an object. */
@@ -29,19 +29,25 @@ export function targetsOf(trial: Trial, route: Route): Target[] {
   return isOwned(value) ? [...slots, { holder: value, key: ANY_KEY }] : slots;
 }
 
+/** The stretches between a run's marks that lead up to `position`, latest first. */
+function stretchesTo({ marks }: Timeline, position: number): [first: number, last: number][] {
+  const earlier = marks.filter((mark) => mark < position);
+  return earlier.map((mark, index) => [mark, earlier[index - 1] ?? position]);
+}
+
 /** The value's fingerprint at each position from `first` to `last`. */
 async function history(
   run: Timeline,
-  route: Route,
+  print: (trial: Trial) => number,
   first: number,
   last: number,
 ): Promise<number[]> {
   const trial = await run.goTo(first);
-  const prints = [printAt(trial, route)];
+  const prints = [print(trial)];
   while (trial.position < last) {
     const waiting = trial.step();
     if (waiting) await waiting;
-    prints.push(printAt(trial, route));
+    prints.push(print(trial));
   }
   return prints;
 }
@@ -55,19 +61,15 @@ export async function partingOf(
   route: Route,
   position: number,
 ): Promise<{ step: number; changed: Timeline[] } | undefined> {
-  let last = position;
-  for (const mark of runs[0].marks.filter((each) => each < position)) {
-    const starts = [];
-    for (const run of runs) starts.push(printAt(await run.goTo(mark), route));
-    if (starts[0] === starts[1]) {
-      const prints: number[][] = [];
-      for (const run of runs) prints.push(await history(run, route, mark, last));
-      const index = prints[0].findLastIndex((print, at) => print === prints[1][at]);
-      if (mark + index === last) return undefined;
-      const changed = runs.filter((_, side) => prints[side][index] !== prints[side][index + 1]);
-      return { step: mark + index, changed };
-    }
-    last = mark;
+  const print = (trial: Trial): number => printAt(trial, route);
+  for (const [first, last] of stretchesTo(runs[0], position)) {
+    if (print(await runs[0].goTo(first)) !== print(await runs[1].goTo(first))) continue;
+    const prints: number[][] = [];
+    for (const run of runs) prints.push(await history(run, print, first, last));
+    const index = prints[0].findLastIndex((each, at) => each === prints[1][at]);
+    if (first + index === last) return undefined;
+    const changed = runs.filter((_, side) => prints[side][index] !== prints[side][index + 1]);
+    return { step: first + index, changed };
   }
   return undefined;
 }
@@ -82,23 +84,26 @@ export async function lastChange(
   position: number,
   afterFrame?: number,
 ): Promise<Writer | undefined> {
-  let last = position;
-  let looks = 0;
   const counts = (step: number): boolean =>
     afterFrame === undefined || (step > afterFrame && !isTickStep(step));
-  const final = printAt(await run.goTo(position), route);
-  for (const mark of run.marks.filter((each) => each < position)) {
-    if (last <= (afterFrame ?? -1)) break;
-    const isSettled = looks === 0 && printAt(await run.goTo(mark), route) === final;
-    const prints = isSettled ? [] : await history(run, route, mark, last);
-    for (let index = prints.length - 2; index >= 0; index--) {
-      if (prints[index] === prints[index + 1] || !counts(mark + index)) continue;
-      const writer = await writerIn(run, route, mark + index);
-      if (writer || ++looks === MAX_CHANGES) return writer;
+  const search = async (depth?: number): Promise<Writer | undefined> => {
+    const print = (trial: Trial): number => printAt(trial, route, depth);
+    const final = print(await run.goTo(position));
+    let looks = 0;
+    for (const [first, last] of stretchesTo(run, position)) {
+      if (last <= (afterFrame ?? -1)) break;
+      if (looks === 0 && print(await run.goTo(first)) === final) continue;
+      const prints = await history(run, print, first, last);
+      for (let index = prints.length - 2; index >= 0; index--) {
+        if (prints[index] === prints[index + 1] || !counts(first + index)) continue;
+        const writer = await writerIn(run, route, first + index);
+        if (writer || ++looks === MAX_CHANGES) return writer;
+      }
     }
-    last = mark;
-  }
-  return undefined;
+    return undefined;
+  };
+  // Members that change in every tick hide the line that put them into their list.
+  return (await search()) ?? search(1);
 }
 
 /** The line that wrote the value in this step. */
@@ -125,7 +130,8 @@ export async function writerIn(
   const isNumber = typeof follow(trial.roots, route).value === 'number';
   const isField = site.key !== undefined && key === route.at(-1)?.key;
   const advances = isNumber && isField && readsOf(log, { holder: object, key }).length > 0;
-  return { step, place, callers: await run.callersOf(step, index), advances };
+  const [callers] = await run.callersOf(step, index);
+  return { step, place, callers, advances };
 }
 
 /** Where the last variable on the way is declared. */

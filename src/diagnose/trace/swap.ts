@@ -3,6 +3,7 @@ import { follow, patternOf, spell } from '../heap/route.ts';
 import { Surroundings } from '../runs/surroundings.ts';
 import type { Trial } from '../runs/trial.ts';
 import type { Timeline } from './timeline.ts';
+import type { Tracer } from './tracer.ts';
 
 /** What must come out the same in both runs for the step to count as healed. */
 export type Goal = (trial: Trial) => unknown;
@@ -14,6 +15,8 @@ const MAX_TESTS_FROM_START = 60;
 const CONFIRMATIONS = 4;
 const MAX_ALONE = 20;
 const MAX_PAIRED = 10;
+// Half of a swapped list may be a cycle, so loops get only so many more turns than in a real run.
+const SPARE_TURNS = { times: 10, plus: 100_000 };
 
 /**
  * Copies what differs before `step` from the right run into the wrong one, and returns as few
@@ -30,8 +33,9 @@ export async function swapTest(
   if (groups.length === 0) return [];
   const heals = (some: Item[][]): Promise<boolean> => swapper.heals(some.flat());
   let needed = await healingAlone(groups, heals);
-  if (!needed && (await heals(groups)))
+  if (!needed && (await heals(groups))) {
     needed = await withoutPairs(await shrink(groups, heals), heals);
+  }
   if (!needed) return [];
   const items = new Set(await shrink(needed.flat(), (some) => swapper.heals(some)));
   if (!(await swapper.confirms([...items]))) return [];
@@ -50,6 +54,8 @@ class Swapper {
   private present = new Map<string, Item>();
   private readonly names = new Map<Item, string>();
   private tests = 0;
+  /** How many turns loops take in the step, in the run where they take more. */
+  private turns = 0;
 
   constructor(right: Timeline, wrong: Timeline, step: number, goal: Goal) {
     this.right = right;
@@ -102,8 +108,10 @@ class Swapper {
     wrong.spoil();
     Surroundings.leave();
     for (const item of items) this.present.get(this.names.get(item) as string)?.copy();
-    await trial.runTo(step + 1);
-    return this.goal(trial) === this.wanted;
+    const stop = (trial.tracer as Tracer).limitTurns(
+      SPARE_TURNS.times * this.turns + SPARE_TURNS.plus,
+    );
+    return trial.runTo(step + 1, () => this.goal(trial) === this.wanted).finally(stop);
   }
 
   /** Runs the step twice, which shows whether going back by checkpoint works for this game. */
@@ -111,7 +119,10 @@ class Swapper {
     const run = async (): Promise<unknown> => {
       const trial = await timeline.goTo(this.step);
       timeline.save();
-      return trial.runTo(this.step + 1, this.goal);
+      const stop = (trial.tracer as Tracer).limitTurns(Number.POSITIVE_INFINITY);
+      const result = await trial.runTo(this.step + 1, this.goal);
+      this.turns = Math.max(this.turns, stop());
+      return result;
     };
     const result = await run();
     if (!timeline.rewinds || result === (await run())) return result;

@@ -1,6 +1,13 @@
 import type { Place } from '../../run/game.ts';
 import { Checkpoint } from '../heap/checkpoint.ts';
-import { isTickStep, type Side, Trial, type TrialOptions } from '../runs/trial.ts';
+import {
+  isTickStep,
+  phaseOfTick,
+  type Side,
+  Trial,
+  type TrialOptions,
+  tickOfStep,
+} from '../runs/trial.ts';
 import type { Log, Tracer } from './tracer.ts';
 
 // Each mark lies this many times as far back as the one after it.
@@ -80,8 +87,8 @@ export class Timeline {
   }
 
   /** Takes the next step, and logs it. */
-  async logStep(withStack?: number): Promise<Log> {
-    const stop = (this.trial.tracer as Tracer).start(withStack);
+  async logStep(withStacks?: readonly number[]): Promise<Log> {
+    const stop = (this.trial.tracer as Tracer).start(withStacks);
     try {
       const waiting = this.trial.step();
       if (waiting) await waiting;
@@ -92,16 +99,12 @@ export class Timeline {
     return stop();
   }
 
-  /** The calls that led to one touch of a step, innermost first. */
-  async callersOf(step: number, index: number): Promise<Place[]> {
+  /** For each of these touches of a step, the calls that led to it, innermost first. */
+  async callersOf(step: number, ...indexes: number[]): Promise<Place[][]> {
     await this.goTo(step);
-    const { touches } = await this.logStep(index);
-    for (const some of touches.values()) {
-      const stack = some.find((touch) => touch.index === index)?.stack;
-      // The stack begins in the hook, which has no place of its own, and then comes the touch.
-      if (stack) return this.side.subject.framesIn(stack).slice(1);
-    }
-    return [];
+    const { stacks } = await this.logStep(indexes);
+    // A stack begins in the hook, which has no place of its own, and then comes the touch.
+    return indexes.map((index) => this.side.subject.framesIn(stacks.get(index)).slice(1));
   }
 
   /** A place in the bundle, with the phase that this step runs. */
@@ -111,7 +114,7 @@ export class Timeline {
 
   inPhase(step: number, place: Place | undefined): Place | undefined {
     if (!place) return undefined;
-    if (isTickStep(step)) return { ...place, phase: step === 1 ? 'setup' : 'update' };
+    if (isTickStep(step)) return { ...place, phase: phaseOfTick(tickOfStep(step)) };
     return this.side.condition.draws ? { ...place, phase: 'draw' } : place;
   }
 }

@@ -8,11 +8,12 @@ export const ANY_KEY = Symbol('any key');
 
 export type Target = Pick<Slot, 'holder' | 'key'>;
 
-export type Write = { touch: Touch; offset: number };
+/** `isOwn`: the step wrote or made the value's own holder, and not just something that holds that. */
+export type Write = { touch: Touch; offset: number; isOwn: boolean };
 
 const KEYED = /^(get|has|set|add|delete)$/;
 const ONLY_WRITES = /^(push|unshift|fill|clear|add|set\w*)$/;
-const READS_AND_WRITES = /^(pop|shift|splice|sort|reverse|copyWithin|delete)$/;
+const READS_AND_WRITES = /^(pop|shift|splice|sort|reverse|copyWithin|delete|exec|test)$/;
 
 export function readsOf(log: Log, target: Target): Touch[] {
   return concerning(log, target).filter((touch) => {
@@ -40,37 +41,61 @@ export function lastWriter(log: Log, targets: readonly Target[]): Write | undefi
   let made: Write | undefined;
   for (const target of targets.toReversed()) {
     const { holder, key } = target;
-    const touch = writesOf(log, target).at(-1) ?? writeToSameBytes(log, holder);
+    const isOwn = made?.isOwn ?? target === targets.at(-1);
+    const touch = lastWrite(log, target);
     const creation = log.touches.get(holder)?.find(({ site }) => site.access === 'create');
     if (touch && !(touch.site.initializes && creation)) {
       if (made && (creation || isBuiltIn(holder))) return made;
-      return { touch, offset: touch.site.offset };
+      return { touch, offset: touch.site.offset, isOwn };
     }
     const maker = touch ?? creation;
     if (!maker && made) return made;
     if (maker) {
-      made ??= { touch: maker, offset: maker.site.fields?.get(String(key)) ?? maker.site.offset };
+      const offset = maker.site.fields?.get(String(key)) ?? maker.site.offset;
+      made ??= { touch: maker, offset, isOwn };
     }
   }
   return made;
 }
 
-const viewWrites = new WeakMap<Log, Map<object, Touch>>();
+/** For a typed array, also one through another view, such as `fog.subarray(8, 16).fill(1)`. */
+function lastWrite(log: Log, target: Target): Touch | undefined {
+  const { holder, key } = target;
+  if (!ArrayBuffer.isView(holder)) return writesOf(log, target).at(-1);
+  const [start, end] = bytesAt(holder, key);
+  return viewWritesIn(log)
+    .get(holder.buffer)
+    ?.findLast((write) => write.start < end && start < write.end)?.touch;
+}
 
-/** A write through another view of the holder's buffer, such as `fog.subarray(8, 16).fill(1)`. */
-function writeToSameBytes(log: Log, holder: object): Touch | undefined {
-  if (!ArrayBuffer.isView(holder)) return undefined;
-  let byBuffer = viewWrites.get(log);
-  if (!byBuffer) {
-    byBuffer = new Map();
-    viewWrites.set(log, byBuffer);
-    for (const view of log.touches.keys()) {
-      const last = ArrayBuffer.isView(view) && writesOf(log, { holder: view, key: ANY_KEY }).at(-1);
-      if (last) byBuffer.set(view.buffer, last);
-    }
+type ViewWrite = { touch: Touch; start: number; end: number };
+const viewWrites = new WeakMap<Log, Map<object, ViewWrite[]>>();
+
+/** By buffer, and in order. */
+function viewWritesIn(log: Log): Map<object, ViewWrite[]> {
+  const known = viewWrites.get(log);
+  if (known) return known;
+  const byBuffer = new Map<object, ViewWrite[]>();
+  const touches = [...log.touches.keys()]
+    .filter(ArrayBuffer.isView)
+    .flatMap((view) => writesOf(log, { holder: view, key: ANY_KEY }))
+    .sort((first, second) => first.index - second.index);
+  for (const touch of touches) {
+    const view = touch.object as ArrayBufferView;
+    const [start, end] = bytesAt(view, touch.key);
+    const write = { touch, start, end };
+    if (!byBuffer.get(view.buffer)?.push(write)) byBuffer.set(view.buffer, [write]);
   }
-  const touch = byBuffer.get(holder.buffer);
-  return touch?.object === holder ? undefined : touch;
+  viewWrites.set(log, byBuffer);
+  return byBuffer;
+}
+
+/** One element's bytes in the buffer, or the whole view's if the key is no index. */
+function bytesAt(view: ArrayBufferView, key: unknown): [start: number, end: number] {
+  const { byteOffset, byteLength, BYTES_PER_ELEMENT: size = 1 } = view as Uint8Array;
+  if (!/^\d+$/.test(String(key))) return [byteOffset, byteOffset + byteLength];
+  const start = byteOffset + Number(key) * size;
+  return [start, start + size];
 }
 
 function concerning(log: Log, { holder, key }: Target): Touch[] {
@@ -79,6 +104,7 @@ function concerning(log: Log, { holder, key }: Target): Touch[] {
   const isCollection = touches.length > 0 && isBuiltIn(holder);
   return touches.filter((touch) => {
     const { access } = touch.site;
+    if (touch.keys) return touch.keys.some((each) => sameProperty(each, key));
     if (access === 'readAll' || access === 'writeAll') return true;
     if (!isCollection) return sameProperty(touch.key, key);
     if (access === 'call' && KEYED.test(touch.key as string) && !isBinary(holder)) {
@@ -100,5 +126,6 @@ function isBuiltInCall({ site, object }: Touch): boolean {
 
 /** Whether its methods work on contents that no instrumented code touches. */
 function isBuiltIn(holder: object): boolean {
+  if (holder instanceof RegExp) return true;
   return kindsOf(holder).some((kind) => /^(items|entries|members|time|weak)$/.test(kind));
 }

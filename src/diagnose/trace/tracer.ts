@@ -9,14 +9,19 @@ export type Touch = {
   object: object;
   key: unknown;
   argument: unknown;
-  stack: string | undefined;
+  /** For `writeAll`: the keys that it names, as far as they could be seen. */
+  keys?: unknown[];
 };
 
 /** One number taken from a generator. */
 export type Roll = { generator: Mt19937; stack: string | undefined };
 
-/** All that one step did. */
-export type Log = { touches: Map<object, Touch[]>; rolls: Roll[] };
+/** All that one step did. `stacks` is by a touch's index. */
+export type Log = {
+  touches: Map<object, Touch[]>;
+  rolls: Roll[];
+  stacks: Map<number, string | undefined>;
+};
 
 const MAX_TOUCHES = 1_500_000;
 const MAX_ROLLS = 5000;
@@ -31,7 +36,9 @@ export class Tracer {
   private readonly awaitingKey: (Touch | undefined)[];
   private log: Log | undefined;
   private count = 0;
-  private withStack = -1;
+  private withStacks: ReadonlySet<number> = new Set();
+  private turns = 0;
+  private maxTurns = Number.POSITIVE_INFINITY;
   private setTracing: (on: boolean) => void = () => {};
 
   /** `owner.globals` stands for `globalThis` in the log. */
@@ -41,9 +48,9 @@ export class Tracer {
     this.awaitingKey = program.sites.map(() => undefined);
   }
 
-  /** Logs until the returned function is called. Only the touch with index `withStack` gets one. */
-  start(withStack = -1): () => Log {
-    const log: Log = { touches: new Map(), rolls: [] };
+  /** Logs until the returned function is called. Only touches with these indexes get a stack. */
+  start(withStacks: readonly number[] = []): () => Log {
+    const log: Log = { touches: new Map(), rolls: [], stacks: new Map() };
     const { next32 } = Mt19937.prototype;
     Mt19937.prototype.next32 = function (this: Mt19937): number {
       if (log.rolls.length < MAX_ROLLS) log.rolls.push({ generator: this, stack: stackHere() });
@@ -51,7 +58,7 @@ export class Tracer {
     };
     this.log = log;
     this.count = 0;
-    this.withStack = withStack;
+    this.withStacks = new Set(withStacks);
     this.setTracing(true);
     return () => {
       this.setTracing(false);
@@ -59,6 +66,22 @@ export class Tracer {
       Mt19937.prototype.next32 = next32;
       return log;
     };
+  }
+
+  /** Makes loops throw after so many turns in all. The returned function ends that, and counts them. */
+  limitTurns(maxTurns: number): () => number {
+    this.turns = 0;
+    this.maxTurns = maxTurns;
+    this.setTracing(true);
+    return () => {
+      this.setTracing(false);
+      this.maxTurns = Number.POSITIVE_INFINITY;
+      return this.turns;
+    };
+  }
+
+  turn(): void {
+    if (++this.turns > this.maxTurns) throw new Error('This loop does not end.');
   }
 
   connect(setTracing: (on: boolean) => void): void {
@@ -72,8 +95,8 @@ export class Tracer {
     const object = (value as unknown) === globalThis ? this.owner.globals : (value as object);
     const site = this.program.sites[siteIndex];
     const index = this.count++;
-    const stack = index === this.withStack ? stackHere() : undefined;
-    const touch: Touch = { index, site, object, key: site.key, argument: undefined, stack };
+    if (this.withStacks.has(index)) log.stacks.set(index, stackHere());
+    const touch: Touch = { index, site, object, key: site.key, argument: undefined };
     if (!log.touches.get(object)?.push(touch)) log.touches.set(object, [touch]);
     this.awaitingKey[siteIndex] = touch;
     return value;
@@ -83,6 +106,15 @@ export class Tracer {
     const touch = this.awaitingKey[siteIndex];
     if (touch) touch[touch.site.access === 'call' ? 'argument' : 'key'] = key;
     return key;
+  }
+
+  /** `given` is a key that a `writeAll` sets, or an object with such keys. */
+  keys<Given>(given: Given, siteIndex: number): Given {
+    const touch = this.log && this.awaitingKey[siteIndex];
+    if (!touch) return given;
+    const keys = Object(given) === given ? Reflect.ownKeys(given as object) : [given];
+    touch.keys = (touch.keys ?? []).concat(keys);
+    return given;
   }
 
   scope(layout: number, access: Accessor, parent?: Scope): Scope {

@@ -44,5 +44,6 @@ export const REMEDIES: Record<string, string | undefined> = {
     'Let ctx.local decide only what is seen and heard. Shared facts belong in params or inputs.',
   'weak-reference': 'Keep an id or an ordinary reference, and drop it in update.',
   'between-ticks': 'Count ticks in the state, or use ctx.task().',
+  result: 'Keep what result() reports in the state.',
   unrepeatable: 'Wrap what it reads from outside in ctx.sync(), so that it is recorded.',
 };

@@ -3,9 +3,8 @@ import type { Place } from '../../run/game.ts';
 import { MAIN_STREAM } from '../../sources/random.ts';
 import type { TrailStep } from '../../state/diff.ts';
 import { type Pictured, pictureOf } from '../../state/picture.ts';
-import { isOutside } from '../heap/hidden.ts';
-import { stepOfTick, type Trial } from '../runs/trial.ts';
-import { inDependency } from '../subject.ts';
+import { isTickStep, stepOfTick, type Trial } from '../runs/trial.ts';
+import { inDependency, ownFrame } from '../subject.ts';
 import type { Timeline } from './timeline.ts';
 import { ANY_KEY, lastWriter, type Target, writesOf } from './touches.ts';
 import type { Log } from './tracer.ts';
@@ -33,7 +32,9 @@ export type Watched = {
 
 export async function watchTick(run: Timeline, tick: number): Promise<Watched> {
   const step = stepOfTick(tick);
-  const trial = await run.goTo(step - 1);
+  // Any wait after the tick before would let the promises that it settled run unlogged.
+  const trial = await run.goTo(Math.max(0, step - 2));
+  if (tick > 0) trial.step();
   const before = await run.logStep();
   const logs = [
     { step, log: await run.logStep() },
@@ -55,17 +56,20 @@ export async function watchTick(run: Timeline, tick: number): Promise<Watched> {
   return { run, still, outcome: trial.outcome, logs, rolls };
 }
 
-/** The tick's first use of `process` or of one of Node's modules. */
-export function outsideRead({ run, logs: [{ step, log }] }: Watched): Place | undefined {
+/** The tick's first use of an object of this sort. */
+export function firstUse(
+  { run, logs: [{ step, log }] }: Watched,
+  isOfSort: (object: object) => boolean,
+): Place | undefined {
   const touches = [...log.touches.values()].flat().sort((a, b) => a.index - b.index);
-  const first = touches.findIndex(({ object }) => isOutside(object));
+  const first = touches.findIndex(({ object }) => isOfSort(object));
   // A bundler's getters stand between the game and a module, and have no place of their own.
   const own = touches.slice(0, first + 1).findLast(({ site }) => run.placeIn(step, site.offset));
   return own && run.placeIn(step, own.site.offset);
 }
 
-/** `order` is small for what was written early. */
-export type Written = { place: Place; order: number };
+/** One touch of one run's step. `order` is small for what was written early. */
+export type Written = { place: Place; order: number; run: Timeline; step: number; index: number };
 
 export function writerOfField(
   trail: readonly TrailStep[],
@@ -73,21 +77,41 @@ export function writerOfField(
   actual: Watched | undefined,
 ): Written | undefined {
   const [first, second] = [expected, actual].map((watched, side) => {
+    if (!watched) return {};
+    const { run, logs } = watched;
     const targets = trail.flatMap((step) => targetOf(step, side));
-    const writes = (watched?.logs ?? []).flatMap(({ step, log }) => {
+    const writes = logs.flatMap(({ step, log }) => {
       const write = lastWriter(log, targets);
-      const place = write && watched?.run.placeIn(step, write.offset);
+      const place = write && run.placeIn(step, write.offset);
       if (!write || !place) return [];
       const { index, object, key, site } = write.touch;
       const sites = writesOf(log, { holder: object, key }).map((touch) => touch.site);
-      return { place, order: step * 2 ** 24 + index, site, sites };
+      const order = step * 2 ** 24 + index;
+      return { place, order, run, step, index, site, sites, isOwn: write.isOwn };
     });
-    return { last: writes[0], drawn: writes.find(({ place }) => place.phase === 'draw') };
+    return { last: writes.at(0), between: writes.find(({ step }) => !isTickStep(step)) };
   });
-  if (Boolean(first.drawn) !== Boolean(second.drawn)) return first.drawn ?? second.drawn;
+  if (Boolean(first.between) !== Boolean(second.between)) return first.between ?? second.between;
+  if (!first.last || !second.last) return first.last ?? second.last;
+  if (first.last.isOwn !== second.last.isOwn) return first.last.isOwn ? first.last : second.last;
   // Where one run wrote the field once more than the other, that write is the news.
-  const wentOn = second.last && first.last?.sites.includes(second.last.site);
-  return wentOn && first.last.site !== second.last.site ? first.last : (second.last ?? first.last);
+  const wentOn =
+    first.last.site !== second.last.site && first.last.sites.includes(second.last.site);
+  return wentOn ? first.last : second.last;
+}
+
+/** Puts the game's own call in the place of each line that is in a dependency. */
+export async function blameOwnCalls(writes: readonly Written[]): Promise<void> {
+  let left = writes.filter(({ place }) => inDependency(place));
+  while (left.length > 0) {
+    const [{ run, step }] = left;
+    const some = left.filter((each) => each.run === run && each.step === step);
+    const callers = await run.callersOf(step, ...some.map(({ index }) => index));
+    for (const [nth, write] of some.entries()) {
+      write.place = { ...write.place, ...ownFrame([write.place, ...callers[nth]]) };
+    }
+    left = left.filter((each) => !some.includes(each));
+  }
 }
 
 function targetOf({ expected, actual, keys }: TrailStep, side: number): Target[] {
@@ -119,7 +143,7 @@ export function takerOfRolls(
 }
 
 function placeOf({ run }: Watched, { step, frames }: Taking): Place | undefined {
-  return run.inPhase(step, frames.find((frame) => !inDependency(frame)) ?? frames[0]);
+  return run.inPhase(step, ownFrame(frames));
 }
 
 /** A generator as the game's code names it. */
