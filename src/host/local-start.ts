@@ -1,4 +1,4 @@
-/** The most that a recording's header takes. A Date holds their sum. */
+/** The latest start and the largest offset that a recording's header takes. */
 export const MAX_START_SECONDS = 8e12;
 export const MAX_OFFSET_SECONDS = 86_400;
 

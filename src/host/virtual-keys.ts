@@ -1,5 +1,5 @@
 /** A key as the DOM names it on a US keyboard, and its `key` while Shift is held. */
-export type NamedKey = { code: string; key: string; shifted?: string };
+type NamedKey = { code: string; key: string; shifted?: string };
 
 const KEYS = new Map<number, NamedKey>();
 

@@ -77,15 +77,17 @@ export class Describer {
   }
 
   /** The result is live: the next call changes it. `generator` stands for math.random's state. */
-  describe(state: number, generator: number): object {
-    const { met } = this;
+  describe(slot: number, generator: number): object {
+    const { heap, met } = this;
     if (this.epoch !== this.vm.collector.epoch) this.texts.clear();
     this.epoch = this.vm.collector.epoch;
     this.walk++;
     met.length = 0;
     // The state is the same table for the whole run, so its mirror is never another's.
-    this.root = state;
-    const root = this.copyOf(state);
+    this.root = heap.tagAt(slot) === Tag.table ? heap.word(slot) : 0;
+    const root = this.root
+      ? this.copyOf(this.root)
+      : { '<state>': this.read(heap.tagAt(slot), slot) };
     for (let next = 0; next < met.length; next++) this.fill(met[next]);
     if (this.mirrors.size > 2 * met.length + 256) {
       this.mirrors = new Map(met.map((mirror) => [mirror.table, mirror]));

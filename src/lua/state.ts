@@ -3,7 +3,7 @@ import type { Context, View } from '../run/game.ts';
 import { Canvas } from './canvas.ts';
 import { Describer } from './describe.ts';
 import { RUNTIME } from './embedded.generated.ts';
-import { Header, Phase, USERDATA_BYTES } from './heap.ts';
+import { Header, Phase, Tag, USERDATA_BYTES } from './heap.ts';
 import { NAMES, SERVICES } from './services.ts';
 import type { Sources } from './sources.ts';
 import { pushValue, readValue } from './values.ts';
@@ -77,6 +77,7 @@ export class LuaState {
         vm.lua.lua_copy(vm.main, -1, Slot.state);
       }),
     );
+    if (vm.heap.tagAt(state.slot(Slot.state)) !== Tag.table) warnOfNoState();
     return state;
   }
 
@@ -112,7 +113,7 @@ export class LuaState {
     // Every draw and every seed changes the generator's first word.
     const first = this.generatorAddress();
     const generator = (heap.word(first) >>> 0) * 0x100000 + (heap.word(first + 4) >>> 12);
-    return this.describer.describe(heap.word(this.slot(Slot.state)), generator);
+    return this.describer.describe(this.slot(Slot.state), generator);
   }
 
   save(): Saved {
@@ -241,6 +242,17 @@ export class LuaState {
     if (!lent.has(key)) lent.set(key, lent.size + 1);
     return ASIDE_LABEL | (lent.get(key) as number);
   }
+}
+
+/** Once a process, and not once a module: the CLI evaluates this module afresh for every run. */
+function warnOfNoState(): void {
+  const warned = Symbol.for('retick.lua.noState');
+  if (warned in globalThis) return;
+  Reflect.set(globalThis, warned, true);
+  console.warn(
+    'retick: setup() returned no table as its state, so a replay checks only random draws and ' +
+      'asserts. Globals and file-level locals are not checked.',
+  );
 }
 
 /** Outside the class, so that the closure does not hold the VM. */

@@ -14,7 +14,7 @@ import {
 } from './wasm.ts';
 
 /** What the VM asks of its owner. */
-export type Owner = {
+type Owner = {
   readonly module: WebAssembly.Module;
   /** The game's files, for telling where an error is. */
   readonly fileNames: readonly string[];
@@ -29,6 +29,7 @@ export type Image = { main: number; counters: number[]; statics: Uint8Array; hea
 
 /** The main thread's first stack slot holds the message handler of every call. */
 const HANDLER = 1;
+/** Short strings pass through a block that Lua keeps as its allocator's data, so images have it. */
 const SCRATCH_BYTES = 1024;
 const MAX_RUNTIME_FRAMES = 8;
 const encoder = new TextEncoder();

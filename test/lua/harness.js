@@ -1,4 +1,3 @@
-import { LuaFactory } from 'wasmoon';
 import { luaGame } from '../../src/lua/index.ts';
 import { recordTicks } from '../support/runs.js';
 
@@ -17,6 +16,7 @@ export async function evaluate(body, { files, sounds, ...options } = {}) {
 
 /** Runs a game's source on stock wasmoon, with a generator that is seeded the same each time. */
 export async function onStockLua(source, ticks, betweenTicks = '') {
+  const { LuaFactory } = await import('wasmoon');
   const engine = await new LuaFactory().createEngine();
   engine.doStringSync(source);
   const outcome = engine.doStringSync(`

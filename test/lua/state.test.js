@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { play, record, verify } from '../../src/index.ts';
 import { diffStates } from '../../src/state/diff.ts';
 import { recordTicks } from '../support/runs.js';
@@ -43,10 +43,15 @@ test('the hash tells apart all that Lua can', async () => {
   expect([...hashes.values()]).toEqual(values);
 });
 
-test.for(['score = 0', 'return 0', 'return coroutine.create(print)'])(
-  'a setup of %j is refused, since no check would see the game',
-  (body) => expect(runWith(body)).rejects.toThrow("must return the game's state as a table"),
-);
+test('a setup that returns no table is warned of, once, since no check would see the game', async () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  await runWith('return {}');
+  expect(warn).not.toHaveBeenCalled();
+  await runWith('score = 0');
+  expect((await runWith('return 1')).hash()).not.toBe((await runWith('return 2')).hash());
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('returned no table')]]);
+});
 
 test('a game that lives in globals may return them as its state', async () => {
   const source = (step) => `function setup() score = 0 return _G end

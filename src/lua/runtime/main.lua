@@ -36,9 +36,7 @@ function calls.setup(entry, params)
   compile(entry)()
   required("update")
   state = required("setup")(ctx)
-  if type(state) == "table" then return state end
-  host.fail("setup(ctx) must return the game's state as a table, not " .. type(state) .. ". "
-    .. "A replay checks only what that table holds, and no other globals or locals.")
+  return state
 end
 
 function calls.update(tick, inputs)
