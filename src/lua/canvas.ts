@@ -1,4 +1,5 @@
 import { RetickError } from '../format/errors.ts';
+import { isPlainObject } from '../format/values.ts';
 import type { View } from '../run/game.ts';
 import { Tag } from './heap.ts';
 import { pushValue, readValue } from './values.ts';
@@ -78,8 +79,10 @@ export class Canvas {
   private argument(thread: number, index: number): unknown {
     const { heap } = this.vm;
     const slot = heap.slot(thread, index);
-    const isHandle = heap.tagAt(slot) === Tag.userdata;
-    return isHandle ? this.heldAt(thread, index).value : readValue(heap, slot, 'plain');
+    if (heap.tagAt(slot) === Tag.userdata) return this.heldAt(thread, index).value;
+    const value = readValue(heap, slot, 'plain');
+    // The canvas takes an empty array both for a list, as in setLineDash({}), and for options.
+    return isPlainObject(value) && Object.keys(value).length === 0 ? [] : value;
   }
 
   private heldAt(thread: number, index: number): Held {

@@ -147,7 +147,7 @@ test('draw reaches the canvas, with a dot or a colon, and may not use ctx', asyn
       if view.alpha == 1 then state.ctx.random.next() elseif kept then kept:addColorStop(1) end
       kept = context:createLinearGradient(0, 1.5)
       context.fillStyle = kept
-      context.fillText("é", view.canvas.width - context:measureText("a").width, { 1, 2 }, view.local_.me)
+      context.fillText("é", view.canvas.width - context:measureText("a").width, { 1, 2 }, {}, view.local_.me)
     end`);
   const calls = [];
   const gradient = {};
@@ -161,7 +161,7 @@ test('draw reaches the canvas, with a dot or a colon, and may not use ctx', asyn
   run.draw(canvas);
   expect(calls).toEqual([
     [0, 1.5],
-    ['é', 93, [1, 2], 'red'],
+    ['é', 93, [1, 2], [], 'red'],
   ]);
   expect(context.fillStyle).toBe(gradient);
   expect(() => run.draw(canvas)).toThrow('lasts for one draw()');
