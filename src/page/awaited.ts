@@ -3,7 +3,7 @@ import { stage, type Wire } from './stage.ts';
 import { type Callback, cancel, enqueue, makeCallback } from './tasks.ts';
 import { errorOf, errorWire } from './wire.ts';
 
-export type Awaited<Value> = {
+type Options<Value> = {
   /** What a timeout or a failure names. */
   name?: string;
   /** For a replay in which the real thing fails, though it did not when recorded. */
@@ -19,7 +19,7 @@ const FULFILLED: Wire = [true];
 export function awaitedAsTask<Value>(
   type: string,
   real: Promise<Value>,
-  { name = type, otherwise }: Awaited<Value> = {},
+  { name = type, otherwise }: Options<Value> = {},
 ): Promise<Value> {
   return new Promise((resolve, reject) => {
     let outcome: { value: Value } | { error: unknown };

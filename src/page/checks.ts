@@ -31,7 +31,7 @@ export function pageTexts(): Text[] {
   return texts;
 }
 
-export class Checks {
+export class Checker {
   /** Of the draw calls, the generator and the text, up to the last tick. */
   running: Digest = EMPTY_DIGEST;
   /** The watched expression's value after the last tick. */
@@ -74,14 +74,16 @@ export class Checks {
     if (this.textIsStale) {
       // Parsers differ in where they split a text and in the white space that ends a page.
       const text = pageTexts().map(({ data }) => data);
-      if (advance(this.text, digestText(text.join('').trim())))
+      if (advance(this.text, digestText(text.join('').trim()))) {
         values.text = fewBits(this.text.running);
+      }
       this.textIsStale = false;
     }
     if (this.watch) {
       this.watched = this.evaluateWatch(pictureOf);
-      if (advance(this.watches, this.hasher.hash(this.watched)))
+      if (advance(this.watches, this.hasher.hash(this.watched))) {
         values.watch = fewBits(this.watches.running);
+      }
       if (whole) values['watch.all'] = this.watches.running[1];
     }
     const rest = combine(this.text.running, [this.drawn >>> 0, 0]);

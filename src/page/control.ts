@@ -24,7 +24,7 @@ export function replayUnderControl({
   const replayer = new PageReplayer(bytes, options);
   let seen: (() => Examination) | undefined;
   const beforeTick = (): void => {
-    if (wanted?.tick === replayer.tick + 1) seen ??= examine(replayer.checks, wanted.sought);
+    if (wanted?.tick === replayer.tick + 1) seen ??= examine(replayer.checker, wanted.sought);
   };
   // A side of a comparison must reach the tick, whatever it makes of the recording.
   if (wanted) replayer.goOnUnchecked();
@@ -37,7 +37,7 @@ export function replayUnderControl({
       return replayer.stop;
     },
     get watched() {
-      return replayer.checks.watched;
+      return replayer.checker.watched;
     },
     async playTo(tick, budgetMs) {
       await replayer.loaded;
@@ -52,8 +52,8 @@ export function replayUnderControl({
     async report(budgetMs) {
       const last = wanted?.tick ?? Number.POSITIVE_INFINITY;
       await control.playTo(last, budgetMs);
-      const { tick, stop, checks } = replayer;
-      const progress: Progress = { tick, stop, result: stop && checks.watched };
+      const { tick, stop, checker } = replayer;
+      const progress: Progress = { tick, stop, result: stop && checker.watched };
       if (tick === last) progress.examination = offStage(() => seen?.());
       return toBase64(encodeValue(progress));
     },

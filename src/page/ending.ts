@@ -1,7 +1,6 @@
 import type { FileReader } from '../format/file-reader.ts';
 import { printable } from '../format/text.ts';
 import type { Verdict } from '../run/verdict.ts';
-import type { Check } from './judge.ts';
 import { realTimeout } from './natives.ts';
 import { warningsIn } from './schema.ts';
 
@@ -10,7 +9,6 @@ export type Stop = {
   status: Verdict['status'];
   tick: number;
   message: string;
-  check?: Check;
   stack?: string;
 };
 

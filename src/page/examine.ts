@@ -1,6 +1,6 @@
 // Looks closely at one tick of a replay, for `retick diagnose`.
 import { show } from '../format/text.ts';
-import { type Checks, pageTexts } from './checks.ts';
+import { type Checker, pageTexts } from './checks.ts';
 import { drawing, nameOf } from './draw-hash.ts';
 import { pictureOf } from './picture.ts';
 import { WRITE_HOOK } from './schema.ts';
@@ -24,7 +24,7 @@ const MAX_CALLS = 50_000;
 const MAX_ELEMENTS = 4096;
 
 /** Starts to look. The function that it returns gives what was seen. */
-export function examine(checks: Checks, sought: Sought | undefined): () => Examination {
+export function examine(checker: Checker, sought: Sought | undefined): () => Examination {
   const seen: Examination = { draws: [], randoms: [], texts: [], watched: undefined };
   Error.stackTraceLimit = 30;
   drawing.onCall = (name, args) => {
@@ -42,7 +42,7 @@ export function examine(checks: Checks, sought: Sought | undefined): () => Exami
     const look = (): unknown =>
       'text' in sought
         ? texts()[sought.text]
-        : checks.evaluateWatch((value) => show(pictureOf(fieldOf(value, sought.keys)), 10_000));
+        : checker.evaluateWatch((value) => show(pictureOf(fieldOf(value, sought.keys)), 10_000));
     let before = look();
     Reflect.set(window, WRITE_HOOK, (value: unknown, file: string, line: number) => {
       if (stage.watching) return value;
@@ -52,7 +52,7 @@ export function examine(checks: Checks, sought: Sought | undefined): () => Exami
       return value;
     });
   }
-  return () => ({ ...seen, texts: texts(), watched: checks.watched });
+  return () => ({ ...seen, texts: texts(), watched: checker.watched });
 }
 
 function texts(): string[] {
@@ -72,8 +72,9 @@ function fieldOf(root: unknown, keys: (string | number)[]): unknown {
 }
 
 function argumentPicture(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null)
+  if (typeof value !== 'object' || value === null) {
     return typeof value === 'function' ? undefined : value;
+  }
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   return isList
     ? Array.prototype.slice.call(value, 0, MAX_ELEMENTS).map(argumentPicture)

@@ -1,54 +1,41 @@
-// Compares a replay's checks with the recorded ones, and words what differs.
+// Compares a replay's checks with the recorded ones. Each judge words what differs, if anything.
 import type { TickRecord } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
 import { sameDigest } from '../state/digest.ts';
 import type { CheckValues } from './checks.ts';
 import { describeTask, type Task } from './schema.ts';
 
-export type Check = 'random' | 'timers' | 'draw' | 'text' | 'watch' | 'journal' | 'task' | 'error';
-export type Mismatch = { check: Check; message: string };
-
 /** The tasks of one tick: all of them, those that drew and those that changed the document. */
 export type Suspects = Record<'all' | 'draw' | 'text', Task[]>;
 
 const MAX_NAMED = 3;
 
-export function judgeTask(
-  task: Task,
-  recorded: CheckValues,
-  now: CheckValues,
-): Mismatch | undefined {
+export function judgeTask(task: Task, recorded: CheckValues, now: CheckValues): string | undefined {
   const { random = 0, timers = 0 } = recorded;
   if (random !== (now.random ?? 0)) {
     const counts = `moved it by ${now.random ?? 0} draws, and by ${random} when recorded`;
-    return {
-      check: 'random',
-      message: `The random generator's position differs: ${named([task])} ${counts}.`,
-    };
+    return `The random generator's position differs: ${named([task])} ${counts}.`;
   }
   if (timers === (now.timers ?? 0)) return undefined;
-  return { check: 'timers', message: `The timers or their delays differ in ${named([task])}.` };
+  return `The timers or their delays differ in ${named([task])}.`;
 }
 
 export function judgeWatch(
   recorded: CheckValues,
   now: CheckValues,
   { all }: Suspects,
-): Mismatch | undefined {
+): string | undefined {
   if (recorded.watch === now.watch && recorded['watch.all'] === now['watch.all']) return undefined;
-  return { check: 'watch', message: `The watched value differs after ${named(all)}.` };
+  return `The watched value differs after ${named(all)}.`;
 }
 
 export function judgeText(
   recorded: CheckValues,
   now: CheckValues,
   { all, text }: Suspects,
-): Mismatch | undefined {
+): string | undefined {
   if (recorded.text === now.text) return undefined;
-  return {
-    check: 'text',
-    message: `The DOM text differs after ${named(text.length > 0 ? text : all)}.`,
-  };
+  return `The DOM text differs after ${named(text.length > 0 ? text : all)}.`;
 }
 
 /** The running hash also covers the generator and the text, but those have agreed by now. */
@@ -56,12 +43,9 @@ export function judgeDraws(
   { check, running }: TickRecord,
   now: Digest,
   { all, draw }: Suspects,
-): Mismatch | undefined {
+): string | undefined {
   if (check === (now[0] & 255) && (!running || sameDigest(running, now))) return undefined;
-  return {
-    check: 'draw',
-    message: `The draw calls differ in ${named(draw.length > 0 ? draw : all)}.`,
-  };
+  return `The draw calls differ in ${named(draw.length > 0 ? draw : all)}.`;
 }
 
 export function named(tasks: readonly Task[]): string {

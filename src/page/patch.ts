@@ -12,9 +12,13 @@ export function holderNamed(name: string): Anything {
   return typeof found === 'function' ? found.prototype : found;
 }
 
-/** Calls `each` for every member of a table such as `{ 'Element Document': 'a b' }`. */
+/** Members by their holders, such as `{ 'Element Document': 'querySelector children' }`. */
+export type Table = Record<string, string>;
+/** What takes the place of a method. `native` is bound to the call. */
+type Call = (self: Anything, args: Anything[], native: Method, key: string) => unknown;
+
 export function eachMember(
-  table: Record<string, string>,
+  table: Table,
   each: (holder: Anything, key: string, holderName: string) => void,
 ): void {
   for (const [holderNames, keys] of Object.entries(table)) {
@@ -33,22 +37,26 @@ export function gameIsAsking(): boolean {
   return stage.watching || inGame();
 }
 
-/** `call` takes the place of the method when the game calls it. `native` is bound to the call. */
+/** Leaves the method as it is for anyone but the game, or wherever `applies` says no. */
 export function patchMethod(
   holder: Anything,
   key: string,
-  call: (self: Anything, args: Anything[], native: (...args: Anything[]) => Anything) => unknown,
-  applies = gameIsAsking,
+  call: Call,
+  applies: (args: Anything[]) => boolean = gameIsAsking,
 ): void {
   if (!holder) return;
   replace(holder, key, (native) => {
     return {
       wrapper(...args: unknown[]) {
-        if (!applies()) return native.apply(this, args);
-        return call(this ?? window, args, (...given) => native.apply(this, given));
+        if (!applies(args)) return native.apply(this, args);
+        return call(this ?? window, args, (...given) => native.apply(this, given), key);
       },
     }.wrapper;
   });
+}
+
+export function patchMethods(table: Table, call: Call, applies?: (args: Anything[]) => boolean): void {
+  eachMember(table, (holder, key) => patchMethod(holder, key, call, applies));
 }
 
 export function patchGetter(
@@ -83,7 +91,7 @@ export function patchSetter(
 
 export function patchConstructor(
   name: string,
-  construct: (args: Anything[], native: (...args: Anything[]) => Anything, type: Method) => object,
+  construct: (args: Anything[], native: Method, type: Method) => object,
 ): void {
   replace(window, name, (Native) => {
     return new Proxy(Native, {

@@ -31,8 +31,9 @@ export function pictureOf(root: unknown): unknown {
     if (Array.isArray(value)) return Array.from(value, picture);
     if (value instanceof Set) return Array.from(value, picture);
     if (value instanceof Map) return Array.from(value, (pair) => pair.map(picture));
-    if (COPIED.has(type))
+    if (COPIED.has(type)) {
       return ArrayBuffer.isView(value) ? (value as Uint8Array).slice() : structuredClone(value);
+    }
     if (type !== 'Object') return `(${type})`;
     const fields: Record<string, unknown> = {};
     for (const key of Object.keys(value)) {

@@ -2,7 +2,7 @@ import type { Entry } from '../format/entries.ts';
 import { asRecorded } from '../format/values.ts';
 
 /** Returns what is to be stored in place of `value`. */
-export type Redactor = (answer: Entry) => unknown;
+type Redactor = (answer: Entry) => unknown;
 
 /** What a replay finds in a password field that was not empty. */
 export const MASK = '********';

@@ -7,7 +7,7 @@ import { CRASH } from '../journal/journal.ts';
 import { RecordingJournal } from '../journal/recording.ts';
 import { type Ambient, natively } from '../sources/ambient.ts';
 import { systemZone } from '../sources/zone.ts';
-import type { Checks, CheckValues } from './checks.ts';
+import type { Checker, CheckValues } from './checks.ts';
 import { realDate, realNow } from './natives.ts';
 import { redact } from './privacy.ts';
 import {
@@ -44,7 +44,7 @@ const ENDING: Ending = { state: undefined };
 /** Records the page that it is made in, from that moment on. */
 export class PageRecorder implements Side {
   readonly live = true;
-  readonly checks: Checks;
+  readonly checker: Checker;
   private readonly options: RecorderOptions;
   private readonly journal = new RecordingJournal();
   private readonly writer: FileWriter;
@@ -80,7 +80,7 @@ export class PageRecorder implements Side {
       lowered,
     };
     this.writer = new FileWriter(header, options.onPiece);
-    this.checks = prepare(this, start, watch);
+    this.checker = prepare(this, start, watch);
     begin();
   }
 
@@ -88,7 +88,7 @@ export class PageRecorder implements Side {
     return this.status !== 'recording';
   }
 
-  get lastTick(): number {
+  private get lastTick(): number {
     return this.writer.tick;
   }
 
@@ -107,7 +107,7 @@ export class PageRecorder implements Side {
   }
 
   endTask(): void {
-    this.addChecks(this.checks.afterTask());
+    this.addChecks(this.checker.afterTask());
     if (this.tick && activity.framesRequested === 0) this.tick.whole = true;
     for (const run of this.idlers.splice(0)) offStage(run);
   }
@@ -177,11 +177,11 @@ export class PageRecorder implements Side {
     if (this.lastTick < 0) this.addAddress();
     this.tick = undefined;
     try {
-      const { 'watch.all': all, ...values } = this.checks.afterTick(last);
+      const { 'watch.all': all, ...values } = this.checker.afterTick(last);
       const isNews = all !== undefined && all !== this.lastWatchDigest;
       this.addChecks(isNews ? { ...values, 'watch.all': all } : values);
       if (isNews) this.lastWatchDigest = all;
-      offStage(() => this.writer.addTick(this.journal.take(), this.checks.running));
+      offStage(() => this.writer.addTick(this.journal.take(), this.checker.running));
     } catch (error) {
       this.status = 'overflowed';
       this.options.onWarning(`The recording ends at tick ${this.lastTick}. ${messageOf(error)}`);

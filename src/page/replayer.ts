@@ -2,11 +2,11 @@ import type { TickRecord } from '../format/block-reader.ts';
 import { damaged, messageOf } from '../format/errors.ts';
 import { FileReader } from '../format/file-reader.ts';
 import { printable } from '../format/text.ts';
-import { describeEntry, type Checks as Level } from '../journal/journal.ts';
+import { describeEntry, type Checks } from '../journal/journal.ts';
 import { ReplayingJournal } from '../journal/replaying.ts';
 import type { Ambient } from '../sources/ambient.ts';
 import { scripts } from './apis/scripts.ts';
-import type { Checks } from './checks.ts';
+import type { Checker } from './checks.ts';
 import { drawing } from './draw-hash.ts';
 import { Ending, type Stop } from './ending.ts';
 import {
@@ -14,7 +14,6 @@ import {
   judgeTask,
   judgeText,
   judgeWatch,
-  type Mismatch,
   named,
   type Suspects,
 } from './judge.ts';
@@ -40,7 +39,7 @@ import {
   wireOf,
 } from './tick-plan.ts';
 
-export type ReplayOptions = { watch?: string; checks?: Level };
+type ReplayOptions = { watch?: string; checks?: Checks };
 
 const PATIENCE_SECONDS = 10;
 const NO_TASKS: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false };
@@ -48,14 +47,14 @@ const NO_TASKS: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false }
 /** Replays a recording in the page that it is made in, one tick for each call of `step`. */
 export class PageReplayer implements Side {
   readonly live = false;
-  readonly reader: FileReader;
-  readonly checks: Checks;
+  private readonly reader: FileReader;
+  readonly checker: Checker;
   /** Resolves once tick 0 is over. */
   readonly loaded: Promise<void>;
   /** The last tick that ran. */
   tick = -1;
   stop: Stop | undefined;
-  level: Level;
+  private level: Checks;
   private readonly journal = new ReplayingJournal('none');
   private readonly ending: Ending;
   private readonly comparesWatch: boolean;
@@ -74,7 +73,7 @@ export class PageReplayer implements Side {
     this.ending = new Ending(this.reader);
     const { header } = this.reader;
     this.comparesWatch = watch !== undefined && watchDigest(watch) === factsOf(header).watch;
-    this.checks = prepare(this, header, watch);
+    this.checker = prepare(this, header, watch);
     const record = this.open(0);
     this.expected = this.plan.tasks[0];
     this.loaded = record ? this.taskEnd().then(() => this.finish(record, 1)) : Promise.resolve();
@@ -103,7 +102,7 @@ export class PageReplayer implements Side {
   }
 
   endTask(): void {
-    const now = this.checks.afterTask();
+    const now = this.checker.afterTask();
     const { present, suspects } = this;
     this.present = undefined;
     if (!present) return;
@@ -111,20 +110,18 @@ export class PageReplayer implements Side {
     const drew = drawing.calls > present.callsBefore;
     suspects.all.push(task);
     if (drew) suspects.draw.push(task);
-    if (this.checks.touchedText) suspects.text.push(task);
-    if (!threwNow && task.source !== 'start' && (drew || this.checks.touchedText || now.random))
+    if (this.checker.touchedText) suspects.text.push(task);
+    if (!threwNow && task.source !== 'start' && (drew || this.checker.touchedText || now.random)) {
       this.ending.notePlay();
+    }
     if (this.level === 'all') this.diverge(judgeTask(task, present.checks, now));
     const unclaimed = [...answers.values()].find(({ kind }) => mustBeRead(kind, task));
     if (unclaimed) {
-      const message = `When recorded, ${named([task])} read ${describeEntry(unclaimed)}, and now it did not.`;
-      this.diverge({ check: 'journal', message });
+      this.diverge(`When recorded, ${named([task])} read ${describeEntry(unclaimed)}, and now it did not.`);
     }
-    if (threw && !threwNow)
-      this.diverge({
-        check: 'error',
-        message: `The game threw in ${named([task])} when recorded, but not now.`,
-      });
+    if (threw && !threwNow) {
+      this.diverge(`The game threw in ${named([task])} when recorded, but not now.`);
+    }
     this.onTaskEnd?.();
   }
 
@@ -138,8 +135,9 @@ export class PageReplayer implements Side {
   }
 
   warn({ topic, subject }: Warning): void {
-    if (topic === 'script' && !this.ending.failedWhenRecorded(subject))
+    if (topic === 'script' && !this.ending.failedWhenRecorded(subject)) {
       this.lack(`the script ${subject}`);
+    }
   }
 
   lack(name: string): void {
@@ -154,7 +152,7 @@ export class PageReplayer implements Side {
     else if (present?.threw) this.ending.noteCrash(this.tick + 1, message, stack);
     else if (present) {
       const said = `The game threw in ${named([present.task])}, unlike when recorded: ${message}`;
-      this.diverge({ check: 'error', message: said }, stack);
+      this.diverge(said, stack);
     }
     if (present && how === 'error') present.threwNow = true;
   }
@@ -181,14 +179,15 @@ export class PageReplayer implements Side {
       await this.run(task);
     }
     if (this.stop?.status === 'error') return;
-    const now = this.checks.afterTick('watch.all' in plan.checks);
+    const now = this.checker.afterTick('watch.all' in plan.checks);
     const { mismatch } = this.journal;
-    if (mismatch) this.diverge({ check: 'journal', message: mismatch.message });
-    if (this.level !== 'none' && this.comparesWatch)
+    if (mismatch) this.diverge(mismatch.message);
+    if (this.level !== 'none' && this.comparesWatch) {
       this.diverge(judgeWatch(plan.checks, now, suspects));
+    }
     if (this.level === 'all') {
       this.diverge(
-        judgeText(plan.checks, now, suspects) ?? judgeDraws(record, this.checks.running, suspects),
+        judgeText(plan.checks, now, suspects) ?? judgeDraws(record, this.checker.running, suspects),
       );
     }
     if (plan.rejected) await this.ending.expectRejection(record.tick);
@@ -201,8 +200,7 @@ export class PageReplayer implements Side {
     if (task.source === 'stray') return this.awaitStray(plan);
     const callback = findCallback(task);
     if (!callback) {
-      const message = `The recording has ${named([task])}, but the game has set up no such thing.`;
-      return this.diverge({ check: 'task', message });
+      return this.diverge(`The recording has ${named([task])}, but the game has set up no such thing.`);
     }
     for (const load of activity.loads) if (!(await this.have(load))) return;
     const load = offStage(() => callback.awaits?.(task));
@@ -252,8 +250,8 @@ export class PageReplayer implements Side {
     });
   }
 
-  private diverge(mismatch: Mismatch | undefined, stack?: string): void {
-    if (!mismatch || this.forgiving) return;
-    this.stop ??= { status: 'diverged', tick: this.tick + 1, ...mismatch, stack };
+  private diverge(message: string | undefined, stack?: string): void {
+    if (!message || this.forgiving) return;
+    this.stop ??= { status: 'diverged', tick: this.tick + 1, message, stack };
   }
 }

@@ -11,7 +11,7 @@ import { errorWire, fromWire, METHOD, toWire } from './wire.ts';
 /** What the entries of an object, and of all that is reached through it, are filed under. */
 export type Origin = { kind: string; name: string };
 
-export type StandInOptions = {
+type StandInOptions = {
   prototype?: object;
   owner?: Owner;
   /** Members that are not journaled. */

@@ -5,16 +5,16 @@ import '../sources/globals/index.ts';
 import { GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import { journaledOffsets, systemZone } from '../sources/zone.ts';
 import { installApis } from './apis/index.ts';
-import { Checks } from './checks.ts';
+import { Checker } from './checks.ts';
 import { readClock, taskTime } from './clock.ts';
 import { listen, realDate, realNow } from './natives.ts';
 import { type Side, stage } from './stage.ts';
 import { beginTask, holdTask, inGame, taskState } from './tasks.ts';
 
-export type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;
+type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;
 
-/** Sets up what the ordinary globals draw on, and returns the checks that follow the game. */
-export function prepare(side: Side, start: Start, watch: string | undefined): Checks {
+/** Sets up what the ordinary globals draw on, and returns what checks the game. */
+export function prepare(side: Side, start: Start, watch: string | undefined): Checker {
   stage.side = side;
   const generator = streamFor(start.seed, GLOBAL_STREAM);
   const forOthers = streamFor(realDate() >>> 0, 'outside');
@@ -40,7 +40,7 @@ export function prepare(side: Side, start: Start, watch: string | undefined): Ch
     offsetAt: () => start.zoneOffsetMinutes * 60_000,
     recall: ask,
   };
-  return new Checks(generator, forWatch, watch);
+  return new Checker(generator, forWatch, watch);
 }
 
 /** Patches the page and begins tick 0, which lasts until the page has loaded. */

@@ -16,7 +16,7 @@ export type Callback<Real = never> = Pick<Task, 'source' | 'type' | 'id'> & {
 /** Something that a replay loads for itself. `done` rejects if it cannot be had. */
 export type Load = { name: string; done: Promise<unknown> };
 
-export type Timing = { at?: number; turn?: number; sameFrame?: boolean };
+type Timing = { at?: number; turn?: number; sameFrame?: boolean };
 
 const families = new Map<string, { count: number; callbacks: Map<number, Callback> }>();
 const queue: { source: string; run(): void }[] = [];
@@ -167,7 +167,7 @@ function adoptStray(): boolean {
   return true;
 }
 
-/** The same for code of the page's, with its microtasks, in a macrotask of its own. */
+/** Runs code of the page's off stage, with its microtasks, in a macrotask of its own. */
 export function inTurnOffStage(run: () => void): void {
   const first = (): void => {
     aside = true;

@@ -51,9 +51,10 @@ export function planOf(entries: readonly Entry[]): TickPlan {
     else if (isFact(baseKind(kind))) plan.facts.push(entry);
     else if (kind === CRASH && name === 'rejection') plan.rejected = true;
     else if (kind === BOOKMARK || (kind === ADDRESS.kind && name === ADDRESS.name)) continue;
-    else if (kind === CHECK && !TASK_CHECKS.includes(name))
+    else if (kind === CHECK && !TASK_CHECKS.includes(name)) {
       plan.checks[name as CheckName] = Number(value);
-    else if (!present) throw damaged('an entry belongs to no task');
+    }
+else if (!present) throw damaged('an entry belongs to no task');
     else if (kind === CHECK) present.checks[name as CheckName] = Number(value);
     else if (kind === CRASH) present.threw = true;
     else if (Array.isArray(value)) present.answers.set(answerKey(kind, name, value[0]), entry);

@@ -31,7 +31,7 @@ export function recordToServer({ entryPath, ...options }: RecordSetup): void {
   recorder = new PageRecorder({
     ...options,
     path: isEntry ? undefined : location.pathname,
-    onPiece: (piece) => send({ piece, result: recorder?.checks.watched }),
+    onPiece: (piece) => send({ piece, result: recorder?.checker.watched }),
     onWarning: (warning) => send({ warning }),
     onCrash: (error) => send({ warning: `The page threw: ${messageOf(error)}` }),
   });

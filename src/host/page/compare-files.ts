@@ -6,7 +6,7 @@ import { BOOKMARK, describeEntry } from '../../journal/journal.ts';
 import { CHECK } from '../../page/schema.ts';
 import type { Finding } from '../../run/verdict.ts';
 
-export type Parting = { tick: number; finding: Finding };
+type Parting = { tick: number; finding: Finding };
 
 const START = ['seed', 'startTime'] as const;
 

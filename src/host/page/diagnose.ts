@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../../diagnose/diagnosis.ts';
 import type { Sought } from '../../page/examine.ts';
 import { warningsIn } from '../../page/schema.ts';
 import type { Finding, Verdict } from '../../run/verdict.ts';
@@ -10,7 +11,7 @@ import { openPageRecording } from './replay-site.ts';
 import { PageRunner } from './runner.ts';
 import { paintsFor, verifyPage } from './verifier.ts';
 
-export type PageDiagnosis = {
+type Options = {
   /** A second recording of the same play. */
   other?: Uint8Array;
   /** An older build of the page. */
@@ -19,13 +20,6 @@ export type PageDiagnosis = {
   engines?: readonly BrowserEngine[];
   /** A line of progress. */
   say?(message: string): void;
-};
-
-type Diagnosed = Verdict & {
-  compared?: { tick: number; expected: string; actual: string; fields: number };
-  reproduced?: boolean;
-  tried?: string[];
-  notes?: string[];
 };
 
 /** One build in one browser, and what it made of the recording. */
@@ -41,8 +35,8 @@ const NO_SECOND_SIDE =
 export async function diagnosePage(
   target: Target,
   bytes: Uint8Array,
-  options: PageDiagnosis = {},
-): Promise<Diagnosed> {
+  options: Options = {},
+): Promise<Diagnosis> {
   const { other, against, engines = usualEngines(), say = () => {} } = options;
   const parting = other && compareFiles(openPageRecording(bytes), openPageRecording(other));
   if (parting && parting.finding.kind !== 'build') {
@@ -104,7 +98,7 @@ function pairIn(sides: Side[]): [right: Side, wrong: Side] | undefined {
   return right && [right, wrong];
 }
 
-async function compare(right: Side, wrong: Side, bytes: Uint8Array): Promise<Partial<Diagnosed>> {
+async function compare(right: Side, wrong: Side, bytes: Uint8Array): Promise<Partial<Diagnosis>> {
   const { tick = 0, findings = [] } = wrong.verdict;
   const reader = openPageRecording(bytes);
   const painting = paintsFor(warningsIn(reader));

@@ -54,16 +54,9 @@ function drawCall(expected: Look, actual: Look): Found[] {
     left === right
       ? diffStates({ args: was.args }, { args: is.args }, {}, 1).differences[0]
       : undefined;
-  if (deep)
-    return [
-      {
-        path: `${path}.${is.name}.${deep.path}`,
-        expected: deep.expected,
-        actual: deep.actual,
-        writtenAt,
-      },
-    ];
-  return [{ path, expected: left, actual: right, writtenAt }];
+  if (!deep) return [{ path, expected: left, actual: right, writtenAt }];
+  const inner = `${path}.${is.name}.${deep.path}`;
+  return [{ path: inner, expected: deep.expected, actual: deep.actual, writtenAt }];
 }
 
 /** Lines move between builds, so the line is that of the first call that has no like in the other. */

@@ -24,8 +24,9 @@ export async function playPage(
   const recording = readInput(path);
   const open = async (bytes: Uint8Array): Promise<PageVisit> => {
     const reader = openPageRecording(bytes);
-    if (reader.lastTick < 0)
+    if (reader.lastTick < 0) {
       throw new RetickError('usage', 'It was cut short before its first tick.');
+    }
     const changed = await replays.changes(reader);
     return {
       changed,
@@ -35,8 +36,9 @@ export async function playPage(
   const { changed } = await open(recording).catch((error) => {
     throw new RetickError('usage', `Cannot play ${path}. ${messageOf(error)}`);
   });
-  if (changed.length > 0)
+  if (changed.length > 0) {
     session.say(`Warning: the build differs from that of ${path}: ${describeChanges(changed)}.`);
+  }
 
   const handle = async (exchange: Exchange): Promise<Reply> => {
     const { url, request, response } = exchange;

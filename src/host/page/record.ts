@@ -120,8 +120,9 @@ class Studio {
     this.guarded(() => {
       this.idle?.take.discard();
       if (this.idle) this.takes--;
-      else if (this.takes > 0)
+      else if (this.takes > 0) {
         this.session.say('The page was loaded again, so another file begins.');
+      }
       this.idle = undefined;
       const take = new Take(this.session.destination, ++this.takes);
       uplink.on('message', (data: Buffer) => this.guarded(() => this.receive(take, data)));

@@ -44,8 +44,9 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   };
   if (tagName === 'meta') {
     const header = attribute('http-equiv') ?? '';
-    if (/^content-security-policy/i.test(header) || (options.replaying && /^refresh/i.test(header)))
+    if (/^content-security-policy/i.test(header) || (options.replaying && /^refresh/i.test(header))) {
       replace('http-equiv');
+    }
   }
   // These make a connection that no content security policy stops.
   if (
@@ -57,8 +58,9 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   if (tagName === 'script' || /preload/i.test(attribute('rel') ?? '')) replace('integrity');
   for (const { name, value } of options.lowered ? attrs : []) {
     const code = name.startsWith('on') ? rewriteScript(value) : value;
-    if (code !== value)
+    if (code !== value) {
       replace(name, `${name}="${code.replace(/["&\r\n]/g, (each) => `&#${each.charCodeAt(0)};`)}"`);
+    }
   }
   if (tagName !== 'script' || !SCRIPT_TYPE.test(attribute('type')?.trim() ?? '')) return;
   // An async script runs whenever it arrives, and a deferred one in its turn.

@@ -5,7 +5,7 @@ import { IMPORT_HOOK, WRITE_HOOK } from '../../page/schema.ts';
 import { lowerExponent, parseProgram } from '../lower-exponent.ts';
 
 /** Where a piece of code lies, if its writes are to be traced. */
-export type Traced = { file: string; firstLine: number };
+type Traced = { file: string; firstLine: number };
 
 // Each replacement begins with a name, so that it cannot continue a line that has no semicolon, and
 // each works in a worker, which has no hooks.
@@ -33,9 +33,10 @@ function addHooks(code: string, traced: Traced | undefined): string {
     text.prependRight(start, WRITE).appendLeft(end, `,${place}])`);
   };
   full(parseProgram(code), (node) => {
-    if (node.type === 'ImportExpression')
+    if (node.type === 'ImportExpression') {
       text.update(node.start, node.start + 'import'.length, IMPORT);
-    else if (node.type === 'AssignmentExpression' || node.type === 'UpdateExpression') trace(node);
+    }
+else if (node.type === 'AssignmentExpression' || node.type === 'UpdateExpression') trace(node);
     else if (node.type === 'ExpressionStatement' && node.expression.type === 'CallExpression') {
       trace(node.expression);
     }

@@ -74,11 +74,10 @@ export class PageRunner {
       const encoded = await this.browser.evaluate<string | undefined>(
         `globalThis.${REPLAY_GLOBAL}?.report(${REPORT_MS})`,
       );
-      if (encoded === undefined)
-        throw new RetickError(
-          'usage',
-          `The page ${printable(path)} did not load, or the game left it.`,
-        );
+      if (encoded === undefined) {
+        const message = `The page ${printable(path)} did not load, or the game left it.`;
+        throw new RetickError('usage', message);
+      }
       const progress = decodeValue(Buffer.from(encoded, 'base64')) as Progress;
       if (progress.stop || progress.examination) return progress;
       onTick?.(progress.tick);

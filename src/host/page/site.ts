@@ -14,7 +14,7 @@ import { fileReply } from './byte-range.ts';
 import { type HtmlOptions, rewriteHtml } from './rewrite-html.ts';
 import { rewriteScript } from './rewrite-script.ts';
 
-export type Serving = Omit<HtmlOptions, 'traced'> & { injects: boolean; traces?: boolean };
+type Serving = Omit<HtmlOptions, 'traced'> & { injects: boolean; traces?: boolean };
 
 const SCRIPT = 'text/javascript';
 
@@ -49,8 +49,9 @@ export class PageSite {
     this.root = withFile('open', root, () => realpathSync(root));
     this.name = pageName(target);
     this.entry = portablePath(this.root, entry);
-    if (this.entry.startsWith('../'))
+    if (this.entry.startsWith('../')) {
       throw new RetickError('usage', `${target.path} does not lie within --root ${root}.`);
+    }
     this.entryPath = `/${this.entry.split('/').map(encodeURIComponent).join('/')}`;
     if (/^(fffe|feff)/.test(readInput(entry).toString('hex', 0, 2))) {
       throw new RetickError('usage', `${this.entry} is saved as UTF-16. Save it as UTF-8.`);
@@ -70,8 +71,9 @@ export class PageSite {
 
   async answer(exchange: Exchange, serving: Serving): Promise<Reply> {
     const { url, request } = exchange;
-    if (request.headers['service-worker'])
+    if (request.headers['service-worker']) {
       return plain(403, 'A service worker would hide the page from retick.');
+    }
     if (request.method !== 'GET' && request.method !== 'HEAD') return plain(404, 'Not found.');
     const file = await fileWithin(this.root, url.pathname.replace(/\/$/, '/index.html'));
     if (!file) return plain(404, 'Not found.');

@@ -4,16 +4,15 @@ import { printable, show } from '../../format/text.ts';
 import { CRASH } from '../../journal/journal.ts';
 import {
   factsOf,
-  MAX_WARNINGS,
   UNSTORED_PIXELS,
   type Warning,
-  warningOf,
+  warningsIn,
   watchDigest,
 } from '../../page/schema.ts';
 import type { Progress } from '../../page/setup.ts';
 import { admit } from '../../run/admission.ts';
 import { Tally } from '../../run/tally.ts';
-import { type Change, failedVerdict, type Verdict } from '../../run/verdict.ts';
+import { type Change, type Finding, failedVerdict, type Verdict } from '../../run/verdict.ts';
 import type { VerifyOptions } from '../../run/verify.ts';
 import type { Engine } from '../browsers/engines.ts';
 import type { Target } from '../target.ts';
@@ -48,14 +47,10 @@ export async function verifyPage(
     reader = openPageRecording(bytes);
     const { header } = reader;
     admit(reader, options);
-    const { tally, warnings } = survey(reader, options);
+    const tally = tallyOf(reader, options);
     const changed = await runner.replays.changes(reader, options.strict);
     if (changed.length > 0) await onChanged?.(changed);
-    if (runner.watch !== undefined && factsOf(header).watch !== watchDigest(runner.watch)) {
-      const message =
-        'It was not recorded with this --watch, so that gives the result but is not checked.';
-      warnings.push({ topic: 'watch', subject: '', message });
-    }
+    const warnings = warningsIn(reader);
     const painting = paintsFor(warnings);
     const { tick, stop, result } =
       reader.lastTick < 0
@@ -63,11 +58,7 @@ export async function verifyPage(
         : await runner.run(reader, bytes, { checks: options.checks, painting }, onTick);
     const { status = 'error', message = '' } = stop ?? {};
     const at = runner.placeIn(stop?.stack);
-    const findings = warnings.map(({ message }) => ({
-      kind: 'warning',
-      message: printable(message, 1000),
-      proven: false,
-    }));
+    const findings = findingsOf(reader, warnings, runner.watch);
     return {
       status,
       ticks: Math.max(0, tick),
@@ -81,12 +72,7 @@ export async function verifyPage(
       ...(findings.length > 0 && { findings }),
     };
   } catch (error) {
-    const changed = (error as { changes?: Change[] } | null)?.changes;
-    return {
-      ...failedVerdict(error),
-      ...(reader && { header: reader.header }),
-      ...(changed && { changed }),
-    };
+    return failedVerdict(error, reader?.header);
   }
 }
 
@@ -95,26 +81,28 @@ const CUT_AT_START: Progress = {
   stop: { status: 'incomplete', tick: 0, message: 'The file was cut short before its first tick.' },
 };
 
-/** Goes through the file once, before any of it runs. Throws for an answer that is not allowed. */
-function survey(
-  reader: FileReader,
-  { allow }: VerifyOptions,
-): { tally: Tally; warnings: Warning[] } {
+/** Throws for an answer that is not allowed, before any of the file runs. */
+function tallyOf(reader: FileReader, { allow }: VerifyOptions): Tally {
   const tally = new Tally(allow, reader.header);
-  const warnings: Warning[] = [];
-  let threw = false;
-  for (const record of reader.records()) {
-    tally.add(record);
-    for (const entry of record.entries) {
-      const warning = warningOf(entry);
-      if (warning && warnings.length < MAX_WARNINGS) warnings.push(warning);
-      if (entry.kind !== CRASH || threw) continue;
-      threw = true;
-      const message = `When recorded, the page threw at tick ${record.tick}: ${show(entry.value)}`;
-      warnings.push({ topic: CRASH, subject: '', message });
-    }
+  for (const record of reader.records()) tally.add(record);
+  return tally;
+}
+
+/** The recorder's own warnings, and what else a reader of the verdict should know. */
+function findingsOf(reader: FileReader, warnings: Warning[], watch?: string): Finding[] {
+  const messages = warnings.map(({ message }) => message);
+  for (const { tick, entries } of reader.records()) {
+    const crash = entries.find(({ kind }) => kind === CRASH);
+    if (!crash) continue;
+    messages.push(`When recorded, the page threw at tick ${tick}: ${show(crash.value)}`);
+    break;
   }
-  return { tally, warnings };
+  if (watch !== undefined && factsOf(reader.header).watch !== watchDigest(watch)) {
+    messages.push(
+      'It was not recorded with this --watch, so that gives the result but is not checked.',
+    );
+  }
+  return messages.map((text) => ({ kind: 'warning', message: printable(text, 1000), proven: false }));
 }
 
 /** Nothing needs to be painted where every pixel that the game reads back is in the file. */

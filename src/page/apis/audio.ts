@@ -2,7 +2,7 @@
 import { awaitedAsTask } from '../awaited.ts';
 import { channelFor } from '../channel.ts';
 import { taskTime } from '../clock.ts';
-import { type Anything, eachMember, holderNamed, patchGetter, patchMethod } from '../patch.ts';
+import { type Anything, eachMember, holderNamed, patchGetter, patchMethod, patchMethods } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { observe } from '../stand-in.ts';
 import { offStage } from '../tasks.ts';
@@ -51,10 +51,8 @@ export function installAudio(): void {
   );
   const analysers =
     'getByteFrequencyData getByteTimeDomainData getFloatFrequencyData getFloatTimeDomainData';
-  eachMember({ AnalyserNode: analysers }, (holder, key) => {
-    patchMethod(holder, key, (_node, [array], native) => {
-      array.set(journalValue('media', key, () => native(array) ?? array) ?? []);
-    });
+  patchMethods({ AnalyserNode: analysers }, (_node, [array], native, key) => {
+    array.set(journalValue('media', key, () => native(array) ?? array) ?? []);
   });
   for (const [place, table] of Object.entries(TIMED)) {
     eachMember(table, (holder, key) => patchTimed(holder, key, Number(place)));

@@ -2,12 +2,12 @@
 import { digestText } from '../../state/digest.ts';
 import { channelFor } from '../channel.ts';
 import { drawing } from '../draw-hash.ts';
-import { type Anything, eachMember, patchMethod, patchSetter, words } from '../patch.ts';
+import { type Anything, eachMember, patchMethods, patchSetter, type Table, words } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { inGame } from '../tasks.ts';
 import { journalCalls } from './journaled.ts';
 
-const CONTEXTS = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
+export const CONTEXTS_2D = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
 const PATHS =
   'moveTo lineTo arc arcTo rect roundRect ellipse bezierCurveTo quadraticCurveTo closePath';
 const PAINTS = 'fill stroke fillRect strokeRect clearRect fillText strokeText drawImage';
@@ -20,9 +20,12 @@ const METRICS = words(`width actualBoundingBoxLeft actualBoundingBoxRight actual
 /** Text is measured in this many parts of a pixel. */
 const PARTS = 64;
 
+/** As the game last wrote it, since browsers give it back in different spellings. */
+const fonts = new WeakMap<object, string>();
+
 /** `hashed` picks what counts of the arguments. `paints` calls are left out while nobody looks. */
 export function checkCalls(
-  table: Record<string, string>,
+  table: Table,
   paints: boolean,
   hashed?: (args: Anything[]) => unknown[],
 ): void {
@@ -42,39 +45,28 @@ export function checkCalls(
 }
 
 export function installCanvas(): void {
-  checkCalls({ [CONTEXTS]: PAINTS }, true);
-  checkCalls({ [CONTEXTS]: 'putImageData' }, true, ([image, ...rest]) => [image?.data, ...rest]);
+  checkCalls({ [CONTEXTS_2D]: PAINTS }, true);
+  checkCalls({ [CONTEXTS_2D]: 'putImageData' }, true, ([image, ...rest]) => [image?.data, ...rest]);
   checkCalls(
-    { [CONTEXTS]: `${STATE} ${PATHS}`, Path2D: PATHS, CanvasGradient: 'addColorStop' },
+    { [CONTEXTS_2D]: `${STATE} ${PATHS}`, Path2D: PATHS, CanvasGradient: 'addColorStop' },
     false,
   );
-  eachMember({ [CONTEXTS]: STYLES }, (holder, key) => {
+  eachMember({ [CONTEXTS_2D]: STYLES }, (holder, key) => {
     const [word] = digestText(key);
-    patchSetter(holder, key, (_context, value, native) => {
+    patchSetter(holder, key, (context, value, native) => {
       drawing.add(key, word, [value]);
+      if (key === 'font') fonts.set(context, String(value));
       native(value);
     });
   });
-  journalCalls('layout', { [CONTEXTS]: 'isPointInPath isPointInStroke' });
+  journalCalls('layout', { [CONTEXTS_2D]: 'isPointInPath isPointInStroke' });
   const channel = channelFor('layout', 'measureText');
-  eachMember({ [CONTEXTS]: 'measureText' }, (holder, key) => {
-    patchMethod(holder, key, (context, [text], native) => {
-      const parts = channel.read(() => partsOf(native(text)), `${fontOf(context)} ${text}`) ?? [];
-      const fields = METRICS.map((name, i) => [name, { value: Number(parts[i]) / PARTS }]);
-      return Object.create(TextMetrics.prototype, Object.fromEntries(fields));
-    });
-    patchSetter(holder, 'font', (context, font, native) => {
-      fonts.set(context, String(font));
-      native(font);
-    });
+  patchMethods({ [CONTEXTS_2D]: 'measureText' }, (context, [text], native) => {
+    const question = `${fonts.get(context) ?? ''} ${text}`;
+    const parts = channel.read(() => partsOf(native(text)), question) ?? [];
+    const fields = METRICS.map((name, i) => [name, { value: Number(parts[i]) / PARTS }]);
+    return Object.create(TextMetrics.prototype, Object.fromEntries(fields));
   });
-}
-
-/** As the game last wrote it, since browsers give it back in different spellings. */
-const fonts = new WeakMap<object, string>();
-
-function fontOf(context: object): string {
-  return fonts.get(context) ?? '';
 }
 
 function partsOf(metrics: Anything): number[] {

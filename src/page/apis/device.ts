@@ -1,4 +1,4 @@
-import { eachMember, patchGetter, patchMethod } from '../patch.ts';
+import { patchGetter, patchMethod } from '../patch.ts';
 import { warn } from '../stage.ts';
 import { journalCalls, journalGetters, journalQuestions } from './journaled.ts';
 
@@ -29,12 +29,10 @@ export function installDevice(): void {
     HTMLMediaElement: 'canPlayType',
     FontFaceSet: 'check',
   });
-  eachMember({ Navigator: 'gpu' }, (holder, key) => {
-    patchGetter(holder, key, () => ({
-      requestAdapter: refuseAdapter,
-      getPreferredCanvasFormat: () => 'bgra8unorm',
-    }));
-  });
+  patchGetter(Navigator.prototype, 'gpu', () => ({
+    requestAdapter: refuseAdapter,
+    getPreferredCanvasFormat: () => 'bgra8unorm',
+  }));
   const { Notification } = window;
   patchGetter(Notification, 'permission', () => 'denied');
   patchMethod(Notification, 'requestPermission', async () => 'denied');

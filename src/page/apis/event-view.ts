@@ -55,8 +55,9 @@ function show(real: Anything, type: string, listening: object): Shown {
     timeStamp: taskTime(),
     stopImmediatePropagation,
   };
-  for (const [key, value] of Object.entries(fixed))
+  for (const [key, value] of Object.entries(fixed)) {
     own[key] = { value, writable: true, configurable: true };
+  }
   if (origin.kind === 'network') own.data = dataOf(real, origin, listening as WebSocket);
   const typesSecret =
     stage.side.live && isSecretField(real.composedPath()[0] ?? real.target) && !isCommandKey(real);

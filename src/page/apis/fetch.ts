@@ -3,13 +3,14 @@
 import { channelFor } from '../channel.ts';
 import { realFetch } from '../natives.ts';
 import { type Anything, patchMethod } from '../patch.ts';
-import { stage } from '../stage.ts';
-import { observe, standIn } from '../stand-in.ts';
+import { stage, type Wire } from '../stage.ts';
+import { type Origin, observe, standIn } from '../stand-in.ts';
 import { type Callback, cancel, enqueue, inGame, makeCallback } from '../tasks.ts';
 import { absoluteUrl, isMadeInPage, isOwnUrl, urlName } from '../urls.ts';
 import { errorOf, errorWire } from '../wire.ts';
 
-type Arrival = { response: Response; body: ArrayBuffer } | { error: unknown };
+type Answered = { response: Response; body: ArrayBuffer };
+type Arrival = Answered | { error: unknown };
 
 const readBody = Response.prototype.arrayBuffer;
 const NO_BODY = [101, 204, 205, 304];
@@ -52,23 +53,17 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
     let arrival: Arrival | undefined;
     const run = (): void => {
       cancel(callback);
-      const [outcome, ...rest] =
-        channelFor('load', 'fetch', ['file', 200]).read(() =>
-          summary(arrival as Arrival, url, repeats),
-        ) ?? [];
-      if (outcome === 'error')
-        reject(stage.side.live ? (arrival as Anything).error : errorOf([outcome, ...rest]));
-      else {
-        const real = arrival && 'body' in arrival ? arrival : undefined;
-        if (outcome === 'file' && !real?.response.ok) stage.side.lack(name);
-        else resolve(responseOf(url, Number(rest[0]), outcome === 'file', real));
-      }
+      const ask = (): Wire => summary(arrival as Arrival, url, repeats);
+      const wire = channelFor('load', 'fetch', ['file', 200]).read(ask) ?? [];
+      const [outcome, status] = wire;
+      const real = arrival && 'body' in arrival ? arrival : undefined;
+      if (outcome === 'error') reject(stage.side.live ? (arrival as Anything).error : errorOf(wire));
+      else if (outcome === 'file' && !real?.response.ok) stage.side.lack(name);
+      else resolve(responseOf(url, Number(status), outcome === 'file', real));
     };
-    const asked = stage.side.live
-      ? realFetch(input, init)
-      : repeats
-        ? realFetch(url, { headers: init?.headers })
-        : undefined;
+    let asked: Promise<Response> | undefined;
+    if (stage.side.live) asked = realFetch(input, init);
+    else if (repeats) asked = realFetch(url, { headers: init?.headers });
     const done = asked
       ?.then(async (response) => ({ response, body: await readBody.call(response) }))
       .catch((error) => ({ error }))
@@ -78,7 +73,7 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
   });
 }
 
-function summary(arrival: Arrival, url: string, repeats: boolean): readonly unknown[] {
+function summary(arrival: Arrival, url: string, repeats: boolean): Wire {
   if ('error' in arrival) return errorWire('error', arrival.error);
   const { ok, status, headers } = arrival.response;
   return [
@@ -91,7 +86,7 @@ function responseOf(
   url: string,
   status: number,
   isFile: boolean,
-  real?: { response: Response; body: ArrayBuffer },
+  real?: Answered,
 ): Response {
   const origin = { kind: isFile ? 'load' : 'network', name: isFile ? 'response' : urlName(url) };
   const read = (part: string, ask: () => unknown): Anything =>
@@ -116,7 +111,7 @@ function responseOf(
 }
 
 /** Only the headers that the game asks for are stored. */
-function headersOf(origin: { kind: string; name: string }, real: Headers | undefined): Headers {
+function headersOf(origin: Origin, real: Headers | undefined): Headers {
   const all = (): Headers => {
     const channel = channelFor(origin.kind, `${origin.name}.headers`);
     return new Headers(observe(channel, origin, () => [...(real as Headers)]));

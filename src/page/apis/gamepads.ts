@@ -1,5 +1,5 @@
 import { channelFor } from '../channel.ts';
-import { eachMember, patchMethod } from '../patch.ts';
+import { patchMethods } from '../patch.ts';
 
 /** Sticks and triggers are rounded to this many steps before the game sees them. */
 const STEPS = 1024;
@@ -7,8 +7,7 @@ const MAX_PADS = 16;
 const MAX_CONTROLS = 64;
 
 export function installGamepads(): void {
-  eachMember({ Navigator: 'getGamepads webkitGetGamepads' }, (holder, key) => {
-    patchMethod(holder, key, (_self, _args, native) => {
+  patchMethods({ Navigator: 'getGamepads webkitGetGamepads' }, (_self, _args, native) => {
       let real: (Gamepad | null)[] = [];
       const [slots] =
         channelFor('input', 'gamepads').read(() => {
@@ -17,7 +16,6 @@ export function installGamepads(): void {
         }) ?? [];
       const length = Math.min(Number(slots) || 0, MAX_PADS);
       return Array.from({ length }, (_, index) => padAt(index, real[index]));
-    });
   });
 }
 

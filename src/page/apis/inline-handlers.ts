@@ -8,6 +8,7 @@ const HANDLER = /^on[a-z]/;
 // These handlers listen for an event that is spelt otherwise.
 const PREFIXED = /^webkit(animation|transition)(\w)/;
 const names = new Set<string>();
+const adopted = new WeakMap<Element, Set<string>>();
 
 export function installInlineHandlers(): void {
   patchHolder(window);
@@ -85,12 +86,11 @@ function followScriptLink(this: HTMLAnchorElement, event: Event): void {
   setTimeout(code.replace(/(%[\da-f]{2})+/gi, decodeURIComponent));
 }
 
-const adopted = new WeakMap<Element, Set<string>>();
-
 function adopt(element: Anything, name: string): void {
   const own = adopted.get(element) ?? new Set();
   if (element.hasAttribute(name)) {
     adopted.set(element, own.add(name));
+    // Reading the handler is what takes it over.
     void element[name];
   } else if (own.delete(name)) element[name] = null;
 }

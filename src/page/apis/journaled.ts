@@ -1,16 +1,14 @@
 // The table-driven ways to journal a property or a method.
-import { channelFor } from '../channel.ts';
-import { type Anything, eachMember, patchGetter, patchMethod } from '../patch.ts';
+import { channelFor, type Owner } from '../channel.ts';
+import { type Anything, eachMember, patchGetter, patchMethod, patchMethods, type Table } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { observe, realOf } from '../stand-in.ts';
-
-type Table = Record<string, string>;
 
 export function journalValue(
   kind: string,
   name: string,
   ask: () => unknown,
-  owner?: object | string,
+  owner?: Owner,
 ): Anything {
   return observe(channelFor(kind, name), { kind, name }, ask, owner);
 }
@@ -34,11 +32,9 @@ export function journalCalls(kind: string, table: Table): void {
 
 /** Questions with lasting answers. Each is filed under its arguments, so their order is free. */
 export function journalQuestions(kind: string, table: Table): void {
-  eachMember(table, (holder, key) => {
-    patchMethod(holder, key, (_self, args, native) => {
-      const plain = args.filter((arg) => typeof arg !== 'object');
-      return journalAnswer(kind, `${key}(${plain.map(String).join()})`, () => native(...args));
-    });
+  patchMethods(table, (_self, args, native, key) => {
+    const plain = args.filter((arg) => typeof arg !== 'object');
+    return journalAnswer(kind, `${key}(${plain.map(String).join()})`, () => native(...args));
   });
 }
 
@@ -49,7 +45,6 @@ export function journalAnswer(kind: string, name: string, ask: () => unknown): A
 }
 
 /** Methods whose only effect is on the real world, which a replay leaves alone. */
-export function skipInReplay(table: Table, result?: unknown): void {
-  if (stage.side.live) return;
-  eachMember(table, (holder, key) => patchMethod(holder, key, () => result));
+export function skipInReplay(table: Table): void {
+  if (!stage.side.live) patchMethods(table, () => {});
 }

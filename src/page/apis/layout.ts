@@ -1,7 +1,7 @@
 // Sizes and positions. CSS animations run on the real clock, so a game that looks at them replays
 // only through these answers.
 import { channelFor } from '../channel.ts';
-import { eachMember, patchMethod } from '../patch.ts';
+import { patchMethod, patchMethods } from '../patch.ts';
 import { journalCalls, journalGetters, journalValue } from './journaled.ts';
 
 /** Browsers lay out in 60ths or 64ths of a pixel, and whole numbers are much cheaper to store. */
@@ -29,16 +29,11 @@ export function installLayout(): void {
     SVGTextContentElement: 'getComputedTextLength getSubStringLength',
     SVGGeometryElement: 'getTotalLength getPointAtLength isPointInFill isPointInStroke',
   });
-  eachMember(
-    { 'Element Range': 'getBoundingClientRect', SVGGraphicsElement: 'getBBox' },
-    (holder, key) => {
-      const channel = channelFor('layout', key);
-      patchMethod(holder, key, (self, args, native) => {
-        const parts = channel.read(() => partsOf(native(...args)), self) ?? [];
-        return new DOMRect(...parts.map((part) => Number(part) / PARTS));
-      });
-    },
-  );
+  const boxes = { 'Element Range': 'getBoundingClientRect', SVGGraphicsElement: 'getBBox' };
+  patchMethods(boxes, (self, args, native, key) => {
+    const parts = channelFor('layout', key).read(() => partsOf(native(...args)), self) ?? [];
+    return new DOMRect(...parts.map((part) => Number(part) / PARTS));
+  });
   patchMethod(window, 'getComputedStyle', (_self, args, native) => {
     return journalValue('layout', 'style', () => native(...args), args[0]);
   });

@@ -1,6 +1,9 @@
 // Pixels that a game reads back differ between browsers, so they are journaled, within bounds.
 import { channelFor } from '../channel.ts';
-import { type Anything, eachMember, patchMethod } from '../patch.ts';
+import { bytesOf } from '../../format/bytes.ts';
+import { patchMethod, patchMethods } from '../patch.ts';
+import { CONTEXTS_2D } from './canvas.ts';
+import { CONTEXTS_GL } from './webgl.ts';
 import { UNSTORED_PIXELS } from '../schema.ts';
 import { stage, warn } from '../stage.ts';
 
@@ -25,28 +28,24 @@ function journaled(name: string, ask: () => string | Uint8Array): unknown {
 }
 
 function restore(name: string, view: ArrayBufferView): void {
-  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  const bytes = bytesOf(view);
   const recorded = journaled(name, () => bytes);
-  if (!stage.side.live && recorded instanceof Uint8Array)
+  if (!stage.side.live && recorded instanceof Uint8Array) {
     bytes.set(recorded.subarray(0, bytes.length));
+  }
 }
 
 export function installPixels(): void {
-  const contexts = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
-  eachMember({ [contexts]: 'getImageData' }, (holder, key) => {
-    patchMethod(holder, key, (_context, args, native) => {
-      const image: ImageData = native(...args);
-      restore(key, image.data);
-      return image;
-    });
+  patchMethods({ [CONTEXTS_2D]: 'getImageData' }, (_context, args, native, key) => {
+    const image: ImageData = native(...args);
+    restore(key, image.data);
+    return image;
   });
-  eachMember({ 'WebGLRenderingContext WebGL2RenderingContext': 'readPixels' }, (holder, key) => {
-    patchMethod(holder, key, (_context, args, native) => {
-      native(...args);
-      const [, , width, height, , , target, offset = 0] = args as Anything[];
-      // Emscripten passes its whole heap.
-      if (target?.subarray) restore(key, target.subarray(offset, offset + 4 * width * height));
-    });
+  patchMethods({ [CONTEXTS_GL]: 'readPixels' }, (_context, args, native, key) => {
+    native(...args);
+    const [, , width, height, , , target, offset = 0] = args;
+    // Emscripten passes its whole heap.
+    if (target?.subarray) restore(key, target.subarray(offset, offset + 4 * width * height));
   });
   patchMethod(HTMLCanvasElement.prototype, 'toDataURL', (_canvas, args, native) => {
     const recorded = journaled('toDataURL', () => native(...args));

@@ -1,7 +1,7 @@
 // Which of the usual telltales a browser has is state: `window.chrome` may set a particle count. A
 // replay takes away those that the recording's browser lacked, and makes up those that it had.
 import { channelFor } from '../channel.ts';
-import { type Anything, eachMember, holderNamed } from '../patch.ts';
+import { type Anything, eachMember } from '../patch.ts';
 import { stage } from '../stage.ts';
 
 const TOUCH = 'ontouchstart ontouchmove ontouchend ontouchcancel';
@@ -42,7 +42,7 @@ export function installPresence(): void {
   const wanted = new Set(recorded.split(' '));
   eachMember(TELLTALES, (holder, key, name) => {
     if (!wanted.has(`${name}.${key}`)) remove(holder, key);
-    else if (!(key in holder)) Object.defineProperty(holderNamed(name), key, madeUp(holder, key));
+    else if (!(key in holder)) Object.defineProperty(holder, key, madeUp(holder, key));
   });
 }
 

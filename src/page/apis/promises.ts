@@ -1,7 +1,7 @@
 // The browser's promises whose results a replay makes for itself from the game's own files.
 import { awaitedAsTask } from '../awaited.ts';
 import { firstOf } from '../natives.ts';
-import { type Anything, eachMember, patchGetter, patchMethod } from '../patch.ts';
+import { type Anything, eachMember, patchGetter, patchMethod, patchMethods } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { expectLoad, inGame } from '../tasks.ts';
 import { journalGetters } from './journaled.ts';
@@ -69,11 +69,9 @@ function installBlobs(): void {
     awaitedAsTask('toBlob', new Promise((resolve) => native(resolve, ...rest))).then(handler);
   });
   const readers = { FileReader: 'readAsArrayBuffer readAsText readAsDataURL readAsBinaryString' };
-  eachMember(readers, (holder, key) => {
-    patchMethod(holder, key, (reader, args, native) => {
-      native(...args);
-      expectLoad('a FileReader', firstOf(reader, 'loadend'));
-    });
+  patchMethods(readers, (reader, args, native) => {
+    native(...args);
+    expectLoad('a FileReader', firstOf(reader, 'loadend'));
   });
   journalGetters('load', { FileReader: 'readyState' });
 }

@@ -1,9 +1,8 @@
 // XMLHttpRequest, on the same terms as fetch.
 import { channelFor } from '../channel.ts';
 import { firstOf } from '../natives.ts';
-import { type Anything, patchGetter, patchMethod, words } from '../patch.ts';
+import { type Anything, patchGetter, patchMethod, patchMethods, words } from '../patch.ts';
 import { stage } from '../stage.ts';
-import { observe } from '../stand-in.ts';
 import { expectLoad, offStage } from '../tasks.ts';
 import { absoluteUrl, urlName } from '../urls.ts';
 import { events } from './events.ts';
@@ -32,13 +31,12 @@ export function installRequests(): void {
   });
   patchMethod(prototype, 'send', send);
   patchMethod(prototype, 'abort', (_request, _args, native) => flagged('deferring', native));
-  for (const key of words('getResponseHeader getAllResponseHeaders')) {
-    patchMethod(prototype, key, (request, args, native) => {
-      const { repeats, url } = opened.get(request) ?? {};
-      const [kind, name] = repeats ? ['load', 'response'] : ['network', urlName(url)];
-      return journalValue(kind, `${name}.${key}(${args})`, () => native(...args));
-    });
-  }
+  const headers = { XMLHttpRequest: 'getResponseHeader getAllResponseHeaders' };
+  patchMethods(headers, (request, args, native, key) => {
+    const { repeats, url } = opened.get(request) ?? {};
+    const [kind, name] = repeats ? ['load', 'response'] : ['network', urlName(url)];
+    return journalValue(kind, `${name}.${key}(${args})`, () => native(...args));
+  });
   patchGetter(prototype, 'responseType', (request, native) =>
     opened.get(request)?.wantsBlob ? 'blob' : native(),
   );
@@ -66,11 +64,10 @@ function send(request: XMLHttpRequest, args: unknown[], native: Anything): void 
   state.wantsBlob = !state.repeats && request.responseType === 'blob';
   if (state.wantsBlob) request.responseType = 'arraybuffer';
   if (state.repeats) expectLoad(urlName(state.url), firstOf(request, 'loadend'));
-  const sends = stage.side.live || state.repeats;
   const ask = (): void => flagged('deferring', () => native(...args));
   // Only a request that is waited for can throw what the network does.
   if (state.waits) journalValue('network', `${urlName(state.url)}.send`, ask);
-  else if (sends) ask();
+  else if (stage.side.live || state.repeats) ask();
 }
 
 function responseOf(request: XMLHttpRequest, key: string, native: () => Anything): unknown {
@@ -88,13 +85,14 @@ function responseOf(request: XMLHttpRequest, key: string, native: () => Anything
     if (!succeeded() && !stage.watching) stage.side.lack(name);
     return native();
   }
-  const origin = { kind: 'network', name };
-  const stored = observe(channelFor('network', name), origin, () => toStored(native()));
+  const stored = journalValue('network', name, () => toStored(native()));
   const type = key === 'responseXML' ? 'document' : offStage(() => request.responseType);
-  if (stored === null || key === 'responseText' || !/^(arraybuffer|document)$/.test(type))
+  if (stored === null || key === 'responseText' || !/^(arraybuffer|document)$/.test(type)) {
     return stored;
-  if (type === 'document')
+  }
+  if (type === 'document') {
     return new DOMParser().parseFromString(String(stored), 'application/xml');
+  }
   state.response ??= state.wantsBlob ? new Blob([bytesOfStored(stored)]) : bytesOfStored(stored);
   return state.response;
 }

@@ -1,7 +1,7 @@
 // Only what the game reads is stored, and only if the game did not write it itself. A replay never
 // reads or writes the viewer's own storage.
 import { channelFor } from '../channel.ts';
-import { type Anything, patchGetter, patchMethod, patchSetter, words } from '../patch.ts';
+import { type Anything, patchGetter, patchMethods, patchSetter } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { observe } from '../stand-in.ts';
 import { journalGetters, journalValue } from './journaled.ts';
@@ -104,13 +104,15 @@ export function installStorage(): void {
       return area.view;
     });
   }
-  for (const method of words('getItem setItem removeItem clear key')) {
-    const call = (self: object, args: unknown[], native: Anything): unknown => {
+  patchMethods(
+    { Storage: 'getItem setItem removeItem clear key' },
+    (self, args, native, key) => {
       const area: Anything = areas.get(self);
-      return area ? area[method](...args) : native(...args);
-    };
-    patchMethod(Storage.prototype, method, call, () => true);
-  }
+      return area ? area[key](...args) : native(...args);
+    },
+    // Whoever holds a view gets here, and the browser's own method would refuse it.
+    () => true,
+  );
   const documents = Document.prototype;
   patchGetter(
     documents,

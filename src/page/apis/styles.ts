@@ -28,8 +28,9 @@ function viewOf(element: Element, real: CSSStyleDeclaration): CSSStyleDeclaratio
   const note = (key: unknown, value: unknown): void => {
     const property = PLACING.exec(String(key))?.[1].toLowerCase();
     // Libraries probe a browser on elements that are not in the page, and while it loads.
-    if (!property || !element.isConnected || document.readyState !== 'complete' || !inGame())
+    if (!property || !element.isConnected || document.readyState !== 'complete' || !inGame()) {
       return;
+    }
     drawing.add(`style.${property}`, digestText(property)[0], [String(value)]);
   };
   // Which prefix a library finds decides which events it listens for.

@@ -1,7 +1,7 @@
 import { timersSet } from '../checks.ts';
 import { stampOf } from '../clock.ts';
 import { clearRealTimeout, realTimeout } from '../natives.ts';
-import { type Method, patchMethod } from '../patch.ts';
+import { type Method, patchMethod, patchMethods } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { asTask } from '../stand-in.ts';
 import {
@@ -29,18 +29,18 @@ const cancelRealFrame = window.cancelAnimationFrame.bind(window);
 let nesting = { task: -1, level: 0 };
 let lastFrameRequest = 0;
 let lastOfThisFrame = 0;
+let idleCount = 0;
 
 export function installTimers(): void {
-  const patch = (key: string, call: Method): void =>
-    patchMethod(window, key, (_self, args) => call(...args), gameIsSettingUp);
+  const patch = (keys: string, call: Method): void =>
+    patchMethods({ window: keys }, (_self, args) => call(...args), gameIsSettingUp);
   patch('setTimeout', (handler, delay, ...args) => setTimer(false, handler, delay, args));
   patch('setInterval', (handler, delay, ...args) => setTimer(true, handler, delay, args));
-  for (const key of ['clearTimeout', 'clearInterval'])
-    patch(key, (id) => timers.get(Number(id))?.());
-  for (const prefix of ['', 'webkit', 'moz']) {
-    patch(prefixed(prefix, 'requestAnimationFrame'), requestFrame);
-    patch(prefixed(prefix, 'cancelAnimationFrame'), (id) => frames.get(Number(id))?.());
-  }
+  patch('clearTimeout clearInterval', (id) => timers.get(Number(id))?.());
+  patch('requestAnimationFrame webkitRequestAnimationFrame mozRequestAnimationFrame', requestFrame);
+  patch('cancelAnimationFrame webkitCancelAnimationFrame mozCancelAnimationFrame', (id) =>
+    frames.get(Number(id))?.(),
+  );
   patchMethod(window, 'requestIdleCallback', requestIdle, gameIsSettingUp);
   patch('cancelIdleCallback', (id) => idlers.delete(id));
   patchMethod(AbortSignal, 'timeout', (_self, [delay]) => {
@@ -52,10 +52,6 @@ export function installTimers(): void {
     after(options?.delay).then(run),
   );
   patchMethod(Reflect.get(window, 'scheduler'), 'yield', () => after(0));
-}
-
-function prefixed(prefix: string, name: string): string {
-  return prefix ? prefix + name[0].toUpperCase() + name.slice(1) : name;
 }
 
 function after(delay: number): Promise<void> {
@@ -119,8 +115,6 @@ function requestFrame(handler: FrameRequestCallback): number {
   realFrame(endTask);
   return callback.id;
 }
-
-let idleCount = 0;
 
 function requestIdle(_self: Window, [handler, options]: unknown[], native: Method): number {
   const id = ++idleCount;

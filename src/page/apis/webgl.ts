@@ -1,10 +1,10 @@
 // WebGL: what is drawn goes into a check, and what the game asks of the driver is journaled.
-import { type Anything, eachMember, holderNamed, patchMethod } from '../patch.ts';
+import { type Anything, holderNamed, patchMethods } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { checkCalls } from './canvas.ts';
 import { journalAnswer, journalCalls, journalQuestions } from './journaled.ts';
 
-const CONTEXTS = 'WebGLRenderingContext WebGL2RenderingContext';
+export const CONTEXTS_GL = 'WebGLRenderingContext WebGL2RenderingContext';
 const PAINTS =
   'clear drawArrays drawElements drawArraysInstanced drawElementsInstanced drawRangeElements';
 // Calls that take an attribute's location are left out, since each driver numbers those its own way.
@@ -15,36 +15,30 @@ export function installWebgl(): void {
   const uniforms = Object.getOwnPropertyNames(
     holderNamed('WebGL2RenderingContext') ?? holderNamed('WebGLRenderingContext') ?? {},
   ).filter((key) => /^uniform(Matrix)?\d/.test(key));
-  checkCalls({ [CONTEXTS]: PAINTS }, true);
-  checkCalls({ [CONTEXTS]: STATE }, false);
+  checkCalls({ [CONTEXTS_GL]: PAINTS }, true);
+  checkCalls({ [CONTEXTS_GL]: STATE }, false);
   // A driver may optimise a uniform away, so that its location is null in one browser only.
-  checkCalls({ [CONTEXTS]: uniforms.join(' ') }, false, uniformValues);
-  checkCalls({ [CONTEXTS]: 'bufferData' }, false, ([target, data, , offset, length]) => [
+  checkCalls({ [CONTEXTS_GL]: uniforms.join(' ') }, false, uniformValues);
+  checkCalls({ [CONTEXTS_GL]: 'bufferData' }, false, ([target, data, , offset, length]) => [
     target,
     part(data, offset, length),
   ]);
-  checkCalls({ [CONTEXTS]: 'bufferSubData' }, false, ([target, at, data, offset, length]) => [
+  checkCalls({ [CONTEXTS_GL]: 'bufferSubData' }, false, ([target, at, data, offset, length]) => [
     target,
     at,
     part(data, offset, length),
   ]);
   journalQuestions('device', {
-    [CONTEXTS]:
+    [CONTEXTS_GL]:
       'getSupportedExtensions getContextAttributes getShaderPrecisionFormat getInternalformatParameter',
   });
   journalCalls('device', {
-    [CONTEXTS]: `getError isContextLost checkFramebufferStatus getShaderParameter getProgramParameter
+    [CONTEXTS_GL]: `getError isContextLost checkFramebufferStatus getShaderParameter getProgramParameter
       getShaderInfoLog getProgramInfoLog getActiveUniform getActiveAttrib clientWaitSync getSyncParameter getQueryParameter`,
   });
-  eachMember({ [CONTEXTS]: 'getParameter' }, (holder, key) =>
-    patchMethod(holder, key, getParameter),
-  );
-  eachMember({ [CONTEXTS]: 'getExtension' }, (holder, key) =>
-    patchMethod(holder, key, getExtension),
-  );
-  eachMember({ 'HTMLCanvasElement OffscreenCanvas': 'getContext' }, (holder, key) =>
-    patchMethod(holder, key, getContext),
-  );
+  patchMethods({ [CONTEXTS_GL]: 'getParameter' }, getParameter);
+  patchMethods({ [CONTEXTS_GL]: 'getExtension' }, getExtension);
+  patchMethods({ 'HTMLCanvasElement OffscreenCanvas': 'getContext' }, getContext);
 }
 
 /** WebGL 2 takes a part of an array, and Emscripten's array is its whole heap. */
