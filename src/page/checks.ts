@@ -5,6 +5,7 @@ import { type Ambient, within } from '../sources/ambient.ts';
 import { combine, digestText, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { Hasher } from '../state/hasher.ts';
 import { drawing } from './draw-hash.ts';
+import { observeTrees, shadowRootOf } from './nodes.ts';
 import { pictureOf } from './picture.ts';
 import { stage } from './stage.ts';
 import { offStage } from './tasks.ts';
@@ -13,8 +14,8 @@ export type CheckName = 'random' | 'timers' | 'text' | 'watch' | 'watch.all';
 /** A check is left out where nothing happened, so its absence is compared too. */
 export type CheckValues = Partial<Record<CheckName, number>>;
 
+const { matches } = Element.prototype;
 const NOT_TEXT = 'script,style,noscript,template,[contenteditable]';
-const TEXT_CHANGES = { subtree: true, childList: true, characterData: true };
 
 /** Timers that the task under way has set, by the sum of their delays plus one each. */
 export const timersSet = { sum: 0 };
@@ -22,9 +23,11 @@ export const timersSet = { sum: 0 };
 export function pageTexts(): Text[] {
   const texts: Text[] = [];
   const visit = (parent: Node): void => {
+    const shadow = shadowRootOf(parent);
+    if (shadow) visit(shadow);
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       if (node instanceof Text) texts.push(node);
-      else if (node instanceof Element && !node.matches(NOT_TEXT)) visit(node);
+      else if (node instanceof Element && !matches.call(node, NOT_TEXT)) visit(node);
     }
   };
   if (document.body) visit(document.body);
@@ -52,7 +55,7 @@ export class Checker {
     this.generator = generator;
     this.watchAmbient = watchAmbient;
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
-    new MutationObserver(() => (this.mutated = true)).observe(document, TEXT_CHANGES);
+    observeTrees(() => (this.mutated = true), { childList: true, characterData: true });
   }
 
   afterTask(): CheckValues {

@@ -55,7 +55,11 @@ export function patchMethod(
   });
 }
 
-export function patchMethods(table: Table, call: Call, applies?: (args: Anything[]) => boolean): void {
+export function patchMethods(
+  table: Table,
+  call: Call,
+  applies?: (args: Anything[]) => boolean,
+): void {
   eachMember(table, (holder, key) => patchMethod(holder, key, call, applies));
 }
 

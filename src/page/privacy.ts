@@ -1,5 +1,5 @@
 import type { Entry } from '../format/entries.ts';
-import { asRecorded } from '../format/values.ts';
+import { asRecorded, isPlainObject } from '../format/values.ts';
 
 /** Returns what is to be stored in place of `value`. */
 type Redactor = (answer: Entry) => unknown;
@@ -8,11 +8,11 @@ type Redactor = (answer: Entry) => unknown;
 export const MASK = '********';
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-/;
 const SHORTEST_SOUGHT = 6;
-const ECHOING_KINDS = /^(network|message|storage|database)/;
 
 export const redactors: Redactor[] = [];
 const secretFields = new WeakSet<object>();
-const secrets = new Map<object, string>();
+/** Each secret field's text: as it is, as in JSON and as in a URL. */
+const secrets = new Map<object, string[]>();
 
 /** A field stays secret when a "show password" button changes its type. */
 export function isSecretField(field: unknown): boolean {
@@ -24,14 +24,24 @@ export function isSecretField(field: unknown): boolean {
 
 /** The game may put a password into storage, and a server may send it back. */
 export function noteSecret(field: object, text: string): void {
-  if (text.length >= SHORTEST_SOUGHT) secrets.set(field, text);
+  if (text.length < SHORTEST_SOUGHT) return;
+  const inUrl = String(new URLSearchParams([['', text]])).slice(1);
+  secrets.set(field, [text, JSON.stringify(text).slice(1, -1), inUrl]);
+}
+
+/** The value with no secret field's text left in it, at any depth. */
+export function masked(value: unknown): unknown {
+  if (secrets.size === 0) return value;
+  if (Array.isArray(value)) return value.map(masked);
+  if (isPlainObject(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item)]));
+  }
+  if (typeof value !== 'string') return value;
+  return [...secrets.values()].flat().reduce((text, each) => text.replaceAll(each, MASK), value);
 }
 
 export function redact({ kind, name, value }: Entry): unknown {
-  let stored = value;
-  if (typeof value === 'string' && ECHOING_KINDS.test(kind)) {
-    stored = [...secrets.values()].reduce((text, secret) => text.replaceAll(secret, MASK), value);
-  }
+  let stored = masked(value);
   for (const redactor of redactors) {
     try {
       stored = asRecorded(redactor({ kind, name, value: asRecorded(stored) }));

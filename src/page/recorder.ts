@@ -9,7 +9,7 @@ import { type Ambient, natively } from '../sources/ambient.ts';
 import { systemZone } from '../sources/zone.ts';
 import type { Checker, CheckValues } from './checks.ts';
 import { realDate, realNow } from './natives.ts';
-import { redact } from './privacy.ts';
+import { masked, redact } from './privacy.ts';
 import {
   ADDRESS,
   CHECK,
@@ -116,7 +116,9 @@ export class PageRecorder implements Side {
     const wire = offStage(ask);
     if (predicted && sameWire(predicted, wire)) return wire;
     const stored =
-      wire.length === 1 ? [offStage(() => redact({ kind, name, value: wire[0] }))] : wire;
+      wire.length === 1
+        ? [offStage(() => redact({ kind, name, value: wire[0] }))]
+        : wire.map(masked);
     this.add({ kind, name, value: [index, ...stored] });
     return wire;
   }

@@ -2,23 +2,23 @@ import type { TickRecord } from '../format/block-reader.ts';
 import { damaged, messageOf } from '../format/errors.ts';
 import { FileReader } from '../format/file-reader.ts';
 import { printable } from '../format/text.ts';
-import { describeEntry, type Checks } from '../journal/journal.ts';
+import { type Checks, describeEntry } from '../journal/journal.ts';
 import { ReplayingJournal } from '../journal/replaying.ts';
 import type { Ambient } from '../sources/ambient.ts';
 import { scripts } from './apis/scripts.ts';
 import type { Checker } from './checks.ts';
 import { drawing } from './draw-hash.ts';
-import { Ending, type Stop } from './ending.ts';
-import {
-  judgeDraws,
-  judgeTask,
-  judgeText,
-  judgeWatch,
-  named,
-  type Suspects,
-} from './judge.ts';
+import { judgeDraws, judgeTask, judgeText, judgeWatch, named, type Suspects } from './judge.ts';
 import { clearRealTimeout, inNextTurn, realTimeout } from './natives.ts';
-import { factsOf, type Task, type Warning, watchDigest } from './schema.ts';
+import { Outcome, type Stop, stopFor } from './outcome.ts';
+import {
+  factsOf,
+  OUTSIDE_SCRIPT,
+  OWN_SCRIPT,
+  type Task,
+  type Warning,
+  watchDigest,
+} from './schema.ts';
 import type { Question, Side, Wire } from './stage.ts';
 import { begin, prepare } from './start.ts';
 import {
@@ -47,22 +47,24 @@ const NO_TASKS: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false }
 /** Replays a recording in the page that it is made in, one tick for each call of `step`. */
 export class PageReplayer implements Side {
   readonly live = false;
-  private readonly reader: FileReader;
   readonly checker: Checker;
   /** Resolves once tick 0 is over. */
   readonly loaded: Promise<void>;
   /** The last tick that ran. */
   tick = -1;
   stop: Stop | undefined;
+  private readonly reader: FileReader;
   private level: Checks;
   private readonly journal = new ReplayingJournal('none');
-  private readonly ending: Ending;
+  private readonly outcome: Outcome;
   private readonly comparesWatch: boolean;
   private plan = NO_TASKS;
   private suspects: Suspects = { all: [], draw: [], text: [] };
   /** The recorded task that is about to run, and the one that is running. */
   private expected: TaskPlan | undefined;
   private present: (TaskPlan & { callsBefore: number; threwNow: boolean }) | undefined;
+  /** The browser tells of a rejection after its task, and the next tick may have begun by then. */
+  private tickOfLastTask = 0;
   private earlyStrays = 0;
   private forgiving = false;
   private onTaskEnd: (() => void) | undefined;
@@ -70,7 +72,7 @@ export class PageReplayer implements Side {
   constructor(bytes: Uint8Array, { watch, checks = 'all' }: ReplayOptions) {
     this.reader = new FileReader(bytes);
     this.level = checks;
-    this.ending = new Ending(this.reader);
+    this.outcome = new Outcome(this.reader);
     const { header } = this.reader;
     this.comparesWatch = watch !== undefined && watchDigest(watch) === factsOf(header).watch;
     this.checker = prepare(this, header, watch);
@@ -106,18 +108,21 @@ export class PageReplayer implements Side {
     const { present, suspects } = this;
     this.present = undefined;
     if (!present) return;
+    this.tickOfLastTask = this.tick + 1;
     const { task, answers, threw, threwNow } = present;
     const drew = drawing.calls > present.callsBefore;
     suspects.all.push(task);
     if (drew) suspects.draw.push(task);
     if (this.checker.touchedText) suspects.text.push(task);
     if (!threwNow && task.source !== 'start' && (drew || this.checker.touchedText || now.random)) {
-      this.ending.notePlay();
+      this.outcome.notePlay();
     }
     if (this.level === 'all') this.diverge(judgeTask(task, present.checks, now));
     const unclaimed = [...answers.values()].find(({ kind }) => mustBeRead(kind, task));
     if (unclaimed) {
-      this.diverge(`When recorded, ${named([task])} read ${describeEntry(unclaimed)}, and now it did not.`);
+      this.diverge(
+        `When recorded, ${named([task])} read ${describeEntry(unclaimed)}, and now it did not.`,
+      );
     }
     if (threw && !threwNow) {
       this.diverge(`The game threw in ${named([task])} when recorded, but not now.`);
@@ -134,10 +139,11 @@ export class PageReplayer implements Side {
     return entry ? wireOf(entry) : predicted;
   }
 
-  warn({ topic, subject }: Warning): void {
-    if (topic === 'script' && !this.ending.failedWhenRecorded(subject)) {
+  warn(warning: Warning): void {
+    const { topic, subject } = warning;
+    if (topic === OWN_SCRIPT && !this.outcome.failedWhenRecorded(subject)) {
       this.lack(`the script ${subject}`);
-    }
+    } else if (topic === OWN_SCRIPT || topic === OUTSIDE_SCRIPT) this.outcome.noteFailure(warning);
   }
 
   lack(name: string): void {
@@ -146,15 +152,19 @@ export class PageReplayer implements Side {
   }
 
   threw(how: 'error' | 'rejection', message: string, error: unknown): void {
-    const stack = String((error as Error | undefined)?.stack ?? '');
     const { present } = this;
-    if (how === 'rejection') this.ending.noteRejection(message, stack);
-    else if (present?.threw) this.ending.noteCrash(this.tick + 1, message, stack);
-    else if (present) {
-      const said = `The game threw in ${named([present.task])}, unlike when recorded: ${message}`;
-      this.diverge(said, stack);
+    if (how === 'rejection') {
+      this.outcome.noteRejection({ tick: this.tickOfLastTask, message, error });
+      return;
     }
-    if (present && how === 'error') present.threwNow = true;
+    if (!present) return;
+    present.threwNow = true;
+    const thrown = { tick: this.tick + 1, message, error };
+    if (present.threw) this.outcome.noteCrash(thrown);
+    else if (!this.forgiving) {
+      const what = `The game threw in ${named([present.task])}, unlike when recorded`;
+      this.stop ??= stopFor('diverged', what, thrown);
+    }
   }
 
   private open(tick: number): TickRecord | undefined {
@@ -163,6 +173,7 @@ export class PageReplayer implements Side {
       this.plan = planOf(record.entries);
       const starts = this.plan.tasks[0]?.task.source === 'start';
       if (tick === 0 && !starts) throw damaged('it does not begin with the loading of the page');
+      this.outcome.beginTick(record);
       this.journal.begin(this.plan.facts);
       this.suspects = { all: [], draw: [], text: [] };
       return record;
@@ -190,9 +201,13 @@ export class PageReplayer implements Side {
         judgeText(plan.checks, now, suspects) ?? judgeDraws(record, this.checker.running, suspects),
       );
     }
-    if (plan.rejected) await this.ending.expectRejection(record.tick);
+    if (plan.rejected && !(await this.outcome.rejectsAgain(record.tick))) {
+      this.diverge(
+        `A promise was rejected after ${named(suspects.all)} when recorded, but not now.`,
+      );
+    }
+    if (record.tick === this.reader.lastTick) this.stop ??= await this.outcome.stop();
     this.tick = record.tick;
-    if (this.tick === this.reader.lastTick) this.stop ??= this.ending.stop();
   }
 
   private async run(plan: TaskPlan): Promise<void> {
@@ -200,7 +215,9 @@ export class PageReplayer implements Side {
     if (task.source === 'stray') return this.awaitStray(plan);
     const callback = findCallback(task);
     if (!callback) {
-      return this.diverge(`The recording has ${named([task])}, but the game has set up no such thing.`);
+      return this.diverge(
+        `The recording has ${named([task])}, but the game has set up no such thing.`,
+      );
     }
     for (const load of activity.loads) if (!(await this.have(load))) return;
     const load = offStage(() => callback.awaits?.(task));
@@ -250,8 +267,8 @@ export class PageReplayer implements Side {
     });
   }
 
-  private diverge(message: string | undefined, stack?: string): void {
+  private diverge(message: string | undefined): void {
     if (!message || this.forgiving) return;
-    this.stop ??= { status: 'diverged', tick: this.tick + 1, message, stack };
+    this.stop ??= { status: 'diverged', tick: this.tick + 1, message };
   }
 }

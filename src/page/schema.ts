@@ -5,7 +5,7 @@ import type { FileReader } from '../format/file-reader.ts';
 import type { Header } from '../format/header.ts';
 import { printable } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
-import { BOOKMARK, INPUT } from '../journal/journal.ts';
+import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
 import { digestText, digestToHex } from '../state/digest.ts';
 
 export const CHECK = 'assert';
@@ -20,6 +20,9 @@ export const WRITE_HOOK = '__retickWrote';
 export const REPLAY_GLOBAL = '__retickReplay';
 /** The topic of the warning after which a replay has to paint. */
 export const UNSTORED_PIXELS = 'pixels';
+/** The topics of the warnings that a script did not load. */
+export const OWN_SCRIPT = 'script';
+export const OUTSIDE_SCRIPT = 'outside script';
 export const MAX_WARNINGS = 100;
 const PERSONS_EVENTS = /^(key|mouse|pointer|touch|wheel|click|dblclick|input$|submit)/;
 
@@ -96,6 +99,10 @@ export function warningsIn(reader: FileReader): Warning[] {
     }
   }
   return warnings;
+}
+
+export function isRejection({ kind, name }: Entry): boolean {
+  return kind === CRASH && name === 'rejection';
 }
 
 /** Whether the entry is something that the person did. */

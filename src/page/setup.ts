@@ -1,8 +1,8 @@
 // What retick's server and the script that it injects say to each other.
 import type { Checks } from '../journal/journal.ts';
 import type { Change } from '../run/verdict.ts';
-import type { Stop } from './ending.ts';
 import type { Examination, Examine } from './examine.ts';
+import type { Stop } from './outcome.ts';
 import type { RecorderOptions } from './recorder.ts';
 
 export type RecordSetup = Omit<RecorderOptions, `on${string}` | 'path'> & { entryPath: string };

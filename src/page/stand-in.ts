@@ -38,6 +38,14 @@ export function originOf(value: object): Origin | undefined {
   return behind.get(value)?.origin;
 }
 
+/** Puts another object behind the stand-in that the game was given for `old`, and returns that. */
+export function replaceReal(old: object, real: object): object {
+  const known = given.get(old) as { wire: Wire; value: object };
+  given.set(real, known);
+  Object.assign(behind.get(known.value) as object, { real });
+  return known.value;
+}
+
 /** Asks the browser when recording, and hands back its answer or its error when replaying. */
 export function observe(
   channel: Channel,
@@ -92,6 +100,7 @@ export function standIn(
   origin: Origin,
   { prototype = prototypeNamed(type), owner, own, mask }: StandInOptions = {},
 ): Anything {
+  const link = { real, origin };
   const channel = (what: string, first?: Wire): Channel =>
     channelFor(origin.kind, `${origin.name}.${what}`, first);
   const isShared = (key: string): boolean =>
@@ -100,12 +109,12 @@ export function standIn(
     (key in Array.prototype && key !== 'length' && isArrayMethod(prototype, key)) ||
     isSubclassMember(prototype, key);
   const read = (key: string): unknown => {
-    if (!gameIsAsking()) return real?.[key];
-    const ask = (): unknown => (mask ? mask(key, real[key]) : real[key]);
+    if (!gameIsAsking()) return link.real?.[key];
+    const ask = (): unknown => (mask ? mask(key, link.real[key]) : link.real[key]);
     const value = observe(channel(key), origin, ask, owner);
-    if (value !== METHOD) return mask && real ? real[key] : value;
+    if (value !== METHOD) return mask && link.real ? link.real[key] : value;
     return (...args: unknown[]) => {
-      if (!gameIsAsking()) return real?.[key](...args);
+      if (!gameIsAsking()) return link.real?.[key](...args);
       const passed = args.map((arg) =>
         typeof arg === 'function' ? asTask(origin, arg as Method) : realOf(arg),
       );
@@ -114,7 +123,7 @@ export function standIn(
       return observe(
         channel(`${key}(${about})`, NOTHING),
         origin,
-        () => real[key](...passed),
+        () => link.real[key](...passed),
         owner,
       );
     };
@@ -134,7 +143,7 @@ export function standIn(
       if (typeof key === 'string' && /^on[a-z]+$/.test(key)) setHandler(proxy, key.slice(2), value);
       else if (Object.getOwnPropertyDescriptor(target, key)?.set) target[key] = value;
       else {
-        if (real) Reflect.set(real, key, realOf(value));
+        if (link.real) Reflect.set(link.real, key, realOf(value));
         const open = { writable: true, enumerable: true, configurable: true };
         Reflect.defineProperty(target, key, { value, ...open });
       }
@@ -142,11 +151,11 @@ export function standIn(
     },
     has(_, key) {
       if (typeof key === 'symbol' || Object.hasOwn(target, key)) return key in target;
-      if (!gameIsAsking()) return key in (real ?? target);
-      return Boolean(observe(channel(`has(${key})`), origin, () => key in real));
+      if (!gameIsAsking()) return key in (link.real ?? target);
+      return Boolean(observe(channel(`has(${key})`), origin, () => key in link.real));
     },
   });
-  behind.set(proxy, { real, origin });
+  behind.set(proxy, link);
   return proxy;
 }
 

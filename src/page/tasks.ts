@@ -102,6 +102,11 @@ export function enqueue<Real>(callback: Callback<Real>, real?: Real, timing?: Ti
   if (!held) inNextTurn(runQueued, endTask);
 }
 
+/** Runs retick's own code in its turn among the tasks that wait for the held one. */
+export function afterHold(run: () => void): void {
+  queue.push({ source: '', run });
+}
+
 function runQueued(): void {
   if (!held) queue.shift()?.run();
 }

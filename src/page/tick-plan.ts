@@ -3,7 +3,7 @@ import { damaged } from '../format/errors.ts';
 import { BOOKMARK, CRASH, isFact } from '../journal/journal.ts';
 import { baseKind } from '../journal/outcome.ts';
 import type { CheckName, CheckValues } from './checks.ts';
-import { ADDRESS, CHECK, type Task, taskOf } from './schema.ts';
+import { ADDRESS, CHECK, isRejection, type Task, taskOf } from './schema.ts';
 import type { Wire } from './stage.ts';
 
 /** A recorded task, with what it read and what came of it. */
@@ -49,12 +49,11 @@ export function planOf(entries: readonly Entry[]): TickPlan {
     const present = plan.tasks.at(-1);
     if (task) plan.tasks.push({ task, answers: new Map(), checks: {}, threw: false });
     else if (isFact(baseKind(kind))) plan.facts.push(entry);
-    else if (kind === CRASH && name === 'rejection') plan.rejected = true;
+    else if (isRejection(entry)) plan.rejected = true;
     else if (kind === BOOKMARK || (kind === ADDRESS.kind && name === ADDRESS.name)) continue;
     else if (kind === CHECK && !TASK_CHECKS.includes(name)) {
       plan.checks[name as CheckName] = Number(value);
-    }
-else if (!present) throw damaged('an entry belongs to no task');
+    } else if (!present) throw damaged('an entry belongs to no task');
     else if (kind === CHECK) present.checks[name as CheckName] = Number(value);
     else if (kind === CRASH) present.threw = true;
     else if (Array.isArray(value)) present.answers.set(answerKey(kind, name, value[0]), entry);

@@ -11,6 +11,9 @@ const DATA_TYPES = /^(Object|Array|Map|Set|Date|ArrayBuffer|\w+\d+(Clamped)?Arra
 const OPAQUE_TYPES = /^(Blob|File|ImageBitmap|ImageData|MediaStream|MessagePort|Response|Window)$/;
 const ERROR_CLASSES = [Error, TypeError, RangeError, SyntaxError];
 
+/** What a replay gets for a pop-up, or for the window that sent a message. */
+const OTHER_WINDOW = { closed: false, postMessage() {}, focus() {}, blur() {}, close() {} };
+
 export const METHOD = Symbol('method');
 
 export function isData(value: unknown): boolean {
@@ -62,6 +65,7 @@ export function fromWire(wire: Wire): unknown {
   if (first === 'node') return placeAt(second);
   if (first === 'error') return errorOf(wire);
   if (first === 'throws') throw errorOf(wire);
+  if (first === 'opaque' && second === 'Window') return OTHER_WINDOW;
   if (first !== 'audio') return undefined;
   return new AudioBuffer({ numberOfChannels: second, length: third, sampleRate: fourth });
 }

@@ -12,7 +12,8 @@ import { destinationOf, injectedScript, type PageSite } from './site.ts';
 const POLICY = [
   "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'",
   "form-action 'none'",
-  'sandbox allow-scripts allow-same-origin',
+  // Without allow-forms, a form that the game submits would not fire its event.
+  'sandbox allow-scripts allow-same-origin allow-forms',
 ].join('; ');
 
 export function openPageRecording(bytes: Uint8Array): FileReader {

@@ -44,7 +44,10 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   };
   if (tagName === 'meta') {
     const header = attribute('http-equiv') ?? '';
-    if (/^content-security-policy/i.test(header) || (options.replaying && /^refresh/i.test(header))) {
+    if (
+      /^content-security-policy/i.test(header) ||
+      (options.replaying && /^refresh/i.test(header))
+    ) {
       replace('http-equiv');
     }
   }

@@ -35,8 +35,8 @@ function addHooks(code: string, traced: Traced | undefined): string {
   full(parseProgram(code), (node) => {
     if (node.type === 'ImportExpression') {
       text.update(node.start, node.start + 'import'.length, IMPORT);
-    }
-else if (node.type === 'AssignmentExpression' || node.type === 'UpdateExpression') trace(node);
+    } else if (node.type === 'AssignmentExpression' || node.type === 'UpdateExpression')
+      trace(node);
     else if (node.type === 'ExpressionStatement' && node.expression.type === 'CallExpression') {
       trace(node.expression);
     }

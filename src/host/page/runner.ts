@@ -24,7 +24,6 @@ export class PageRunner {
   readonly watch: string | undefined;
   private readonly server: Server;
   private readonly browser: Browser;
-  private used = false;
 
   private constructor(
     replays: ReplaySite,
@@ -65,10 +64,9 @@ export class PageRunner {
     options: Omit<ReplaySetup, 'recording' | 'watch'>,
     onTick?: (tick: number) => void,
   ): Promise<Progress> {
-    // Going from one address to the same with a hash would not load the page again.
-    if (this.used) await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
-    this.used = true;
     const path = this.replays.prepare(reader, bytes, { ...options, watch: this.watch });
+    // Going from one address to the same with a hash would not load the page again.
+    if (path.includes('#')) await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
     await this.browser.open(new URL(path, this.server.url).href);
     for (;;) {
       const encoded = await this.browser.evaluate<string | undefined>(

@@ -102,7 +102,11 @@ function findingsOf(reader: FileReader, warnings: Warning[], watch?: string): Fi
       'It was not recorded with this --watch, so that gives the result but is not checked.',
     );
   }
-  return messages.map((text) => ({ kind: 'warning', message: printable(text, 1000), proven: false }));
+  return messages.map((text) => ({
+    kind: 'warning',
+    message: printable(text, 1000),
+    proven: false,
+  }));
 }
 
 /** Nothing needs to be painted where every pixel that the game reads back is in the file. */

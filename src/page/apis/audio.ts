@@ -2,7 +2,14 @@
 import { awaitedAsTask } from '../awaited.ts';
 import { channelFor } from '../channel.ts';
 import { taskTime } from '../clock.ts';
-import { type Anything, eachMember, holderNamed, patchGetter, patchMethod, patchMethods } from '../patch.ts';
+import {
+  type Anything,
+  eachMember,
+  holderNamed,
+  patchGetter,
+  patchMethod,
+  patchMethods,
+} from '../patch.ts';
 import { stage } from '../stage.ts';
 import { observe } from '../stand-in.ts';
 import { offStage } from '../tasks.ts';

@@ -2,7 +2,15 @@
 import { digestText } from '../../state/digest.ts';
 import { channelFor } from '../channel.ts';
 import { drawing } from '../draw-hash.ts';
-import { type Anything, eachMember, patchMethods, patchSetter, type Table, words } from '../patch.ts';
+import {
+  type Anything,
+  eachMember,
+  patchConstructor,
+  patchMethods,
+  patchSetter,
+  type Table,
+  words,
+} from '../patch.ts';
 import { stage } from '../stage.ts';
 import { inGame } from '../tasks.ts';
 import { journalCalls } from './journaled.ts';
@@ -12,9 +20,11 @@ const PATHS =
   'moveTo lineTo arc arcTo rect roundRect ellipse bezierCurveTo quadraticCurveTo closePath';
 const PAINTS = 'fill stroke fillRect strokeRect clearRect fillText strokeText drawImage';
 const STATE = `beginPath clip save restore reset translate rotate scale transform setTransform
-  resetTransform setLineDash createLinearGradient createRadialGradient createConicGradient`;
+  resetTransform setLineDash createLinearGradient createRadialGradient createConicGradient
+  createPattern`;
 const STYLES = `fillStyle strokeStyle globalAlpha globalCompositeOperation lineWidth lineCap lineJoin
-  lineDashOffset font textAlign textBaseline shadowColor shadowBlur shadowOffsetX shadowOffsetY`;
+  miterLimit lineDashOffset font textAlign textBaseline shadowColor shadowBlur shadowOffsetX
+  shadowOffsetY`;
 const METRICS = words(`width actualBoundingBoxLeft actualBoundingBoxRight actualBoundingBoxAscent
   actualBoundingBoxDescent fontBoundingBoxAscent fontBoundingBoxDescent`);
 /** Text is measured in this many parts of a pixel. */
@@ -48,7 +58,11 @@ export function installCanvas(): void {
   checkCalls({ [CONTEXTS_2D]: PAINTS }, true);
   checkCalls({ [CONTEXTS_2D]: 'putImageData' }, true, ([image, ...rest]) => [image?.data, ...rest]);
   checkCalls(
-    { [CONTEXTS_2D]: `${STATE} ${PATHS}`, Path2D: PATHS, CanvasGradient: 'addColorStop' },
+    {
+      [CONTEXTS_2D]: `${STATE} ${PATHS}`,
+      Path2D: `${PATHS} addPath`,
+      CanvasGradient: 'addColorStop',
+    },
     false,
   );
   eachMember({ [CONTEXTS_2D]: STYLES }, (holder, key) => {
@@ -58,6 +72,10 @@ export function installCanvas(): void {
       if (key === 'font') fonts.set(context, String(value));
       native(value);
     });
+  });
+  patchConstructor('Path2D', (args, native) => {
+    drawing.add('Path2D', 0, args);
+    return native(...args);
   });
   journalCalls('layout', { [CONTEXTS_2D]: 'isPointInPath isPointInStroke' });
   const channel = channelFor('layout', 'measureText');

@@ -18,7 +18,7 @@ export function installDevice(): void {
     'Document ShadowRoot': `activeElement pointerLockElement fullscreenElement webkitFullscreenElement
       webkitCurrentFullScreenElement mozFullScreenElement`,
     Performance: 'timing navigation',
-    History: 'length',
+    PerformanceEntry: 'startTime duration',
   });
   journalCalls('device', {
     Document: 'hasFocus',

@@ -54,11 +54,14 @@ function show(real: Anything, type: string, listening: object): Shown {
     srcElement: target,
     timeStamp: taskTime(),
     stopImmediatePropagation,
+    // In `new MouseEvent(type, event)` the browser would refuse a stand-in for this.
+    sourceCapabilities: null,
   };
   for (const [key, value] of Object.entries(fixed)) {
     own[key] = { value, writable: true, configurable: true };
   }
   if (origin.kind === 'network') own.data = dataOf(real, origin, listening as WebSocket);
+  if (origin === MESSAGE) own.origin = { get: () => senderOf(real), configurable: true };
   const typesSecret =
     stage.side.live && isSecretField(real.composedPath()[0] ?? real.target) && !isCommandKey(real);
   const mask = typesSecret ? maskTyping : undefined;
@@ -68,6 +71,13 @@ function show(real: Anything, type: string, listening: object): Shown {
     view: standIn(String(className), real, origin, { own, mask }),
   };
   return shown;
+}
+
+/** Games compare this with `location.origin`, which is another in a replay. */
+function senderOf(real: MessageEvent): unknown {
+  const ask = (): unknown => (real.origin === location.origin ? SELF : real.origin);
+  const sender = observe(channelFor(MESSAGE.kind, 'origin', [SELF]), MESSAGE, ask);
+  return sender === SELF ? location.origin : sender;
 }
 
 function isCommandKey({ key }: KeyboardEvent): boolean {

@@ -1,11 +1,11 @@
 // Each call of a listener is a task. A replay calls the listener itself and dispatches nothing, so
 // microtasks run between listeners as they did, and no default action happens twice.
-import { stampOf } from '../clock.ts';
+import { stampOf, taskTime } from '../clock.ts';
 import { listen, unlisten } from '../natives.ts';
 import { type Anything, patchGetter, patchMethod } from '../patch.ts';
 import type { Task } from '../schema.ts';
-import { stage } from '../stage.ts';
-import { realOf } from '../stand-in.ts';
+import { stage, warn } from '../stage.ts';
+import { originOf, realOf } from '../stand-in.ts';
 import {
   type Callback,
   cancel,
@@ -16,13 +16,13 @@ import {
   isOffStage,
   type Load,
   makeCallback,
+  offStage,
   runTask,
   taskState,
 } from '../tasks.ts';
 import { isData } from '../wire.ts';
 import { stopped, viewOf } from './event-view.ts';
 import { imageLoad } from './images.ts';
-import { journalValue } from './journaled.ts';
 
 /** Whether these come during a call such as `focus()` depends on the window. */
 const UNRELIABLE = /^(focus(in|out)?|blur|DOMFocus(In|Out))$/;
@@ -51,6 +51,13 @@ export function installEvents(): void {
     () => true,
   );
   patchGetter(window, 'event', (_self, native) => current ?? native());
+  // The events that the game makes itself are real ones.
+  patchGetter(Event.prototype, 'timeStamp', taskTime);
+}
+
+/** For a stand-in that has another object behind it now. */
+export function listenAnew(target: object): void {
+  for (const all of listeners.get(target)?.values() ?? []) for (const each of all) each.attach();
 }
 
 function capturing(options: Anything): boolean {
@@ -83,6 +90,7 @@ class Listener {
   private readonly target: object;
   private readonly type: string;
   private readonly once: boolean;
+  private readonly passive: boolean | undefined;
   private readonly callback: Callback<Event>;
   private ownsTask = false;
   /** Messages that cannot be stored. A replay gets its own, and hands them over in turn. */
@@ -100,15 +108,22 @@ class Listener {
     this.handler = handler;
     this.capture = capture;
     this.once = once;
+    this.passive = passive;
     this.callback = makeCallback<Event>(
       'event',
       type,
       (real, task) => this.run(real, task),
       (task) => this.awaits(task),
     );
-    const real = realOf(target);
+    this.attach();
+  }
+
+  attach(): void {
+    const { type, capture, passive } = this;
+    const real = realOf(this.target);
     if (!real) return;
     listen(real, type, this.hear, { capture, passive });
+    // The browser runs the first listener's microtasks before it calls this one.
     listen(real, type, this.afterMicrotasks, { capture, passive: true });
   }
 
@@ -131,12 +146,24 @@ class Listener {
     const turn = isUnstorable(event)
       ? this.messages.push(stage.side.live ? undefined : event)
       : undefined;
-    if (!stage.side.live) this.onMessage?.();
-    else if (taskState() === 'none' && !eventsAreWaiting()) {
-      this.ownsTask = true;
-      runTask(this.callback, event, { at: stampOf(event.timeStamp), turn });
-    } else enqueue(this.callback, event, { at: stampOf(event.timeStamp), turn });
+    if (stage.side.live) this.deliver(event, turn);
+    else this.onMessage?.();
   };
+
+  private deliver(event: Event, turn: number | undefined): void {
+    const timing = { at: stampOf(offStage(() => event.timeStamp)), turn };
+    // A transaction is open only while its event is being dispatched.
+    const isUrgent = originOf(this.target)?.kind === 'database';
+    if (taskState() === 'none' && (isUrgent || !eventsAreWaiting())) {
+      this.ownsTask = true;
+      runTask(this.callback, event, timing);
+      return;
+    }
+    enqueue(this.callback, event, timing);
+    if (isUrgent && this.type === 'upgradeneeded') {
+      warn('database', '', 'An IndexedDB upgrade had to wait for a script, and came too late.');
+    }
+  }
 
   private readonly afterMicrotasks = (): void => {
     if (!this.ownsTask || current) return;
@@ -147,7 +174,6 @@ class Listener {
 
   private run(real: Event | undefined, { turn }: Task): void {
     if (turn === undefined) {
-      if (/^(hashchange|popstate)$/.test(this.type)) followHash();
       this.call(viewOf(real, this.type, this.target));
       return;
     }
@@ -194,15 +220,4 @@ function followsFromGame(event: Event): boolean {
 function isUnstorable(event: Event): boolean {
   if (!(event instanceof MessageEvent)) return false;
   return event.ports.length > 0 || !isData(event.data);
-}
-
-/** `location` cannot be patched, so a replay moves it to where the recording's was. */
-function followHash(): void {
-  const hash = journalValue('page', 'hash', () => location.hash);
-  if (hash === location.hash || typeof hash !== 'string') return;
-  history.replaceState(
-    history.state,
-    '',
-    location.pathname + location.search + (hash[0] === '#' ? hash : ''),
-  );
 }

@@ -57,7 +57,8 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
       const wire = channelFor('load', 'fetch', ['file', 200]).read(ask) ?? [];
       const [outcome, status] = wire;
       const real = arrival && 'body' in arrival ? arrival : undefined;
-      if (outcome === 'error') reject(stage.side.live ? (arrival as Anything).error : errorOf(wire));
+      if (outcome === 'error')
+        reject(stage.side.live ? (arrival as Anything).error : errorOf(wire));
       else if (outcome === 'file' && !real?.response.ok) stage.side.lack(name);
       else resolve(responseOf(url, Number(status), outcome === 'file', real));
     };
@@ -82,12 +83,7 @@ function summary(arrival: Arrival, url: string, repeats: boolean): Wire {
   ];
 }
 
-function responseOf(
-  url: string,
-  status: number,
-  isFile: boolean,
-  real?: Answered,
-): Response {
+function responseOf(url: string, status: number, isFile: boolean, real?: Answered): Response {
   const origin = { kind: isFile ? 'load' : 'network', name: isFile ? 'response' : urlName(url) };
   const read = (part: string, ask: () => unknown): Anything =>
     observe(channelFor(origin.kind, origin.name + part), origin, ask);

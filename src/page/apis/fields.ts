@@ -1,12 +1,18 @@
 // What is typed into a field reaches the game by being read, so that is where it is journaled.
 import { channelFor } from '../channel.ts';
-import { type Anything, eachMember, patchConstructor, patchGetter } from '../patch.ts';
+import {
+  type Anything,
+  eachMember,
+  patchConstructor,
+  patchGetter,
+  patchMethods,
+} from '../patch.ts';
 import { isSecretField, MASK, noteSecret } from '../privacy.ts';
 import { stage } from '../stage.ts';
 import { observe } from '../stand-in.ts';
 import { journalCalls, journalGetters } from './journaled.ts';
 
-/** A replay also writes these back, so that the viewer sees them and the page's selectors agree. */
+/** A replay also writes these back, so that the viewer sees them and the form agrees. */
 const SHOWN = {
   HTMLInputElement: 'value checked',
   HTMLTextAreaElement: 'value',
@@ -38,18 +44,29 @@ export function installFields(): void {
   journalGetters('field', {
     HTMLInputElement: 'valueAsNumber valueAsDate files',
     'HTMLInputElement HTMLTextAreaElement': 'selectionStart selectionEnd validity',
+    HTMLSelectElement: 'selectedOptions',
+    RadioNodeList: 'value',
     HTMLDialogElement: 'returnValue',
   });
   journalCalls('field', {
     'HTMLFormElement HTMLInputElement': 'checkValidity reportValidity',
     Selection: 'toString',
   });
+  // The browser reads a form's fields in these, and does not submit one whose fields are not valid.
   patchConstructor('FormData', (args, native) => {
-    for (const field of args[0]?.elements ?? []) bringUpToDate(field);
+    bringUpToDate(args[0]);
     return native(...args);
+  });
+  patchMethods({ HTMLFormElement: 'requestSubmit', HTMLElement: 'click' }, (self, args, native) => {
+    if (self instanceof HTMLFormElement) bringUpToDate(self);
+    else if (self.type === 'submit') bringUpToDate(self.form);
+    native(...args);
   });
 }
 
-function bringUpToDate(field: Anything): unknown {
-  return /^(checkbox|radio)$/.test(field.type) ? field.checked : field.value;
+/** Reading a field is what gives it its recorded value. */
+function bringUpToDate(form: Anything): void {
+  for (const field of form?.elements ?? []) {
+    void (/^(checkbox|radio)$/.test(field.type) ? field.checked : field.value);
+  }
 }

@@ -1,5 +1,5 @@
 import { drawing } from '../draw-hash.ts';
-import { firstOf, listen } from '../natives.ts';
+import { firstOf, listen, realTimeout } from '../natives.ts';
 import { patchGetter, patchMethod, patchSetter } from '../patch.ts';
 import { stage, warn } from '../stage.ts';
 import { expectLoad, type Load, offStage } from '../tasks.ts';
@@ -9,9 +9,10 @@ import { journalGetters } from './journaled.ts';
 /** One clear pixel, which a replay draws in place of another site's image. */
 const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7';
 
+const LOOK_AGAIN_MS = 20;
+
 const replaced = new WeakMap<object, string>();
 const failed = new WeakSet<EventTarget>();
-const settlers = new WeakMap<object, () => void>();
 
 export function installImages(): void {
   const images = HTMLImageElement.prototype;
@@ -42,21 +43,27 @@ function setSource(image: HTMLImageElement, url: unknown, native: (url: unknown)
   }
   if (!own) replaced.set(image, absoluteUrl(url));
   failed.delete(image);
-  settlers.get(image)?.();
   native(own ? url : BLANK);
-  // A lazy image that is out of sight never loads.
-  if (image.loading === 'lazy') image.loading = 'eager';
   if (String(url) !== '') expectLoad(urlName(url), settled(image));
 }
 
-/** Also when the image is given another file, after which the first one's event never comes. */
+/** Resolves when the image has loaded or failed, or when it is plain that it will do neither. */
 function settled(image: HTMLImageElement): Promise<void> {
   return new Promise((resolve) => {
-    settlers.set(image, resolve);
+    let heard = false;
     firstOf(image, 'load', 'error').then((type) => {
+      heard = true;
       if (type === 'error') failed.add(image);
       resolve();
     });
+    const look = (): void => {
+      const isTemplate = !image.ownerDocument.defaultView;
+      // A lazy image that is out of sight never loads.
+      if (image.loading === 'lazy') image.loading = 'eager';
+      if (heard || isTemplate || !image.getAttribute('src')) resolve();
+      else realTimeout(look, LOOK_AGAIN_MS);
+    };
+    realTimeout(look, LOOK_AGAIN_MS);
   });
 }
 

@@ -1,10 +1,13 @@
 import { installAudio } from './audio.ts';
 import { installCanvas } from './canvas.ts';
+import { installDatabase } from './database.ts';
 import { installDevice } from './device.ts';
+import { installElements } from './elements.ts';
 import { installEvents } from './events.ts';
 import { installFetch } from './fetch.ts';
 import { installFields } from './fields.ts';
 import { installGamepads } from './gamepads.ts';
+import { installHistory } from './history.ts';
 import { installImages } from './images.ts';
 import { installInlineHandlers } from './inline-handlers.ts';
 import { installLayout } from './layout.ts';
@@ -28,11 +31,14 @@ export function installApis(): void {
   installPresence();
   installAudio();
   installCanvas();
+  installDatabase();
   installDevice();
+  installElements();
   installEvents();
   installFetch();
   installFields();
   installGamepads();
+  installHistory();
   installImages();
   installInlineHandlers();
   installLayout();

@@ -1,6 +1,7 @@
 // Handlers set as `element.onclick = ...` or written as `onclick="..."`.
 import { handlerOf, setHandler } from '../handlers.ts';
 import { PROTOTYPES } from '../natives.ts';
+import { observeTrees } from '../nodes.ts';
 import { type Anything, gameIsAsking } from '../patch.ts';
 import { inGame } from '../tasks.ts';
 
@@ -15,12 +16,14 @@ export function installInlineHandlers(): void {
   for (const prototype of new Set(PROTOTYPES.values())) {
     if (prototype instanceof EventTarget) patchHolder(prototype);
   }
-  new MutationObserver((records) => {
-    for (const { type, target, addedNodes, attributeName } of records) {
-      if (type === 'attributes') adopt(target as Element, attributeName as string);
-      for (const node of addedNodes) if (node instanceof Element) adoptAll(node);
-    }
-  }).observe(document, { subtree: true, childList: true, attributeFilter: [...names] });
+  observeTrees(adoptChanged, { childList: true, attributeFilter: [...names] });
+}
+
+function adoptChanged(records: MutationRecord[]): void {
+  for (const { type, target, addedNodes, attributeName } of records) {
+    if (type === 'attributes') adopt(target as Element, attributeName as string);
+    for (const node of addedNodes) if (node instanceof Element) adoptAll(node);
+  }
 }
 
 function patchHolder(holder: object): void {

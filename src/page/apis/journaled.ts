@@ -1,6 +1,13 @@
 // The table-driven ways to journal a property or a method.
 import { channelFor, type Owner } from '../channel.ts';
-import { type Anything, eachMember, patchGetter, patchMethod, patchMethods, type Table } from '../patch.ts';
+import {
+  type Anything,
+  eachMember,
+  patchGetter,
+  patchMethod,
+  patchMethods,
+  type Table,
+} from '../patch.ts';
 import { stage } from '../stage.ts';
 import { observe, realOf } from '../stand-in.ts';
 

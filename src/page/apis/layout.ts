@@ -22,9 +22,9 @@ export function installLayout(): void {
     Animation: 'currentTime startTime playbackRate playState pending finished ready',
   });
   journalCalls('layout', {
-    'Document ShadowRoot': 'elementFromPoint elementsFromPoint',
+    'Document ShadowRoot': 'elementFromPoint elementsFromPoint getAnimations',
     'Element Range': 'getClientRects',
-    Element: 'checkVisibility',
+    Element: 'checkVisibility getAnimations',
     AnimationEffect: 'getComputedTiming',
     SVGTextContentElement: 'getComputedTextLength getSubStringLength',
     SVGGeometryElement: 'getTotalLength getPointAtLength isPointInFill isPointInStroke',

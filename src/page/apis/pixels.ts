@@ -1,11 +1,12 @@
 // Pixels that a game reads back differ between browsers, so they are journaled, within bounds.
-import { channelFor } from '../channel.ts';
+
 import { bytesOf } from '../../format/bytes.ts';
+import { channelFor } from '../channel.ts';
 import { patchMethod, patchMethods } from '../patch.ts';
-import { CONTEXTS_2D } from './canvas.ts';
-import { CONTEXTS_GL } from './webgl.ts';
 import { UNSTORED_PIXELS } from '../schema.ts';
 import { stage, warn } from '../stage.ts';
+import { CONTEXTS_2D } from './canvas.ts';
+import { CONTEXTS_GL } from './webgl.ts';
 
 const MAX_READ_BYTES = 4 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 64 * 1024 * 1024;

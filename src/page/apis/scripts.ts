@@ -3,7 +3,7 @@
 import { awaitedAsTask } from '../awaited.ts';
 import { firstOf, inNextTurn, listen, realTimeout } from '../natives.ts';
 import { patchGetter, patchSetter } from '../patch.ts';
-import { IMPORT_HOOK, SCRIPT_TYPE } from '../schema.ts';
+import { IMPORT_HOOK, OUTSIDE_SCRIPT, OWN_SCRIPT, SCRIPT_TYPE } from '../schema.ts';
 import { stage, warn } from '../stage.ts';
 import {
   activity,
@@ -104,12 +104,15 @@ function importing(load: Import): Import {
 }
 
 function noteOutcome({ target, type }: Event): void {
-  if (!(target instanceof HTMLScriptElement) || !target.hasAttribute('src')) return;
+  if (!(target instanceof HTMLScriptElement)) return;
   const url = target.getAttribute('src');
-  const name = urlName(url);
+  const name = url === null ? 'in the page' : urlName(url);
+  const isOwn = url === null || isOwnUrl(url);
   if (type === 'error') {
-    warn(isOwnUrl(url) ? 'script' : 'outside script', name, `The script ${name} did not load.`);
-  } else if (!isOwnUrl(url)) {
+    // The browser does not say which file of a module's graph was missing.
+    const imports = target.type === 'module' ? ', or a module that it imports,' : '';
+    warn(isOwn ? OWN_SCRIPT : OUTSIDE_SCRIPT, name, `The script ${name}${imports} did not load.`);
+  } else if (!isOwn) {
     const advice = "Put a copy among the game's files, or take it out.";
     warn('foreign script', name, `A replay cannot load the script ${name}. ${advice}`);
   }

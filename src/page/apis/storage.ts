@@ -4,7 +4,7 @@ import { channelFor } from '../channel.ts';
 import { type Anything, patchGetter, patchMethods, patchSetter } from '../patch.ts';
 import { stage } from '../stage.ts';
 import { observe } from '../stand-in.ts';
-import { journalGetters, journalValue } from './journaled.ts';
+import { journalValue } from './journaled.ts';
 
 const { getItem, setItem, removeItem, clear } = Storage.prototype;
 const areas = new WeakMap<object, Area>();
@@ -120,5 +120,4 @@ export function installStorage(): void {
     (_self, native) => journalValue('storage.cookie', 'cookie', native) ?? '',
   );
   patchSetter(documents, 'cookie', (_self, value, native) => stage.side.live && native(value));
-  journalGetters('database', { window: 'indexedDB caches cookieStore' });
 }

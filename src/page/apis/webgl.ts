@@ -9,7 +9,10 @@ const PAINTS =
   'clear drawArrays drawElements drawArraysInstanced drawElementsInstanced drawRangeElements';
 // Calls that take an attribute's location are left out, since each driver numbers those its own way.
 const STATE = `clearColor viewport scissor enable disable blendFunc blendFuncSeparate blendColor useProgram
-  bindTexture bindFramebuffer activeTexture depthFunc depthMask cullFace lineWidth`;
+  bindTexture bindFramebuffer activeTexture depthFunc depthMask cullFace lineWidth
+  blendEquation blendEquationSeparate colorMask frontFace stencilFunc stencilOp stencilMask`;
+
+const RGBA = 0x1908;
 
 export function installWebgl(): void {
   const uniforms = Object.getOwnPropertyNames(
@@ -28,6 +31,8 @@ export function installWebgl(): void {
     at,
     part(data, offset, length),
   ]);
+  checkCalls({ [CONTEXTS_GL]: 'texImage2D' }, false, (args) => texels(args, args[3] * args[4]));
+  checkCalls({ [CONTEXTS_GL]: 'texSubImage2D' }, false, (args) => texels(args, args[4] * args[5]));
   journalQuestions('device', {
     [CONTEXTS_GL]:
       'getSupportedExtensions getContextAttributes getShaderPrecisionFormat getInternalformatParameter',
@@ -46,6 +51,15 @@ function part(data: Anything, offset = 0, length = 0): unknown {
   return data?.subarray && (offset || length)
     ? data.subarray(offset, length ? offset + length : undefined)
     : data;
+}
+
+/** A game that draws in software shows all of it this way. An image or a canvas is not looked into. */
+function texels(args: Anything[], count: number): unknown[] {
+  const [format, , data, offset] = args.slice(6);
+  const source = args.at(-1);
+  if (!ArrayBuffer.isView(data)) return source instanceof ImageData ? [source.data] : [];
+  const isQuad = format === RGBA && data instanceof Uint8Array;
+  return [offset === undefined ? data : part(data, offset, (isQuad ? 4 : 1) * count || 1)];
 }
 
 function uniformValues(args: Anything[]): unknown[] {

@@ -19,7 +19,6 @@ export function installWindow(): void {
   skipInReplay({
     window: 'focus blur close stop',
     HTMLFormElement: 'submit',
-    History: 'back forward go',
   });
   for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) {
     patchConstructor(name, (args, native) => {
