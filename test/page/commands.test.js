@@ -1,12 +1,14 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { summariseRecording } from '../../src/host/inspect/recording-summary.ts';
 import { diagnosePage } from '../../src/host/page/diagnose.ts';
+import { PageSite } from '../../src/host/page/site.ts';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { html, reach, workshop } from './support.js';
 
-const { newTab } = workshop();
+const { newTab, closeTabs } = workshop();
 const PAGE = html('<canvas id="board"></canvas><script src="../shared/game.js"></script>');
 const GAME = `const pen = board.getContext('2d');
 var state = { frames: 0, hero: { x: 0 } };
@@ -21,13 +23,14 @@ requestAnimationFrame(function frame() {
 });`;
 const GAME_ARGS = ['new/play/index.html', '--root', 'new', '--watch', 'state'];
 
-function folder() {
+function folder(more) {
   const changed = GAME.replace('+= 5', '+= 6');
   return scratch({
     'new/play/index.html': PAGE,
     'new/shared/game.js': GAME,
     'next/play/index.html': PAGE,
     'next/shared/game.js': changed,
+    ...more,
   });
 }
 
@@ -41,20 +44,52 @@ async function recordIn(cwd, end) {
   await reach(page, 'state.frames > 5');
   await page.keyboard.press('a');
   await page.keyboard.press('a');
-  await reach(page, 'state.frames > 40');
+  await reach(page, 'state.frames > 30');
   await end(page, recording);
   const ended = await recording.ended;
-  await page.browserContext().close();
+  await closeTabs();
   expect(ended.code).toBe(0);
   return ended;
 }
 
-const closeTab = (page) => page.close();
+let shared;
+
+/** One session serves three tests: play, two reloads, more play, and a closed tab. */
+function session() {
+  const run = async () => {
+    const cwd = folder();
+    const { json } = await recordIn(cwd, async (page) => {
+      await page.reload();
+      await page.reload();
+      await page.keyboard.press('a');
+      await page.close();
+    });
+    const names = readdirSync(cwd).filter((name) => name.endsWith('.retick'));
+    const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(cwd, name))]));
+    return { takes: json.slice(1), files };
+  };
+  shared ??= run();
+  return shared;
+}
+
+test('a reload begins another file unless nobody had played, and closing the tab ends the last', async (context) => {
+  needBrowsers(context, 'chromium');
+  const { takes, files } = await session();
+  expect(takes).toMatchObject([
+    { file: 'run.retick', result: { hero: { x: 10 } } },
+    { file: 'run-2.retick', result: { hero: { x: 5 } } },
+  ]);
+  expect(Object.keys(files)).toEqual(['run-2.retick', 'run.retick']);
+  const args = ['verify', ...GAME_ARGS, 'run.retick', 'run-2.retick', '--jobs', 1, '--json'];
+  const { code, json } = await retick(args, { cwd: folder(files) });
+  expect(code).toBe(0);
+  expect(json.slice(0, 2)).toMatchObject(takes.map((take) => ({ ...take, status: 'match' })));
+});
+
 const ENDINGS = {
-  'closing the tab': closeTab,
   SIGINT: (_page, { child }) => child.kill('SIGINT'),
-  'the Stop button': async (page, { url }) => {
-    const controls = await page.browserContext().newPage();
+  'the Stop button': async (_page, { url }) => {
+    const controls = await newTab();
     await controls.goto(new URL('/__retick/', await url()).href);
     await controls.click('button');
   },
@@ -66,42 +101,22 @@ for (const [way, end] of Object.entries(ENDINGS)) {
     const cwd = folder();
     const { file, ticks, result } = (await recordIn(cwd, end)).json.at(-1);
     expect(result.hero.x).toBe(10);
-    const [summary] = (await retick(['inspect', file, '--json'], { cwd })).json;
+    const summary = summariseRecording(readFileSync(join(cwd, file)));
     expect(summary).toMatchObject({ kind: 'page', name: 'play', status: 'complete', ticks });
     expect(Object.keys(summary.files)).toEqual(['play/index.html', 'shared/game.js']);
-    if (end !== closeTab) return;
-    const { code, json } = await retick(['verify', ...GAME_ARGS, file, '--json'], { cwd });
-    expect([code, json[0]]).toMatchObject([0, { status: 'match', ticks, result }]);
   });
 }
-
-test('a reload begins another file, unless nobody had played', async (context) => {
-  needBrowsers(context, 'chromium');
-  const cwd = folder();
-  const { json } = await recordIn(cwd, async (page) => {
-    await page.reload();
-    await page.reload();
-    await page.keyboard.press('a');
-    await page.close();
-  });
-  expect(json.slice(1)).toMatchObject([
-    { file: 'run.retick', result: { hero: { x: 10 } } },
-    { file: 'run-2.retick', result: { hero: { x: 5 } } },
-  ]);
-  expect(existsSync(join(cwd, 'run-3.retick'))).toBe(false);
-});
 
 test('diagnose names the field and the draw call, each with its line', async (context) => {
   needBrowsers(context, 'chromium');
   const cwd = folder();
-  await recordIn(cwd, closeTab);
   const build = (name) => ({
     kind: 'page',
     path: join(cwd, name, 'play'),
     root: join(cwd, name),
     watch: 'state',
   });
-  const bytes = readFileSync(join(cwd, 'run.retick'));
+  const bytes = (await session()).files['run.retick'];
   const { status, differences } = await diagnosePage(build('next'), bytes, {
     against: build('new'),
   });
@@ -119,8 +134,9 @@ test('diagnose names the field and the draw call, each with its line', async (co
 
 test('the player seeks both ways, cancels a seek, takes no live input and leaves storage alone', async (context) => {
   needBrowsers(context, 'chromium');
-  const cwd = folder();
-  const { ticks, result } = (await recordIn(cwd, closeTab)).json.at(-1);
+  const { takes, files } = await session();
+  const [{ ticks, result }] = takes;
+  const cwd = folder(files);
   const playing = startRetick(['play', ...GAME_ARGS, 'run.retick', '--no-open'], { cwd });
   const page = await newTab();
   await page.goto(`${await playing.url()}#tick=4`);
@@ -148,7 +164,7 @@ test('the player seeks both ways, cancels a seek, takes no live input and leaves
     const { fillRect } = pen;
     window.slow = true;
     pen.fillRect = function (...args) {
-      for (const end = performance.now() + 500; window.slow && performance.now() < end; );
+      for (const end = performance.now() + 200; window.slow && performance.now() < end; );
       fillRect.apply(this, args);
     };
   });
@@ -166,16 +182,13 @@ test('the player seeks both ways, cancels a seek, takes no live input and leaves
 });
 
 test('says what is wrong with a page that cannot be recorded', async () => {
-  const cwd = folder();
-  const refusal = async (...args) => {
-    const { code, stderr } = await retick(['record', ...args, '--no-open'], { cwd });
-    return `${code} ${stderr}`;
-  };
-  writeFileSync(join(cwd, 'wide.html'), `\uFEFF${PAGE}`, 'utf16le');
-  expect(await refusal('wide.html')).toMatch(/^2 .*saved as UTF-16/);
-  expect(await refusal('new')).toMatch(/^2 .*new has no index.html/);
-  expect(await refusal('new/play', '--root', 'next')).toMatch(/^2 .*does not lie within/);
-  expect(await refusal('new/play', '--watch', 'a b')).toMatch(
-    /^2 .*--watch takes a JavaScript expression/,
-  );
+  const cwd = folder({ 'wide.html': Buffer.from(`\uFEFF${PAGE}`, 'utf16le') });
+  const open = (path, options) => () => new PageSite({ path: join(cwd, path), ...options });
+  expect(open('wide.html')).toThrow(/saved as UTF-16/);
+  expect(open('new/play', { root: join(cwd, 'next') })).toThrow(/does not lie within/);
+  expect(open('new/play', { watch: 'a b' })).toThrow(/--watch takes a JavaScript expression/);
+  expect(await retick(['record', 'new', '--no-open'], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('new has no index.html'),
+  });
 });

@@ -62,6 +62,8 @@ test('an online match replays exactly, offline, and no secret is in the file', a
       request.responseType = 'text';
       request.onload = () => { state.posted = JSON.parse(request.responseText).top; };
       request.send(word.value);
+      onmessage = ({ data }) => { state.welcomed = data.account.word.length > 0; };
+      postMessage({ account: { word: word.value } }, '*');
       navigator.sendBeacon('http://${host}/beacon', word.value);
       Object.assign(new Image(), { onload: () => { state.avatar = true; }, src: 'http://${host}/avatar.png' });
     };`;
@@ -70,7 +72,10 @@ test('an online match replays exactly, offline, and no secret is in the file', a
   const { bytes, result, said } = await shop.record(async (page) => {
     await page.type('#word', PASSWORD);
     await page.click('#join');
-    await reach(page, 'state.move && state.bytes && state.posted && state.avatar');
+    await reach(
+      page,
+      'state.move && state.bytes && state.posted && state.avatar && state.welcomed',
+    );
   });
   expect(result).toMatchObject({ bytes: [200, 2], fetched: [90, '4'], posted: 90 });
   expect(heard.join()).toContain(PASSWORD);

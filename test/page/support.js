@@ -62,16 +62,21 @@ export function workshop() {
     rmSync(root, { recursive: true, force: true });
   });
 
-  /** A tab with empty storage, in another time zone and at another size than any replay. */
+  /** In another time zone and at another size than any replay. Each port has its own storage. */
   async function newTab() {
     launching ??= launchPuppeteer('chromium', { TZ: 'Asia/Kolkata' });
-    const context = await (await launching).createBrowserContext();
-    const page = await context.newPage();
-    await page.setViewport({ width: 640, height: 480, hasTouch: false });
+    const page = await (await launching).newPage();
+    await page.setViewport({ width: 640, height: 480 });
     return page;
   }
 
-  async function record(play, { before, query = '' } = {}) {
+  /** The first tab is the browser's own, and keeps it open. */
+  async function closeTabs() {
+    const [, ...tabs] = (await (await launching)?.pages()) ?? [];
+    await Promise.all(tabs.map((tab) => tab.close().catch(() => {})));
+  }
+
+  async function record(play = () => {}, { before, query = '' } = {}) {
     const page = await newTab();
     const stop = new AbortController();
     const output = join(root, `${++takes}.retick`);
@@ -80,9 +85,9 @@ export function workshop() {
     let failure;
     const onListening = (url) => {
       const session = async () => {
-        await before?.(page, url);
+        await before?.(page);
         await page.goto(url + query);
-        await play(page);
+        await play(page, url);
       };
       session()
         .catch((error) => (failure = error))
@@ -99,11 +104,7 @@ export function workshop() {
       onRecorded,
       say,
     });
-    // Chromium may never answer while a pop-up is still opening. Closing the browser ends that.
-    page
-      .browserContext()
-      .close()
-      .catch(() => {});
+    await closeTabs();
     if (failure) throw failure;
     return { ...recorded, bytes: readFileSync(recorded.file), said: said.join('\n') };
   }
@@ -122,5 +123,5 @@ export function workshop() {
 
   const copy = (from, name) => cpSync(from, place(name), { recursive: true });
   const remove = (name) => rmSync(place(name));
-  return { root, target, write, copy, remove, change, newTab, record, verify };
+  return { target, write, copy, remove, change, newTab, closeTabs, record, verify };
 }

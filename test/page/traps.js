@@ -259,6 +259,66 @@ export const TRAPS = [
     twin: ['>Go<', '>Run<', /differs.*load listener/],
   },
   {
+    name: 'what is ticked, chosen and pointed at, and a form that the game submits',
+    body: `<form id="menu"><input type="radio" name="level" id="easy" value="e" checked><input type="radio" name="level" id="hard" value="h">
+      <select id="ship"><option>Dart<option>Barge</select><input id="who" required><button id="send" hidden></button></form><p id="go">Go</p>`,
+    script: `var state = [];
+      go.onclick = () => {
+        state.push(document.querySelector(':checked').id, menu.level.value, ship.selectedOptions[0].text, go.matches(':hover'));
+        send.click();
+      };
+      menu.onsubmit = (e) => { e.preventDefault(); state.push('sent'); };`,
+    play: async (page) => {
+      await page.click('#hard');
+      await page.select('#ship', 'Barge');
+      await page.type('#who', 'A');
+      await page.click('#go');
+    },
+    shows: (state) => expect(state).toEqual(['hard', 'h', 'Barge', true, 'sent']),
+    twin: ['send.click()', '', /read field|watched value differs/],
+  },
+  {
+    name: "a copy of an event, a message's origin and a link to a hash, in a closed shadow root",
+    body: '<div id="host"></div>',
+    script: `var state = [];
+      const root = host.attachShadow({ mode: 'closed' });
+      root.innerHTML = '<p><a id="door" href="#cave" onclick="state.push(1)">Enter the cave</a></p><b>Out</b>';
+      root.firstChild.onclick = (e) => { state.push(e.target.id); root.lastChild.textContent = 'In'; };
+      addEventListener('copy', (e) => state.push(e.key, e.timeStamp));
+      onkeydown = (e) => { dispatchEvent(new KeyboardEvent('copy', e)); postMessage(location.hash, '*'); };
+      onmessage = (e) => { if (e.origin === location.origin) state.push(e.data); };`,
+    play: async (page) => {
+      await page.mouse.click(30, 24);
+      await reach(page, 'location.hash');
+      await page.keyboard.press('a');
+      await reach(page, 'state.length === 5');
+    },
+    shows: (state) => expect(state).toEqual([1, 'door', 'a', expect.any(Number), '#cave']),
+    twin: ["'In'", "'Inside'", /DOM text differs/],
+  },
+  {
+    name: "images that never load, a path's text and a texture's pixels",
+    files: { 'dot.png': PIXEL },
+    body: '<template id="card"><img></template><div id="pile" hidden></div>',
+    script: `var state = 0;
+      const [pen, gl] = ['2d', 'webgl'].map((type) => document.createElement('canvas').getContext(type));
+      card.content.firstChild.src = 'dot.png?card';
+      pile.append(Object.assign(new Image(), { src: 'dot.png?pile', loading: 'lazy' }));
+      Object.assign(new Image(), { src: 'dot.png?dropped' }).removeAttribute('src');
+      onkeydown = () => {
+        pen.fill(new Path2D('M0 0 L9 9 H0'));
+        gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, Uint8Array.of(1, 2, 3, 4));
+        state++;
+      };`,
+    play: (page) => page.keyboard.press('a'),
+    shows: (state) => expect(state).toBe(1),
+    twins: [
+      ['L9 9', 'L9 8', /draw calls differ/],
+      ['3, 4)', '3, 5)', /draw calls differ/],
+    ],
+  },
+  {
     name: 'touch, pointer capture and pointer lock',
     before: (page) => page.setViewport({ width: 640, height: 480, hasTouch: true }),
     body: '<canvas id="field"></canvas>',
@@ -375,7 +435,15 @@ export const TRAPS = [
     twin: ['* power', '/ power', /watched value differs/],
   },
   {
-    name: 'IndexedDB',
+    name: 'IndexedDB, opened while the page is still loading',
+    before: async (page) => {
+      await page.setRequestInterception(true);
+      page.on('request', (request) => {
+        setTimeout(() => request.continue(), request.url().endsWith('.png') ? 300 : 0);
+      });
+    },
+    files: { 'dot.png': PIXEL },
+    body: '<img alt="" src="dot.png">',
     script: `var state = [];
       const opening = indexedDB.open('saves', 1);
       opening.onupgradeneeded = (e) => e.target.result.createObjectStore('slots').put({ gold: 12 }, 'first');
@@ -419,7 +487,7 @@ export const TRAPS = [
     play: async (page) => {
       await page.keyboard.down('ArrowRight');
       await reach(page, 'state.x > 2');
-      const other = await page.browserContext().newPage();
+      const other = await page.browser().newPage();
       await other.bringToFront();
       await reach(page, 'state.hiddenSteps > 0');
       await page.bringToFront();
@@ -428,9 +496,11 @@ export const TRAPS = [
     twin: ['state.x += 1', 'state.x += 2', /watched value differs/],
   })),
   {
-    name: "globals of the game's with the names of the browser's, a query and a dialog",
+    name: 'globals and built-ins that the game redefines, a query and a dialog',
     query: '?level=4#cave',
     script: `function Map() {} function Text() {} class Node {} var Event = 3;
+      Array.from = (item) => [item];
+      Object.prototype.extend = () => {};
       var state = [location.search, location.hash];
       onkeydown = () => { state.push(prompt('Name?')); document.body.append('over'); };`,
     play: async (page) => {

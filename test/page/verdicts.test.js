@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readHeader } from '../../src/format/header.ts';
@@ -45,15 +46,46 @@ test('a verifier can make demands of a page recording', async (context) => {
   });
 });
 
-test('a page whose script never loaded does not match', async (context) => {
+test('a page whose script did not load matches only if it answered input all the same', async (context) => {
   needBrowsers(context, 'chromium');
-  shop.write({ 'index.html': html('<script src="absent.js"></script>') });
-  const { bytes, said } = await shop.record((page) => page.keyboard.press('a'));
-  expect(said).toContain('The script /absent.js did not load');
-  expect(await shop.verify('chromium', bytes)).toMatchObject({
-    status: 'error',
-    message: expect.stringContaining('/absent.js'),
+  const verdictFor = async (body, script) => {
+    shop.write({ 'index.html': html(body, `${COUNTER} ${script}`) });
+    const { bytes, said } = await shop.record(async (page) => {
+      await counted(page);
+      await page.keyboard.press('a');
+    });
+    const { status, message, findings } = await shop.verify('chromium', bytes);
+    expect(said).toContain('Warning');
+    return `${status}: ${message ?? findings[0].message}`;
+  };
+  const absent = '<script src="absent.js"></script>';
+  const importing = '<script type="module">import "./absent.js"</script>';
+  expect(await verdictFor(absent, '')).toMatch(/^error: The script \/absent.js did not load/);
+  expect(await verdictFor(importing, '')).toMatch(/^error: .*a module that it imports/);
+  expect(await verdictFor('<script>new Engine()</script>', '')).toMatch(/^crashed: .*Engine/);
+  expect(await verdictFor(absent, "onkeydown = () => document.body.append('!');")).toMatch(
+    /^match: The script \/absent.js did not load/,
+  );
+});
+
+test('an async function must throw as it did when recorded', async (context) => {
+  needBrowsers(context, 'chromium');
+  const script = `var state = 0;
+    onkeydown = async () => { if (++state === 2) null.boom; };`;
+  shop.write({ 'index.html': html('', script) });
+  const sound = await shop.record((page) => page.keyboard.type('a'));
+  const broken = await shop.record(async (page) => {
+    await Promise.all([
+      new Promise((heard) => page.once('pageerror', heard)),
+      page.keyboard.type('ab'),
+    ]);
   });
+  const verdictOf = ({ bytes }) => shop.verify('chromium', bytes);
+  expect(await verdictOf(broken)).toMatchObject({ status: 'crashed', at: { line: 5 } });
+  shop.change('index.html', '=== 2', '=== 1');
+  expect(await verdictOf(sound)).toMatchObject({ status: 'diverged', tick: 1, at: { line: 5 } });
+  shop.change('index.html', 'null.boom', '0');
+  expect((await verdictOf(broken)).message).toMatch(/rejected .* when recorded, but not now/);
 });
 
 test('a missing file is named, and so is one that never comes', async (context) => {
@@ -144,6 +176,26 @@ test('game code that the browser starts in a way of its own is named by its line
   });
   expect(said).toContain('Code at /index.html:5 ran outside any task');
   expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'match', result });
+});
+
+test('a page recording of format version 1 still matches', async (context) => {
+  needBrowsers(context, 'chromium');
+  const folder = join(ROOT, 'test/fixtures/v1/page');
+  const bytes = readFileSync(join(folder, 'game.retick'));
+  shop.copy(folder, '.');
+  const verdict = await shop.verify('chromium', bytes, { strict: true });
+  expect(verdict).toMatchObject({ status: 'match', ticks: 89, header: { formatVersion: 1 } });
+  expect(verdict.findings).toBeUndefined();
+  expect(verdict.result).toEqual({
+    angle: -0.9730499999999992,
+    radius: 28.228076360444554,
+    turns: 3,
+    stars: [0.6527278347519311, 0.9038240314647524, 0.4831042797006203],
+    best: '12',
+  });
+
+  shop.change('game.js', '** 1.1', '** 1.2');
+  expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'diverged', tick: 7 });
 });
 
 test('Node is refused as an engine', async () => {

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { needBrowsers } from '../support/needs.js';
+import { assemble } from './games/assemble.js';
+import { decoded, html, reach, workshop } from './support.js';
+import { TRAPS } from './traps.js';
+
+const GAMES = [
+  { name: 'canvas', twin: ['SPIN = 0.002', 'SPIN = 0.003', /draw calls differ/], also: ['webkit'] },
+  { name: 'phaser', twin: ['GRAVITY = 300', 'GRAVITY = 301', /(draw calls|watched value) differ/] },
+  { name: 'pixi', twin: ['SWIRL = 0.05', 'SWIRL = 0.051', /draw calls differ/] },
+  { name: 'three', twin: ['RADIUS = 2', 'RADIUS = 2.01', /draw calls differ/] },
+  { name: 'dom', twin: ['HOLES = 5', 'HOLES = 6', /DOM text differs|watched value differs/] },
+];
+
+const shop = workshop();
+
+for (const {
+  name,
+  body = '',
+  script,
+  files,
+  before,
+  query,
+  play,
+  shows,
+  warns,
+  ...trap
+} of TRAPS) {
+  test(`replays in Firefox what Chromium recorded: ${name}`, async (context) => {
+    needBrowsers(context, 'chromium', 'firefox');
+    shop.write({ ...files, 'index.html': html(body, script) });
+    const { bytes, result, said } = await shop.record(play, { before, query });
+    shows(result, decoded(bytes));
+    if (warns) expect(said).toMatch(warns);
+    else expect(said).not.toContain('Warning');
+
+    const verdict = await shop.verify('firefox', bytes);
+    expect([verdict.status, verdict.message]).toEqual(['match', undefined]);
+    expect(verdict.result).toEqual(result);
+
+    for (const [from, to, caught] of trap.twins ?? [trap.twin]) {
+      shop.write({ 'index.html': html(body, script) });
+      shop.change('index.html', from, to);
+      const changed = await shop.verify('firefox', bytes);
+      expect(changed).toMatchObject({ status: 'diverged', message: expect.stringMatching(caught) });
+    }
+  });
+}
+
+for (const { name, twin, also = [] } of GAMES) {
+  const engines = ['firefox', ...also];
+  test(`a game on ${name} goes from Chromium to ${engines.join(' and ')}, and a changed rule is caught`, async (context) => {
+    needBrowsers(context, 'chromium', ...engines);
+    assemble(name, shop.target.path);
+    const { bytes, result, ticks } = await shop.record(async (page) => {
+      await reach(page, 'state.frames > 2');
+      await page.keyboard.down('ArrowRight');
+      await reach(page, 'state.x > 0');
+      await page.keyboard.up('ArrowRight');
+      await reach(page, 'state.frames > 15');
+    });
+    expect(result.x).toBeGreaterThan(0);
+    for (const each of engines) {
+      const verdict = await shop.verify(each, bytes);
+      expect([verdict.status, verdict.message]).toEqual(['match', undefined]);
+      expect(verdict).toMatchObject({ ticks, result });
+    }
+
+    const [from, to, caught] = twin;
+    shop.change('game.js', from, to);
+    for (const each of engines) {
+      expect(await shop.verify(each, bytes)).toMatchObject({
+        status: 'diverged',
+        message: expect.stringMatching(caught),
+        changed: [{ file: 'game.js' }],
+      });
+    }
+  });
+}
