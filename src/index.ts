@@ -1,3 +1,5 @@
+// A server project may leave the DOM out of its `lib`, and these types name a canvas.
+/// <reference lib="dom" preserve="true" />
 export { type Header, readHeader } from './format/header.ts';
 export { attachInput } from './run/attach-input.ts';
 export {
