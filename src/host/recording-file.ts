@@ -6,6 +6,7 @@ import {
   mkdirSync,
   openSync,
   realpathSync,
+  statSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { compact } from '../format/compact.ts';
@@ -13,7 +14,7 @@ import { RetickError } from '../format/errors.ts';
 import { readHeader } from '../format/header.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { errorCode, readInput, reasonOf, withFile } from './file-errors.ts';
-import { pruneRecordings, stampedName, stampedRecordings } from './recording-names.ts';
+import { nextStampedName, pruneRecordings } from './recording-names.ts';
 
 export type Destination = {
   /** With none, the file gets a time-stamped name in the working folder. */
@@ -24,9 +25,19 @@ export type Destination = {
   keep?: number;
 };
 
-/** Refuses a destination before anyone has played for nothing. */
-export function checkDestination({ output, force }: Destination): void {
-  if (output !== undefined && !force && existsSync(output)) throw alreadyThere(output);
+/** Files that this process is still writing, which no other recording may prune. */
+const growing = new Set<string>();
+
+/** Refuses a destination before anyone has played for nothing. Not even `force` replaces an input. */
+export function checkDestination({ output, force }: Destination, inputs: string[] = []): void {
+  if (output === undefined || !existsSync(output)) return;
+  if (statSync(output).isDirectory()) {
+    throw new RetickError('usage', `${output} is a folder. Name a file in it.`);
+  }
+  if (inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(output))) {
+    throw new RetickError('usage', `${output} is what this command reads. Name another file.`);
+  }
+  if (!force) throw alreadyThere(output);
 }
 
 function alreadyThere(path: string): RetickError {
@@ -67,29 +78,26 @@ export class RecordingFile {
     const replaceable = fstatSync(descriptor).isFile();
     closeSync(descriptor);
     this.descriptor = undefined;
+    growing.delete(path);
     if (replaceable) {
       const finished = bytes ?? compact(readInput(path));
       withFile('compress', path, () => writeAtomically(realpathSync(path), finished));
     }
     const { output, keep } = this.destination;
-    if (keep && output === undefined) pruneRecordings('.', this.gameName, path, keep);
+    if (keep && output === undefined) pruneRecordings(this.gameName, [path, ...growing], keep - 1);
     return path;
   }
 
   private create(gameName: string): number {
     const { output, force } = this.destination;
-    this.gameName = gameName;
-    const now = new Date();
-    // Pruning frees low numbers within a second, and a new file must still sort as the newest.
-    const sameSecond = stampedName(gameName, now, 1).replace(/\.retick$/, '');
-    const latest = output
-      ? undefined
-      : stampedRecordings('.', gameName).find((name) => name.startsWith(sameSecond));
-    for (let attempt = Number(/Z-(\d+)\./.exec(latest ?? '')?.[1] ?? 1); ; attempt++) {
-      const path = output ?? stampedName(gameName, now, attempt);
+    // Another command may take a stamped name first.
+    for (;;) {
+      const path = output ?? nextStampedName(gameName);
       const descriptor = withFile('write', path, () => openNew(path, Boolean(output && force)));
       if (descriptor !== undefined) {
         this.path = path;
+        this.gameName = gameName;
+        growing.add(path);
         return descriptor;
       }
       if (output !== undefined) throw alreadyThere(output);
