@@ -3,17 +3,20 @@ import type { Recorded } from '../host/record-headless.ts';
 import { count, describeError, Exit, noteExit, print, printJson, say } from './output.ts';
 
 export function reportRecorded(
-  { file, ticks, result, thrown, drawing, at }: Recorded,
+  { file, ticks, result, thrown, thrownBy, at }: Recorded,
   flags: { json?: boolean },
 ): void {
+  if (file === undefined) {
+    say(`The game did not start. ${describeError(thrown, at)}`);
+    noteExit(Exit.couldNotRun);
+    return;
+  }
   if (thrown !== undefined) {
-    const who = drawing ? 'draw() threw after' : 'The game threw at';
+    const who = thrownBy ? `${thrownBy}() threw after` : 'The game threw at';
     say(`${who} tick ${ticks}. ${describeError(thrown, at)}`);
     noteExit(Exit.found);
   }
+  const outcome = result === undefined ? '' : `, result ${show(result)}`;
   if (flags.json) printJson({ file, ticks, result });
-  else {
-    const outcome = result === undefined ? '' : `, result ${show(result)}`;
-    print(`Recorded ${file}: ${count(ticks, 'tick')}${outcome}`);
-  }
+  else print(`Recorded ${file}: ${count(ticks, 'tick')}${outcome}`);
 }

@@ -11,10 +11,18 @@ export function addServingOptions(command: Command): Command {
     .option('--port <n>', 'the port on 127.0.0.1; 0 takes any free one', wholeNumber(0, 65_535));
 }
 
-/** Aborted by the first SIGINT or SIGTERM. A second one ends the process as usual. */
+/** `npm start` and `npx` pass on a Ctrl+C that the terminal has sent here too. */
+const REPEAT_MS = 500;
+
+/** Aborted by the first SIGINT or SIGTERM. A later one ends the process as usual. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, function interrupt() {
+      controller.abort();
+      setTimeout(() => process.off(signal, interrupt), REPEAT_MS).unref();
+    });
+  }
   return controller.signal;
 }
 

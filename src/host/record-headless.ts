@@ -8,7 +8,7 @@ import type { Recorder, Witness } from '../run/recorder.ts';
 import type { RecordingFile } from './recording-file.ts';
 import type { StreamedScript } from './script.ts';
 
-export type HeadlessPlay = {
+type HeadlessPlay = {
   script: StreamedScript;
   ticks: number;
   /** Calls `draw` after every so many ticks. */
@@ -18,25 +18,26 @@ export type HeadlessPlay = {
   signal?: AbortSignal;
 };
 
-/** What a recording came to. `thrown` is there if the game threw; the file then holds the crash. */
+/** What a recording came to. It has no `file` if the game failed before `setup`. */
 export type Recorded = {
   file?: string;
   ticks: number;
   result?: unknown;
   thrown?: unknown;
-  /** Set if it was `draw` that threw. The ticks are then sound, and the file holds no crash. */
-  drawing?: boolean;
+  /** Without it, a tick threw, and the file holds the crash. With it, all ticks are sound. */
+  thrownBy?: 'draw' | 'result';
   at?: Place;
 };
 
 const TURN_TICKS = 256;
+const TURN_MS = 200;
 // At full speed the run would be over before any task that waits for something has an outcome.
 const TASK_PATIENCE_MS = 5000;
 
 export async function recordHeadless(
   loader: GameLoader,
   options: RecordOptions,
-  file: RecordingFile,
+  file: Pick<RecordingFile, 'path' | 'append' | 'finish'>,
   { script, ticks, drawEvery, witness, signal }: HeadlessPlay,
 ): Promise<Recorded> {
   let failedWrite: unknown;
@@ -61,24 +62,34 @@ export async function recordHeadless(
 
   const events = script.events[Symbol.iterator]();
   let run: Recorder<unknown> | undefined;
+  let result: unknown;
   let thrown: unknown;
-  let drawing = false;
+  let thrownBy: Recorded['thrownBy'];
   try {
     run = await recordWith(checkedLoader, { ...options, onChunk }, witness, markers.get(0));
     let next = events.next();
+    let turnDueAt = 0;
     for (let waitedMs = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {
       // Tasks need turns of the event loop to finish, and so does a signal to arrive.
-      if (run.awaitsTasks || run.tick % TURN_TICKS === 0) await nextTurn();
+      if (run.awaitsTasks || run.tick % TURN_TICKS === 0 || performance.now() > turnDueAt) {
+        await nextTurn();
+        turnDueAt = performance.now() + TURN_MS;
+      }
       waitedMs = run.awaitsTasks ? waitedMs : 0;
       if (run.awaitsTasks && waitedMs < TASK_PATIENCE_MS) waitedMs += await waitOneTick(run);
       const tick = run.tick + 1;
       for (; next.value?.tick === tick; next = events.next()) run.input(next.value.event);
       for (const name of markers.get(tick) ?? []) run.bookmark(name);
       run.step();
-      drawing = Boolean(drawEvery && tick % drawEvery === 0);
-      if (drawing) run.draw();
-      drawing = false;
+      if (!drawEvery || tick % drawEvery !== 0) continue;
+      thrownBy = 'draw';
+      run.draw();
+      thrownBy = undefined;
     }
+    // The last check comes first, since `result` may sort or otherwise change the state.
+    run.finish();
+    thrownBy = 'result';
+    result = run.result();
   } catch (error) {
     if (file.path === undefined) throw failedWrite ?? error;
     thrown = error ?? new Error(`The game threw ${error}.`);
@@ -88,7 +99,7 @@ export async function recordHeadless(
   if (failedWrite) throw failedWrite;
   const path = file.finish(bytes);
   if (isRetickError(thrown) && thrown.code === 'limit') throw thrown;
-  const ended = thrown === undefined ? { result: run?.result() } : { thrown, drawing };
+  const ended = thrown === undefined ? { result } : { thrown, thrownBy };
   return { file: path, ticks: run?.tick ?? 0, ...ended };
 }
 

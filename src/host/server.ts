@@ -8,7 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { lookup } from 'mrmime';
 import { isRetickError, messageOf, RetickError } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
-import { errorCode, reasonOf } from './file-errors.ts';
+import { reasonOf } from './file-errors.ts';
 
 export type Exchange = { url: URL; request: IncomingMessage; response: ServerResponse };
 export type Reply = { type: string; body: string | Uint8Array; status?: number };
@@ -45,7 +45,7 @@ export async function serve(site: Site): Promise<Server> {
   const listen = (port: number): Promise<void> =>
     new Promise((resolve, reject) => server.once('error', reject).listen(port, LOOPBACK, resolve));
   await listen(site.port ?? site.preferredPort ?? 0).catch((error) => {
-    if (site.port === undefined && errorCode(error) === 'EADDRINUSE') return listen(0);
+    if (site.port === undefined) return listen(0);
     throw new RetickError('usage', `Cannot listen on port ${site.port}: ${reasonOf(error)}.`);
   });
   return {

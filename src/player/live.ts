@@ -13,8 +13,10 @@ import { describeThrown, type Upload } from './server-link.ts';
 const MOST_BEHIND_MS = 250;
 const STEP_BUDGET_MS = 50;
 
-/** How live play ended. `thrown` is there if the game threw. */
-export type Played = { bytes: Uint8Array; thrown?: unknown };
+type Failure = { thrown: unknown; thrownBy?: Outcome['thrownBy'] };
+
+/** How live play ended. It has no `bytes` if the run could not be finished. */
+export type Played = { bytes?: Uint8Array; failure?: Failure };
 
 /** A game that a person is playing, and that is being recorded. */
 export class Live {
@@ -27,7 +29,7 @@ export class Live {
   private readonly canvas: HTMLCanvasElement;
   private readonly listening = new AbortController();
   private readonly detach: () => void;
-  private onEnded!: (played: Promise<Played>) => void;
+  private onEnded!: (played: Played) => void;
   private failureShown = false;
 
   constructor(run: Recorder<unknown>, upload: Upload | undefined) {
@@ -41,7 +43,7 @@ export class Live {
     this.canvas = element('canvas', size);
     const screen = stage.addScreen();
     screen.append(this.canvas);
-    stage.show(screen, size);
+    stage.show(screen, size, !run.game.draw);
     const look = { icon: 'stop', text: true, key: 'Ctrl+Enter', class: 'primary' } as const;
     tools.append(
       this.clock,
@@ -81,17 +83,20 @@ export class Live {
     const { run } = this;
     const tickMs = 1000 / run.header.ticksPerSecond;
     let owedMs = 0;
+    let thrownBy: Failure['thrownBy'];
     try {
       for (let last = await nextFrame(), now = last; !run.done; now = await nextFrame()) {
         owedMs = Math.min(owedMs + now - last, tickMs + MOST_BEHIND_MS);
         last = now;
         const deadline = realNow() + STEP_BUDGET_MS;
         for (; owedMs >= tickMs && realNow() < deadline; owedMs -= tickMs) run.step();
+        thrownBy = 'draw';
         run.draw(this.canvas, Math.min(1, owedMs / tickMs));
+        thrownBy = undefined;
         this.showStatus(run.tick * tickMs);
       }
     } catch (thrown) {
-      this.end({ thrown });
+      void this.end({ thrown, thrownBy });
     }
   }
 
@@ -110,40 +115,40 @@ export class Live {
   }
 
   private lastStep(): void {
-    let failure: { thrown: unknown } | undefined;
+    let failure: Failure | undefined;
     try {
       this.run.step();
     } catch (thrown) {
       failure = { thrown };
     }
-    this.end(failure);
+    void this.end(failure);
   }
 
-  private end(failure: { thrown: unknown } | undefined): void {
+  /** All but the wait for the upload happens at once, since the page may be closing. */
+  private async end(failure: Failure | undefined): Promise<void> {
     this.listening.abort();
     this.detach();
-    const bytes = this.run.finish();
-    const outcome = failure ? { thrown: describeThrown(failure.thrown) } : this.outcome();
-    const finished = Promise.resolve(this.upload?.finish(outcome));
-    this.onEnded(
-      finished.then(() => {
-        this.frame.element.remove();
-        return { bytes, ...failure };
-      }),
-    );
-  }
-
-  private outcome(): Outcome {
+    let bytes: Uint8Array | undefined;
     let result: unknown;
     try {
-      result = this.run.result();
-    } catch (error) {
-      return { thrown: describeThrown(error) };
+      bytes = this.run.finish();
+      if (!failure) result = sendable(this.run.result());
+    } catch (thrown) {
+      failure ??= { thrown, thrownBy: bytes && 'result' };
     }
-    try {
-      return { result: asRecorded(result) };
-    } catch {
-      return { result: jsonReady(result) };
-    }
+    await this.upload?.finish(
+      failure ? { ...failure, thrown: describeThrown(failure.thrown) } : { result },
+    );
+    this.frame.element.remove();
+    this.onEnded({ bytes, failure });
+  }
+}
+
+/** A result need not be plain data, but a message must be. */
+function sendable(result: unknown): unknown {
+  try {
+    return asRecorded(result);
+  } catch {
+    return jsonReady(result);
   }
 }

@@ -32,7 +32,7 @@ export type Setup = {
 
 export type Thrown = { name: string; message: string; stack: string; place?: unknown };
 
-export type Outcome = { result?: unknown; thrown?: Thrown };
+export type Outcome = { result?: unknown; thrown?: Thrown; thrownBy?: 'draw' | 'result' };
 
 /** A stretch of a recording. It may overlap what was sent before, but leaves no gap. */
 export type Delivery = {

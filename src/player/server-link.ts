@@ -81,11 +81,11 @@ export class Upload {
     this.sendSoon();
   }
 
-  readonly add = (piece: Uint8Array): void => {
+  add(piece: Uint8Array): void {
     if (this.failure) return;
     this.waiting.push(piece);
     this.sendSoon();
-  };
+  }
 
   /** Resolves once the file is finished, or has failed. */
   async finish(outcome: Outcome): Promise<void> {

@@ -17,10 +17,11 @@ export class Stage {
     return screen;
   }
 
-  show(screen: HTMLElement, size: Size): void {
+  show(screen: HTMLElement, size: Size, blank = false): void {
     this.shown?.screen.remove();
     this.shown = { screen, size };
     screen.classList.add('shown');
+    this.element.classList.toggle('blank', blank);
     screen.style.width = `${size.width}px`;
     screen.style.height = `${size.height}px`;
     this.fit();

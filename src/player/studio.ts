@@ -12,6 +12,9 @@ import type { Seek } from './reel.ts';
 import { describeThrown, ServerLink, Upload } from './server-link.ts';
 import { takeOver } from './take-over.ts';
 
+/** Where a new recording goes. `pieces` are all that is left of a run that fails to start or end. */
+type Take = { upload?: Upload; pieces: Uint8Array[]; onChunk(piece: Uint8Array): void };
+
 /** A module game's page, which goes back and forth between playing live and watching. */
 export class Studio {
   private readonly game: GameSource;
@@ -39,54 +42,55 @@ export class Studio {
   }
 
   private async record({ options, evidence }: NonNullable<Setup['record']>): Promise<void> {
-    const upload = this.newUpload(false);
-    // Only for a `setup` that throws, which leaves no run to ask for the bytes.
-    let pieces: Uint8Array[] | undefined = [];
-    const onChunk = (piece: Uint8Array): void => {
-      pieces?.push(piece);
-      upload?.add(piece);
-    };
+    const take = this.newTake(false);
     let run: Recorder<unknown>;
-    upload?.start();
+    take.upload?.start();
     try {
       const witness = evidence ? evidenceWitness() : undefined;
-      run = await recordWith(this.game, { ...options, onChunk }, witness);
+      run = await recordWith(this.game, { ...options, onChunk: take.onChunk }, witness);
     } catch (thrown) {
-      await upload?.finish({ thrown: describeThrown(thrown) });
-      return this.watch({ bytes: concatBytes(pieces), thrown }, upload);
+      await take.upload?.finish({ thrown: describeThrown(thrown) });
+      return this.watch({ failure: { thrown } }, take);
     }
-    pieces = undefined;
-    await this.play(run, upload);
+    await this.play(run, take);
   }
 
   private async takeOver({ explorer, openRun }: ModuleReel, seek: Seek): Promise<void> {
     this.attend();
-    const upload = this.newUpload(true);
-    const run = await takeOver(explorer, await openRun(), (piece) => upload?.add(piece), seek);
+    const take = this.newTake(true);
+    const run = await takeOver(explorer, await openRun(), take.onChunk, seek);
     if (!run) return;
-    upload?.start();
+    take.upload?.start();
     this.player?.close();
-    void this.play(run, upload);
+    void this.play(run, take);
   }
 
   private attend(): void {
     this.server?.attend(() => this.live?.stop());
   }
 
-  private newUpload(takenOver: boolean): Upload | undefined {
-    return this.server && !this.server.ended ? new Upload(this.server, takenOver) : undefined;
+  private newTake(takenOver: boolean): Take {
+    const { server } = this;
+    const upload = server && !server.ended ? new Upload(server, takenOver) : undefined;
+    const pieces: Uint8Array[] = [];
+    const onChunk = (piece: Uint8Array): void => {
+      pieces.push(piece);
+      upload?.add(piece);
+    };
+    return { upload, pieces, onChunk };
   }
 
-  private async play(run: Recorder<unknown>, upload: Upload | undefined): Promise<void> {
-    this.live = new Live(run, upload);
-    if (upload && this.server?.ended) this.live.stop();
+  private async play(run: Recorder<unknown>, take: Take): Promise<void> {
+    this.live = new Live(run, take.upload);
+    // The command was interrupted while the game was loading.
+    if (take.upload && this.server?.ended) this.live.stop();
     const played = await this.live.ended;
     this.live = undefined;
-    await this.watch(played, upload);
+    await this.watch(played, take);
   }
 
   /** Plays back what was just played. */
-  private async watch({ bytes, ...ending }: Played, upload: Upload | undefined): Promise<void> {
+  private async watch({ bytes, failure }: Played, { upload, pieces }: Take): Promise<void> {
     const file = upload?.failure ? undefined : upload?.file;
     // So that a reload or a link shows this recording, and Back the one before.
     if (file) history.pushState(null, '', `?recording=${upload?.id}`);
@@ -94,19 +98,25 @@ export class Studio {
     this.search = location.search;
     const player = this.showPlayer();
     const { notices } = player.frame;
-    if (bytes.length > 0) {
-      await player.open(bytes, file?.split(/[\\/]/).at(-1) ?? 'new-recording.retick');
-      if (file) notices.show('saved', { tone: 'good', title: `Saved as ${file}`, brief: true });
-      else {
+    if (pieces.length > 0) {
+      const name = file?.split(/[\\/]/).at(-1) ?? 'new-recording.retick';
+      await player.open(bytes ?? concatBytes(pieces), name);
+      if (file) {
+        notices.show('saved', { tone: 'good', title: `Saved as ${file}`, brief: true });
+      } else {
         const title = 'This recording is only in this tab';
         const actions = { Download: () => player.save() };
         notices.show('unsaved', { tone: 'warning', title, detail: upload?.failure, actions });
       }
     }
-    if (!('thrown' in ending)) return;
-    const place = await this.server?.locate(ending.thrown);
-    const detail = messageOf(ending.thrown) + (place ? `\nat ${place}` : '');
-    notices.show('thrown', { tone: 'bad', title: 'The game threw an error', detail });
+    if (!failure) return;
+    const { thrown, thrownBy } = failure;
+    const place = await this.server?.locate(thrown);
+    notices.show('thrown', {
+      tone: 'bad',
+      title: `${thrownBy ? `${thrownBy}()` : 'The game'} threw an error`,
+      detail: messageOf(thrown) + (place ? `\nat ${place}` : ''),
+    });
   }
 
   private showPlayer(): Player {

@@ -1,9 +1,6 @@
 import type { Command } from 'commander';
 import { RetickError } from '../../format/errors.ts';
-import { bundleGame } from '../../host/bundle.ts';
-import { playPage } from '../../host/page/play.ts';
 import type { Recorded } from '../../host/record-headless.ts';
-import { playInBrowser } from '../../host/studio/play.ts';
 import { type Target, targetOf } from '../../host/target.ts';
 import { addPageOptions, GAME_HELP, json } from '../arguments.ts';
 import { reportRecorded } from '../recorded.ts';
@@ -13,7 +10,7 @@ type Flags = ServingFlags & Pick<Target, 'root' | 'watch'> & { local?: unknown }
 
 const EXAMPLES = `
 Examples:
-  retick play game.ts              the newest recording in this folder
+  retick play game.ts              the newest that "retick record" named, in this folder
   retick play game.ts best.retick
 
 In the player, ? lists the keys. It keeps serving until Ctrl+C.`;
@@ -41,7 +38,11 @@ async function run(game: string, file: string | undefined, flags: Flags): Promis
     throw new RetickError('usage', '--local is for module games, and this is a page.');
   }
   const session = sessionOf(flags);
-  if (target.kind === 'page') return playPage(target, file, session);
+  if (target.kind === 'page') {
+    return (await import('../../host/page/play.ts')).playPage(target, file, session);
+  }
+  const { bundleGame } = await import('../../host/bundle.ts');
+  const { playInBrowser } = await import('../../host/studio/serve-game.ts');
   const onRecorded = (recorded: Recorded): void => reportRecorded(recorded, flags);
   const bundle = await bundleGame(target.path);
   await playInBrowser(bundle, file, { ...session, local: flags.local, onRecorded });

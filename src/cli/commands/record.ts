@@ -4,12 +4,10 @@ import { bundleGame } from '../../host/bundle.ts';
 import { loaderFor } from '../../host/evaluate.ts';
 import { folderSaves } from '../../host/folder-saves.ts';
 import { openScript } from '../../host/open-script.ts';
-import { recordPage } from '../../host/page/record.ts';
 import { recordHeadless } from '../../host/record-headless.ts';
 import { checkDestination, type Destination, RecordingFile } from '../../host/recording-file.ts';
 import type { StreamedScript } from '../../host/script.ts';
 import type { RecordSession } from '../../host/session.ts';
-import { recordInBrowser } from '../../host/studio/record.ts';
 import { type Target, targetOf } from '../../host/target.ts';
 import { evidenceWitness } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
@@ -64,7 +62,7 @@ export function addRecord(program: Command): void {
 
 async function run(game: string, flags: Flags): Promise<void> {
   const target = targetOf(game, flags);
-  checkDestination(flags);
+  checkDestination(flags, [game, flags.script ?? game]);
   if (flags.keep && flags.output) say('--keep prunes nothing when --output names the file.');
   if (flags.ticks !== undefined || flags.script !== undefined) return runHeadless(target, flags);
   if (flags.drawEvery || flags.saves) {
@@ -77,17 +75,16 @@ async function run(game: string, flags: Flags): Promise<void> {
     destination: flags,
     onRecorded: (recorded) => reportRecorded(recorded, flags),
   };
-  if (target.kind === 'page') await recordPage(target, session);
-  else await recordInBrowser(await bundleGame(target.path), session);
+  // Imported only now, so that recording with no browser starts quickly.
+  if (target.kind === 'page') {
+    return (await import('../../host/page/record.ts')).recordPage(target, session);
+  }
+  const { recordInBrowser } = await import('../../host/studio/serve-game.ts');
+  await recordInBrowser(await bundleGame(target.path), session);
 }
 
-function optionsOf({
-  seed,
-  startTime,
-  params,
-  local,
-  checkEvery,
-}: Flags): RecordSession['options'] {
+function optionsOf(flags: Flags): RecordSession['options'] {
+  const { seed, startTime, params, local, checkEvery } = flags;
   return { seed, startTime, params, local, checkEvery };
 }
 
@@ -102,8 +99,9 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
     flags.script === undefined ? { events: [], ticks: 0 } : openScript(flags.script);
   const ticks = flags.ticks ?? script.ticks;
   for (const note of script.notes ?? []) say(note);
-  if (script.ticks > ticks)
+  if (script.ticks > ticks) {
     say(`The script goes on to tick ${script.ticks}; its rest is left out.`);
+  }
 
   const loader = loaderFor(await bundleGame(target.path));
   const { locate } = loader[BUILD];

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { extname } from 'node:path';
 import { messageOf, RetickError } from '../../format/errors.ts';
 import { FileReader } from '../../format/file-reader.ts';
 import { type Delivery, GAME_SCRIPT, type Outcome, type Thrown } from '../../player/protocol.ts';
@@ -9,6 +7,7 @@ import { loaderFor } from '../evaluate.ts';
 import { readInput } from '../file-errors.ts';
 import { Places } from '../places.ts';
 import { type Destination, RecordingFile } from '../recording-file.ts';
+import { nextNumberedName } from '../recording-names.ts';
 import type { RecordSession } from '../session.ts';
 
 type Incoming = {
@@ -96,40 +95,38 @@ export class Intake {
   }
 
   private report(file: string | undefined, outcome: Outcome | 'unknown'): void {
-    const { thrown, result } = outcome === 'unknown' ? ({} as Outcome) : outcome;
-    const crash = thrown && {
-      thrown: errorOf(thrown),
-      at: this.places.ofError(thrown, GAME_SCRIPT),
+    const { onRecorded } = this.session;
+    const { thrown, ...rest }: Outcome = outcome === 'unknown' ? {} : outcome;
+    const ending = {
+      ...rest,
+      ...(thrown && { thrown: errorOf(thrown), at: this.places.ofError(thrown, GAME_SCRIPT) }),
     };
     if (file === undefined) {
-      if (crash) this.session.onRecorded({ ticks: 0, ...crash });
+      if (thrown) onRecorded({ ticks: 0, ...ending });
       return;
     }
     const bytes = readInput(file);
     const ticks = Math.max(0, new FileReader(bytes).lastTick);
-    const done = (result: unknown): void =>
-      this.session.onRecorded({ file, ticks, result, ...crash });
-    if (outcome !== 'unknown') done(result);
-    // The page could not say what the game came to, but a replay can.
-    else
-      this.reports.push(verify(loaderFor(this.bundle), bytes).then(({ result }) => done(result)));
+    if (outcome === 'unknown') {
+      // The page could not say what the game came to, but a replay can.
+      const replaying = verify(loaderFor(this.bundle), bytes);
+      this.reports.push(replaying.then(({ result }) => onRecorded({ file, ticks, result })));
+    } else {
+      onRecorded({ file, ticks, ...ending });
+    }
   }
 
   /** The first recording gets the name that was asked for, and later ones are numbered beside it. */
   private nextDestination(takenOver: boolean): Destination {
     const { output, force, keep } = this.session.destination;
-    // Pruning must not take the original, nor a file that another tab is writing.
-    if (output === undefined) return takenOver || this.openCount > 0 ? {} : { keep };
-    if (![...this.recordings.values()].some(({ file }) => file.path)) return { output, force };
-    const extension = extname(output);
-    for (let number = 2; ; number++) {
-      const path = `${output.slice(0, output.length - extension.length)}-${number}${extension}`;
-      if (!existsSync(path)) return { output: path };
-    }
+    // A take-over prunes nothing, or the original might go.
+    if (output === undefined) return takenOver ? {} : { keep };
+    const used = [...this.recordings.values()].some(({ file }) => file.path);
+    return used ? { output: nextNumberedName(output) } : { output, force };
   }
 }
 
+/** What the page's game threw, as near as it can be made again. */
 function errorOf({ name, message }: Thrown): unknown {
-  const asError = Object.assign(new Error(message), { name });
-  return name === '' ? message : asError;
+  return name === '' ? message : Object.assign(new Error(message), { name });
 }

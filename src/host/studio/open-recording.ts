@@ -8,7 +8,7 @@ import { loaderFor } from '../evaluate.ts';
 import { readInput } from '../file-errors.ts';
 import { newestRecording } from '../recording-names.ts';
 
-export type Opened = {
+type Opened = {
   path: string;
   recording: { name: string; bytes: Uint8Array };
   /** Undefined if its module code needs a browser. The page then makes the same checks. */
@@ -37,8 +37,9 @@ export async function openRecording(
     if (changes.length > 0) {
       say(`Warning: the build differs from that of ${path}: ${describeChanges(changes)}.`);
     }
-    if (!complete)
+    if (!complete) {
       say(`Warning: ${path} was cut short. It plays up to tick ${Math.max(0, lastTick)}.`);
+    }
   } catch (error) {
     throw new RetickError('usage', `Cannot play ${path}. ${messageOf(error)}`);
   }

@@ -15,6 +15,7 @@ import { type Exchange, plain, type Reply, readBody, serve } from '../server.ts'
 import { preferredPort, type RecordSession } from '../session.ts';
 import { gamePage } from './game-page.ts';
 import { Intake } from './intake.ts';
+import { openRecording } from './open-recording.ts';
 
 type GameSession = Omit<RecordSession, 'options' | 'evidence'>;
 type Purpose = Pick<Setup, 'record' | 'recording' | 'local'>;
@@ -27,15 +28,28 @@ const LOADING_MS = 15_000;
 /** How long a page has to end its recording when the command is interrupted. */
 const STOPPING_MS = 4000;
 
-/**
- * Serves a module game's page and saves what is played in it. It ends when it is interrupted or,
- * if its purpose is to record, once a recording has been made and every page has gone.
- */
-export async function serveGame(
+/** Each page that is opened starts a game. It ends once there is a recording and all have gone. */
+export function recordInBrowser(bundle: Bundle, session: RecordSession): Promise<void> {
+  const { options, evidence } = session;
+  session.say(
+    'The game starts when its page opens. Press Stop there (Ctrl+Enter) to watch it back.\n' +
+      'Close the tab, or press Ctrl+C, to end.',
+  );
+  return serveGame(bundle, session, { record: { options, evidence } });
+}
+
+/** Serves the player until it is interrupted. A take-over is saved under a time-stamped name. */
+export async function playInBrowser(
   bundle: Bundle,
-  session: GameSession,
-  purpose: Purpose,
+  file: string | undefined,
+  session: Omit<GameSession, 'destination'> & { local?: unknown },
 ): Promise<void> {
+  const { path, recording } = await openRecording(bundle, file, session.say);
+  session.say(`Playing ${path}. Press Ctrl+C to end.`);
+  await serveGame(bundle, { ...session, destination: {} }, { recording, local: session.local });
+}
+
+async function serveGame(bundle: Bundle, session: GameSession, purpose: Purpose): Promise<void> {
   const site = new GameSite(bundle, session, purpose);
   const server = await serve({
     handle: (exchange) => site.handle(exchange),
@@ -51,6 +65,7 @@ export async function serveGame(
   }
 }
 
+/** Serves a module game's page, and saves what is played in it. */
 class GameSite {
   private readonly bundle: Bundle;
   private readonly session: GameSession;
@@ -59,6 +74,7 @@ class GameSite {
   private readonly events = new EventEmitter();
   /** Each page that is open or has only just gone. */
   private readonly pages = new Set<ServerResponse>();
+  /** A timer for each page that was served and has not yet said that it is there. */
   private readonly loading: NodeJS.Timeout[] = [];
 
   constructor(bundle: Bundle, session: GameSession, purpose: Purpose) {
