@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { show } from '../format/text.ts';
+import { isPlainObject } from '../format/values.ts';
 import type { Saves } from '../sources/saves.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { errorCode, reasonOf } from './file-errors.ts';
@@ -50,12 +51,9 @@ export function folderSaves(folder: string): Saves {
 function parseStorage(text: string): Record<string, string> {
   try {
     const stored = JSON.parse(text);
-    if (
-      !Array.isArray(stored) &&
-      Object.values(stored).every((value) => typeof value === 'string')
-    ) {
-      return stored;
-    }
+    const isText = (value: unknown): boolean => typeof value === 'string';
+    if (isPlainObject(stored) && Object.values(stored).every(isText))
+      return stored as Record<string, string>;
   } catch {
     // The message below covers this too.
   }
@@ -75,7 +73,8 @@ function read(path: string, name: string): Uint8Array | null {
 function write(path: string, name: string, data: Uint8Array | string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeAtomically(path, data);
+    // A game may save in every tick.
+    writeAtomically(path, data, { flush: false });
   } catch (error) {
     throw new Error(`Cannot write ${name}: ${reasonOf(error)}.`);
   }
