@@ -23,6 +23,10 @@ export function serveFromPage(assets: NonNullable<Setup['assets']>): void {
     Reflect.apply(open, this, [method, inPage(url) ?? url, ...rest]);
   };
 
+  globalThis.Audio = new Proxy(Audio, {
+    construct: (Native, [url]) => new Native(url && (inPage(url) ?? url)),
+  });
+
   for (const { prototype } of [HTMLImageElement, HTMLMediaElement]) {
     const source = Object.getOwnPropertyDescriptor(prototype, 'src');
     Object.defineProperty(prototype, 'src', {

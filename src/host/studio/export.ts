@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { parse } from 'acorn';
+import { simple } from 'acorn-walk';
 import { RetickError } from '../../format/errors.ts';
 import { show } from '../../format/text.ts';
 import type { Game } from '../../run/game.ts';
@@ -21,11 +23,11 @@ export type ExportOptions = {
   local?: unknown;
 };
 
-export type Exported = { file: string; bytes: number; assets: string[] };
+type Exported = { file: string; bytes: number; assets: string[] };
 
 // Whatever the game tries, the browser lets no request leave the page.
 const OFFLINE = `<meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline' 'unsafe-eval'; form-action 'none'">`;
-const QUOTED_PATH = /["'`(]([^"'`()\n:*]{1,200}\.\w{2,5})(?=["'`)?#])/g;
+const FILE_NAME = /^.{1,300}\.\w+($|[?#])/;
 // As base64 they must fit in one string, in any browser.
 const MAX_EMBEDDED_BYTES = 256 * 1024 * 1024;
 
@@ -38,10 +40,7 @@ export async function exportPage(
 ): Promise<Exported> {
   const { path, recording, game } = await openRecording(bundle, file, say);
   const target = output ?? `${path.replace(/\.retick$/i, '')}.html`;
-  if ([path, bundle.entry].some((input) => resolve(input) === resolve(target))) {
-    throw new RetickError('usage', `${target} is what is being exported. Name another file.`);
-  }
-  checkDestination({ output: target, force });
+  checkDestination({ output: target, force }, [path, bundle.entry]);
   const found = new Map([
     ...(await namedFiles(bundle)),
     ...(await soundFiles(bundle, game, say)),
@@ -69,14 +68,22 @@ type Asset = [name: string, realPath: string];
 /** The file that the game would get for this URL if it were served. */
 async function assetAt({ root }: Bundle, url: string): Promise<Asset[]> {
   const site = 'http://game/';
-  const { href, pathname } = URL.canParse(url, site) ? new URL(url, site) : { href: '' };
-  const real = href.startsWith(site) && pathname && (await fileWithin(root, pathname));
+  if (!URL.canParse(url, site)) return [];
+  const { href, pathname } = new URL(url, site);
+  const real = href.startsWith(site) && (await fileWithin(root, pathname));
   return real ? [[decodeURIComponent(pathname.slice(1)), real]] : [];
 }
 
 /** Files that a string in the code names, but for the code's own. */
 async function namedFiles(bundle: Bundle): Promise<Asset[]> {
-  const urls = new Set([...bundle.code.matchAll(QUOTED_PATH)].map(([, url]) => url));
+  const urls = new Set<string>();
+  const note = (text: unknown): void => {
+    if (typeof text === 'string' && FILE_NAME.test(text)) urls.add(text);
+  };
+  simple(parse(bundle.code, { ecmaVersion: 'latest' }), {
+    Literal: ({ value }) => note(value),
+    TemplateElement: ({ value }) => note(value.cooked),
+  });
   const assets = await Promise.all([...urls].map((url) => assetAt(bundle, url)));
   return assets.flat().filter(([name]) => !/\.([cm]?[jt]sx?|lua|retick|html)$/i.test(name));
 }
