@@ -10,6 +10,7 @@ import { SPEEDS, type Transport } from './transport.ts';
 const SKIP_MS = 5000;
 /** While it plays, a marker that has only just passed is not the previous one. */
 const JUST_PASSED_MS = 750;
+const TOGGLE_LABELS = { play: 'Play', pause: 'Pause', again: 'Play again' };
 
 /** The bar under the stage, and the commands that its buttons and the keys share. */
 export class Controls {
@@ -17,7 +18,7 @@ export class Controls {
   readonly commands: Commands;
   private readonly transport: Transport;
   private readonly timeline: Timeline;
-  private readonly buttons: Partial<Record<Command, HTMLButtonElement>> = {};
+  private readonly buttons = {} as Record<Command, HTMLButtonElement>;
   private readonly time = element('span', { class: 'time' });
   private readonly tick = element('span', { class: 'tick' });
   private readonly chapter = element('span', { class: 'chapter' });
@@ -36,7 +37,7 @@ export class Controls {
     this.speed.addEventListener('change', () => {
       transport.speed = Number(this.speed.value);
     });
-    const total = element('span', {}, ` / ${clockText(durationOf(transport.reel))}`);
+    const total = element('span', {}, ` / ${clockText(durationOf(transport.reel), true)}`);
     const moves = element(
       'div',
       { class: 'moves' },
@@ -68,14 +69,9 @@ export class Controls {
 
   update(panelOpen: boolean): void {
     const { reel, tick, playing, muted, speed, busy } = this.transport;
-    const { toggle, mute, panel, markerBack, markerOn } = this.buttons as Required<
-      typeof this.buttons
-    >;
-    const paused = reel.verdict && !busy ? 'again' : 'play';
-    relabel(toggle, playing ? 'Pause' : { again: 'Play again', play: 'Play' }[paused], {
-      icon: playing ? 'pause' : paused,
-      key: 'Space',
-    });
+    const { toggle, mute, panel, markerBack, markerOn } = this.buttons;
+    const icon = playing ? 'pause' : reel.verdict && !busy ? 'again' : 'play';
+    relabel(toggle, TOGGLE_LABELS[icon], { icon, key: 'Space' });
     relabel(mute, muted ? 'Unmute' : 'Mute', { icon: muted ? 'muted' : 'sound', key: 'M' });
     setAttributes(panel, { 'aria-pressed': String(panelOpen) });
     for (const each of [markerBack, markerOn]) each.disabled = this.markers.length === 0;

@@ -42,7 +42,7 @@ export function setText(target: Element, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 
-export type ButtonLook = { icon?: IconName; text?: boolean; key?: string; class?: string };
+type ButtonLook = { icon?: IconName; text?: boolean; key?: string; class?: string };
 
 export function button(label: string, look: ButtonLook, act: () => void): HTMLButtonElement {
   const made = element('button', { type: 'button', class: look.class ?? '' });

@@ -16,6 +16,7 @@ import type { Reel, Seek, Size } from './reel.ts';
 export class ModuleReel implements Reel {
   readonly recording: FileReader;
   readonly size: Size;
+  readonly blank: boolean;
   readonly changed: readonly Change[];
   readonly explorer: Explorer;
   /** Gives a fresh run of this recording, before tick 0. */
@@ -48,6 +49,7 @@ export class ModuleReel implements Reel {
     this.openRun = openRun;
     this.screen = screen;
     this.size = screenOf(first.simulation.game);
+    this.blank = !first.simulation.game.draw;
     this.changed = first.changed;
     this.speaker = webSpeaker(first.simulation.game.sounds);
     this.explorer = new Explorer(first, openRun);

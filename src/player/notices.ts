@@ -39,6 +39,8 @@ export class Notices {
     this.hide(topic);
     this.cards.set(topic, card);
     this.element.append(card);
+    // On a small stage only the newest may fit.
+    this.element.scrollTop = this.element.scrollHeight;
     if (brief) setTimeout(() => card.remove(), BRIEF_MS);
   }
 

@@ -5,6 +5,8 @@ import type { Reel } from './reel.ts';
 
 const MOST_BARS = 240;
 const LEAST_BAR_MS = 50;
+// A sum of times may fall a last bit short of the tick that it means.
+const ROUNDING_MS = 1e-6;
 
 /** What a timeline shows of a recording. It needs no game, only the file. */
 export type Outline = {
@@ -26,7 +28,7 @@ export function tickAt(reel: Reel, ms: number): number {
   let low = 0;
   for (let high = lastTickOf(reel); low < high; ) {
     const middle = (low + high + 1) >>> 1;
-    if (reel.timeOf(middle) <= ms) low = middle;
+    if (reel.timeOf(middle) <= ms + ROUNDING_MS) low = middle;
     else high = middle - 1;
   }
   return low;

@@ -7,7 +7,7 @@ import { type Commands, keyDialog, runKey } from './keys.ts';
 import type { OpenReel, Reel, Seek } from './reel.ts';
 import { type Locate, Viewing } from './viewing.ts';
 
-export type PlayerOptions = {
+type PlayerOptions = {
   /** Plays on live from the reel's tick. Without it the player has no such button. */
   takeOver?(reel: Reel, seek: Seek): Promise<void>;
   /** Records another game. Without it the player has no such button. */
@@ -59,14 +59,14 @@ export class Player {
       screen.remove();
       return reel.dispose();
     }
-    const panelWasOpen = this.viewing?.panelOpen;
+    const showsPanel = this.viewing?.panelOpen ?? reel.blank;
     this.viewing?.close();
     this.file = { bytes, name };
     notices.clear();
-    stage.show(screen, reel.size);
+    stage.show(screen, reel.size, reel.blank);
     this.describe(reel, name);
     this.viewing = new Viewing(reel, this.frame, this.commands, this.options.locate);
-    if (panelWasOpen) this.viewing.togglePanel();
+    if (showsPanel) this.viewing.togglePanel();
     if (!this.followLink()) this.viewing.transport.toggle();
   }
 
@@ -78,7 +78,7 @@ export class Player {
   }
 
   /** Says that a file cannot be played, and leaves what was playing as it is. */
-  async refuse(name: string, error: unknown): Promise<void> {
+  private async refuse(name: string, error: unknown): Promise<void> {
     const place = await this.options.locate?.(error);
     const detail = messageOf(error) + (place ? `\nat ${place}` : '');
     this.frame.notices.show('refusal', { tone: 'bad', title: `Cannot play ${name}`, detail });

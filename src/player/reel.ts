@@ -20,6 +20,8 @@ export interface Reel {
   readonly recording: FileReader;
   /** In CSS pixels. The player gives the screen this size, and scales it to fit. */
   readonly size: Size;
+  /** True for a game that draws nothing, so that only the panel shows it. */
+  readonly blank?: boolean;
   /** The last tick that ran, from 0. */
   readonly tick: number;
   /** What the state panel shows for this tick. It is only read. */

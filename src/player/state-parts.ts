@@ -86,9 +86,9 @@ function sizeOf(object: object): number | undefined {
 }
 
 function labelOf(object: object): string {
-  if (object instanceof Date || object instanceof RegExp || object instanceof ArrayBuffer) {
-    return object instanceof RegExp ? String(object) : show(object);
-  }
+  if (object instanceof Date) return `Date(${object.toJSON()})`;
+  if (object instanceof RegExp) return String(object);
+  if (object instanceof ArrayBuffer) return show(object);
   const name = Object.getPrototypeOf(object)?.constructor?.name || typeName(object);
   const size = sizeOf(object);
   return size === undefined ? name : `${name}(${size})`;

@@ -1,4 +1,4 @@
-import { printable } from '../format/text.ts';
+import { joinPath, printable } from '../format/text.ts';
 import { element, icon, numberText } from './dom.ts';
 import { type Part, pathOf, textOf } from './state-parts.ts';
 
@@ -70,7 +70,7 @@ export class StateTree {
     row.classList.toggle('changed', Boolean(part.changed));
     const kind = part.label || part.sameAs ? 'label' : typeof part.value;
     row.append(
-      element('span', { class: 'key' }, printable(part.key, 60)),
+      element('span', { class: 'key' }, keyText(part, 60)),
       element('span', { class: `value ${kind}` }, open ? textOf(part) : previewOf(part)),
     );
     if (part.was !== undefined && (!part.was || textOf(part.was) !== textOf(part))) {
@@ -91,13 +91,18 @@ export class StateTree {
   }
 }
 
+/** A key that JavaScript cannot have, such as Lua's `[true]`, is shown as it is in a path. */
+function keyText({ key }: Part, maxLength: number): string {
+  return printable(key.startsWith('<[') ? joinPath('', key) : key, maxLength);
+}
+
 /** A folded plain object shows its first fields, since "Object" would say nothing. */
 function previewOf(part: Part): string {
   if (part.label !== 'Object' || !part.children) return textOf(part);
   const fields: string[] = [];
   for (const child of part.children.values()) {
     if (fields.length === PREVIEW_FIELDS) return `{${fields.join(', ')}, …}`;
-    fields.push(`${printable(child.key, 30)}: ${child.label === 'Object' ? '{…}' : textOf(child)}`);
+    fields.push(`${keyText(child, 30)}: ${child.label === 'Object' ? '{…}' : textOf(child)}`);
   }
   return `{${fields.join(', ')}}`;
 }

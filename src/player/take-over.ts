@@ -1,5 +1,5 @@
 import { isChecked } from '../format/block-reader.ts';
-import { splitEntry } from '../format/entries.ts';
+import { type Entry, splitEntry } from '../format/entries.ts';
 import { RetickError } from '../format/errors.ts';
 import { FileWriter } from '../format/file-writer.ts';
 import { INPUT } from '../journal/journal.ts';
@@ -27,8 +27,10 @@ export async function takeOver(
   onChunk: (piece: Uint8Array) => void,
   { signal, onProgress }: Seek,
 ): Promise<Recorder<unknown> | undefined> {
-  const last = Math.min(explorer.tick, explorer.soundTick);
+  let last = Math.min(explorer.tick, explorer.soundTick);
   if (last < 0) throw new RetickError('usage', 'It has no sound tick to take over from.');
+  // A game that has heard that it is closing may never move again.
+  if (fresh.reader.read(last).entries.some(isClose)) last--;
   const { simulation } = fresh;
   const { files, lowered } = simulation.instance.build;
   const header = { ...fresh.header, ...identityOf(simulation.game), files, lowered };
@@ -64,6 +66,10 @@ export async function takeOver(
   return run;
 }
 
+function isClose({ kind, value }: Entry): boolean {
+  return kind === INPUT && (value as Input).type === 'close';
+}
+
 /** Keeps the event that would let go of each thing that is down, since the new player holds none. */
 function noteHeld(held: Map<string, InputEvent>, input: Input): void {
   if (input.type === 'keydown' || input.type === 'keyup') {
@@ -76,6 +82,9 @@ function noteHeld(held: Map<string, InputEvent>, input: Input): void {
     else held.set(name, { ...input, type: 'pointerup' });
   } else if (input.type === 'gamepad') {
     held.set(`pad ${input.index}`, { ...input, connected: false, buttons: [], axes: [] });
-  } else if (input.type === 'blur') held.set('window', { type: 'focus' });
-  else if (input.type === 'focus') held.delete('window');
+  } else if (input.type === 'blur') {
+    held.set('window', { type: 'focus' });
+  } else if (input.type === 'focus') {
+    held.delete('window');
+  }
 }

@@ -133,7 +133,7 @@ export class Viewing implements Watcher {
     notices.show(topic, notice);
     const place = error === undefined ? undefined : await this.locate?.(error);
     const stale = this.closing.signal.aborted || verdict !== this.shownVerdict;
-    if (place && !stale)
-      notices.show(topic, { ...notice, detail: `${notice.detail}\nat ${place}` });
+    if (!place || stale) return;
+    notices.show(topic, { ...notice, detail: `${notice.detail}\nat ${place}` });
   }
 }
