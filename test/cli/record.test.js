@@ -8,12 +8,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { isoTime } from '../../src/cli/arguments.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { RecordingFile } from '../../dist/host/recording-file.js';
+import { readHeader } from '../../dist/index.js';
+import { isoTime, wholeNumber } from '../../src/cli/arguments.ts';
 import { readLinesScript, streamLinesScript } from '../../src/host/script.ts';
-import { readHeader } from '../../src/index.ts';
 import { CLI, retick, scratch, startRetick, until } from '../support/cli.js';
 import { need } from '../support/needs.js';
+import { recordTo, verdictOf } from './in-process.js';
 
 const GAME = `import { defineGame } from 'retick';
 export default defineGame({
@@ -34,6 +36,7 @@ const SCRIPT =
   '{"tick":2,"type":"keydown","code":"KeyA"}\n{"tick":5,"type":"keydown","code":"KeyB"}\n';
 const RECORD = ['record', 'game.ts', '--ticks', 9];
 const VERIFY = ['verify', 'game.ts', 'a.retick', '--json'];
+const verdictIn = (cwd) => verdictOf(cwd, 'a.retick', 'game.ts');
 const recordings = (cwd) => readdirSync(cwd).filter((name) => /.\.retick$/.test(name));
 
 test('a script records, and matches in another zone with no saves, writing none', async () => {
@@ -81,12 +84,12 @@ test('a changed balance file is a warning that names it, and a rejection under -
         update(state, ctx) { if (ctx.tick === 18000) state.hp -= balance.damage; },
       };`,
   });
-  await retick(['record', 'game.ts', '--ticks', 18_010, '-o', 'a.retick'], { cwd });
-  const recorded = readHeader(readFileSync(join(cwd, 'a.retick'))).files['balance.json'];
+  const bytes = await recordTo(cwd, 'a.retick', { game: 'game.ts', ticks: 18_010 });
+  const recorded = readHeader(bytes).files['balance.json'];
   writeFileSync(join(cwd, 'balance.json'), '{ "damage": 6 }');
   const warned = await retick(VERIFY, { cwd });
   const [{ changed, ...verdict }] = warned.json;
-  expect(verdict).toMatchObject({ status: 'diverged', tick: 18_000 });
+  expect([warned.code, verdict]).toMatchObject([1, { status: 'diverged', tick: 18_000 }]);
   expect(changed).toEqual([{ file: 'balance.json', recorded, present: expect.any(String) }]);
   expect(warned.stderr).toContain(`balance.json was ${recorded} and is ${changed[0].present}`);
   const strict = await retick([...VERIFY, '--strict'], { cwd });
@@ -120,6 +123,22 @@ test.each([
   expect(verified.json[0].ticks).toBeGreaterThanOrEqual(played - 60);
 });
 
+test('Ctrl+C ends a slow game cleanly, also when npm passes it on a second time', async () => {
+  const cwd = scratch({
+    'game.ts': `const pause = new Int32Array(new SharedArrayBuffer(4));
+      export default {
+        setup: (ctx) => ctx.task('twice', () => process.once('SIGINT', () => process.kill(process.pid, 'SIGINT')) && 0),
+        update(_, ctx) { console.error('tick', ctx.tick); Atomics.wait(pause, 0, 0, 50); },
+      };`,
+  });
+  const args = ['record', 'game.ts', '--ticks', 9999, '--json'];
+  const { child, output, ended } = startRetick(args, { cwd });
+  await until(() => output.stderr.includes('tick 3'));
+  child.kill('SIGINT');
+  const { code, json } = await ended;
+  expect([code, json[0]?.ticks < 256]).toEqual([0, true]);
+});
+
 test('with no browser, a task still has time to finish', async () => {
   const cwd = scratch({
     'game.ts': `import { setTimeout } from 'node:timers/promises';
@@ -130,9 +149,7 @@ test('with no browser, a task still has time to finish', async () => {
       };`,
   });
   await retick(['record', 'game.ts', '--ticks', 200, '-o', 'a.retick'], { cwd });
-  expect((await retick(VERIFY, { cwd })).json).toMatchObject([
-    { status: 'match', result: ['hall'] },
-  ]);
+  expect(await verdictIn(cwd)).toMatchObject({ status: 'match', result: ['hall'] });
 });
 
 test('a disk with no more room is reported, and what was written still plays', async (context) => {
@@ -152,7 +169,7 @@ test('a disk with no more room is reported, and what was written still plays', a
   const { status, stderr } = spawnSync('sh', limited, { cwd, encoding: 'utf8' });
   expect(status).toBe(2);
   expect(stderr).toMatch(/^retick: Cannot write a.retick: file too large.*\n$/);
-  const [verdict] = (await retick(VERIFY, { cwd })).json;
+  const verdict = await verdictIn(cwd);
   expect([verdict.status, verdict.ticks > 1000]).toEqual(['incomplete', true]);
 });
 
@@ -182,11 +199,24 @@ test("--keep prunes only this game's time-stamped files, oldest first", async ()
   expect(recordings(cwd).sort()).toEqual([...spared, `${old[2]}.retick`, file].sort());
 });
 
+test('--keep spares a file that another tab is still writing', async () => {
+  const cwd = scratch({ 'game.ts': GAME });
+  const bytes = await recordTo(cwd, 'a', { game: 'game.ts', ticks: 3 });
+  const before = process.cwd();
+  process.chdir(cwd);
+  onTestFinished(() => process.chdir(before));
+  const files = [0, 1].map(() => new RecordingFile({ keep: 1 }));
+  for (const file of files) file.append(bytes);
+  files[0].finish();
+  expect(recordings(cwd)).toHaveLength(2);
+  expect([files[1].finish()]).toEqual(recordings(cwd));
+});
+
 test.each([
   [['record', 'none.ts'], 'Cannot open the game none.ts'],
-  [['record', 'game.ts', '--ticks', '1.5'], 'whole number'],
   [['record', 'game.ts', '--ticks', 6e6], 'at most 24 hours'],
   [[...RECORD, '--params', '{level:2}'], 'must be JSON'],
+  [[...RECORD, '-o', 'game.ts', '--force'], 'game.ts is what this command reads'],
   [['record', 'empty.js', '--ticks', 1], '`setup` and `update`'],
 ])('%j could not run, says why and leaves no file', async (args, message) => {
   const cwd = scratch({ 'game.ts': GAME, 'empty.js': 'export const a = 1;' });
@@ -240,6 +270,11 @@ describe('a script', () => {
   ])('names the bad line %s by its number', (line, message) => {
     expect(() => read(`${SCRIPT}\n${line}`)).toThrow(new RegExp(`s.jsonl, line 4: .*${message}`));
   });
+});
+
+test('a count must be a whole number', () => {
+  expect(wholeNumber(0)('1_500')).toBe(1500);
+  expect(() => wholeNumber(0)('1.5')).toThrow('whole number');
 });
 
 test('a start time may be spelt in several ways, but not ambiguously', () => {

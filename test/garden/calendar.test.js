@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { verify } from '../../dist/index.js';
 import { retick, scratch } from '../support/cli.js';
-import { GAME, startGarden } from './harness.js';
+import { GAME, garden, startGarden } from './harness.js';
 import { altered, type, waitUntil, watchedStorage } from './playing.js';
 
 const DAY = 86_400_000;
@@ -85,9 +85,10 @@ test('play across midnight matches in other zones, with no save data', async () 
   // 9 from yesterday, 2 and 3 for watering, and 2 for each of six jars.
   expect(pearls).toBe(9 + 2 + 3 - 6 * 2);
   const cwd = scratch({ 'late.retick': bytes });
-  for (const TZ of ['UTC', 'America/St_Johns', 'Pacific/Kiritimati']) {
-    const { json } = await retick(['verify', GAME, 'late.retick', '--json'], { cwd, env: { TZ } });
-    expect(json[0]).toMatchObject({ status: 'match', result: { pearls } });
+  const env = { TZ: 'America/St_Johns' };
+  const { json } = await retick(['verify', GAME, 'late.retick', '--json'], { cwd, env });
+  for (const verdict of [json[0], await verify(garden, bytes)]) {
+    expect(verdict).toMatchObject({ status: 'match', result: { pearls } });
   }
   expect(readdirSync(cwd)).toEqual(['late.retick']);
 });

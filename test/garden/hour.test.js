@@ -26,7 +26,7 @@ test('an hour of endless play, with hundreds of objects, matches', { timeout: SL
   expect(objects.toSorted((a, b) => a - b)[objects.length / 2]).toBeGreaterThan(200);
 });
 
-test.for([1, 777, 31_415])('one extra random draw at tick %i is reported there', async (tick) => {
+test.for([1, 777, 12_345])('one extra random draw at tick %i is reported there', async (tick) => {
   const faulty = altered((game) => ({
     update(state, ctx) {
       game.update(state, ctx);

@@ -1,15 +1,16 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { retick, scratch } from '../support/cli.js';
-import { GAME, SAMPLE } from './harness.js';
+import { verify } from '../../dist/index.js';
+import { verdictOf } from '../cli/in-process.js';
+import { scratch } from '../support/cli.js';
+import { GAME, garden, SAMPLE } from './harness.js';
 
 test('the shipped recording matches, and is of this very build', async () => {
-  const { json, code } = await retick(['verify', GAME, SAMPLE, '--json']);
-  expect(json[0].changed ?? [], 'remake it with test/garden/make-sample.js').toEqual([]);
-  expect(json[0]).toMatchObject({ status: 'match', ticks: 12_000, result: { wave: 4 } });
-  expect(json[0].result.defeated).toBeGreaterThan(10);
-  expect(code).toBe(0);
+  const verdict = await verify(garden, readFileSync(SAMPLE));
+  expect(verdict.changed ?? [], 'remake it with test/garden/make-sample.js').toEqual([]);
+  expect(verdict).toMatchObject({ status: 'match', ticks: 12_000, result: { wave: 4 } });
+  expect(verdict.result.defeated).toBeGreaterThan(10);
 });
 
 test('it diverges from a garden with a quicker slub, and names the changed file', async () => {
@@ -17,8 +18,7 @@ test('it diverges from a garden with a quicker slub, and names the changed file'
   cpSync(dirname(GAME), cwd, { recursive: true });
   const species = join(cwd, 'species.ts');
   writeFileSync(species, readFileSync(species, 'utf8').replace('speed: 0.27', 'speed: 0.28'));
-  const { json } = await retick(['verify', 'game.ts', 'sample.retick', '--json'], { cwd });
-  expect(json[0]).toMatchObject({
+  expect(await verdictOf(cwd, 'sample.retick', 'game.ts')).toMatchObject({
     status: 'diverged',
     tick: 600,
     changed: [{ file: 'species.ts' }],

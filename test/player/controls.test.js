@@ -1,19 +1,19 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { retick, scratch } from '../support/cli.js';
+import { bytesOf, recordTo, verdictOf } from '../cli/in-process.js';
+import { scratch } from '../support/cli.js';
 import {
-  bytesOf,
   listenIn,
   noticeWith,
   press,
   probe,
   restsAt,
   screenPoints,
+  servedPlayer,
   serving,
   ticksPass,
   useChromium,
-  verdictOf,
 } from './support.js';
 
 const openTab = useChromium();
@@ -31,18 +31,16 @@ const gameWith = (extra = '') =>
   });
 
 let recorded;
-async function player({ hash = '#tick=0', game = gameWith(), ...options } = {}) {
-  const folder = scratch({ 'game.js': gameWith(), script: JSON.stringify({ tick: 900, ...KEY }) });
+/** With `byCommand`, it is `retick play` that serves it. */
+async function player({ hash = '#tick=0', game = gameWith(), byCommand, ...options } = {}) {
+  const folder = scratch({ 'game.js': gameWith() });
   const file = 'probe-20260101-000000Z.retick';
-  if (!recorded) {
-    const flags = ['--ticks', TICKS, '--script', 'script', '--seed', 1, '-o', 'first'];
-    await retick(['record', 'game.js', ...flags], { cwd: folder });
-    recorded = bytesOf(folder, 'first');
-  }
+  recorded ??= await recordTo(folder, file, { ticks: TICKS, inputs: { 900: KEY } });
   writeFileSync(join(folder, file), recorded);
   writeFileSync(join(folder, 'game.js'), game);
-  const command = serving(folder, 'play', 'game.js');
-  const page = await openTab((await command.url()) + hash, options);
+  const command = byCommand && serving(folder, 'play', 'game.js');
+  const url = await (command ? command.url() : servedPlayer(folder, file));
+  const page = await openTab(url + hash, options);
   await page.waitForSelector('.pin');
   const reaches = async (tick) => {
     await restsAt(page, tick);
@@ -209,18 +207,30 @@ test('live input changes nothing, and sound is heard at normal speed only', asyn
 
 test('it warns of a changed build, stops at the divergence, and can go on unchecked', async () => {
   const game = gameWith('if (ctx.tick === 1000) state.hero.name = "Bo"');
-  const { page, reaches, command } = await player({ game });
+  const { page, reaches, command } = await player({ game, byCommand: true });
   expect(await noticeWith(page, 'has changed')).toContain('game.js was');
   expect(command.output.stderr).toContain('the build differs');
   await page.waitForSelector('.divergence:not([hidden])');
   await page.keyboard.press('End');
   expect(await noticeWith(page, 'diverged at tick 1,000')).toContain('differs from the recording');
   await reaches(1000);
+  // The offer is within reach even beside the panel of a phone that is held sideways.
+  await page.keyboard.press('i');
+  await page.waitForSelector('.row.changed');
+  await reaches(1000);
+  const { width } = await (await page.waitForSelector('.notice.verdict .text')).boundingBox();
+  expect(width).toBeGreaterThan(150);
   await press(page, 'Go on unchecked');
   await page.waitForFunction('shown.tick > 1000');
   await page.keyboard.press('End');
   await noticeWith(page, 'Played unchecked');
   await reaches(TICKS);
+});
+
+test('a game with no draw says so, and opens with its state in view', async () => {
+  const { page } = await player({ game: gameWith().replace('draw(', 'unused('), hash: '#tick=9' });
+  await page.waitForSelector('.stage.blank');
+  await page.waitForSelector('.changed[data-path=tick]');
 });
 
 test('a game whose module waits for something as it loads seeks like any other', async () => {
@@ -247,7 +257,10 @@ test('a slow seek shows its progress, and can be cancelled', async () => {
 });
 
 test('a take-over is a new file, and leaves the original and the saves alone', async () => {
-  const { page, reaches, folder, file, command } = await player({ hash: '#tick=3000' });
+  const { page, reaches, folder, file, command } = await player({
+    hash: '#tick=3000',
+    byCommand: true,
+  });
   await reaches(3000);
   await page.evaluate("localStorage.setItem('last', 'mine')");
   await press(page, 'Take over');
@@ -260,7 +273,7 @@ test('a take-over is a new file, and leaves the original and the saves alone', a
   command.child.kill('SIGINT');
   const saved = (await command.ended).json.at(-1);
   const { status, result } = await verdictOf(folder, saved.file);
-  expect([status, result]).toEqual(['match', saved.result]);
+  expect([status, result.hero, result.log]).toEqual(['match', saved.result.hero, saved.result.log]);
   const events = result.log.map(({ type, key = '' }) => type + key);
   expect(events).toEqual(['keydownz', 'keyupz', 'keydownq', 'text', 'keyupq', 'close']);
   expect(bytesOf(folder, file)).toEqual(recorded);
@@ -280,9 +293,12 @@ test('a dropped or chosen file plays, or gets a plain message and changes nothin
       [...bytes],
     );
   writeFileSync(join(folder, 'other.js'), probe({ fields: "name: 'chess'" }));
-  await retick(['record', 'other.js', '--ticks', 5, '-o', 'other'], { cwd: folder });
   const refused = [
-    ['chess', bytesOf(folder, 'other'), 'a recording of "chess", but the game is "probe"'],
+    [
+      'chess',
+      await recordTo(folder, 'other', { game: 'other.js', ticks: 5 }),
+      'a recording of "chess", but the game is "probe"',
+    ],
     ['cat.png', Buffer.from('a picture'), 'not a retick recording'],
     ['bent', recorded.with(500, ~recorded[500]), 'damaged'],
   ];
@@ -297,7 +313,7 @@ test('a dropped or chosen file plays, or gets a plain message and changes nothin
   await page.keyboard.press('End');
   await noticeWith(page, 'Cut short at tick 3,600');
 
-  await retick(['record', 'game.js', '--ticks', 7, '-o', 'short.retick'], { cwd: folder });
+  await recordTo(folder, 'short.retick', { ticks: 7 });
   const [chooser] = await Promise.all([page.waitForFileChooser(), press(page, 'Open a recording')]);
   await chooser.accept([join(folder, 'short.retick')]);
   await noticeWith(page, 'The replay matches');

@@ -2,17 +2,19 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
-import { plain, serve } from '../../src/host/server.ts';
+import { launchPuppeteer } from '../../dist/host/browsers/puppeteer.js';
+import { plain, serve } from '../../dist/host/server.js';
+import { exportPage } from '../../dist/host/studio/export.js';
+import { bundleOf, recordTo, verdictOf } from '../cli/in-process.js';
 import { retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { beepFile, noticeWith, press, probe, restsAt, useChromium, verdictOf } from './support.js';
+import { beepFile, noticeWith, press, probe, restsAt, useChromium } from './support.js';
 
 const MARKUP = '</script><!--<script><img src=x onerror=broken=1>$&';
 
 async function exported(files, game, ...flags) {
   const cwd = scratch(files);
-  await retick(['record', game, '--ticks', 120, '-o', 'a.retick'], { cwd });
+  await recordTo(cwd, 'a.retick', { game, ticks: 120 });
   const { json, stderr } = await retick(['export', game, 'a.retick', '--json', ...flags], { cwd });
   return { cwd, stderr, ...json[0], url: pathToFileURL(join(cwd, 'a.html')).href };
 }
@@ -27,12 +29,14 @@ test('an exported page plays from disk in Firefox, alone, and no request leaves 
       sounds: Object.fromEntries(['beep'].map((name) => [name, { durationMs: 250, url: 'sfx/' + name + '.wav' }])),
       async load() {
         if (typeof Image === 'undefined') return;
-        const image = Object.assign(new Image(), { src: new URL('./dot 1.svg', import.meta.url) });
+        const image = Object.assign(new Image(), { src: new URL("./é's dot (1).svg", import.meta.url) });
         await image.decode();
         const level = await (await fetch('/levels/' + 1 + '.json')).json();
         const sound = await (await fetch('sfx/' + 'beep'.slice() + '.wav')).arrayBuffer();
         const left = await fetch('${outside.url}', { mode: 'no-cors' }).then(() => true, () => false);
-        globalThis.loaded = [image.width, level, sound.byteLength, left];
+        const audio = new Audio('sfx/' + 'beep'.slice() + '.wav');
+        await new Promise((heard) => { audio.onloadedmetadata = audio.onerror = heard; });
+        globalThis.loaded = [image.width, level, sound.byteLength, audio.duration, left];
       }`,
     update: `state.text = ${JSON.stringify(MARKUP)}; state.x = Math.sin(ctx.tick) ** 1.5;
       if (ctx.tick === 60) ctx.marker(state.text)`,
@@ -40,13 +44,13 @@ test('an exported page plays from disk in Firefox, alone, and no request leaves 
   const files = {
     'game.js': game,
     'sfx/beep.wav': beepFile(),
-    'dot 1.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="3" height="3"/>',
+    "é's dot (1).svg": '<svg xmlns="http://www.w3.org/2000/svg" width="3" height="3"/>',
     'levels/1.json': '[7]',
     'levels/.secret': '',
     'notes.txt': '',
   };
   const { cwd, url, assets } = await exported(files, 'game.js', '--include', 'levels');
-  expect(assets).toEqual(['dot 1.svg', 'levels/1.json', 'sfx/beep.wav']);
+  expect(assets).toEqual(['levels/1.json', 'sfx/beep.wav', "é's dot (1).svg"]);
   for (const name of readdirSync(cwd)) {
     if (name !== 'a.html') rmSync(join(cwd, name), { recursive: true });
   }
@@ -64,7 +68,7 @@ test('an exported page plays from disk in Firefox, alone, and no request leaves 
   await restsAt(page, 60);
   await page.waitForSelector('.journal li');
 
-  expect(await page.evaluate('loaded')).toEqual([3, [7], beepFile().length, false]);
+  expect(await page.evaluate('loaded')).toEqual([3, [7], beepFile().length, 0.25, false]);
   expect([heard, answered.filter((each) => !/^(blob|data):/.test(each) && each !== url)]).toEqual([
     [],
     [],
@@ -85,7 +89,7 @@ describe('in Chromium', () => {
   test('a Lua game is exported whole, seeks, and can be taken over and downloaded', async () => {
     const files = {
       'game.lua': `local rules = require 'rules'
-        function setup(ctx) return { total = 0 } end
+        function setup(ctx) return { total = 0, [true] = 1 } end
         function update(state, ctx) state.total = state.total + rules.gain(ctx) end
         function result(state) return state.total end`,
       'rules.lua': 'return { gain = function(ctx) return 1 + ctx.random.int(9) end }',
@@ -97,6 +101,9 @@ describe('in Chromium', () => {
     for (const key of ['5', 'i']) await page.keyboard.press(key);
     await restsAt(page, 60);
     await page.waitForSelector('.changed[data-path=total]');
+    expect(await page.$$eval('.row .key', (all) => all.map((key) => key.textContent))).toContain(
+      '[true]',
+    );
 
     await press(page, 'Take over');
     await press(page, 'Stop');
@@ -116,16 +123,21 @@ test('what cannot be exported or played is refused by name, and nothing is overw
   expect(stderr).toContain('"far" will be silent');
   writeFileSync(join(cwd, 'a.html'), 'mine');
   const refusals = [
-    [['export', 'game.js', 'a.retick'], 'a.html exists already'],
-    [['export', 'game.js', 'a.retick', '-o', 'a.retick', '--force'], 'what is being exported'],
     [['export', 'p.html', 'a.retick'], 'this is a page'],
     [['play', 'chess.js', 'a.retick'], 'a recording of "probe", but the game is "chess"'],
-    [['play', 'game.js', 'a.html'], 'Cannot play a.html. This is not a retick recording'],
     [['play', 'game.js'], 'has no probe-<time>.retick'],
   ];
   for (const [args, words] of refusals) {
     const { code, stderr } = await retick(args, { cwd });
     expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
+  }
+  const [bundle, recording] = [await bundleOf(cwd), join(cwd, 'a.retick')];
+  for (const [file, options, words] of [
+    [recording, {}, 'a.html exists already'],
+    [recording, { output: recording, force: true }, 'what this command reads'],
+    [join(cwd, 'a.html'), {}, 'a.html. This is not a retick recording'],
+  ]) {
+    await expect(exportPage(bundle, file, options, () => {})).rejects.toThrow(words);
   }
   expect(readFileSync(join(cwd, 'a.html'), 'utf8')).toBe('mine');
 });

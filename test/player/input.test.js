@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { serve } from '../../src/host/server.ts';
+import { serve } from '../../dist/host/server.js';
+import { verdictOf } from '../cli/in-process.js';
 import { ROOT, scratch } from '../support/cli.js';
 import {
   beepFile,
@@ -9,13 +10,13 @@ import {
   press,
   probe,
   screenPoints,
-  serving,
+  servedRecorder,
   ticksPass,
   useChromium,
-  verdictOf,
 } from './support.js';
 
 const openTab = useChromium();
+let built;
 
 /** A page of a library user's: a styled canvas, a field, and a run that steps when it is told to. */
 async function libraryPage(viewport) {
@@ -25,10 +26,10 @@ async function libraryPage(viewport) {
     globalThis.detach = attachInput(run, document.querySelector('canvas'));
     globalThis.step = () => (run.step(), got);`;
   const stdin = { contents, resolveDir: ROOT };
-  const { outputFiles } = await build({ stdin, bundle: true, write: false, format: 'esm' });
+  built ??= await build({ stdin, bundle: true, write: false, format: 'esm' });
   const style = 'width:200px; height:200px; border:7px solid; padding:3px; object-fit:contain';
   const body = `<body style="margin:0; height:3000px"><canvas width=400 height=200 style="${style}"></canvas>
-    <input><iframe></iframe><script type=module>${outputFiles[0].text}</script>`;
+    <input><iframe></iframe><script type=module>${built.outputFiles[0].text}</script>`;
   const server = await serve({ handle: () => ({ type: 'text/html; charset=utf-8', body }) });
   onTestFinished(() => server.close());
   const page = await openTab(server.url, { viewport });
@@ -135,8 +136,7 @@ test('a gamepad is sent when it changes by more than a tremble', async () => {
 
 async function playing(files, options) {
   const folder = scratch(files);
-  const url = await serving(folder, 'record', 'game.js', '-o', 'a.retick').url();
-  const page = await openTab(url, options);
+  const page = await openTab(await servedRecorder(folder), options);
   await page.waitForFunction('globalThis.shown');
   return { folder, page };
 }

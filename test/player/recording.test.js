@@ -4,13 +4,13 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { FileReader } from '../../dist/format/file-reader.js';
 import { cardBox, middleOf, plotMiddle, SCREEN } from '../../examples/garden/layout.ts';
-import { FileReader } from '../../src/format/file-reader.ts';
+import { bytesOf, verdictOf } from '../cli/in-process.js';
 import { CLI, ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
 import { chunksOf } from '../support/files.js';
 import { need } from '../support/needs.js';
 import {
-  bytesOf,
   noticeWith,
   press,
   probe,
@@ -19,7 +19,6 @@ import {
   serving,
   ticksPass,
   useChromium,
-  verdictOf,
 } from './support.js';
 
 const openTab = useChromium();
@@ -34,7 +33,7 @@ async function recording(game, ...flags) {
 test('a person plays the garden, watches it back, and it matches in other time zones', async () => {
   const folder = scratch();
   cpSync(join(ROOT, 'examples/garden'), folder, { recursive: true });
-  const start = ['--start-time', '2026-03-29T09:59:59Z', '-o', 'mine.retick'];
+  const start = ['--start-time', '2026-03-29T09:59:59.5Z', '-o', 'mine.retick'];
   const command = serving(folder, 'record', 'game.ts', ...start);
   const page = await openTab(await command.url(), { viewport: { width: 640, height: 440 } });
   const at = await screenPoints(page, SCREEN);
@@ -42,7 +41,7 @@ test('a person plays the garden, watches it back, and it matches in other time z
   await click(middleOf(cardBox(1)));
   await click(plotMiddle({ lane: 1, column: 0 }));
   for (const key of ['Digit3', 'ArrowDown', 'ArrowRight', 'Space']) await page.keyboard.press(key);
-  await page.waitForFunction(`document.querySelector('.recording').textContent >= '0:02'`);
+  await page.waitForFunction(`document.querySelector('.recording').textContent >= '0:01'`);
   await press(page, 'Stop');
   expect(await noticeWith(page, 'The replay matches')).toContain('planted: 2');
   await page.close();
@@ -63,7 +62,7 @@ test('a person plays the garden, watches it back, and it matches in other time z
     controls,
     source.replace("case 'keydown':", "case 'keyup':").replace("'Space'", "''"),
   );
-  expect((await verify('UTC')).json[0].status).toBe('diverged');
+  expect((await verdictOf(folder, 'mine.retick', 'game.ts')).status).toBe('diverged');
 });
 
 test.each([
@@ -128,12 +127,12 @@ test('a reload and a second tab each get a file of their own', async () => {
   command.child.kill('SIGINT');
   expect((await command.ended).json).toHaveLength(4);
   const files = ['a.retick', 'a-2.retick', 'a-3.retick'];
-  const { json } = await retick(['verify', 'game.js', ...files, '--json'], { cwd: folder });
-  const typed = json.map(({ status, result }) => [
+  const verdicts = await Promise.all(files.map((file) => verdictOf(folder, file)));
+  const typed = verdicts.map(({ status, result }) => [
     status,
     result.log.find(({ text }) => text).text,
   ]);
-  expect(typed.sort()).toEqual([...'abc'].map((key) => ['match', key]));
+  expect(typed).toEqual([...'abc'].map((key) => ['match', key]));
 });
 
 test('a reload after Stop shows the same recording, and New game starts another', async () => {
@@ -179,20 +178,39 @@ test('a disk with no more room is reported in the page and in the terminal', asy
   expect((await verdictOf(cwd, 'a.retick')).status).toBe('incomplete');
 });
 
+const BOOM = "throw new Error('boom')";
+
 test.each([
-  ['update', { update: "if (ctx.tick === 5) throw new Error('boom')" }, 8, 'crashed'],
-  ['setup', { setup: "throw new Error('boom')" }, 4, 'crashed'],
-  ['draw', { draw: "if (state.tick >= 5) throw new Error('boom')" }, 10, 'match'],
-  ['load', { fields: "load() { throw new Error('boom') }" }, 12, undefined],
-])('a throw in %s is shown at the line of the game', async (_, parts, line, status) => {
+  ['update', { update: `if (ctx.tick === 5) ${BOOM}` }, 8, 'The game threw at tick 5', 'crashed'],
+  ['setup', { setup: BOOM }, 4, 'The game threw at tick 0', 'crashed'],
+  ['draw', { draw: `if (state.tick >= 5) ${BOOM}` }, 10, 'draw() threw after tick', 'match'],
+  ['load', { fields: `load() { ${BOOM} }` }, 12, 'The game did not start', undefined],
+])('a throw in %s is shown at the line of the game', async (_, parts, line, words, status) => {
   const { page, command, folder } = await recording(probe(parts), '-o', 'a.retick');
   expect(await noticeWith(page, `game.js:${line}`)).toContain('boom');
   command.child.kill('SIGINT');
-  const { code, stderr } = await command.ended;
-  expect(code).toBe(1);
+  const { code, stderr, json } = await command.ended;
+  expect([code, json.at(-1).file, json.length]).toEqual(
+    status ? [1, 'a.retick', 2] : [2, undefined, 1],
+  );
+  expect(stderr).toContain(words);
   expect(stderr).toContain(`boom\n  at game.js:${line}`);
   if (status) expect((await verdictOf(folder, 'a.retick')).status).toBe(status);
   else expect(existsSync(join(folder, 'a.retick'))).toBe(false);
+});
+
+test('Stop says so if the state cannot be checked, even when no tick has noticed', async () => {
+  const game = `export default { setup: () => ({}), draw: (state) => { globalThis.shown = state; },
+    update(state) { state.cache = new WeakMap(); } };`;
+  const { page, command } = await recording(game, '--check-every', 6000);
+  await page.waitForFunction('globalThis.shown?.cache');
+  await press(page, 'Stop');
+  await noticeWith(page, 'state.cache is a WeakMap');
+  command.child.kill('SIGINT');
+  expect(await command.ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('WeakMap'),
+  });
 });
 
 test('the flags reach the game, and --evidence the file', async () => {

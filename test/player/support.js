@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
-import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
-import { retick, startRetick } from '../support/cli.js';
+import { launchPuppeteer } from '../../dist/host/browsers/puppeteer.js';
+import { playInBrowser, recordInBrowser } from '../../dist/host/studio/serve-game.js';
+import { bundleOf } from '../cli/in-process.js';
+import { startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 
 /** A game that keeps every input, and tells the test through `draw` what is on the screen. */
@@ -27,7 +28,7 @@ export function useChromium() {
   let launching;
   beforeEach((context) => needBrowsers(context, 'chromium'));
   afterAll(async () => (await launching)?.close());
-  return async (url, { before, viewport = { width: 900, height: 700 } } = {}) => {
+  return async (url, { before, viewport = { width: 660, height: 400 } } = {}) => {
     launching ??= launchPuppeteer('chromium');
     const page = await (await launching).newPage();
     const errors = [];
@@ -48,11 +49,30 @@ export function serving(cwd, ...args) {
   return startRetick([...args, '--no-open', '--port', 0, '--json'], { cwd });
 }
 
-export async function verdictOf(cwd, file, game = 'game.js') {
-  return (await retick(['verify', game, file, '--json'], { cwd })).json[0];
+/** Serves in this process until the test ends, as `record` and `play` do. Gives the URL. */
+function served(start) {
+  return new Promise((onListening, reject) => {
+    const interrupt = new AbortController();
+    const session = { port: 0, signal: interrupt.signal, onListening, say() {}, onRecorded() {} };
+    const ended = start(session).catch(reject);
+    onTestFinished(() => {
+      interrupt.abort();
+      return ended;
+    });
+  });
 }
 
-export const bytesOf = (folder, file) => readFileSync(join(folder, file));
+export async function servedPlayer(folder, file) {
+  const bundle = await bundleOf(folder);
+  return served((session) => playInBrowser(bundle, join(folder, file), session));
+}
+
+/** It records to a.retick. */
+export async function servedRecorder(folder) {
+  const bundle = await bundleOf(folder);
+  const more = { options: { seed: 1 }, destination: { output: join(folder, 'a.retick') } };
+  return served((session) => recordInBrowser(bundle, { ...session, ...more }));
+}
 
 export async function press(page, label) {
   await (await page.waitForSelector(`button[aria-label="${label}"]`)).click();

@@ -79,6 +79,25 @@ test('at a divergence it takes over from the tick before, for the game as it now
   expect(await verify(game, run.finish())).toMatchObject({ status: 'match', ticks: 150 });
 });
 
+test('at the end it takes over from before the game heard that it was closing', async () => {
+  const game = {
+    setup: () => ({ moves: 0, closed: false }),
+    update(state, ctx) {
+      state.closed ||= ctx.inputs.some(({ type }) => type === 'close');
+      if (!state.closed) state.moves++;
+    },
+    result: ({ moves }) => moves,
+  };
+  const before = (run, tick) => tick === 10 && run.input({ type: 'close' });
+  const { bytes } = await recordTicks(game, 10, { before });
+  const open = () => Playback.open(game, bytes, {});
+  const explorer = new Explorer(await open(), open);
+  await explorer.seek(10);
+  const run = await takeOver(explorer, await open(), () => {}, seek);
+  while (run.tick < 20) run.step();
+  expect(await verify(game, run.finish())).toMatchObject({ status: 'match', result: 20 });
+});
+
 test('looking ahead finds a divergence, and leaves the viewer as it was', async () => {
   const { explorer } = await explore(walker({ wrongAt: 150 }));
   explorer.playTo(10);
