@@ -70,7 +70,7 @@ export class Recorder<State> implements Run<State> {
   #queued: Input[] = [];
   #draws = 0;
   #stepping = false;
-  #status: 'playing' | 'finished' | 'crashed' | 'overflowed' = 'playing';
+  #status: 'playing' | 'finished' | 'crashed' | 'cut short' = 'playing';
   #finished: Uint8Array<ArrayBuffer> | undefined;
   #flushTimer: ReturnType<typeof setTimeout> | undefined;
   #flushDueAt = 0;
@@ -130,7 +130,7 @@ export class Recorder<State> implements Run<State> {
       this.#writer.addTick(entries, this.#running, this.#draws);
     } catch (error) {
       // The tick does not fit, so the file ends before it.
-      if (this.#writer.tick < this.tick) this.#end('overflowed');
+      if (this.#writer.tick < this.tick) this.#end('cut short');
       throw error;
     }
     this.#draws = 0;
@@ -220,19 +220,20 @@ export class Recorder<State> implements Run<State> {
     this.#writer.flush();
   }
 
-  #ending(): Ending | undefined {
-    if (this.#status === 'overflowed') return undefined;
-    const state =
-      this.#status === 'crashed' ? undefined : (this.#lastHash ?? this.#simulation.hash());
+  #ending(status = this.#status): Ending | undefined {
+    if (status === 'cut short') return undefined;
+    const state = status === 'crashed' ? undefined : (this.#lastHash ?? this.#simulation.hash());
     return { state, attachments: this.#witness?.attachments() };
   }
 
-  #end(status: 'finished' | 'crashed' | 'overflowed'): void {
-    this.#status = status;
+  #end(status: 'finished' | 'crashed' | 'cut short'): void {
+    // The last hash throws if the state has become unfit since it was checked. The ticks are kept.
+    this.#status = 'cut short';
     this.#simulation.voices.connect(undefined);
-    const ending = this.#ending();
-    this.#finished = this.#writer.bytes(ending);
     this.#flush();
+    const ending = this.#ending(status);
+    this.#status = status;
+    this.#finished = this.#writer.bytes(ending);
     this.#writer.close(ending);
   }
 

@@ -173,6 +173,19 @@ describe('a game that throws', () => {
   });
 });
 
+test('a state that cannot be hashed at the end loses no tick', async () => {
+  const game = counter((state) => {
+    if (state.n === 5) state.seen = new WeakSet();
+  });
+  const pieces = [];
+  const run = await record(game, { checkEvery: 100, onChunk: (piece) => pieces.push(piece) });
+  while (run.tick < 9) run.step();
+  expect(() => run.finish()).toThrow('state.seen is a WeakSet');
+  for (const bytes of [run.bytes(), concatBytes(pieces)]) {
+    expect(await verify(game, bytes)).toMatchObject({ status: 'incomplete', result: 9 });
+  }
+});
+
 test('a game with no state is warned that little of it is checked', async () => {
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
   await record(counter());
