@@ -14,7 +14,7 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 // A comment, a long or a short string, a name, or any other character.
 const TOKEN =
-  /--(?:\[(=*)\[[\s\S]*?(?:\]\1\]|$)|[^\n\r]*)|\[(=*)\[[\s\S]*?(?:\]\2\]|$)|"(?:\\[\s\S]|[^"\\]+)*"?|'(?:\\[\s\S]|[^'\\]+)*'?|\w+|\S/g;
+  /--(?:\[(=*)\[[\s\S]*?(?:\]\1\]|$)|[^\n\r]*)|\[(=*)\[[\s\S]*?(?:\]\2\]|$)|"[^"]*"?|'[^']*'?|\w+|\S/g;
 const LOADER = /^(?:require|dofile|loadfile)$/;
 const PLAIN_STRING = /^["']([^\\]*)["']$/;
 
@@ -36,12 +36,15 @@ export function luaFilesOf(root: string, entry: string): string[] {
 function pathsNamedIn(source: string): string[] | undefined {
   // Large files are mostly data, which loads nothing.
   if (!/require|dofile|loadfile|package/.test(source)) return [];
-  const tokens = (source.match(TOKEN) ?? []).filter((each) => !each.startsWith('--'));
+  // With its escaped quotes blanked, a string ends at the next quote, however many escapes it has.
+  const blanked = source.replace(/\\["'\\]/g, '\\_');
+  const tokens = (blanked.match(TOKEN) ?? []).filter((each) => !each.startsWith('--'));
   const paths: string[] = [];
   for (const [index, token] of tokens.entries()) {
     // `package.path` moves the search, and `_G["require"]` or code in a string hides a call.
     const isPackage = token === 'package' && tokens[index + 2] !== 'loaded';
-    const isHidden = /^["'[]/.test(token) && /\b(?:require|dofile|loadfile)\s*["'([\]]/.test(token);
+    const isHidden =
+      /^["'[]/.test(token) && /\b(?:require|dofile|loadfile)\s*["'([\]\\]/.test(token);
     if (isPackage || isHidden) return undefined;
     if (!LOADER.test(token)) continue;
     const bracketed = tokens[index + 1] === '(' && tokens[index + 3] === ')';

@@ -44,7 +44,12 @@ describe.each(VECTOR_NAMES)('%s', (name) => {
   });
 
   test('is written back byte for byte, from its JSON in pieces of any size', async () => {
-    const sorted = JSON.stringify({ commands, header, notes: [[']', { commands: [] }], '"\\'] });
+    const sorted = JSON.stringify({
+      'old "commands': [0],
+      commands,
+      header,
+      notes: [[']', { commands: [] }], '"\\'],
+    });
     for (const pieces of [[text], [...text], [...sorted]]) {
       expect(await dmoFromJson(pieces)).toEqual({ bytes, warnings: [] });
     }
@@ -286,6 +291,7 @@ describe('writing', () => {
     ['"mouseExit"', 'mouseExit', 'in the command on line 5'],
     ['"close"}', '"close"},', 'on line 6: no command follows the comma'],
     ['  ],', '  ]', 'on line 8'],
+    ['  ],', '  ], "commands": [],', 'on line 7: "commands" is there twice'],
     [/ {2}\],.*/s, '', 'Bad JSON'],
   ])('gives the line where %s is mistyped as %s', (right, wrong, message) => {
     const reader = new DmoReader(demo([{ tick: 0, op: 'mouseExit' }, ...CLOSE]));

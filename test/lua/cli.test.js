@@ -36,6 +36,8 @@ test.for([
   ['require "a" require(\'b\') dofile("c/d.lua")', ['a.lua', 'b/init.lua', 'c/d.lua']],
   ['-- require(name)\n--[==[ require "a" ]] ]==] x = "-- required" require("c.d")', ['c/d.lua']],
   ['require("A") require("gone") dofile("../main.lua") package.loaded.x = 1', []],
+  ['x = "\\"" .. "\\\\" require "a" -- \\\nrequire "b"', ['a.lua', 'b/init.lua']],
+  ['load("return require \\"a\\"")', 'all'],
   ['require("c." .. name)', 'all'],
   ['pcall(require, "a")', 'all'],
   ['package.path = "c/?.lua" require("d")', 'all'],
@@ -53,6 +55,11 @@ test.for([
     'main.lua',
     ...(expected === 'all' ? all : expected),
   ]);
+});
+
+test('a string of millions of escapes is passed over', () => {
+  const root = scratch({ 'main.lua': `x = "${'a\\n'.repeat(3e6)}" require "a"`, 'a.lua': '' });
+  expect(luaFilesOf(root, 'main.lua')).toEqual(['main.lua', 'a.lua']);
 });
 
 test('errors name the Lua file and line, or the setting', async () => {

@@ -3,7 +3,7 @@ import { printable } from '../text.ts';
 
 /** Node's longest string is a little over this. */
 const MAX_PART_LENGTH = 500 * 1024 * 1024;
-const LIST_KEY = /"commands"\s*:\s*$/;
+const LIST_KEY = /[{,]\s*"commands"\s*:\s*$/;
 const LIST_DEPTH = 2;
 
 /**
@@ -75,6 +75,7 @@ export class JsonSplitter {
     if (this.list === 'closed') {
       this.rest += part + character;
       if (LIST_KEY.test(part)) {
+        if (this.gap.at > 0) throw badJson(` on line ${this.line}`, '"commands" is there twice');
         this.list = 'opened';
         this.gap.at = this.rest.length;
       }
