@@ -15,7 +15,8 @@ function inspected(bytes, name = 'file') {
   const printed = (lines, timeline) => [...lines(name, inspectFile(path), timeline)].join('\n');
   const raw = printed(jsonLines, true);
   const [summary, ...entries] = raw.split('\n').map((line) => JSON.parse(line));
-  return { summary, entries, raw, text: printed(textLines), timeline: printed(textLines, true) };
+  const timeline = printed(textLines, true);
+  return { summary, entries, raw, text: timeline.split('\n\nTimeline')[0], timeline };
 }
 
 describe('a recording', () => {
@@ -99,11 +100,15 @@ describe('a recording', () => {
       },
       update() {},
     };
-    const { summary, text, entries } = inspected((await recordTicks(game, 1)).bytes);
+    const folder = scratch({ file: (await recordTicks(game, 1)).bytes });
+    const found = inspectFile(join(folder, 'file'));
+    const text = [...textLines('file', found)].join('\n');
+    const [head, first] = jsonLines('file', found, true);
+    const summary = JSON.parse(head);
     expect(text.split('\n').length).toBeLessThan(100);
     expect(text).toMatch(/and 9,963 more.*storage.get "coins".*and 5 answers of other names/s);
     expect([summary.markers.length, summary.markerCount]).toEqual([10_000, 10_003]);
-    expect(entries[0].abridged).toMatch(/^"x{199}…$/);
+    expect(JSON.parse(first).abridged).toMatch(/^"x{199}…$/);
   });
 });
 

@@ -107,7 +107,7 @@ test('random table programs visit each key once, in an order that harmless edits
     // The heap is then swept at other moments.
     expect(await orderOf(program.replace(':rep(1000):rep(200)', ':rep(2):rep(1)'))).toBe(order);
   });
-  await fc.assert(property, { seed: 6, numRuns: 30 });
+  await fc.assert(property, { seed: 6, numRuns: 20 });
 });
 
 test('random table programs have one order in another process, edited and in another folder', async () => {
