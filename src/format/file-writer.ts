@@ -27,7 +27,8 @@ export class FileWriter {
   readonly #header: HeaderFields;
   readonly #onChunk: ((piece: Uint8Array) => void) | undefined;
   readonly #sealed: Uint8Array[];
-  #sealedSize = 0;
+  /** What the sealed blocks count towards the limit on the whole. */
+  sealedSize = 0;
   #merged = new BlockWriter(0);
   #live = new BlockWriter(0);
 
@@ -52,7 +53,7 @@ export class FileWriter {
     const most = sizeAtMost(entries);
     // Columns grow when they are encoded, by 8 bytes a number at most.
     const open = 8 * this.#merged.size;
-    if (most < MERGED_BYTES) checkLimit('totalBytes', this.#sealedSize + open + most);
+    if (most < MERGED_BYTES) checkLimit('totalBytes', this.sealedSize + open + most);
     else this.#tryAlone(tick, record);
     this.#merged.add(record);
     if (this.#onChunk) this.#live.add(record);
@@ -66,7 +67,7 @@ export class FileWriter {
     trial.add(record);
     const { payload } = trial.encode(false);
     this.#seal();
-    checkLimit('totalBytes', this.#sealedSize + payload.length + MERGED_BYTES);
+    checkLimit('totalBytes', this.sealedSize + payload.length + MERGED_BYTES);
   }
 
   /** Hands `onChunk` the ticks that it has not had yet. */
@@ -97,7 +98,7 @@ export class FileWriter {
     const { payload, inflated } = this.#merged.encode(true);
     const chunk = encodeChunk(ChunkKind.block, payload);
     this.#sealed.push(chunk);
-    this.#sealedSize += Math.max(inflated, chunk.length);
+    this.sealedSize += Math.max(inflated, chunk.length);
     this.#merged = new BlockWriter(this.tick + 1);
     this.flush();
   }
