@@ -1,13 +1,15 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { createRequire, isBuiltin } from 'node:module';
+import { isBuiltin } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import remapping from '@jridgewell/remapping';
-import { type BuildFailure, build, type Loader, type Message, type Plugin } from 'esbuild';
+import type { BuildFailure, Loader, Message, Plugin } from 'esbuild';
 import { RetickError } from '../format/errors.ts';
+import { enclose, GAME, MARK_IMPORT, META } from './enclose.ts';
 import { fingerprintFiles } from './fingerprints.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { isOwnFile, shownPath } from './places.ts';
+import { build, require } from './require.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
 export type Bundle = {
@@ -31,9 +33,11 @@ const LOADERS = Object.fromEntries(
   ASSETS.flatMap(([loader, list]) => list.split(' ').map((each) => [`.${each}`, loader])),
 );
 
-/** As in a production build by Vite, so that one source serves both. */
 const DEFINES = {
-  'import.meta': '__retickMeta',
+  'import.meta': META,
+  __dirname: `${META}.dirname`,
+  __filename: `${META}.filename`,
+  // As in a production build by Vite, so that one source serves both.
   'import.meta.env':
     '{ "MODE": "production", "PROD": true, "DEV": false, "SSR": false, "BASE_URL": "/" }',
   'process.env.NODE_ENV': '"production"',
@@ -55,7 +59,7 @@ const providedModules: Plugin = {
     onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
       if (pluginData === 'as usual') return undefined;
       if (path === 'retick') return { path, namespace: 'provided' };
-      if (path.startsWith('retick/')) return { path: createRequire(import.meta.url).resolve(path) };
+      if (path.startsWith('retick/')) return { path: require.resolve(path) };
       if (!isBuiltin(path)) return undefined;
       // An installed stand-in such as `events`, or a package's own `browser` field, comes first.
       const found = await resolveAsUsual(path, {
@@ -86,7 +90,7 @@ export async function buildGame(
   const root = dirname(entry);
   // The same build for every engine: a package's Node and browser builds may compute differently.
   const { outputFiles, metafile } = await build({
-    stdin: { contents: `${entrySource(entry)}\n__retickGame = game;`, resolveDir: root },
+    stdin: { contents: `${MARK_IMPORT}${entrySource(entry)}\n${GAME} = game;`, resolveDir: root },
     absWorkingDir: root,
     outfile: 'bundle.js',
     bundle: true,
@@ -100,10 +104,7 @@ export async function buildGame(
     legalComments: 'inline',
     loader: LOADERS,
     define: DEFINES,
-    banner: {
-      js: '(async function (__retick) { "use strict"; let __retickGame; const __retickMeta = { url: __retick.url };',
-    },
-    footer: { js: 'return __retickGame; })' },
+    banner: { js: ' ' },
     plugins: [providedModules, rawImports],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
@@ -116,7 +117,7 @@ export async function buildGame(
     .map((input) => resolve(root, input.replace(/\?\w+$/, '')))
     .filter((input) => existsSync(input) && !isOwnFile(input));
   const files = fingerprintFiles(root, inputs);
-  return { code: output('.js'), map: output('.js.map'), files, inputs };
+  return { code: enclose(output('.js'), metafile.inputs), map: output('.js.map'), files, inputs };
 }
 
 function withPortablePower(code: string, map: string): { code: string; map: string } {

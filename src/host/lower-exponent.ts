@@ -10,7 +10,7 @@ import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { POWER_GLOBAL } from '../portable/hooks.ts';
 
-export type LowerOptions = {
+type LowerOptions = {
   /** Unless given, the code is read as a module, or failing that as a script. */
   sourceType?: 'module' | 'script';
   /** The name of the code in the source map. */
@@ -113,8 +113,9 @@ class Edits {
 
   guardPow({ object, property, computed }: MemberExpression): void {
     const name = computed ? property.type === 'Literal' && property.value : this.sourceOf(property);
-    if (name !== 'pow' || !/^((globalThis|window|self)\.)?Math$/.test(this.sourceOf(object)))
+    if (name !== 'pow' || !/^((globalThis|window|self)\.)?Math$/.test(this.sourceOf(object))) {
       return;
+    }
     this.text.prependRight(object.start, 'Object(').appendLeft(object.end, ')');
   }
 

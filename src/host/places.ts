@@ -1,6 +1,10 @@
 import { relative, resolve, sep } from 'node:path';
+import { unescape as decodeUrl } from 'node:querystring';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type { Place } from '../run/game.ts';
+
+/** How deep a stack must go: a journal call lies several frames below the game's own line. */
+export const STACK_FRAMES = 40;
 
 /** Whether a file is retick's own code, such as the Lua adapter in a game's bundle. */
 export function isOwnFile(path: string): boolean {
@@ -26,8 +30,10 @@ export class Places {
   at(line: number, column: number): Place | undefined {
     this.trace ??= new TraceMap(this.bundle.map);
     const found = originalPositionFor(this.trace, { line, column });
-    if (found.source === null || /^(<stdin>|provided:)/.test(found.source)) return undefined;
-    const path = resolve(this.bundle.root, found.source);
+    if (found.source === null || /^(<stdin>|<?data:|provided:)/.test(found.source))
+      return undefined;
+    // A source map names its files by URL.
+    const path = resolve(this.bundle.root, decodeUrl(found.source));
     return isOwnFile(path) ? undefined : { file: shownPath(path), line: found.line };
   }
 

@@ -19,7 +19,7 @@ export async function launchBrowser(
   try {
     const driver = await (engine === 'webkit'
       ? driveWebKit(path, processes, options)
-      : drivePuppeteer(engine, path, processes, options));
+      : drivePuppeteer(engine, processes, options));
     return browserOf(driver, processes);
   } catch (error) {
     await processes.end();

@@ -4,6 +4,7 @@ import type {
   Browser as PuppeteerBrowser,
   LaunchOptions as Settings,
 } from 'puppeteer-core';
+import { require } from '../require.ts';
 import { type Driver, type LaunchOptions, VIEWPORT } from './browser.ts';
 import { startDisplay } from './display.ts';
 import { requireBrowser } from './find.ts';
@@ -27,40 +28,37 @@ const FIREFOX_PREFERENCES = {
 };
 const START_MS = 120_000;
 
-async function launch(engine: PuppeteerEngine, settings: Settings): Promise<PuppeteerBrowser> {
-  const puppeteer = await import('puppeteer-core');
+/** `env` adds to this process's environment, such as `TZ`. */
+export async function launchPuppeteer(
+  engine: PuppeteerEngine,
+  env: NodeJS.ProcessEnv = {},
+  settings: Settings = {},
+): Promise<PuppeteerBrowser> {
+  const puppeteer: typeof import('puppeteer-core') = require('puppeteer-core');
   // Chromium does not start as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const own: Settings =
     engine === 'firefox'
       ? { browser: 'firefox', extraPrefsFirefox: FIREFOX_PREFERENCES }
       : { args: [...CHROMIUM_FLAGS, ...asRoot], pipe: true };
-  return puppeteer.launch({ ...own, timeout: START_MS, ...settings });
-}
-
-/** For what only puppeteer can do. `env` adds to this process's environment, such as `TZ`. */
-export function launchPuppeteer(
-  engine: PuppeteerEngine,
-  env: Record<string, string> = {},
-): Promise<PuppeteerBrowser> {
-  return launch(engine, {
+  return puppeteer.launch({
+    ...own,
     executablePath: requireBrowser(engine),
     env: { ...process.env, ...env },
+    timeout: START_MS,
+    ...settings,
   });
 }
 
 export async function drivePuppeteer(
   engine: PuppeteerEngine,
-  executablePath: string,
   processes: Processes,
   { env, webgl }: LaunchOptions,
 ): Promise<Driver> {
   const wantsDisplay = webgl && engine === 'firefox' && process.platform === 'linux';
   const display = wantsDisplay ? await startDisplay(processes) : undefined;
   const browser = await processes.adoptDuring(() =>
-    launch(engine, {
-      executablePath,
-      env: processes.environment({ ...display, ...env }),
+    launchPuppeteer(engine, processes.environment({ ...display, ...env }), {
       userDataDir: join(processes.folder, 'profile'),
       protocolTimeout: 0,
       // What a signal means is the command's to decide.

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { build } from 'esbuild';
 import { messageOf } from '../../format/errors.ts';
 import { decodeValue, encodeValue } from '../../format/values.ts';
 import { failedVerdict, type Verdict } from '../../run/verdict.ts';
 import type { Bundle } from '../bundle.ts';
-import { Places } from '../places.ts';
+import { Places, STACK_FRAMES } from '../places.ts';
+import { build } from '../require.ts';
 import { type Exchange, plain, type Reply, readBody, serve } from '../server.ts';
 import type { Verifier } from '../verifier.ts';
 import type { BrowserEngine } from './engines.ts';
@@ -22,8 +22,6 @@ type Visit = {
 const GAME_SCRIPT = '/.retick/game.js';
 const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body>
 <script src="/.retick/verifier.js"></script><script src="${GAME_SCRIPT}"></script>`;
-// A journal call lies several frames below the game's own line.
-const STACK_FRAMES = 40;
 
 export async function openBrowserVerifier(
   bundle: Bundle,

@@ -3,6 +3,7 @@ import type { Redis } from 'ioredis';
 import { messageOf, RetickError } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import { errorCode } from '../file-errors.ts';
+import { require } from '../require.ts';
 
 export type Connection = {
   bullmq: typeof import('bullmq');
@@ -18,9 +19,8 @@ const CLOSE_MS = 3000;
 /** Fails at once if Redis is not there now. A connection that breaks later is made again. */
 export async function connect(url: string): Promise<Connection> {
   const address = addressOf(url);
-  const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(
-    explainMissing,
-  );
+  const bullmq = optional('bullmq') as typeof import('bullmq');
+  const { Redis } = optional('ioredis') as typeof import('ioredis');
   let reached = false;
   const redis = new Redis(url, {
     lazyConnect: true,
@@ -57,7 +57,14 @@ function addressOf(url: string): string {
   throw new RetickError('usage', '--queue takes a URL such as redis://127.0.0.1:6379.');
 }
 
-function explainMissing(error: unknown): never {
-  if (errorCode(error) !== 'ERR_MODULE_NOT_FOUND') throw error;
-  throw new RetickError('usage', '--queue needs two optional packages: npm install bullmq ioredis');
+function optional(name: string): unknown {
+  try {
+    return require(name);
+  } catch (error) {
+    if (errorCode(error) !== 'MODULE_NOT_FOUND') throw error;
+    throw new RetickError(
+      'usage',
+      '--queue needs two optional packages: npm install bullmq ioredis',
+    );
+  }
 }

@@ -83,8 +83,8 @@ export class Games {
   /** A wrong guess does no harm: the marked module checks at run time what it exports. */
   private async examine(entry: string): Promise<GameFiles | undefined> {
     const { named, warn } = this.project;
-    if (named ? !named.includes(entry) : !SOURCE.test(entry) || !existsSync(entry))
-      return undefined;
+    const isCandidate = named ? named.includes(entry) : SOURCE.test(entry) && existsSync(entry);
+    if (!isCandidate) return undefined;
     const source = readText(entry);
     const isCertain = named !== undefined || DEFINES_GAME.test(source);
     const isLikely =

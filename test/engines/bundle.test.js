@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { bundleGame } from '../../src/host/bundle.ts';
+import { loaderFor } from '../../src/host/evaluate.ts';
+import { verify } from '../../src/index.ts';
+import { scratch } from '../support/cli.js';
+import { recordTicks } from '../support/runs.js';
+
+async function loaderOf(files) {
+  const folder = scratch(files);
+  return { folder, loader: loaderFor(await bundleGame(join(folder, 'game.js'))) };
+}
+
+const OLD_LIBRARY = {
+  'node_modules/old/index.js': `(function () {
+    var root = this;
+    exports.sum = function (list) {
+      for (oldIndex = 0, total = 0; oldIndex < list.length; oldIndex++) total += list[oldIndex];
+      return [total, root === globalThis, arguments.callee === exports.sum];
+    };
+    var total;
+    exports.isStrict = require('./strict.js');
+  })();`,
+  'node_modules/old/strict.js': "'use strict'; module.exports = function () { return !this; }();",
+};
+
+test('CommonJS runs in the mode that it asks for', async () => {
+  onTestFinished(() => delete globalThis.oldIndex);
+  const { loader } = await loaderOf({
+    ...OLD_LIBRARY,
+    'game.js': `import old from 'old';
+      export default { setup: () => [...old.sum([1, 2 ** 3]), old.isStrict], update() {} };`,
+  });
+  expect((await recordTicks(loader, 1)).run.state).toEqual([9, true, true, true]);
+});
+
+test.each([
+  ['alone', ''],
+  ['beside CommonJS', "import 'old';"],
+])('ES modules %s are strict, may await, and keep their names and lines', async (_, imports) => {
+  const { loader } = await loaderOf({
+    ...OLD_LIBRARY,
+    'game.js': "export { default } from './règles 100%.js';",
+    'règles 100%.js': `${imports}
+      const rules = Object.freeze(await { speed: 1 });
+      export default {
+        setup: () => ({}),
+        update() { rules.speed = 2; },
+      };`,
+  });
+  const { bytes } = await recordTicks({ setup: () => ({}), update() {} }, 1);
+  expect(await verify(loader, bytes)).toMatchObject({
+    status: 'diverged',
+    message: expect.stringContaining('read only'),
+    at: { file: expect.stringMatching(/règles 100%\.js$/), line: 5 },
+  });
+});
+
+test('each module finds the files that lie beside it', async () => {
+  const read = (path) => `readFileSync(${path}, 'utf8')`;
+  const modern = `import { readFileSync } from 'node:fs';
+    export const data = () => [
+      ${read("new URL('./data.txt', import.meta.url)")},
+      ${read("import.meta.dirname + '/data.txt'")},
+    ];`;
+  const { loader } = await loaderOf({
+    'data.txt': 'top',
+    'top.js': modern,
+    'lévels #1/data.txt': 'levels',
+    'lévels #1/index.js': modern,
+    'late/data.txt': 'late',
+    'late/index.js': modern,
+    'node_modules/old/data.txt': 'old',
+    'node_modules/old/index.js': `module.exports = require('fs').${read("__dirname + '/data.txt'")};`,
+    'game.js': `import old from 'old';
+      import * as levels from './lévels #1/index.js';
+      import * as top from './top.js';
+      export default {
+        load: async () => [top, levels, await import('./late/index.js')].map(({ data }) => data()),
+        setup: (ctx, assets) => [...assets.flat(), old],
+        update() {},
+      };`,
+  });
+  expect((await recordTicks(loader, 1)).run.state.join()).toBe(
+    'top,top,levels,levels,late,late,old',
+  );
+});
