@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ENGINES, type Engine } from '../host/browsers/engines.ts';
+import { defaultEngine, ENGINES, type Engine } from '../host/browsers/engines.ts';
+import type { Plan } from '../host/pool/pool.ts';
 import { DEFAULT_LIMITS, type Limits } from '../host/pool/protocol.ts';
+import { targetOf } from '../host/target.ts';
 import { addPageOptions, wholeNumber } from './arguments.ts';
 
 export type PoolFlags = Limits & {
@@ -26,7 +28,7 @@ export function engineList(text: string, earlier?: Engine[]): Engine[] {
   throw new InvalidArgumentError(`It must be a list of ${ENGINES.join(', ')}.`);
 }
 
-function seconds(text: string): number {
+export function seconds(text: string): number {
   const value = Number(text);
   if (value > 0 && Number.isFinite(value)) return value;
   throw new InvalidArgumentError('It must be a number of seconds above 0.');
@@ -45,6 +47,9 @@ export function addPoolOptions(command: Command): Command {
     .addOption(memory.argParser(wholeNumber(128, 1_000_000)).default(maxMemory));
 }
 
-export function limitsOf({ timeout, tickTimeout, maxMemory }: Limits): Limits {
-  return { timeout, tickTimeout, maxMemory };
+export function planOf(game: string, flags: PoolFlags): Plan {
+  const { engine, jobs, timeout, tickTimeout, maxMemory } = flags;
+  const target = targetOf(game, flags);
+  const engines = engine ?? [defaultEngine(target)];
+  return { target, engines, jobs, limits: { timeout, tickTimeout, maxMemory } };
 }

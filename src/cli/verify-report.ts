@@ -3,7 +3,7 @@ import type { FileVerdict } from '../host/batch/batch.ts';
 import { JUnitReport } from '../host/batch/junit.ts';
 import { describeChanges } from '../run/admission.ts';
 import type { Change } from '../run/verdict.ts';
-import { count, noteVerdict, print, printJson, say } from './output.ts';
+import { count, Exit, noteExit, noteVerdict, print, printJson, say } from './output.ts';
 import { Progress } from './progress.ts';
 import { describeVerdict } from './verdict-text.ts';
 
@@ -35,7 +35,11 @@ export class VerifyReport {
   constructor(settings: ReportSettings) {
     this.settings = settings;
     // A path that cannot be written should not cost a whole run, nor an old report pass for new.
-    if (settings.junit) this.junit.write(settings.junit);
+    if (settings.junit) new JUnitReport().write(settings.junit, 'The run did not finish.');
+    // Also when a reader such as `head` closes the output.
+    process.once('exit', () => {
+      if (this.verdicts < settings.total) noteExit(Exit.couldNotRun);
+    });
     this.progress = new Progress(settings.total);
   }
 
@@ -44,12 +48,16 @@ export class VerifyReport {
     say(line);
   }
 
-  /** Once for each older build, however many files come from it. */
+  /** Once for each cause, however many files have it. */
+  warn(text: string, cause = text): void {
+    if (this.warnings.has(cause) || this.warnings.size >= MAX_WARNINGS) return;
+    this.warnings.add(cause);
+    this.say(`Warning: ${text}`);
+  }
+
   warnOfChanges(file: string, changed: Change[]): void {
     const changes = describeChanges(changed);
-    if (this.warnings.has(changes) || this.warnings.size >= MAX_WARNINGS) return;
-    this.warnings.add(changes);
-    this.say(`Warning: the build has changed since ${printable(file)} was recorded: ${changes}.`);
+    this.warn(`the build has changed since ${printable(file)} was recorded: ${changes}.`, changes);
   }
 
   add(found: FileVerdict, seconds: number): void {
@@ -76,16 +84,10 @@ export class VerifyReport {
     const { total, junit } = this.settings;
     this.progress.stop();
     if (total > 1 && this.verdicts > 0) this.summarise();
-    if (this.verdicts < total) {
-      const message = `Stopped with ${this.verdicts} of ${count(total, 'verdict')} given.`;
-      if (interrupted || this.verdicts > 0) say(message);
-      this.junit.add(
-        { file: '(the rest)', engine: 'node', status: 'error', ticks: 0, message },
-        0,
-        [],
-      );
-    }
-    if (junit) this.junit.write(junit);
+    const share = `${this.verdicts} of ${count(total, 'verdict')}`;
+    const unfinished = this.verdicts < total ? `Stopped with ${share} given.` : undefined;
+    if (unfinished && (interrupted || this.verdicts > 0)) say(unfinished);
+    if (junit) this.junit.write(junit, unfinished);
   }
 
   private summarise(): void {

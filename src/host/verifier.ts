@@ -21,10 +21,6 @@ export interface Verifier {
   close(): Promise<void>;
 }
 
-export function defaultEngine({ kind }: Target): Engine {
-  return kind === 'page' ? 'chromium' : 'node';
-}
-
 /** Each half is imported when needed, so that a process that only replays starts quickly. */
 export async function openVerifier(
   target: Target,

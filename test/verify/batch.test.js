@@ -70,24 +70,22 @@ test('text names the tick and the next command, with the flags that it needs', a
 });
 
 test('nothing that one file leaves in a process reaches the next', async () => {
-  const faults = [
-    'none',
-    'global',
-    'none',
-    'pollute',
-    'none',
-    'timer',
-    'none',
-    'rejection',
-    'none',
-  ];
+  const leavings = ['global', 'pollute', 'polluteTyped', 'timer', 'rejection', 'chat'];
+  const faults = leavings.flatMap((fault) => [fault, 'none']);
   const { cwd } = await probeFolder(
-    Object.fromEntries(faults.map((fault, i) => [`${i}.retick`, { fault }])),
+    Object.fromEntries(faults.map((fault, i) => [`${10 + i}.retick`, { fault }])),
   );
   const { json } = await startVerify(cwd, '.', '-j', 1).ended;
-  // The two that pollute feel it themselves, which shows that the others would.
+  // Those that pollute feel it themselves, which shows that the others would.
   const expected = faults.map((fault) => (/global|pollute/.test(fault) ? 'diverged' : 'match'));
   expect(json.map(({ status }) => status)).toEqual(expected);
+});
+
+test('a run whose reader has gone does not pass', async () => {
+  const { cwd } = await probeFolder({ 'a.retick': {}, 'b.retick': { fault: 'hang' } });
+  const { child, ended } = startVerify(cwd, '.', '-j', 1);
+  child.stdout.destroy();
+  expect((await ended).code).toBe(2);
 });
 
 test('a changed build is one warning before the first tick, and --strict rejects it', async () => {
@@ -171,15 +169,24 @@ test('--expect, --allow and --max-ticks reach the replay', async () => {
   ]);
 });
 
-test('a missing browser is a message and a verdict, and the other engines still run', async () => {
+test('a missing or broken browser is a message and a verdict, and the other engines still run', async () => {
   const { cwd } = await probeFolder({ 'a.retick': {} });
-  const env = { ...WITH_FAULTS, PATH: cwd, RETICK_WEBKIT: '' };
-  const run = await retick(['verify', PROBE, '.', '--json', '--engine', 'WebKit, node'], {
+  const env = { ...WITH_FAULTS, PATH: cwd, RETICK_WEBKIT: '', RETICK_FIREFOX: process.execPath };
+  const run = await retick(['verify', PROBE, '.', '--json', '--engine', 'WebKit, firefox,node'], {
     cwd,
     env,
   });
   expect(run.json).toMatchObject([
-    { engine: 'webkit', status: 'error', message: expect.stringMatching(/install/i) },
+    {
+      engine: 'webkit',
+      status: 'error',
+      message: expect.stringMatching(/not found\..*install.*RETICK_WEBKIT/i),
+    },
+    {
+      engine: 'firefox',
+      status: 'error',
+      message: expect.stringContaining('did not start as firefox'),
+    },
     { engine: 'node', status: 'match' },
   ]);
   expect(run.stderr).toContain(run.json[0].message.slice(0, 30));

@@ -32,7 +32,7 @@ test('a memory blow-up, process.exit or a crash ends that file alone', async () 
 
 test('a hang ends with a verdict, while a recording that is merely long goes on', async () => {
   const { cwd } = await probeFolder(
-    { 'hang.retick': { fault: 'hang' }, 'long.retick': { pauseMs: 30 } },
+    { 'hang.retick': { fault: 'spin' }, 'long.retick': { pauseMs: 30 } },
     100,
   );
   const run = await startVerify(cwd, '.', '--tick-timeout', 2, '-j', 2).ended;
@@ -40,6 +40,13 @@ test('a hang ends with a verdict, while a recording that is merely long goes on'
     { status: 'rejected', tick: 5, message: expect.stringMatching(/hung.*2 s/) },
     { status: 'match', ticks: 100 },
   ]);
+});
+
+test('a callback that hangs after its file is done costs the next file nothing', async () => {
+  const { cwd } = await probeFolder({ 'a.retick': { fault: 'hangLater' }, 'b.retick': {} });
+  const run = await startVerify(cwd, '.', '--tick-timeout', 2, '-j', 1).ended;
+  expect(run.stderr).toContain('hanging');
+  expect(statusesOf(run)).toEqual(['a.retick match', 'b.retick match']);
 });
 
 test('--timeout ends the only file, though its ticks keep coming', async () => {
@@ -52,7 +59,7 @@ test('--timeout ends the only file, though its ticks keep coming', async () => {
 });
 
 test('a load() that never settles is a hang too', async () => {
-  const game = { setup: () => 0, update() {} };
+  const game = { setup: () => ({}), update() {} };
   const cwd = scratch({
     'game.js': 'export default { load: () => new Promise(() => {}), setup: () => 0, update() {} };',
     'a.retick': (await recordTicks(game, 1)).bytes,
@@ -93,11 +100,12 @@ test('an interruption keeps the verdicts so far, fails, and leaves no process', 
   expect(survivorsOf([pid])).toEqual([]);
 });
 
-test('a hanging process does not outlive a command that is killed outright', async () => {
+test('a command that is killed outright leaves a failing report, and no hanging process', async () => {
   const { cwd } = await probeFolder({ 'a.retick': { fault: 'hang' } });
-  const verify = startVerify(cwd, '.', '--tick-timeout', 1000);
+  const verify = startVerify(cwd, '.', '--tick-timeout', 1000, '--junit', 'r.xml');
   const pid = await hangingPid(verify);
   expect(survivorsOf([pid])).toEqual([pid]);
   verify.child.kill('SIGKILL');
   await until(() => survivorsOf([pid]).length === 0);
+  expect(readFileSync(join(cwd, 'r.xml'), 'utf8')).toContain('errors="1"');
 });

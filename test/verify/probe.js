@@ -8,8 +8,12 @@ const FAULTS = {
   hang() {
     if (existsSync('mended')) return;
     console.log(`hanging in ${process.pid}`);
+    pause(Number.POSITIVE_INFINITY);
+  },
+  spin() {
     for (;;);
   },
+  hangLater: () => setImmediate(FAULTS.hang).unref(),
   typedArrays() {
     for (;;) hoard.push(new Uint8Array(8_000_000).fill(1));
   },
@@ -23,6 +27,10 @@ const FAULTS = {
   pollute() {
     Array.prototype.polluted = 1;
   },
+  polluteTyped() {
+    Float32Array.prototype.polluted = 1;
+  },
+  chat: () => process.send?.('ready'),
   global() {
     globalThis.polluted = 1;
   },
@@ -42,7 +50,10 @@ export default {
   },
   update(state, { tick, params, random, inputs, local }) {
     state.ticks = ++ticksOfThisInstance;
-    state.sum += random.int(100) + inputs.length + ([].polluted ?? globalThis.polluted ?? 0);
+    state.sum +=
+      random.int(100) +
+      inputs.length +
+      ([].polluted ?? Float32Array.of().polluted ?? globalThis.polluted ?? 0);
     state.sum += local.bonus ?? 0;
     if (!process.env.FAULTS) return;
     if (params.pauseMs) pause(params.pauseMs);

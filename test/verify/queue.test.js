@@ -64,13 +64,14 @@ test('of two workers one is killed in mid-job, and each of 200 files gets exactl
     names.map((name) => [name, 'match', results[name]]),
   );
   expect(run.code).toBe(0);
+  expect(run.stderr).not.toContain('another build');
   survivor.child.kill('SIGTERM');
   const [first, second] = await Promise.all([doomed.ended, survivor.ended]);
   expect([first.json.length, second.json.length, second.code]).toEqual([10, 190, 0]);
   expect(survivorsOf(orphans)).toEqual([]);
 });
 
-test('a worker runs its own copy of the game, with the demands of the sender', async (context) => {
+test('a worker runs its own copy of the game, with the demands of the sender, who is told', async (context) => {
   const { url } = await startRedis(context, await closedPort());
   const { cwd } = await probeFolder({ 'a.retick': {}, 'b.retick': {} });
   const game = join(scratch(), 'elsewhere.js');
@@ -78,7 +79,9 @@ test('a worker runs its own copy of the game, with the demands of the sender', a
   const verify = startVerify(cwd, '.', '--queue', url, '--expect', '{"seed":1}');
   await until(() => verify.output.stderr.includes('Waiting for a worker'));
   await startWorker(url, { game });
-  expect(statusesOf(await verify.ended)).toEqual(['a.retick diverged', 'b.retick rejected']);
+  const run = await verify.ended;
+  expect(statusesOf(run)).toEqual(['a.retick diverged', 'b.retick rejected']);
+  expect(run.stderr.match(/Warning: a worker runs another build/g)).toHaveLength(1);
 });
 
 test('a batch outlasts a worker that is stopped and a Redis that restarts empty', async (context) => {

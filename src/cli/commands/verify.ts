@@ -1,16 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { toJson } from '../../format/json.ts';
+import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import type { FileVerdict } from '../../host/batch/batch.ts';
 import { verifyOnEngines } from '../../host/batch/engines.ts';
 import { listRecordings } from '../../host/batch/recordings.ts';
-import { type Target, targetOf } from '../../host/target.ts';
-import { defaultEngine } from '../../host/verifier.ts';
+import { defaultEngine } from '../../host/browsers/engines.ts';
+import type { Target } from '../../host/target.ts';
 import { checkDemands } from '../../run/admission.ts';
 import type { VerifyOptions } from '../../run/verify.ts';
 import { GAME_HELP, isoTime, json, wholeNumber } from '../arguments.ts';
-import { describeError, Exit, noteExit, shellWord } from '../output.ts';
-import { addPoolOptions, limitsOf, type PoolFlags, wordList } from '../pool-options.ts';
+import { describeError, shellWord } from '../output.ts';
+import { addPoolOptions, type PoolFlags, planOf, wordList } from '../pool-options.ts';
 import { interruption } from '../serving.ts';
 import { VerifyReport } from '../verify-report.ts';
 
@@ -79,22 +80,21 @@ function allowList(text: string, earlier?: string[]): string[] {
 }
 
 async function run(game: string, paths: string[], flags: Flags): Promise<void> {
-  const { checks, local, strict, expect, allow, maxTicks, repeat, jobs, queue } = flags;
+  const { checks, local, strict, expect, allow, maxTicks, repeat, queue } = flags;
   const options = { checks, local, strict, expect, allow, maxTicks };
   checkDemands(options);
-  const target = targetOf(game, flags);
-  const engines = flags.engine ?? [defaultEngine(target)];
+  const plan = planOf(game, flags);
   const files = listRecordings(paths);
   const signal = interruption();
   const report = new VerifyReport({
     ...flags,
-    total: files.length * engines.length,
+    total: files.length * plan.engines.length,
     showEngine: flags.engine !== undefined,
-    nextFor: (verdict) => diagnoseCommand(target, verdict, flags),
+    nextFor: (verdict) => diagnoseCommand(plan.target, verdict, flags),
   });
   try {
     await verifyOnEngines(
-      { target, engines, jobs, queue, limits: limitsOf(flags) },
+      { ...plan, queue },
       {
         files,
         options,
@@ -104,6 +104,10 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
         onProgress: () => report.progress.advance(),
         onVerdict: (verdict, seconds) => report.add(verdict, seconds),
         onNoEngine: (error) => report.say(`retick: ${describeError(error)}`),
+        onOtherBuild() {
+          const remedy = "The verdicts are of the worker's copy: restart it to test this one.";
+          report.warn(`a worker runs another build than ${printable(game)} here. ${remedy}`);
+        },
         onNoWorker(name, engine) {
           const command = `retick worker ${shellWord(game)} --queue <url> --engine ${engine}`;
           report.say(`Waiting for a worker on the queue ${name}. To start one: ${command}`);
@@ -111,7 +115,6 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
       },
     );
   } finally {
-    if (signal.aborted) noteExit(Exit.couldNotRun);
     report.finish(signal.aborted);
   }
 }

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
-import { serveGame } from '../../host/queue/worker.ts';
-import { targetOf } from '../../host/target.ts';
-import { defaultEngine } from '../../host/verifier.ts';
+import { workOnQueue } from '../../host/queue/worker.ts';
 import { GAME_HELP } from '../arguments.ts';
 import { count, print, printJson, say } from '../output.ts';
-import { addPoolOptions, limitsOf, type PoolFlags } from '../pool-options.ts';
+import { addPoolOptions, type PoolFlags, planOf } from '../pool-options.ts';
 import { interruption } from '../serving.ts';
 import { describeVerdict } from '../verdict-text.ts';
 
@@ -32,10 +30,8 @@ export function addWorker(program: Command): void {
 }
 
 async function run(game: string, flags: Flags): Promise<void> {
-  const target = targetOf(game, flags);
-  const engines = flags.engine ?? [defaultEngine(target)];
-  await serveGame(
-    { target, engines, jobs: flags.jobs, queue: flags.queue, limits: limitsOf(flags) },
+  await workOnQueue(
+    { ...planOf(game, flags), queue: flags.queue },
     {
       signal: interruption(),
       onReady(queue, jobs) {

@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { printable } from '../../format/text.ts';
+import type { Verdict } from '../../run/verdict.ts';
 import { withFile } from '../file-errors.ts';
-import type { FileVerdict } from './batch.ts';
 
+type Case = Pick<Verdict, 'status' | 'message'> & { file: string; engine: string };
 type Suite = { cases: string[]; failures: number; errors: number; seconds: number };
 
 // What XML 1.0 cannot hold at all, beyond the control characters that `printable` replaces.
@@ -20,11 +21,7 @@ export class JUnitReport {
   private readonly suites = new Map<string, Suite>();
 
   /** Only a match passes. `details` are the lines that tell a person about any other verdict. */
-  add(
-    { file, engine, status, message = '' }: FileVerdict,
-    seconds: number,
-    details: string[],
-  ): void {
+  add({ file, engine, status, message = '' }: Case, seconds: number, details: string[]): void {
     const suite = this.suites.get(engine) ?? { cases: [], failures: 0, errors: 0, seconds: 0 };
     this.suites.set(engine, suite);
     suite.seconds += seconds;
@@ -48,12 +45,14 @@ export class JUnitReport {
       '  </testsuite>',
     ]);
     const root = `<testsuites name="retick verify" ${totals(all)}>`;
-    return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, '</testsuites>', ''].join(
-      '\n',
-    );
+    return `<?xml version="1.0" encoding="UTF-8"?>\n${[root, ...suites].join('\n')}\n</testsuites>\n`;
   }
 
-  write(path: string): void {
+  /** `unfinished` says why some files have no verdict, and fails the report. */
+  write(path: string, unfinished?: string): void {
+    if (unfinished) {
+      this.add({ file: '(the rest)', engine: 'run', status: 'error', message: unfinished }, 0, []);
+    }
     withFile('write', path, () => {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, String(this));

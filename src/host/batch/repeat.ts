@@ -6,7 +6,7 @@ import { inOrder } from './in-order.ts';
 /** With `--repeat`: how many runs there were, and how many of them diverged. */
 export type Repeats = { runs: number; diverged: number };
 
-const NEWS: Verdict['status'][] = [
+const BEST_TO_WORST: Verdict['status'][] = [
   'match',
   'incomplete',
   'crashed',
@@ -45,6 +45,6 @@ function comparedWith(first: Verdict, verdict: Verdict): Verdict {
 }
 
 function isWorse(verdict: Verdict, than: Verdict): boolean {
-  const rank = NEWS.indexOf(verdict.status) - NEWS.indexOf(than.status);
+  const rank = BEST_TO_WORST.indexOf(verdict.status) - BEST_TO_WORST.indexOf(than.status);
   return rank > 0 || (rank === 0 && verdict.ticks < than.ticks);
 }

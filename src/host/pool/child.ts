@@ -19,10 +19,14 @@ import {
 import type { WatchdogData } from './watchdog.ts';
 
 const CLOSE_MS = 5000;
+const PULSE_MS = 250;
 const CLEAR_TO_LINE_END = '\x1b[K';
 
 const settings: Omit<WatchdogData, 'cells'> = JSON.parse(process.argv[2]);
-const cells = new Int32Array(new SharedArrayBuffer(8));
+const cells = new Int32Array(new SharedArrayBuffer(12));
+// A library that finds `process.send` takes it for a process manager's, and would talk to the pool.
+const sendToParent = process.send?.bind(process);
+process.send = undefined;
 let opening: Promise<Verifier> | undefined;
 let leftovers: Leftovers | undefined;
 let resume: (() => void) | undefined;
@@ -30,7 +34,7 @@ let tasks = 0;
 let stopping = false;
 
 function send(message: FromChild): void {
-  if (!stopping) process.send?.(message, () => {});
+  if (!stopping) sendToParent?.(message, () => {});
 }
 
 async function open({ target, engine, bundle }: Setup): Promise<void> {
@@ -46,6 +50,8 @@ async function open({ target, engine, bundle }: Setup): Promise<void> {
 
 async function verify({ bytes, options }: Task): Promise<void> {
   const verifier = (await opening) as Verifier;
+  // Not before the first file: a process may be slow to start, and no game has run in it yet.
+  if (cells[Cell.pulse]++ === 0) setInterval(() => cells[Cell.pulse]++, PULSE_MS).unref();
   cells[Cell.tick] = -1;
   cells[Cell.task] = ++tasks;
   let verdict: Verdict;

@@ -1,5 +1,11 @@
-const CLASSES = [Object, Array, String, Number, Function, Map, Set, Date, Promise];
-const SHARED: object[] = [Math, JSON, ...CLASSES, ...CLASSES.map(({ prototype }) => prototype)];
+import { runInNewContext } from 'node:vm';
+
+/** The language's own globals, which are those of an empty context, and their prototypes. */
+const SHARED: object[] = Object.getOwnPropertyNames(runInNewContext('globalThis'))
+  .map((name) => Reflect.get(globalThis, name))
+  .concat(Object.getPrototypeOf(Int8Array))
+  .flatMap((builtIn) => [builtIn, builtIn?.prototype])
+  .filter((builtIn) => builtIn === Object(builtIn) && builtIn !== globalThis);
 
 /** A getter stands for its value, so that Node's lazy globals are not loaded by looking. */
 function membersOf(object: object): Map<PropertyKey, unknown> {
@@ -23,12 +29,18 @@ export class Leftovers {
 
   /** Removes new globals. False if anything else is left, so that only a new process will do. */
   sweep(): boolean {
-    const globalsClean = Reflect.ownKeys(globalThis).every((key) => {
-      if (!Object.hasOwn(this.globals, key)) return Reflect.deleteProperty(globalThis, key);
-      const before: PropertyDescriptor = Reflect.get(this.globals, key);
-      return !('value' in before) || Object.is(before.value, Reflect.get(globalThis, key));
-    });
-    return globalsClean && timerCount() <= this.timers && this.builtInsIntact();
+    const removed = Reflect.ownKeys(globalThis).every(
+      (key) => Object.hasOwn(this.globals, key) || Reflect.deleteProperty(globalThis, key),
+    );
+    return removed && timerCount() <= this.timers && this.globalsIntact() && this.builtInsIntact();
+  }
+
+  /** Node turns a lazy global into a value when it is first used, so only values are compared. */
+  private globalsIntact(): boolean {
+    return Object.entries(this.globals).every(
+      ([key, before]) =>
+        !('value' in before) || Object.is(before.value, Reflect.get(globalThis, key)),
+    );
   }
 
   private builtInsIntact(): boolean {

@@ -3,7 +3,7 @@ import { RetickError } from '../../format/errors.ts';
 import { type Change, failedVerdict, type Verdict } from '../../run/verdict.ts';
 import type { VerifyOptions } from '../../run/verify.ts';
 import type { Engine } from '../browsers/engines.ts';
-import type { Bundle } from '../bundle.ts';
+import { type Bundle, bundleGame } from '../bundle.ts';
 import type { Target } from '../target.ts';
 import { type Death, VerifierProcess } from './process.ts';
 import type { Limits, Task } from './protocol.ts';
@@ -20,30 +20,39 @@ export interface Runner {
   close(): Promise<void>;
 }
 
-export type PoolSettings = {
-  target: Target;
-  engine: Engine;
-  /** Called once the first process is on its way, so that it starts while the game is bundled. */
-  bundle(): Promise<Bundle | undefined>;
-  jobs?: number;
-  limits: Limits;
-};
+/** What to replay with, on which engines, how many files at a time, and within what limits. */
+export type Plan = { target: Target; engines: readonly Engine[]; jobs?: number; limits: Limits };
+
+type Bundler = () => Promise<Bundle | undefined>;
+
+/** Bundles on its first call only, so that every process runs one build. A page has no bundle. */
+export function bundlerFor({ kind, path }: Target): Bundler {
+  let bundled: Promise<Bundle> | undefined;
+  return async () => {
+    if (kind === 'module') bundled ??= bundleGame(path);
+    return bundled;
+  };
+}
 
 /** Child processes, started as they are needed, that each replay one file at a time. */
 export class Pool implements Runner {
   readonly capacity: number;
-  private readonly settings: PoolSettings;
+  private readonly plan: Plan;
+  private readonly engine: Engine;
+  private readonly bundle: Bundler;
   private readonly all = new Set<VerifierProcess>();
   private readonly idle: VerifierProcess[] = [];
   private readonly waiting: (() => void)[] = [];
   private busy = 0;
   private closed = false;
 
-  constructor(settings: PoolSettings) {
-    this.settings = settings;
+  constructor(plan: Plan, engine: Engine, bundle: Bundler) {
+    this.plan = plan;
+    this.engine = engine;
+    this.bundle = bundle;
     // A browser keeps more than one core busy.
-    const share = settings.engine === 'node' ? 1 : 2;
-    this.capacity = settings.jobs ?? Math.ceil(availableParallelism() / share);
+    const share = engine === 'node' ? 1 : 2;
+    this.capacity = plan.jobs ?? Math.ceil(availableParallelism() / share);
   }
 
   /** Starts the first process. Throws if the game does not build or the engine is missing. */
@@ -81,17 +90,20 @@ export class Pool implements Runner {
       if (member.reusable) this.idle.push(member);
       else await this.retire(member);
       if ('status' in outcome) return outcome;
-      if (retried || isFilesFault(outcome, member)) return verdictOf(outcome, this.settings);
+      if (retried || isFilesFault(outcome, member)) {
+        return verdictOf(outcome, this.plan.limits, this.engine);
+      }
     }
   }
 
   private async start(): Promise<VerifierProcess> {
     if (this.closed) throw new RetickError('usage', 'Verifying was stopped.');
-    const { target, engine, bundle, limits } = this.settings;
-    const member = new VerifierProcess(limits, engine !== 'node');
+    const { plan, engine } = this;
+    // The process comes first, so that it starts while the game is bundled.
+    const member = new VerifierProcess(plan.limits, engine !== 'node');
     this.all.add(member);
     try {
-      await member.open({ target, engine, bundle: await bundle() });
+      await member.open({ target: plan.target, engine, bundle: await this.bundle() });
       return member;
     } catch (error) {
       await this.retire(member);
@@ -111,7 +123,7 @@ function isFilesFault({ ending }: Death, { files }: VerifierProcess): boolean {
   return files === 1 || ending.cause === 'timeout' || ending.cause === 'tickTimeout';
 }
 
-function verdictOf({ how, ending }: Death, { limits, engine }: PoolSettings): Verdict {
+function verdictOf({ how, ending }: Death, limits: Limits, engine: Engine): Verdict {
   if (!ending) {
     return { status: 'error', ticks: 0, message: `The process that replayed it ended (${how}).` };
   }

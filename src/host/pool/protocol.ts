@@ -42,8 +42,11 @@ export function noteEnding(ending: Ending): void {
   }
 }
 
-/** The cells that the replaying thread shares with its watchdog. `task` is 0 between files. */
-export const Cell = { task: 0, tick: 1 } as const;
+/**
+ * The cells that the replaying thread shares with its watchdog. `task` is 0 while it waits for the
+ * parent. `pulse` goes up as long as its event loop turns.
+ */
+export const Cell = { task: 0, tick: 1, pulse: 2 } as const;
 
 /** Ends a process, and its whole group if it leads one. */
 export function killGroup(pid: number): void {

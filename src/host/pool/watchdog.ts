@@ -19,31 +19,46 @@ const BROWSER_MB = 512;
 const BROWSER_POLLS = 20;
 
 const { cells, limits, parentPid, inBrowser } = workerData as WatchdogData;
-const seen = { task: 0, tick: -1, at: performance.now(), taskMs: 0, tickMs: 0, polls: 0 };
+/** Each cell's last value, and how long it has had it. */
+const seen = Array.from(cells, (value) => ({ value, ms: 0 }));
+const [task, tick, pulse] = [seen[Cell.task], seen[Cell.tick], seen[Cell.pulse]];
+let polledAt = performance.now();
+let polls = 0;
+
+function poll(): void {
+  const now = performance.now();
+  const passed = Math.min(now - polledAt, LONGEST_GAP_MS);
+  for (const [index, cell] of seen.entries()) {
+    const value = Atomics.load(cells, index);
+    cell.ms = value === cell.value ? cell.ms + passed : 0;
+    cell.value = value;
+  }
+  polledAt = now;
+  polls++;
+}
 
 function brokenLimit(): keyof Limits | undefined {
-  const task = Atomics.load(cells, Cell.task);
-  const tick = Atomics.load(cells, Cell.tick);
-  const now = performance.now();
-  const passed = Math.min(now - seen.at, LONGEST_GAP_MS);
-  seen.taskMs = task === seen.task ? seen.taskMs + passed : 0;
-  seen.tickMs = task === seen.task && tick === seen.tick ? seen.tickMs + passed : 0;
-  Object.assign(seen, { task, tick, at: now, polls: seen.polls + 1 });
-
   if (process.memoryUsage.rss() > limits.maxMemory * 2 ** 20) return 'maxMemory';
-  if (task === 0) return undefined;
-  if (limits.timeout !== undefined && seen.taskMs > limits.timeout * 1000) return 'timeout';
-  const allowance = inBrowser && task === 1 && tick < 0 ? BROWSER_START_MS : 0;
-  if (seen.tickMs > limits.tickTimeout * 1000 + allowance) return 'tickTimeout';
-  const due = inBrowser && seen.polls % BROWSER_POLLS === 0;
+  if (task.value === 0) return undefined;
+  if (limits.timeout !== undefined && task.ms > limits.timeout * 1000) return 'timeout';
+  const allowance = inBrowser && task.value === 1 && tick.value < 0 ? BROWSER_START_MS : 0;
+  if (Math.min(task.ms, tick.ms) > limits.tickTimeout * 1000 + allowance) return 'tickTimeout';
+  const due = inBrowser && polls % BROWSER_POLLS === 0;
   return due && largestDescendantMb() > limits.maxMemory + BROWSER_MB ? 'maxMemory' : undefined;
 }
 
+/** A callback that a game left behind never returns. That is not the next file's fault. */
+function isStuckBetweenFiles(): boolean {
+  const limitMs = limits.tickTimeout * 1000 + LONGEST_GAP_MS;
+  return pulse.value > 0 && task.value === 0 && Math.min(task.ms, pulse.ms) > limitMs;
+}
+
 const timer = setInterval(() => {
+  poll();
   const cause = brokenLimit();
-  if (!cause && process.ppid === parentPid) return;
+  if (!cause && !isStuckBetweenFiles() && process.ppid === parentPid) return;
   clearInterval(timer);
-  if (cause) noteEnding({ cause, tick: seen.tick });
+  if (cause) noteEnding({ cause, tick: tick.value });
   // With the game in a browser the main thread is free, and can close it properly.
   if (inBrowser) parentPort?.postMessage('stop');
   else killGroup(process.pid);

@@ -4,18 +4,21 @@ import { RetickError } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import type { Change, Verdict } from '../../run/verdict.ts';
 import type { VerifyOptions } from '../../run/verify.ts';
-import type { Runner } from '../pool/pool.ts';
-import type { JobData } from './jobs.ts';
-import { type Connection, disconnect } from './redis.ts';
+import type { Engine } from '../browsers/engines.ts';
+import type { Bundle } from '../bundle.ts';
+import type { Plan, Runner } from '../pool/pool.ts';
+import { copyOf, type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
+import { type Connection, connect, disconnect } from './redis.ts';
 
-export type SubmitterSettings = {
-  queue: string;
-  jobs?: number;
+export type QueueListeners = {
   /** Called when files wait and no worker is there, once for each such spell. */
-  onNoWorker(): void;
+  onNoWorker(queue: string, engine: Engine): void;
+  /** Called with each verdict from a worker whose files are not the same as the sender's. */
+  onOtherBuild(): void;
 };
 
-type Pending = { data: JobData; settle(verdict: Verdict): void };
+type Settings = { game: GameCopy; engine: Engine; jobs?: number; listeners: QueueListeners };
+type Pending = { data: JobData; resolve(verdict: Verdict): void; reject(error: unknown): void };
 
 const JOBS_IN_FLIGHT = 256;
 const MAX_FILE_MIB = 64;
@@ -24,30 +27,43 @@ const SILENT_SWEEPS = 10;
 // Only the jobs of a sender that was killed are left for this long.
 const KEEP = { age: 60 * 60 };
 
+export async function openSubmitter(
+  url: string,
+  { target, jobs }: Plan,
+  bundle: Bundle | undefined,
+  engine: Engine,
+  listeners: QueueListeners,
+): Promise<Runner> {
+  const game = await copyOf(target, bundle);
+  return new Submitter(await connect(url), { game, engine, jobs, listeners });
+}
+
 /** Has workers verify the files. A job may run twice if its worker dies, but it settles once. */
-export class Submitter implements Runner {
+class Submitter implements Runner {
   readonly capacity: number;
   private readonly connection: Connection;
-  private readonly settings: SubmitterSettings;
+  private readonly settings: Settings;
   private readonly queue: Queue;
   private readonly events: QueueEvents;
   private readonly pending = new Map<string, Pending>();
-  private readonly failures = new Set<(error: unknown) => void>();
   private readonly sweeper = setInterval(() => this.sweepOrGiveUp(), SWEEP_MS);
   private silentSweeps = 0;
   private unattended = false;
 
-  constructor(connection: Connection, settings: SubmitterSettings) {
+  constructor(connection: Connection, settings: Settings) {
     const { bullmq, redis } = connection;
     this.connection = connection;
     this.settings = settings;
     this.capacity = settings.jobs ?? JOBS_IN_FLIGHT;
-    this.queue = new bullmq.Queue(settings.queue, { connection: redis });
-    this.events = new bullmq.QueueEvents(settings.queue, { connection: redis });
+    const name = queueName(settings.game, settings.engine);
+    this.queue = new bullmq.Queue(name, { connection: redis });
+    this.events = new bullmq.QueueEvents(name, { connection: redis });
     // A broken connection is made again, and the sweep notices if that fails.
     this.queue.on('error', () => {});
     this.events.on('error', () => {});
-    this.events.on('completed', ({ jobId, returnvalue }) => this.settle(jobId, returnvalue));
+    this.events.on('completed', ({ jobId, returnvalue }) =>
+      this.settle(jobId, returnvalue as unknown as JobResult),
+    );
   }
 
   async verify(
@@ -62,14 +78,7 @@ export class Submitter implements Runner {
     const data = { recording: Buffer.from(bytes).toString('base64'), options };
     const id = randomUUID();
     const verdict = await new Promise<Verdict>((resolve, reject) => {
-      this.failures.add(reject);
-      this.pending.set(id, {
-        data,
-        settle: (settled) => {
-          this.failures.delete(reject);
-          resolve(settled);
-        },
-      });
+      this.pending.set(id, { data, resolve, reject });
       this.add(id, data).catch((error) => this.fail(`refused a job: ${printable(error.message)}`));
     });
     if (verdict.changed && !options.strict) onChanged?.(verdict.changed);
@@ -91,17 +100,20 @@ export class Submitter implements Runner {
     return this.queue.add('verify', data, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP });
   }
 
-  private settle(id: string, returned: unknown): void {
+  private settle(id: string, { verdict, build }: JobResult): void {
     const job = this.pending.get(id);
     if (!job) return;
     this.pending.delete(id);
     this.queue.remove(id).catch(() => {});
-    job.settle(returned as Verdict);
+    if (build !== undefined && build !== this.settings.game.build) {
+      this.settings.listeners.onOtherBuild();
+    }
+    job.resolve(verdict);
   }
 
   private fail(what: string): void {
     const error = new RetickError('usage', `Redis at ${this.connection.address} ${what}`);
-    for (const reject of this.failures) reject(error);
+    for (const { reject } of this.pending.values()) reject(error);
   }
 
   private sweepOrGiveUp(): void {
@@ -122,7 +134,8 @@ export class Submitter implements Runner {
     // Some hosted servers refuse the command behind this.
     const workers = await this.queue.getWorkersCount().catch(() => 1);
     const unattended = workers === 0 && this.pending.size > 0;
-    if (unattended && !this.unattended) this.settings.onNoWorker();
+    const { listeners, engine } = this.settings;
+    if (unattended && !this.unattended) listeners.onNoWorker(this.queue.name, engine);
     this.unattended = unattended;
   }
 
@@ -132,6 +145,6 @@ export class Submitter implements Runner {
     const job = (state === 'completed' || state === 'failed') && (await this.queue.getJob(id));
     if (!job) return;
     const message = `No worker could finish it: ${printable(String(job.failedReason))}.`;
-    this.settle(id, job.returnvalue ?? { status: 'error', ticks: 0, message });
+    this.settle(id, job.returnvalue ?? { verdict: { status: 'error', ticks: 0, message } });
   }
 }

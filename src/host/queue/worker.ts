@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import type { Job } from 'bullmq';
+import type { Job, Worker } from 'bullmq';
 import type { Verdict } from '../../run/verdict.ts';
 import type { Engine } from '../browsers/engines.ts';
-import type { Runner } from '../pool/pool.ts';
-import { type Plan, Pools } from '../pool/pools.ts';
-import { gameNameOf, type JobData, queueName } from './jobs.ts';
+import { bundlerFor, type Plan, Pool } from '../pool/pool.ts';
+import { copyOf, type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
 import { type Connection, connect, disconnect } from './redis.ts';
 
 export type Service = {
@@ -15,51 +14,54 @@ export type Service = {
   onTrouble(message: string): void;
 };
 
-type Post = { queue: string; engine: Engine; runner: Runner };
+type Post = { game: GameCopy; engine: Engine; pool: Pool };
 
 // Games run in other processes, so this one is always free to renew a lock, and locks can be short.
 const RECOVERY = { lockDuration: 5000, stalledInterval: 1000, maxStalledCount: 3 };
 
 /** Verifies jobs until the signal comes, and then hands back the unfinished ones. */
-export async function serveGame(plan: Plan & { queue: string }, service: Service): Promise<void> {
-  const pools = new Pools(plan);
-  const name = await gameNameOf(plan.target, await pools.bundle());
+export async function workOnQueue(plan: Plan & { queue: string }, service: Service): Promise<void> {
+  const bundle = bundlerFor(plan.target);
+  const game = await copyOf(plan.target, await bundle());
   const connection = await connect(plan.queue);
   const posts = plan.engines.map((engine) => ({
-    queue: queueName(name, engine),
+    game,
     engine,
-    runner: pools.create(engine),
+    pool: new Pool(plan, engine, bundle),
   }));
-  const workers: { close(): Promise<void> }[] = [];
+  const workers: Worker[] = [];
   try {
     // A worker that lacks its browser must not take jobs from those that have one.
-    for (const { runner } of posts) await runner.warmUp();
+    for (const { pool } of posts) await pool.warmUp();
     const onError = watchConnection(connection, service);
     for (const post of posts) workers.push(serve(connection, post, service).on('error', onError));
     if (!service.signal.aborted) await once(service.signal, 'abort');
   } finally {
     const closing = Promise.allSettled(workers.map((worker) => worker.close()));
-    await Promise.all(posts.map(({ runner }) => runner.close()));
+    await Promise.all(posts.map(({ pool }) => pool.close()));
     await disconnect(connection, closing);
   }
 }
 
-function serve({ bullmq, redis }: Connection, { queue, engine, runner }: Post, service: Service) {
-  const verifyJob = async (job: Job<JobData>, token?: string): Promise<Verdict> => {
-    const { checks, local, expect, allow, maxTicks, strict } = job.data.options ?? {};
-    const options = { checks, local, expect, allow, maxTicks, strict };
+function serve(
+  { bullmq, redis }: Connection,
+  { game, engine, pool }: Post,
+  service: Service,
+): Worker {
+  const queue = queueName(game, engine);
+  const verifyJob = async (job: Job<JobData>, token?: string): Promise<JobResult> => {
     const bytes = Buffer.from(job.data.recording, 'base64');
-    const verdict = { ...(await runner.verify(bytes, options)), engine };
+    const verdict = { ...(await pool.verify(bytes, job.data.options)), engine };
     if (service.signal.aborted) {
       await job.moveToWait(token);
       throw new bullmq.WaitingError();
     }
     service.onVerdict(String(job.id), verdict);
-    return verdict;
+    return { verdict, build: game.build };
   };
-  const settings = { ...RECOVERY, connection: redis, concurrency: runner.capacity };
+  const settings = { ...RECOVERY, connection: redis, concurrency: pool.capacity };
   return new bullmq.Worker(queue, verifyJob, settings).once('ready', () =>
-    service.onReady(queue, runner.capacity),
+    service.onReady(queue, pool.capacity),
   );
 }
 
@@ -73,8 +75,9 @@ function watchConnection(
     connected = true;
   });
   redis.on('close', () => {
-    if (connected && !signal.aborted)
+    if (connected && !signal.aborted) {
       onTrouble(`Lost Redis at ${address}. Trying until it is back.`);
+    }
     connected = false;
   });
   return ({ message }) => {
