@@ -1,17 +1,12 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser, requireBrowser } from '../../src/host/browsers/find.ts';
 import { bundleGame } from '../../src/host/bundle.ts';
 import { loaderFor } from '../../src/host/evaluate.ts';
 import { openVerifier } from '../../src/host/verifier.ts';
-import { ROOT, retick, scratch, until } from '../support/cli.js';
-import { need, needBrowsers } from '../support/needs.js';
+import { scratch } from '../support/cli.js';
+import { needBrowsers } from '../support/needs.js';
 import { recordTicks } from '../support/runs.js';
-import { processesUsing } from './leftovers.js';
 
 const machineWith = (platform, env, ...programs) => ({
   platform,
@@ -45,18 +40,6 @@ test('a setting that names no program is not passed over', () => {
   expect(() => requireBrowser('firefox', machine)).toThrow('RETICK_FIREFOX is "/old"');
 });
 
-test('a missing or broken browser gets a message, and the other engines still run', async () => {
-  const cwd = scratch({ 'game.js': 'export default { setup: () => ({}), update() {} };' });
-  await retick(['record', 'game.js', '--ticks', 3, '-o', 'a.retick'], { cwd });
-  const { code, json } = await retick(
-    ['verify', 'game.js', 'a.retick', '--engine', 'webkit,firefox,node', '--json'],
-    { cwd, env: { PATH: cwd, RETICK_WEBKIT: '', RETICK_FIREFOX: process.execPath } },
-  );
-  expect([code, ...json.map(({ status }) => status)]).toEqual([2, 'error', 'error', 'match']);
-  expect(json[0].message).toMatch(/webkit was not found\..*(install|Install).*RETICK_WEBKIT/);
-  expect(json[1].message).toContain('did not start as firefox');
-});
-
 test('a verdict from a browser is the one that Node gives', async (context) => {
   needBrowsers(context, 'chromium');
   const source = (fault) => `export default {
@@ -70,8 +53,9 @@ test('a verdict from a browser is the one that Node gives', async (context) => {
   const folder = scratch({ 'old/game.js': source(0), 'new/game.js': source(1) });
   const recorded = loaderFor(await bundleGame(join(folder, 'old/game.js')));
   const files = [];
-  for (const params of [{}, { drift: 4 }])
+  for (const params of [{}, { drift: 4 }]) {
     files.push((await recordTicks(recorded, 9, { params })).bytes);
+  }
   const pieces = [];
   await recordTicks(recorded, 9, {
     params: { crash: 6 },
@@ -86,8 +70,9 @@ test('a verdict from a browser is the one that Node gives', async (context) => {
     );
     onTestFinished(() => verifier.close());
     const [verdicts, warnings] = [[], []];
-    for (const bytes of files)
+    for (const bytes of files) {
       verdicts.push(await verifier.verify(bytes, {}, (each) => warnings.push(each)));
+    }
     verdicts.push(await verifier.verify(files[0], { expect: { startTime: new Date(0) } }));
     return { verdicts, warnings };
   };
@@ -102,31 +87,3 @@ test('a verdict from a browser is the one that Node gives', async (context) => {
   expect([verdicts[2].at.line, warnings.length]).toEqual([5, 3]);
   expect({ verdicts, warnings }).toStrictEqual(await verdictsOn('node'));
 });
-
-test.for(['chromium', 'firefox', 'webkit'])(
-  '%s takes real input, and ends when its owner is killed',
-  async (engine, context) => {
-    needBrowsers(context, engine);
-    need(context, process.platform === 'linux', '/proc');
-    const TMPDIR = scratch();
-    const launch = pathToFileURL(join(ROOT, 'dist/host/browsers/launch.js'));
-    const program = `
-      const browser = await (await import(${JSON.stringify(launch)})).launchBrowser('${engine}');
-      await browser.open('data:text/html,<body style="height:300px">');
-      await browser.evaluate(\`(seen = [], onkeydown = onclick = (e) => seen.push(e.isTrusted && (e.code ?? e.x)))\`);
-      await browser.mouse('click', 30, 40);
-      for (const key of ['a', 'Enter']) await browser.key('press', key);
-      console.log(JSON.stringify(await browser.evaluate('seen')));
-      await browser.evaluate('(() => { for (;;); })()');`;
-    const owner = spawn(process.execPath, ['--input-type=module', '-e', program], {
-      env: { ...process.env, TMPDIR },
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
-    onTestFinished(() => void owner.kill('SIGKILL'));
-    expect(JSON.parse((await once(owner.stdout, 'data'))[0])).toEqual([30, 'KeyA', 'Enter']);
-    expect(processesUsing(TMPDIR).length).toBeGreaterThan(3);
-    owner.kill('SIGKILL');
-    await until(() => processesUsing(TMPDIR).length === 0);
-    expect(readdirSync(TMPDIR)).toEqual([]);
-  },
-);

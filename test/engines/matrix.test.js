@@ -1,11 +1,14 @@
 // Every engine records, and every engine verifies. The pages forbid generated code and wasm.
-import { readFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { launchBrowser } from '../../src/host/browsers/launch.ts';
 import { serve } from '../../src/host/server.ts';
-import { needBrowsers } from '../support/needs.js';
+import { CLI, ROOT, retick, scratch } from '../support/cli.js';
+import { need, needBrowsers } from '../support/needs.js';
 import * as player from './games/player.js';
 
 // These import retick, which has to come after the player has kept the native functions.
@@ -18,7 +21,15 @@ const ZONES = {
   webkit: 'Asia/Kolkata',
 };
 const ENGINES = ['node', ...Object.keys(ZONES)];
-const GAMES = join(import.meta.dirname, 'games');
+const GAMES = {
+  math: join(import.meta.dirname, 'games/math.js'),
+  ordinary: join(import.meta.dirname, 'games/ordinary.js'),
+  garden: join(ROOT, 'examples/garden/game.ts'),
+  physics: join(ROOT, 'examples/physics/game.ts'),
+};
+const NEWER_NODE =
+  process.env.RETICK_TEST_NODE ??
+  join(ROOT, `node_modules/.cache/node24/node_modules/node-linux-${process.arch}/bin/node`);
 const PINNED = JSON.parse(readFileSync(join(import.meta.dirname, '../vectors/math.json'), 'utf8'));
 
 const browsers = {};
@@ -26,13 +37,13 @@ let server;
 
 async function pageScript() {
   const parts = [];
-  for (const name of ['math', 'ordinary']) {
-    const bundle = await bundleGame(join(GAMES, `${name}.js`));
+  for (const [name, path] of Object.entries(GAMES)) {
+    const bundle = await bundleGame(path);
     player.games[name] = loaderFor(bundle);
     const facts = JSON.stringify({ files: bundle.files, lowered: bundle.lowered });
-    parts.push(`player.games.${name} = player.bundledLoader(${bundle.code}, {}, ${facts});`);
+    parts.push(`player.addToPage('${name}', ${bundle.code}, ${facts});`);
   }
-  const entryPoints = [join(GAMES, 'player.js')];
+  const entryPoints = [join(import.meta.dirname, 'games/player.js')];
   const built = await build({ entryPoints, bundle: true, globalName: 'player', write: false });
   return built.outputFiles[0].text + parts.join('\n');
 }
@@ -106,3 +117,44 @@ test.each([
   expect((await on('node', 'verifyGame', 'ordinary', bytes)).status).toBe('match');
   expect((await on('firefox', 'verifyGame', 'ordinary', bytes)).status).toBe('diverged');
 });
+
+async function physicsRecording() {
+  const clicks = Array.from({ length: 100 }, (_, i) =>
+    JSON.stringify({ tick: 99 * (i + 1), type: 'pointerdown', x: 300 + i, y: 400 }),
+  );
+  const cwd = scratch({ 'clicks.jsonl': clicks.join('\n') });
+  const play = ['--ticks', 10_000, '--seed', 5, '--script', 'clicks.jsonl'];
+  const { json } = await retick(['record', GAMES.physics, ...play, '-o', 'a.retick', '--json'], {
+    cwd,
+  });
+  expect(json[0]).toMatchObject({ ticks: 10_000, result: { blasts: 100 } });
+  expect(json[0].result.caught).toBeGreaterThan(5);
+  return join(cwd, 'a.retick');
+}
+
+test.for([
+  ['garden', () => join(ROOT, 'examples/garden/sample.retick')],
+  ['physics', physicsRecording],
+])(
+  'the %s example matches on four engines and on a newer Node',
+  async ([name, recording], context) => {
+    const file = await recording();
+    const args = ['verify', GAMES[name], file, '--json'];
+    const [{ status, ticks, result }] = (await retick(args)).json;
+    const same = { status, ticks, result };
+    expect(status).toBe('match');
+    expect(ticks).toBeGreaterThan(1000);
+    for (const engine of Object.keys(ZONES)) {
+      expect(await on(engine, 'verifyGame', name, [...readFileSync(file)]), engine).toMatchObject(
+        same,
+      );
+    }
+
+    need(context, existsSync(NEWER_NODE), 'Node 24 (set RETICK_TEST_NODE to it)');
+    const newer = async (...words) => (await promisify(execFile)(NEWER_NODE, words)).stdout;
+    expect(Number.parseInt(await newer('-p', 'process.versions.node'), 10)).toBeGreaterThanOrEqual(
+      24,
+    );
+    expect(JSON.parse(await newer(CLI, ...args))).toMatchObject(same);
+  },
+);

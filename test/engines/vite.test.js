@@ -1,14 +1,15 @@
 import { execFile } from 'node:child_process';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build, createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../../src/host/browsers/launch.ts';
+import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
 import { bundleGame } from '../../src/host/bundle.ts';
+import { loaderFor } from '../../src/host/evaluate.ts';
 import { serve } from '../../src/host/server.ts';
 import plugin, { retick as namedPlugin } from '../../src/host/vite.ts';
-import { readHeader } from '../../src/index.ts';
+import { readHeader, verify } from '../../src/index.ts';
 import { ROOT, retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { recordTicks } from '../support/runs.js';
@@ -55,12 +56,10 @@ function project(files) {
   return folder;
 }
 
-async function verdictIn(cwd, game = 'src/rules.ts', flags = ['--strict']) {
-  const { json, stderr } = await retick(['verify', game, 'played.retick', ...flags, '--json'], {
-    cwd,
-  });
-  expect(json, stderr).toHaveLength(1);
-  return json[0];
+/** With the game as the command builds it. */
+async function verdictIn(root, strict = true) {
+  const loader = loaderFor(await bundleGame(join(root, 'src/rules.ts')));
+  return verify(loader, readFileSync(join(root, 'played.retick')), { strict });
 }
 
 /** Builds a script for Node, with the minifier and the packages of a build for browsers. */
@@ -92,7 +91,7 @@ test('a minified build agrees with the command, constants of module code include
 test('without the plug-in it does not, and the verdict says why', async () => {
   const root = project();
   await buildAndPlay(root, []);
-  const { status, message, header } = await verdictIn(root, 'src/rules.ts', []);
+  const { status, message, header } = await verdictIn(root, false);
   expect([status, header.lowered]).toEqual(['diverged', false]);
   expect(message).toMatch(/\*\*.*retick\/vite/);
 });
@@ -170,21 +169,25 @@ test('a production build of the physics example records in a browser and verifie
   await build({ root: join(ROOT, 'examples/physics'), logLevel: 'silent', build: { outDir } });
   const server = await serve({ root: outDir, handle: () => undefined });
   onTestFinished(() => server.close());
-  const browser = await launchBrowser('chromium');
+  const browser = await launchPuppeteer('chromium');
   onTestFinished(() => browser.close());
-  await browser.open(`${server.url}index.html`);
-  const reach = (tick) =>
-    until(() => browser.evaluate(`document.querySelector('canvas').dataset.tick > ${tick}`));
+  const page = await browser.newPage();
+  await page.goto(`${server.url}index.html`);
+  const tickNow = () => page.$eval('canvas', ({ dataset }) => Number(dataset.tick));
+  const reach = (tick) => until(async () => (await tickNow()) > tick);
   await reach(60);
-  await browser.mouse('click', 600, 150);
-  await reach(await browser.evaluate("Number(document.querySelector('canvas').dataset.tick) + 60"));
-  await browser.evaluate("document.querySelector('button').click()");
-  await until(() => browser.evaluate("!document.querySelector('a').hidden"));
-  const bytes = await browser.evaluate(
-    "fetch(document.querySelector('a').href).then((r) => r.arrayBuffer()).then((b) => [...new Uint8Array(b)])",
-  );
-  writeFileSync(join(outDir, 'played.retick'), Uint8Array.from(bytes));
-  const verdict = await verdictIn(outDir, join(ROOT, 'examples/physics/game.ts'));
+  await page.mouse.click(400, 150);
+  await reach((await tickNow()) + 60);
+  await page.$eval('button', (button) => button.click());
+  await until(() => page.$eval('a', ({ hidden }) => !hidden));
+  const bytes = await page.$eval('a', async ({ href }) => [
+    ...new Uint8Array(await (await fetch(href)).arrayBuffer()),
+  ]);
+  const file = join(outDir, 'played.retick');
+  writeFileSync(file, Uint8Array.from(bytes));
+  const [verdict] = (
+    await retick(['verify', 'examples/physics/game.ts', file, '--strict', '--json'])
+  ).json;
   expect(verdict).toMatchObject({
     status: 'match',
     result: { blasts: 1 },

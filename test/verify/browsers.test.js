@@ -1,49 +1,60 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scratch, startRetick, until } from '../support/cli.js';
-import { needBrowsers } from '../support/needs.js';
+import { need, needBrowsers } from '../support/needs.js';
 import { recordTicks } from '../support/runs.js';
-import { descendantsOf, statusesOf, survivorsOf } from './support.js';
+import { processesUsing } from './leftovers.js';
+import { statusesOf } from './support.js';
 
 const SOURCE = `export default {
   setup: () => ({ ticks: 0 }),
   update(state, { params }) {
-    if (++state.ticks === 5 && params.hang) for (;;);
+    if (++state.ticks === 5 && params.hang && globalThis.document) for (;;);
   },
 };`;
-const sound = { setup: () => ({ ticks: 0 }), update: (state) => state.ticks++ };
+const sound = { setup: () => ({ ticks: 0 }), update: (state) => void state.ticks++ };
 
-/** Verifies a good file and then one that hangs, and waits until the browser is up. */
-async function hangInChromium(context, ...flags) {
-  needBrowsers(context, 'chromium');
+/** Verifies three files, of which the second hangs a browser, and waits until the browser is up. */
+async function hangIn(context, engines, tickTimeout) {
+  const browser = engines.at(-1);
+  needBrowsers(context, browser);
+  need(context, process.platform === 'linux', '/proc');
   const cwd = scratch({
     'game.js': SOURCE,
     'a.retick': (await recordTicks(sound, 9)).bytes,
     'b.retick': (await recordTicks(sound, 9, { params: { hang: true } })).bytes,
     'c.retick': (await recordTicks(sound, 9)).bytes,
   });
-  const args = ['verify', 'game.js', '.', '--json', '-j', 1, '--engine', 'chromium', ...flags];
-  const verify = startRetick(args, { cwd });
-  await until(() => verify.output.stdout.includes('a.retick'));
-  const family = descendantsOf(verify.child.pid);
-  expect(family.length).toBeGreaterThan(3);
-  return { ...verify, family };
+  const TMPDIR = scratch();
+  const flags = ['--json', '-j', 1, '--engine', engines, '--tick-timeout', tickTimeout];
+  const verify = startRetick(['verify', 'game.js', '.', ...flags], { cwd, env: { TMPDIR } });
+  await until(() => verify.output.stdout.includes(`"${browser}"`));
+  expect(processesUsing(TMPDIR).length).toBeGreaterThan(5);
+  return { ...verify, TMPDIR };
 }
 
-const allGone = (family) => until(() => survivorsOf(family).length === 0);
+async function expectNothingLeft(TMPDIR) {
+  await until(() => processesUsing(TMPDIR).length === 0);
+  expect(readdirSync(TMPDIR)).toEqual([]);
+}
 
-test('a hang in a browser ends that file and that browser, and the next file gets a new one', async (context) => {
-  const { ended, family } = await hangInChromium(context, '--tick-timeout', 3);
-  expect(statusesOf(await ended)).toEqual([
-    'a.retick match',
-    'b.retick rejected',
-    'c.retick match',
+test('each engine has its verdicts, and a hang ends one file and its browser, but not the next', async (context) => {
+  const { ended, TMPDIR } = await hangIn(context, ['node', 'chromium'], 3);
+  expect((await ended).json.map(({ engine, status }) => `${engine} ${status}`)).toEqual([
+    ...Array(3).fill('node match'),
+    'chromium match',
+    'chromium rejected',
+    'chromium match',
   ]);
-  await allGone(family);
+  await expectNothingLeft(TMPDIR);
 });
 
-test('no browser outlives a command that is killed outright', async (context) => {
-  const { child, ended, family } = await hangInChromium(context, '--tick-timeout', 1000);
-  child.kill('SIGKILL');
-  expect(statusesOf(await ended)).toEqual(['a.retick match']);
-  await allGone(family);
-});
+test.for(['chromium', 'firefox', 'webkit'])(
+  '%s verifies, and does not outlive a command that is killed outright',
+  async (engine, context) => {
+    const { child, ended, TMPDIR } = await hangIn(context, [engine], 1000);
+    child.kill('SIGKILL');
+    expect(statusesOf(await ended)).toEqual(['a.retick match']);
+    await expectNothingLeft(TMPDIR);
+  },
+);
