@@ -18,6 +18,9 @@ const CHROMIUM_FLAGS = [
   '--disable-sync',
   '--disable-background-networking',
   '--disable-component-update',
+  // Drawing the unseen toolbar and readying spare processes took half the time of a page's load.
+  '--kiosk',
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,BackForwardCache,RenderDocument',
 ];
 const FIREFOX_PREFERENCES = {
   'app.update.enabled': false,
@@ -25,6 +28,10 @@ const FIREFOX_PREFERENCES = {
   'network.captive-portal-service.enabled': false,
   'network.connectivity-service.enabled': false,
   'network.dns.disabled': true,
+  'places.history.enabled': false,
+  'browser.chrome.site_icons': false,
+  'browser.sessionhistory.max_total_viewers': 0,
+  'dom.ipc.processPrelaunch.enabled': false,
 };
 const START_MS = 120_000;
 
@@ -39,7 +46,7 @@ export async function launchPuppeteer(
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const own: Settings =
     engine === 'firefox'
-      ? { browser: 'firefox', extraPrefsFirefox: FIREFOX_PREFERENCES }
+      ? { browser: 'firefox', args: ['--kiosk'], extraPrefsFirefox: FIREFOX_PREFERENCES }
       : { args: [...CHROMIUM_FLAGS, ...asRoot], pipe: true };
   return puppeteer.launch({
     ...own,
