@@ -44,7 +44,8 @@ export async function convertFile(
   options: ConvertOptions,
 ): Promise<Converted> {
   const opened = open(input, options);
-  checkOutput(output, opened.format, options);
+  checkOutput(output, opened.format);
+  checkDestination({ output, force: options.force }, [input]);
   try {
     const { contents, warnings } = await conversionOf(opened);
     const size = await writeWhole(output, contents, options);
@@ -65,7 +66,7 @@ function open(path: string, { signal }: ConvertOptions): Input {
   return format === 'json' ? { format, blocks: () => [bytes] } : { format, bytes };
 }
 
-function checkOutput(output: string, from: FileFormat, { force }: ConvertOptions): void {
+function checkOutput(output: string, from: FileFormat): void {
   const to = from === 'json' ? 'dmo' : 'json';
   const named = formatByName(output) ?? to;
   if (named !== to) {
@@ -74,7 +75,6 @@ function checkOutput(output: string, from: FileFormat, { force }: ConvertOptions
   if (existsSync(output) && !statSync(output).isFile()) {
     throw new RetickError('usage', `Cannot write ${output}: it is not an ordinary file.`);
   }
-  checkDestination({ output, force });
 }
 
 async function conversionOf(input: Input): Promise<Conversion> {

@@ -85,9 +85,8 @@ export class Describer {
     met.length = 0;
     // The state is the same table for the whole run, so its mirror is never another's.
     this.root = heap.tagAt(slot) === Tag.table ? heap.word(slot) : 0;
-    const root = this.root
-      ? this.copyOf(this.root)
-      : { '<state>': this.read(heap.tagAt(slot), slot) };
+    const value = this.read(heap.tagAt(slot), slot);
+    const root = typeof value === 'object' && value ? value : { '<state>': value };
     for (let next = 0; next < met.length; next++) this.fill(met[next]);
     if (this.mirrors.size > 2 * met.length + 256) {
       this.mirrors = new Map(met.map((mirror) => [mirror.table, mirror]));

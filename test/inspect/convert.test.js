@@ -70,8 +70,11 @@ test('a failed or stopped conversion leaves nothing, and spares the file it woul
   expect([names(), `${read('old.json')}`]).toEqual([['cut.dmo', 'long.dmo', 'old.json'], 'old']);
 });
 
-test('an output that is misnamed, a folder, or made meanwhile is refused', async () => {
-  const { convert, read, cwd } = folderWith({ 'a.dmo': vector('v3-basic').bytes, 'dir/x': '' });
+test('an output that is misnamed, the input, a folder, or made meanwhile is refused', async () => {
+  const { bytes } = vector('v3-basic');
+  const { convert, read, cwd } = folderWith({ 'a.dmo': bytes, demo: bytes, 'dir/x': '' });
+  await expect(convert('demo', 'demo', { force: true })).rejects.toThrow('this command reads');
+  expect(new Uint8Array(read('demo'))).toEqual(bytes);
   await expect(convert('a.dmo', 'a.dmo', { force: true })).rejects.toThrow('JSON only');
   await expect(convert('a.dmo', 'a.retick')).rejects.toThrow('record --script');
   await expect(convert('a.dmo', 'dir', { force: true })).rejects.toThrow('not an ordinary file');
