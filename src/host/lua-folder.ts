@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, RetickError } from '../format/errors.ts';
-import { show } from '../format/text.ts';
+import { printable, show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
 import { plainPath } from '../lua/sources.ts';
 import { readText, withFile } from './file-errors.ts';
@@ -96,8 +96,12 @@ function everyLuaFile(root: string, cause: string): string[] {
 
 /** What a Lua game has in place of a JavaScript game's fields. */
 export function luaSettingsIn(root: string): { file?: string; settings: object } {
-  const path = join(root, SETTINGS_FILE);
-  if (!existsSync(path)) return { settings: {} };
+  // In any letter case, since some file systems would find it so and others would not.
+  const file = withFile('list', root, () => readdirSync(root)).find(
+    (name) => name.toLowerCase() === SETTINGS_FILE,
+  );
+  if (!file) return { settings: {} };
+  const path = join(root, file);
   const refuse = (problem: string): never => {
     throw new RetickError('usage', `${shownPath(path)} ${problem}.`);
   };
@@ -106,10 +110,10 @@ export function luaSettingsIn(root: string): { file?: string; settings: object }
   try {
     settings = JSON.parse(text);
   } catch (error) {
-    refuse(`is not JSON: ${messageOf(error)}`);
+    refuse(`is not JSON: ${printable(messageOf(error))}`);
   }
   if (!isPlainObject(settings)) return refuse('must hold an object');
   const unknown = Object.keys(settings).find((key) => !SETTINGS.includes(key));
   if (unknown !== undefined) refuse(`has ${show(unknown)}, but may have ${SETTINGS.join(', ')}`);
-  return { file: SETTINGS_FILE, settings };
+  return { file, settings };
 }

@@ -67,7 +67,7 @@ test('errors name the Lua file and line, or the setting', async () => {
     'main.lua': MAIN,
     'lib/rules.lua': RULES.replace('unit.hp - 2', 'unit.armour.x'),
     'broken/main.lua': '\nfunction (',
-    'settings/retick.json': '{ "fps": 30 }',
+    'settings/Retick.JSON': '{ "fps": 30 }',
   });
   const crash = await retick(RECORD, { cwd });
   expect(crash.code).toBe(1);
