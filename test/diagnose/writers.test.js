@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 import { everyTick, gameOf } from './support.js';
 
 /** A game whose tick 3 differs if it was drawn, in which `lit` is then true. */
-const drawnGame = (state, tick) => `import { nudge } from 'mover';
-  let lit = false;
+const drawnGame = (state, tick) => `let lit = false;
   export default {
     setup: () => (${state}),
     update(state, ctx) { if (ctx.tick === 3) { ${tick}
@@ -45,6 +44,34 @@ test.each([
     Object.assign(state.hero, { x: 4 }, { health: lit ? 1 : 2 }); // @write`,
   ],
   [
+    'an element beside one that is pushed later',
+    'shots[0]',
+    '{ shots: [] }',
+    `state.shots.push(lit ? 1 : 2); // @write
+    state.shots.push(7);`,
+  ],
+  [
+    'a cell outside a range that is filled later',
+    'cells[1]',
+    '{ cells: new Uint8Array(4) }',
+    `state.cells[1] = lit ? 1 : 2; // @write
+    state.cells.fill(9, 2);`,
+  ],
+  [
+    'a field that a later clamp leaves as it is',
+    'x',
+    '{ x: 0 }',
+    `state.x += lit ? 1 : 2; // @write
+    state.x = Math.min(state.x, 800);`,
+  ],
+  [
+    'a field that one run changes once more, before both move it',
+    'x',
+    '{ x: 0 }',
+    `if (lit) state.x += 5; // @write
+    state.x += 1;`,
+  ],
+  [
     'a state that is rebuilt and never changed',
     'world.units[0].x',
     '{ world: { units: [{ x: 0 }] } }',
@@ -57,7 +84,7 @@ test.each([
     'a field that a library writes',
     'hero.x',
     '{ hero: { x: 0 } }',
-    '\nnudge(state.hero, lit); // @write',
+    "require('mover').nudge(state.hero, lit); // @write",
   ],
 ])('the line is named for %s', async (_, path, state, tick) => {
   const game = gameOf({
@@ -67,6 +94,23 @@ test.each([
   expect(await game.diagnose(await game.record(5, { draws: everyTick }))).toMatchObject({
     tick: 3,
     differences: [{ path, writtenAt: game.at('write', 'update') }],
+  });
+});
+
+test('an entity that only one run adds is blamed on that line, not on the next addition', async () => {
+  const game = gameOf(
+    drawnGame(
+      '{ shots: [] }',
+      `if (lit) state.shots.push({ id: 1 }); // @write
+      state.shots.push({ id: 2 });`,
+    ),
+  );
+  const writtenAt = game.at('write', 'update');
+  expect(await game.diagnose(await game.record(5, { draws: everyTick }))).toMatchObject({
+    differences: [
+      { path: 'shots.length', writtenAt },
+      { path: 'shots[0]', writtenAt },
+    ],
   });
 });
 

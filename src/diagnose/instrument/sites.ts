@@ -6,6 +6,10 @@
 export type Access =
   'read' | 'write' | 'update' | 'adjust' | 'call' | 'readAll' | 'writeAll' | 'create';
 
+export function isAssignment(access: Access): boolean {
+  return access === 'write' || access === 'update' || access === 'adjust';
+}
+
 export type Site = {
   access: Access;
   /** Where it is in the bundle. */

@@ -1,6 +1,7 @@
 // Which of a step's reads and writes concern one slot of the heap.
 import type { Slot } from '../heap/route.ts';
 import { isBinary, kindsOf } from '../heap/stores.ts';
+import { isAssignment } from '../instrument/sites.ts';
 import type { Log, Touch } from './tracer.ts';
 
 /** The key of a slot that stands for all of a collection. */
@@ -8,8 +9,14 @@ export const ANY_KEY = Symbol('any key');
 
 export type Target = Pick<Slot, 'holder' | 'key'>;
 
-/** `isOwn`: the step wrote or made the value's own holder, and not just something that holds that. */
-export type Write = { touch: Touch; offset: number; isOwn: boolean };
+export type Write = {
+  touch: Touch;
+  offset: number;
+  /** Whether the step wrote or made the value's own holder, and not just one further out. */
+  isOwn: boolean;
+  /** Each write of the step that changed the same slot, in order. */
+  changes: Touch[];
+};
 
 const KEYED = /^(get|has|set|add|delete)$/;
 const ONLY_WRITES = /^(push|unshift|fill|clear|add|set\w*)$/;
@@ -23,13 +30,16 @@ export function readsOf(log: Log, target: Target): Touch[] {
   });
 }
 
-/** Assignments and calls that change it. Making the holder does not count. */
-export function writesOf(log: Log, target: Target): Touch[] {
+/** Assignments and calls that set it, in order. Making the holder does not count. */
+function writesOf(log: Log, target: Target): Touch[] {
+  const isTarget = (key: unknown): boolean =>
+    target.key === ANY_KEY || sameProperty(key, target.key);
   return concerning(log, target).filter((touch) => {
     const { access } = touch.site;
     const method = touch.key as string;
+    if (touch.keys) return touch.keys.some(isTarget);
     if (isBuiltInCall(touch)) return ONLY_WRITES.test(method) || READS_AND_WRITES.test(method);
-    return ['write', 'writeAll', 'update', 'adjust'].includes(access);
+    return isAssignment(access) || access === 'writeAll';
   });
 }
 
@@ -42,30 +52,32 @@ export function lastWriter(log: Log, targets: readonly Target[]): Write | undefi
   for (const target of targets.toReversed()) {
     const { holder, key } = target;
     const isOwn = made?.isOwn ?? target === targets.at(-1);
-    const touch = lastWrite(log, target);
+    const writes = ArrayBuffer.isView(holder)
+      ? writesToBytes(log, holder, key)
+      : writesOf(log, target);
+    const changes = writes.filter(({ isIdle }) => !isIdle);
+    const touch = changes.at(-1) ?? writes.at(-1);
     const creation = log.touches.get(holder)?.find(({ site }) => site.access === 'create');
     if (touch && !(touch.site.initializes && creation)) {
       if (made && (creation || isBuiltIn(holder))) return made;
-      return { touch, offset: touch.site.offset, isOwn };
+      return { touch, offset: touch.site.offset, isOwn, changes };
     }
     const maker = touch ?? creation;
     if (!maker && made) return made;
     if (maker) {
       const offset = maker.site.fields?.get(String(key)) ?? maker.site.offset;
-      made ??= { touch: maker, offset, isOwn };
+      made ??= { touch: maker, offset, isOwn, changes: [] };
     }
   }
   return made;
 }
 
-/** For a typed array, also one through another view, such as `fog.subarray(8, 16).fill(1)`. */
-function lastWrite(log: Log, target: Target): Touch | undefined {
-  const { holder, key } = target;
-  if (!ArrayBuffer.isView(holder)) return writesOf(log, target).at(-1);
-  const [start, end] = bytesAt(holder, key);
-  return viewWritesIn(log)
-    .get(holder.buffer)
-    ?.findLast((write) => write.start < end && start < write.end)?.touch;
+/** Through any view of the buffer, as in `fog.subarray(8, 16).fill(1)`. */
+function writesToBytes(log: Log, view: ArrayBufferView, key: unknown): Touch[] {
+  const [start, end] = bytesAt(view, key);
+  return (viewWritesIn(log).get(view.buffer) ?? [])
+    .filter((write) => write.start < end && start < write.end)
+    .map(({ touch }) => touch);
 }
 
 type ViewWrite = { touch: Touch; start: number; end: number };
@@ -82,9 +94,12 @@ function viewWritesIn(log: Log): Map<object, ViewWrite[]> {
     .sort((first, second) => first.index - second.index);
   for (const touch of touches) {
     const view = touch.object as ArrayBufferView;
-    const [start, end] = bytesAt(view, touch.key);
-    const write = { touch, start, end };
-    if (!byBuffer.get(view.buffer)?.push(write)) byBuffer.set(view.buffer, [write]);
+    const writes = byBuffer.get(view.buffer) ?? [];
+    byBuffer.set(view.buffer, writes);
+    for (const key of touch.keys ?? [touch.key]) {
+      const [start, end] = bytesAt(view, key);
+      writes.push({ touch, start, end });
+    }
   }
   viewWrites.set(log, byBuffer);
   return byBuffer;
@@ -93,8 +108,8 @@ function viewWritesIn(log: Log): Map<object, ViewWrite[]> {
 /** One element's bytes in the buffer, or the whole view's if the key is no index. */
 function bytesAt(view: ArrayBufferView, key: unknown): [start: number, end: number] {
   const { byteOffset, byteLength, BYTES_PER_ELEMENT: size = 1 } = view as Uint8Array;
-  if (!/^\d+$/.test(String(key))) return [byteOffset, byteOffset + byteLength];
-  const start = byteOffset + Number(key) * size;
+  if (typeof key !== 'number') return [byteOffset, byteOffset + byteLength];
+  const start = byteOffset + key * size;
   return [start, start + size];
 }
 
@@ -104,7 +119,6 @@ function concerning(log: Log, { holder, key }: Target): Touch[] {
   const isCollection = touches.length > 0 && isBuiltIn(holder);
   return touches.filter((touch) => {
     const { access } = touch.site;
-    if (touch.keys) return touch.keys.some((each) => sameProperty(each, key));
     if (access === 'readAll' || access === 'writeAll') return true;
     if (!isCollection) return sameProperty(touch.key, key);
     if (access === 'call' && KEYED.test(touch.key as string) && !isBinary(holder)) {

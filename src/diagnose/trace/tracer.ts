@@ -1,6 +1,7 @@
 import { Mt19937 } from '../../portable/mt19937.ts';
 import { type Accessor, Closure, type Privates, privateFields, Scope } from '../heap/hidden.ts';
 import type { Instrumented, Site } from '../instrument/sites.ts';
+import { Effects } from './effects.ts';
 
 /** One read or write. For a call, `key` is the method and `argument` its first argument. */
 export type Touch = {
@@ -9,8 +10,10 @@ export type Touch = {
   object: object;
   key: unknown;
   argument: unknown;
-  /** For `writeAll`: the keys that it names, as far as they could be seen. */
+  /** The keys that a `writeAll` or a call sets, where that could be seen. */
   keys?: unknown[];
+  /** Whether it is an assignment that seems to have left the value as it was. */
+  isIdle?: boolean;
 };
 
 /** One number taken from a generator. */
@@ -35,6 +38,7 @@ export class Tracer {
   private readonly owner: { globals: object };
   private readonly awaitingKey: (Touch | undefined)[];
   private log: Log | undefined;
+  private effects = new Effects();
   private count = 0;
   private withStacks: ReadonlySet<number> = new Set();
   private turns = 0;
@@ -63,6 +67,8 @@ export class Tracer {
     return () => {
       this.setTracing(false);
       this.log = undefined;
+      this.effects.settle();
+      this.effects = new Effects();
       Mt19937.prototype.next32 = next32;
       return log;
     };
@@ -99,12 +105,17 @@ export class Tracer {
     const touch: Touch = { index, site, object, key: site.key, argument: undefined };
     if (!log.touches.get(object)?.push(touch)) log.touches.set(object, [touch]);
     this.awaitingKey[siteIndex] = touch;
+    if (site.key !== undefined) this.effects.note(touch);
     return value;
   }
 
   key<Key>(key: Key, siteIndex: number): Key {
     const touch = this.awaitingKey[siteIndex];
-    if (touch) touch[touch.site.access === 'call' ? 'argument' : 'key'] = key;
+    if (touch?.site.access === 'call') touch.argument = key;
+    else if (touch && touch.site.key === undefined) {
+      touch.key = key;
+      this.effects.note(touch);
+    }
     return key;
   }
 

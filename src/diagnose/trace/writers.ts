@@ -6,8 +6,8 @@ import { type Pictured, pictureOf } from '../../state/picture.ts';
 import { isTickStep, stepOfTick, type Trial } from '../runs/trial.ts';
 import { inDependency, ownFrame } from '../subject.ts';
 import type { Timeline } from './timeline.ts';
-import { ANY_KEY, lastWriter, type Target, writesOf } from './touches.ts';
-import type { Log } from './tracer.ts';
+import { ANY_KEY, lastWriter, type Target } from './touches.ts';
+import type { Log, Touch } from './tracer.ts';
 
 /** What a run has after a tick: all that its hash counts. */
 export type Still = { state: Pictured; rolls: Record<string, number> };
@@ -71,33 +71,54 @@ export function firstUse(
 /** One touch of one run's step. `order` is small for what was written early. */
 export type Written = { place: Place; order: number; run: Timeline; step: number; index: number };
 
+/** One run's last write of a field, and the writes of that step that changed it. */
+type Writing = Written & { isOwn: boolean; changes: Touch[] };
+
 export function writerOfField(
   trail: readonly TrailStep[],
   expected: Watched | undefined,
   actual: Watched | undefined,
 ): Written | undefined {
-  const [first, second] = [expected, actual].map((watched, side) => {
-    if (!watched) return {};
-    const { run, logs } = watched;
+  const sides = [expected, actual].map((watched, side) => {
     const targets = trail.flatMap((step) => targetOf(step, side));
-    const writes = logs.flatMap(({ step, log }) => {
-      const write = lastWriter(log, targets);
-      const place = write && run.placeIn(step, write.offset);
-      if (!write || !place) return [];
-      const { index, object, key, site } = write.touch;
-      const sites = writesOf(log, { holder: object, key }).map((touch) => touch.site);
-      const order = step * 2 ** 24 + index;
-      return { place, order, run, step, index, site, sites, isOwn: write.isOwn };
-    });
-    return { last: writes.at(0), between: writes.find(({ step }) => !isTickStep(step)) };
+    const writings = watched ? writingsOf(watched, targets) : [];
+    if (trail.at(-1)?.keys[side] !== -1) return writings;
+    // Adding other entities to a list does not explain why this one is missing from it.
+    return writings.filter(({ changes }) => changes.some(({ key }) => key !== 'push'));
   });
-  if (Boolean(first.between) !== Boolean(second.between)) return first.between ?? second.between;
-  if (!first.last || !second.last) return first.last ?? second.last;
-  if (first.last.isOwn !== second.last.isOwn) return first.last.isOwn ? first.last : second.last;
-  // Where one run wrote the field once more than the other, that write is the news.
-  const wentOn =
-    first.last.site !== second.last.site && first.last.sites.includes(second.last.site);
-  return wentOn ? first.last : second.last;
+  const betweenTicks = sides.flatMap((side) => side.filter(({ step }) => !isTickStep(step)));
+  if (betweenTicks.length === 1) return betweenTicks[0];
+  const [[first], [second]] = sides;
+  if (!first || !second) return first ?? second;
+  if (first.isOwn !== second.isOwn) return first.isOwn ? first : second;
+  return changeOnlyIn(second, first) ?? changeOnlyIn(first, second) ?? second;
+}
+
+/** The tick's own first. */
+function writingsOf({ run, logs }: Watched, targets: Target[]): Writing[] {
+  return logs.flatMap(({ step, log }) => {
+    const write = lastWriter(log, targets);
+    const written = write && writtenBy(run, step, write.touch, write.offset);
+    return written ? { ...written, isOwn: write.isOwn, changes: write.changes } : [];
+  });
+}
+
+/** A line that changed the field in one run only is the news, whatever both went on to do. */
+function changeOnlyIn({ run, step, changes }: Writing, other: Writing): Written | undefined {
+  const offsets = new Set(other.changes.map(({ site }) => site.offset));
+  const sameCode = run.side.subject === other.run.side.subject;
+  const touch = sameCode ? changes.findLast(({ site }) => !offsets.has(site.offset)) : undefined;
+  return touch && writtenBy(run, step, touch, touch.site.offset);
+}
+
+function writtenBy(
+  run: Timeline,
+  step: number,
+  { index }: Touch,
+  offset: number,
+): Written | undefined {
+  const place = run.placeIn(step, offset);
+  return place && { place, order: step * 2 ** 24 + index, run, step, index };
 }
 
 /** Puts the game's own call in the place of each line that is in a dependency. */

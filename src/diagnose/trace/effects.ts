@@ -1,0 +1,57 @@
+// What each write of a step really changed: `push` sets one element, and a clamp often none.
+import { Scope } from '../heap/hidden.ts';
+import { STORES } from '../heap/stores.ts';
+import { isAssignment } from '../instrument/sites.ts';
+import type { Touch } from './tracer.ts';
+
+const CHANGES_ELEMENTS = /^(push|pop|shift|unshift|splice|sort|reverse|copyWithin|fill|set)$/;
+// Past this, a call counts as changing all of its list.
+const MAX_COPIED_ELEMENTS = 4_000_000;
+
+type List = ArrayLike<unknown>;
+
+export class Effects {
+  private readonly assignments: { touch: Touch; before: unknown }[] = [];
+  private readonly calls: { touch: Touch; before: List }[] = [];
+  private copied = 0;
+
+  /** For a touch whose key is known, just before it happens. */
+  note(touch: Touch): void {
+    const { object, key, site } = touch;
+    if (isAssignment(site.access)) this.assignments.push({ touch, before: peek(object, key) });
+    if (site.access !== 'call' || !isList(object) || !CHANGES_ELEMENTS.test(key as string)) return;
+    this.copied += object.length;
+    if (this.copied <= MAX_COPIED_ELEMENTS) this.calls.push({ touch, before: Array.from(object) });
+  }
+
+  /** Once the step is over, what one write left is what the next one found. */
+  settle(): void {
+    const later = new Map<object, Map<unknown, unknown>>();
+    for (const { touch, before } of this.assignments.toReversed()) {
+      const { object, key } = touch;
+      const known = later.get(object) ?? new Map();
+      const name = typeof key === 'number' ? String(key) : key;
+      touch.isIdle = Object.is(before, known.has(name) ? known.get(name) : peek(object, key));
+      later.set(object, known.set(name, before));
+    }
+    const laterLists = new Map<object, List>();
+    for (const { touch, before } of this.calls.toReversed()) {
+      const after = laterLists.get(touch.object) ?? (touch.object as List);
+      touch.keys = before.length === after.length ? [] : ['length'];
+      for (let index = 0; index < Math.max(before.length, after.length); index++) {
+        if (!Object.is(before[index], after[index])) touch.keys.push(index);
+      }
+      laterLists.set(touch.object, before);
+    }
+  }
+}
+
+function isList(object: object): object is List {
+  return Array.isArray(object) || (ArrayBuffer.isView(object) && 'length' in object);
+}
+
+/** Without running a getter, or a key's own `toString`. */
+function peek(object: object, key: unknown): unknown {
+  if (Object(key) === key) return undefined;
+  return STORES[object instanceof Scope ? 'variables' : 'fields'].get(object, key);
+}
