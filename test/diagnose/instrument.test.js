@@ -1,23 +1,22 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { randomPlay } from '../../src/diagnose/random-play.ts';
-import { Recording } from '../../src/diagnose/runs/recording.ts';
-import { Trial } from '../../src/diagnose/runs/trial.ts';
-import { bundleGame } from '../../src/host/bundle.ts';
-import { subjectOf } from '../../src/host/diagnose/build.ts';
-import { loaderFor } from '../../src/host/evaluate.ts';
+import { randomPlay } from '../../dist/diagnose/random-play.js';
+import { Recording } from '../../dist/diagnose/runs/recording.js';
+import { Trial } from '../../dist/diagnose/runs/trial.js';
+import { subjectOf } from '../../dist/host/diagnose/build.js';
 import { ROOT } from '../support/cli.js';
-import { recordTicks } from '../support/runs.js';
-import { gameOf } from './support.js';
+import { gameAt, gameOf } from './support.js';
 
 /** Records the game as it is, and replays that instrumented, with the log on for some ticks. */
 async function replayInstrumented(path, ticks, change = (code) => code) {
-  const bundle = await bundleGame(path);
+  const game = gameAt(path);
+  const bundle = await game.bundle();
   const events = [...randomPlay(bundle.code, { width: 800, height: 600 }, ticks, 3)];
   const before = (run, now) => {
     for (const { tick, event } of events) if (tick === now) run.input(event);
   };
-  const { bytes } = await recordTicks(loaderFor(bundle), ticks, { before });
+  const bytes = readFileSync(await game.record(ticks, { before }));
   const subject = subjectOf({ ...bundle, code: change(bundle.code) });
   const side = { subject, recording: new Recording(bytes), condition: {} };
   const trial = await Trial.start(side, { traced: true });

@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundleGame } from '../../src/host/bundle.ts';
-import { check } from '../../src/host/diagnose/check.ts';
-import { examine } from '../../src/host/diagnose/examine.ts';
-import { loaderFor } from '../../src/host/evaluate.ts';
-import { shownPath } from '../../src/host/places.ts';
-import { targetOf } from '../../src/host/target.ts';
-import { evidenceWitness } from '../../src/run/evidence.ts';
-import { recordWith } from '../../src/run/record.ts';
-import { memorySaves } from '../../src/sources/saves.ts';
+import { bundleGame } from '../../dist/host/bundle.js';
+import { check } from '../../dist/host/diagnose/check.js';
+import { examine } from '../../dist/host/diagnose/examine.js';
+import { loaderFor } from '../../dist/host/evaluate.js';
+import { shownPath } from '../../dist/host/places.js';
+import { targetOf } from '../../dist/host/target.js';
+import { evidenceWitness } from '../../dist/run/evidence.js';
+import { recordWith } from '../../dist/run/record.js';
+import { memorySaves } from '../../dist/sources/saves.js';
 import { scratch } from '../support/cli.js';
 
 const quiet = () => {};
@@ -34,14 +34,18 @@ export function gameOf(source, entry = 'game.ts') {
 export function gameAt(path, folder = scratch()) {
   const target = targetOf(path, {});
   let recordings = 0;
-  let bundle;
+  let bundling;
   return {
     folder,
     path,
 
+    bundle() {
+      bundling ??= bundleGame(path);
+      return bundling;
+    },
+
     async loader() {
-      bundle ??= await bundleGame(path);
-      return loaderFor(bundle);
+      return loaderFor(await this.bundle());
     },
 
     /** `draws(tick)` is how often to draw after that tick, and `before(run, tick)` may send input. */

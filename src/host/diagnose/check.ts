@@ -105,7 +105,7 @@ async function play(subject: Subject, request: CheckRequest): Promise<Uint8Array
   surroundings.enter();
   try {
     const options = { seed, params, startTime, host };
-    await recordHeadless(loader, options, file as RecordingFile, {
+    await recordHeadless(loader, options, file, {
       script,
       ticks,
       witness,

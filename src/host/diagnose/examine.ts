@@ -52,6 +52,12 @@ export async function examine(request: Request): Promise<Examined> {
   }
   if (other && against)
     throw new RetickError('usage', 'Give a second file or --against, not both.');
+  if (other && local !== undefined) {
+    throw new RetickError(
+      'usage',
+      '--local is for one file: of two, each is replayed with its own.',
+    );
+  }
   const bundle = await bundleGame(target.path);
   const readSource = sourceReader(bundle);
   const subject = subjectOf(bundle);
