@@ -39,8 +39,9 @@ function drawUnit(context: CanvasRenderingContext2D, unit: Unit): void {
   context.fillStyle = COLOURS[unit.team];
   context.strokeStyle = COLOURS[unit.team];
   context.lineWidth = 1;
-  if (kind === 'tank' && (target.x !== x || target.y !== y))
+  if (kind === 'tank' && (target.x !== x || target.y !== y)) {
     line(context, x, y, target.x, target.y);
+  }
   context.save();
   context.translate(x, y);
   context.rotate(Math.atan2(target.y - y, target.x - x));

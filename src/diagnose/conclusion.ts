@@ -87,8 +87,9 @@ function isCovered(hazard: Cause, causes: readonly Cause[]): boolean {
 /** The symptom in one sentence. With equal states, it is what went `otherwise`. */
 export function summarize({ compared, differences }: Explanation, otherwise = ''): string {
   const [first] = differences;
-  if (!first)
+  if (!first) {
     return `At tick ${compared.tick} the states are equal, but the game's calls are not. ${otherwise}`.trim();
+  }
   const { expected, actual } = first;
   return `At tick ${compared.tick}, ${fieldName(first)} is ${show(actual, 80)} instead of ${show(expected, 80)}.`;
 }

@@ -22,7 +22,7 @@ import type { Baseline, Parting } from './runs/search.ts';
 import type { Subject } from './subject.ts';
 import { distinct } from './trace/cause.ts';
 
-export type DiagnoseOptions = HuntOptions & {
+type DiagnoseOptions = HuntOptions & {
   /** For the plain replay. */
   local?: unknown;
   /** An older build. */

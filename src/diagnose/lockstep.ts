@@ -29,8 +29,9 @@ export async function diagnoseMatch(
   const { checksDifferAt, inputs } = compareFiles(first, second);
   const facts = [...headerFindings(first.header, second.header), ...inputs];
   const runs: Baseline[] = [];
-  for (const recording of recordings)
+  for (const recording of recordings) {
     runs.push(await bestRunOf({ subject, recording, condition: {} }, options));
+  }
   const failed = runs.find(({ verdict }) => ['error', 'rejected'].includes(verdict.status));
   if (failed) return { diagnosis: failed.verdict };
 
@@ -45,8 +46,9 @@ export async function diagnoseMatch(
   const openingOf = ([fact]: Cause[]): string => (fact ? `${fact.message} ` : '');
   if (!disagreement) {
     const lost = runs.find((run) => run.diverged && run.lastTick <= tick);
-    if (lost && decisive.length === 0)
+    if (lost && decisive.length === 0) {
       return diagnoseAlone(lost.side, runs.indexOf(lost), earlier, options);
+    }
     const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
     return {
       diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
@@ -132,7 +134,8 @@ function agreement(runs: Baseline[], facts: Cause[], ticks: number): Diagnosis {
     `The two files have the same states up to tick ${ticks}.`,
     ...facts.map(({ message }) => message),
   ];
-  if (verdict.status === 'diverged')
+  if (verdict.status === 'diverged') {
     notes.push('A replay leaves them both. Diagnose one of them alone.');
+  }
   return { ...verdict, differences: [], findings: [], notes };
 }

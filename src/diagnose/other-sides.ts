@@ -49,8 +49,9 @@ export async function againstEvidence(
       side: baseline.side,
     };
     if (tick < lastTick && diffStills(still, actual.still, 0).total === 0) continue;
-    if (tick > lastTick)
+    if (tick > lastTick) {
       notes.add(`The evidence skips tick ${lastTick}, so tick ${tick} is compared instead.`);
+    }
     return {
       tick,
       expected: { label: 'the evidence in the file', still, evidenceIn: recording },

@@ -4,7 +4,7 @@ import { instrument } from './instrument/instrument.ts';
 import type { Instrumented } from './instrument/sites.ts';
 
 /** One build of a game, as the host hands it over. */
-export type GameBuild = Pick<Build, 'files' | 'lowered'> & {
+type GameBuild = Pick<Build, 'files' | 'lowered'> & {
   /** The source of a `BundledGame`. */
   code: string;
   environment: BundleEnvironment;

@@ -34,7 +34,7 @@ export function mustAgree({ expression }: Cause): boolean {
   return expression !== 'startTime' && expression !== 'inputs';
 }
 
-export type FileComparison = {
+type FileComparison = {
   /** The first tick whose checks differ. It may be a little later than the states' first. */
   checksDifferAt: number | undefined;
   /** The first tick whose commands or outside answers differ, and the first whose other inputs do. */
@@ -63,8 +63,9 @@ export function compareFiles(first: Recording, second: Recording): FileCompariso
     for (const [name, belongs] of ENTRY_GROUPS) {
       if (inputs.has(name) || record.entries.length + other.entries.length === 0) continue;
       const [expected, actual] = [record, other].map(({ entries }) => entries.filter(belongs));
-      if (!sameValue(expected, actual))
+      if (!sameValue(expected, actual)) {
         inputs.set(name, inputFinding(name, record.tick, expected, actual));
+      }
     }
     if (comparable && checksDiffer(record, other)) {
       checksDifferAt = record.tick;

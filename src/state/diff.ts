@@ -5,7 +5,7 @@ import { isPart, type Part, type Pictured, pictureOf, plainOf } from './picture.
 /** One step from the state's root towards a field: the two holders, and the key in each. */
 export type TrailStep = { expected: Part; actual: Part; keys: [unknown, unknown] };
 
-export type FieldDifference = {
+type FieldDifference = {
   /** Such as `units[17].target.x`. */
   path: string;
   expected: unknown;
@@ -15,7 +15,7 @@ export type FieldDifference = {
   trail: TrailStep[];
 };
 
-export type StateDiff = { differences: FieldDifference[]; total: number };
+type StateDiff = { differences: FieldDifference[]; total: number };
 
 /** The fields in which two states differ, shallow ones first. `total` counts past `limit`. */
 export function diffStates(

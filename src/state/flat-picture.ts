@@ -21,8 +21,9 @@ export function flatten(root: Pictured): Token[] {
   const tokens = [tokenOf(root)];
   for (const { type, keys, values, items } of parts.keys()) {
     tokens.push(type, keys.length, items.length);
-    for (let index = 0; index < keys.length; index++)
+    for (let index = 0; index < keys.length; index++) {
       tokens.push(keys[index], tokenOf(values[index]));
+    }
     for (const item of items) tokens.push(tokenOf(item));
   }
   return tokens;

@@ -41,7 +41,7 @@ test.each([1, 25])(
   async (checkEvery) => {
     const game = gameOf(WINDY);
     expect(
-      await game.diagnose(await recordInWind(game, 200, 140, { evidence: true, checkEvery })),
+      await game.diagnose(await recordInWind(game, 150, 140, { evidence: true, checkEvery })),
     ).toMatchObject({
       tick: 140,
       differences: [
@@ -89,6 +89,12 @@ test('two files with different commands are told so first', async () => {
   });
   expect(verdict.findings[0]).toMatchObject({ kind: 'inputs', tick: 12, proven: false });
   expect(verdict.message).toMatch(/^The two files have different commands at tick 12/);
+});
+
+test('--local cannot be given with two files, which each have their own', async () => {
+  const game = gameOf(WINDY);
+  const file = await game.record(1);
+  await expect(game.diagnose(file, { otherFile: file, local: {} })).rejects.toThrow('--local');
 });
 
 test('two files with different seeds are told so first', async () => {

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { terminalReport } from '../../dist/diagnose/report/terminal.js';
 import { launchBrowser } from '../../dist/host/browsers/launch.js';
+import { sourceReader } from '../../dist/host/diagnose/build.js';
 import { record } from '../../dist/index.js';
 import game from '../../examples/skirmish/game.ts';
 import { ROOT, retick } from '../support/cli.js';
@@ -18,9 +20,10 @@ function placeOf(name, text, phase) {
 
 test('one command names the tick, the tank, its target and all three lines', async () => {
   const skirmish = gameAt(join(ROOT, GAME));
-  const file = await skirmish.record(20, { params: { fault: true }, draws: everyTick });
+  const file = await skirmish.record(12, { params: { fault: true }, draws: everyTick });
   const writtenAt = placeOf('units.ts', 'unit.target = ', 'update');
-  expect(await skirmish.diagnose(file)).toMatchObject({
+  const verdict = await skirmish.diagnose(file);
+  expect(verdict).toMatchObject({
     status: 'diverged',
     tick: 9,
     differences: [
@@ -37,11 +40,9 @@ test('one command names the tick, the tank, its target and all three lines', asy
     ],
   });
 
-  const { code, stdout } = await retick(['diagnose', GAME, file]);
-  expect(code).toBe(1);
-  const manual = readFileSync(join(ROOT, 'docs/desyncs.md'), 'utf8');
-  expect(stdout).toMatch(/^diverged: At tick 9, units\[175\]/);
-  expect(manual).toContain(stdout.trim());
+  const text = terminalReport(verdict, sourceReader(), (_style, plain) => plain);
+  expect(text).toMatch(/^diverged: At tick 9, units\[175\]/);
+  expect(readFileSync(join(ROOT, 'docs/desyncs.md'), 'utf8')).toContain(text);
 });
 
 test('the position checksum notices at tick 32 what the hash does at tick 9', async () => {
@@ -103,7 +104,10 @@ test("the HTML report paints both runs, plots the fields, and keeps the game's t
     .record(12, { draws: everyTick })
     .finally(() => delete globalThis.OffscreenCanvas);
   const page = join(sample.folder, 'report.html');
-  expect((await retick(['diagnose', sample.path, file, '--html', page])).code).toBe(1);
+  expect(await retick(['diagnose', sample.path, file, '--html', page])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^diverged: At tick 5, lamp.on/),
+  });
 
   const browser = await launchBrowser('chromium');
   try {

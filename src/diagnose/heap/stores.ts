@@ -5,7 +5,7 @@ import { Closure, isOwned, type Privates, privateFields, Scope, weakTargets } fr
 export const ABSENT = Symbol('absent');
 
 /** One way in which an object holds values. Reading it never runs the game's code. */
-export interface Store<Holder = object, Key = unknown> {
+interface Store<Holder = object, Key = unknown> {
   keys(holder: Holder): Key[];
   get(holder: Holder, key: Key): unknown;
   /** `ABSENT` removes the key. */
@@ -74,8 +74,9 @@ const variables: Store<Scope, string> = {
   keys: (scope) => scope.layout.names,
   get: (scope, name) => attempt(() => scope.access(scope.layout.names.indexOf(name))),
   set(scope, name, value) {
-    if (value !== ABSENT)
+    if (value !== ABSENT) {
       attempt(() => scope.access(scope.layout.names.indexOf(name), true, value));
+    }
   },
 };
 

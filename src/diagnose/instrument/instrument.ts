@@ -69,8 +69,9 @@ class Rewriter {
     for (const node of this.nodes) {
       if (node.type === 'Identifier') this.hookVariable(node, written);
       else this.hookNode(node);
-      if (isLoop(node))
+      if (isLoop(node)) {
         this.wrap(node.body, `if (__retick_tracing && ${TRACER}.turn()); else `, '');
+      }
       // A variable's hook goes around the whole assignment, once its parts have theirs.
       const hooked = node.type === 'VariableDeclarator' ? node.init : node;
       for (const hook of written.get(node) ?? []) this.wrap(hooked as AnyNode, `(${hook}, `, ')');

@@ -2,7 +2,7 @@ import type { AnyNode, Identifier } from 'acorn';
 
 export type Syntax = AnyNode & { parent: Syntax };
 
-export type Binding = {
+type Binding = {
   id: Identifier;
   scope: StaticScope;
   /** The statement that declares it, if that is `var`, `let` or `const`. */
@@ -21,7 +21,7 @@ export type StaticScope = {
 };
 
 /** `writer` is the assignment, update or declarator, if the name is written there. */
-export type Reference = { binding: Binding; writer?: Syntax };
+type Reference = { binding: Binding; writer?: Syntax };
 
 const PATTERNS = new Set(['ObjectPattern', 'ArrayPattern', 'RestElement']);
 // A callback of one of these ends with the call, so what it captures does not last.

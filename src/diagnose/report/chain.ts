@@ -11,7 +11,7 @@ export type SourceReader = (file: string) => string | undefined;
 /** A line to show, and what else there is to say of it. */
 export type Link = { title: string; place: Place; more: string[] };
 
-export type Told = { standing: string; proven: boolean; message: string; links: Link[] };
+type Told = { standing: string; proven: boolean; message: string; links: Link[] };
 
 const CONTEXT_LINES = 1;
 const LINE_LENGTH = 140;

@@ -37,8 +37,9 @@ export function showFrames(frames: Course['frames'], first: number): void {
       if (maker === 'canvas') {
         const [width, height] = given;
         made[id] = Object.assign(document.createElement('canvas'), { width, height });
-      } else
+      } else {
         made[id] = maker === 'Path2D' ? new Path2D(given[0] as string) : helper[maker](...given);
+      }
       const pen = (maker === 'canvas' ? (made[id] as Pen).getContext('2d') : made[id]) as Pen;
       for (const [name, isCall, parts] of strokes) {
         try {

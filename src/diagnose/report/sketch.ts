@@ -5,10 +5,10 @@ import { markForeign } from '../heap/hidden.ts';
 import { blankScreen, type Screen } from '../runs/drawing.ts';
 
 /** A call with its arguments, or a property with its value. `{ id }` refers to a `Thing`. */
-export type Stroke = [name: string, isCall: boolean, values: unknown[]];
+type Stroke = [name: string, isCall: boolean, values: unknown[]];
 
 /** A canvas, or something to draw with. `maker` is a class, or a method such as `createPattern`. */
-export type Thing = { maker: string; values: unknown[]; strokes: Stroke[] };
+type Thing = { maker: string; values: unknown[]; strokes: Stroke[] };
 
 /** The screen is the first thing. */
 export type Sketch = Thing[];

@@ -93,9 +93,9 @@ export function guessLocals(keys: ReadonlySet<string>, baseline: Baseline): unkn
   const words = new Set(isPlainObject(params) ? Object.values(params).flat() : []);
   const waiting: Pictured[] = [baseline.still.state];
   for (const value of waiting) {
-    if (isPart(value) && waiting.length < 1000)
+    if (isPart(value) && waiting.length < 1000) {
       waiting.push(...value.values.slice(0, 50), ...value.items.slice(0, 50));
-    else words.add(value);
+    } else words.add(value);
   }
   const names = [...words].filter((word) => typeof word === 'string' && word.length < 40);
   const { code } = baseline.side.subject.build;

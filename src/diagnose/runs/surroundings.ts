@@ -2,7 +2,7 @@ import { active } from '../../sources/ambient.ts';
 import { weakTargets } from '../heap/hidden.ts';
 
 /** A use of something that lets the logic see the garbage collector. */
-export type Hazard = { what: 'deref' | 'register'; stack: string | undefined; tick: number };
+type Hazard = { what: 'deref' | 'register'; stack: string | undefined; tick: number };
 
 type Timer = { id: number; dueMs: number; everyMs?: number; call(): void };
 type Finalizer = { target: object; call(): void; token?: object };

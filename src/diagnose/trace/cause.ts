@@ -55,8 +55,9 @@ async function causesOf(
   // A closure that only one run has made cannot be copied, but it can be taken away.
   if (groups.length === 0) groups = await swapTest(actual, expected, step, goal);
   const readings: Reading[] = [];
-  for (const group of groups.slice(0, MAX_CULPRITS))
+  for (const group of groups.slice(0, MAX_CULPRITS)) {
     readings.push(await firstRead(runs, group, step));
+  }
   const causes: Cause[] = [];
   for (const reading of readings.sort((first, second) => first.order - second.order)) {
     const { route } = reading.item;

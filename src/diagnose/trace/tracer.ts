@@ -17,7 +17,7 @@ export type Touch = {
 };
 
 /** One number taken from a generator. */
-export type Roll = { generator: Mt19937; stack: string | undefined };
+type Roll = { generator: Mt19937; stack: string | undefined };
 
 /** All that one step did. `stacks` is by a touch's index. */
 export type Log = {

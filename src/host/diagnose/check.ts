@@ -23,7 +23,7 @@ import { sourceReader, subjectOf } from './build.ts';
 import { otherEngine } from './engines.ts';
 import { browsersIn, type Examined } from './examine.ts';
 
-export type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {
+type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {
   target: Target;
   ticks: number;
   seed: number;

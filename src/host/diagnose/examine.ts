@@ -50,8 +50,9 @@ export async function examine(request: Request): Promise<Examined> {
     const diagnosis = (await diagnosePage(target, bytes, options)) as Examination['diagnosis'];
     return { diagnosis, readSource: sourceReader() };
   }
-  if (other && against)
+  if (other && against) {
     throw new RetickError('usage', 'Give a second file or --against, not both.');
+  }
   if (other && local !== undefined) {
     throw new RetickError(
       'usage',
