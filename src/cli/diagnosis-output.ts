@@ -5,15 +5,15 @@ import { writeAtomically } from '../host/atomic-write.ts';
 import type { Examined } from '../host/diagnose/examine.ts';
 import { withFile } from '../host/file-errors.ts';
 import { DEFAULT_LIMITS } from '../host/pool/protocol.ts';
-import { wholeNumber as seconds } from './arguments.ts';
 import { noteVerdict, print, printJson, say } from './output.ts';
+import { seconds } from './pool-options.ts';
 
 export type ReportFlags = { json?: boolean; html?: string; tickTimeout: number };
 
 export function addReportOptions(command: Command): Command {
   const { tickTimeout } = DEFAULT_LIMITS;
   return command
-    .option('--tick-timeout <seconds>', 'stop a game that hangs', seconds(1), tickTimeout)
+    .option('--tick-timeout <seconds>', 'stop a game that hangs', seconds, tickTimeout)
     .option('--html <file>', "also write a report with both runs' frames and a plot", htmlPath)
     .option('--json', 'print the verdict as one line of JSON');
 }

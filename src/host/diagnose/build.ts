@@ -1,18 +1,14 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { runInThisContext } from 'node:vm';
 import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
 import type { SourceReader } from '../../diagnose/report/chain.ts';
 import { Subject } from '../../diagnose/subject.ts';
 import type { Bundle } from '../bundle.ts';
+import { environmentFor } from '../evaluate.ts';
 import { readText } from '../file-errors.ts';
-import * as library from '../library.ts';
-import { Places, shownPath } from '../places.ts';
+import { Places, STACK_FRAMES, shownPath } from '../places.ts';
 
-// The game's own line may lie many frames below a generator or a hook.
-const STACK_FRAMES = 40;
 const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
 
 const isLua = (path: string): boolean => /\.lua$/i.test(path);
@@ -27,7 +23,7 @@ export function subjectOf(bundle: Bundle): Subject {
     code,
     files,
     lowered,
-    environment: { library, require: createRequire(entry), url: pathToFileURL(entry).href },
+    environment: environmentFor(bundle),
     traceable: !isLua(entry),
     localKeys: Object.keys(files)
       .filter((file) => isLua(entry) && isLua(file))
