@@ -58,6 +58,13 @@ test.each([
     state.cells.fill(9, 2);`,
   ],
   [
+    'a byte of a DataView',
+    'bytes[1]',
+    '{ bytes: new DataView(new ArrayBuffer(4)) }',
+    `state.bytes.setInt16(0, lit ? 1 : 2); // @write
+    state.bytes.setInt16(2, 5);`,
+  ],
+  [
     'a field that a later clamp leaves as it is',
     'x',
     '{ x: 0 }',

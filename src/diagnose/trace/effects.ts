@@ -1,27 +1,27 @@
 // What each write of a step really changed: `push` sets one element, and a clamp often none.
 import { Scope } from '../heap/hidden.ts';
-import { STORES } from '../heap/stores.ts';
+import { elementsOf, STORES } from '../heap/stores.ts';
 import { isAssignment } from '../instrument/sites.ts';
 import type { Touch } from './tracer.ts';
 
-const CHANGES_ELEMENTS = /^(push|pop|shift|unshift|splice|sort|reverse|copyWithin|fill|set)$/;
+const CHANGES_ELEMENTS = /^(push|pop|shift|unshift|splice|sort|reverse|copyWithin|fill|set\w*)$/;
 // Past this, a call counts as changing all of its list.
 const MAX_COPIED_ELEMENTS = 4_000_000;
 
-type List = ArrayLike<unknown>;
-
 export class Effects {
   private readonly assignments: { touch: Touch; before: unknown }[] = [];
-  private readonly calls: { touch: Touch; before: List }[] = [];
+  private readonly calls: { touch: Touch; before: unknown[] }[] = [];
   private copied = 0;
 
   /** For a touch whose key is known, just before it happens. */
   note(touch: Touch): void {
     const { object, key, site } = touch;
     if (isAssignment(site.access)) this.assignments.push({ touch, before: peek(object, key) });
-    if (site.access !== 'call' || !isList(object) || !CHANGES_ELEMENTS.test(key as string)) return;
-    this.copied += object.length;
-    if (this.copied <= MAX_COPIED_ELEMENTS) this.calls.push({ touch, before: Array.from(object) });
+    const isList = Array.isArray(object) || ArrayBuffer.isView(object);
+    if (site.access !== 'call' || !isList || !CHANGES_ELEMENTS.test(key as string)) return;
+    const elements = elementsOf(object);
+    this.copied += elements.length;
+    if (this.copied <= MAX_COPIED_ELEMENTS) this.calls.push({ touch, before: [...elements] });
   }
 
   /** Once the step is over, what one write left is what the next one found. */
@@ -34,9 +34,9 @@ export class Effects {
       touch.isIdle = Object.is(before, known.has(name) ? known.get(name) : peek(object, key));
       later.set(object, known.set(name, before));
     }
-    const laterLists = new Map<object, List>();
+    const laterLists = new Map<object, unknown[]>();
     for (const { touch, before } of this.calls.toReversed()) {
-      const after = laterLists.get(touch.object) ?? (touch.object as List);
+      const after = laterLists.get(touch.object) ?? elementsOf(touch.object);
       touch.keys = before.length === after.length ? [] : ['length'];
       for (let index = 0; index < Math.max(before.length, after.length); index++) {
         if (!Object.is(before[index], after[index])) touch.keys.push(index);
@@ -44,10 +44,6 @@ export class Effects {
       laterLists.set(touch.object, before);
     }
   }
-}
-
-function isList(object: object): object is List {
-  return Array.isArray(object) || (ArrayBuffer.isView(object) && 'length' in object);
 }
 
 /** Without running a getter, or a key's own `toString`. */
