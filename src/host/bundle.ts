@@ -25,7 +25,8 @@ export type Bundle = {
 };
 
 const ASSETS: [Loader, string][] = [
-  ['dataurl', 'png jpg jpeg gif webp avif svg ogg mp3 wav m4a flac ttf otf woff woff2'],
+  ['dataurl', 'png jpg jpeg gif webp avif svg bmp ico glb gltf ttf otf woff woff2'],
+  ['dataurl', 'ogg opus mp3 wav m4a aac flac mp4 webm'],
   ['binary', 'wasm bin'],
   ['text', 'txt csv glsl vert frag lua'],
 ];
@@ -43,12 +44,15 @@ const DEFINES = {
   'process.env.NODE_ENV': '"production"',
 };
 
-const rawImports: Plugin = {
-  name: 'raw-imports',
+const LOADER_BY_SUFFIX: Record<string, Loader> = { '?raw': 'text', '?url': 'dataurl' };
+
+const suffixedImports: Plugin = {
+  name: 'suffixed-imports',
   setup({ onLoad }) {
-    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix }) =>
-      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
-    );
+    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix }) => {
+      const loader = LOADER_BY_SUFFIX[suffix];
+      return loader && { contents: readFileSync(path), loader };
+    });
   },
 };
 
@@ -105,7 +109,7 @@ export async function buildGame(
     loader: LOADERS,
     define: DEFINES,
     banner: { js: ' ' },
-    plugins: [providedModules, rawImports],
+    plugins: [providedModules, suffixedImports],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
     const problems = failure.errors.slice(0, 5).map((error) => describeProblem(error, root));

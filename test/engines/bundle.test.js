@@ -2,13 +2,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { bundleGame } from '../../src/host/bundle.ts';
 import { loaderFor } from '../../src/host/evaluate.ts';
-import { verify } from '../../src/index.ts';
+import { readHeader, verify } from '../../src/index.ts';
 import { scratch } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';
 
 async function loaderOf(files) {
-  const folder = scratch(files);
-  return { folder, loader: loaderFor(await bundleGame(join(folder, 'game.js'))) };
+  return loaderFor(await bundleGame(join(scratch(files), 'game.js')));
 }
 
 const OLD_LIBRARY = {
@@ -26,7 +25,7 @@ const OLD_LIBRARY = {
 
 test('CommonJS runs in the mode that it asks for', async () => {
   onTestFinished(() => delete globalThis.oldIndex);
-  const { loader } = await loaderOf({
+  const loader = await loaderOf({
     ...OLD_LIBRARY,
     'game.js': `import old from 'old';
       export default { setup: () => [...old.sum([1, 2 ** 3]), old.isStrict], update() {} };`,
@@ -38,7 +37,7 @@ test.each([
   ['alone', ''],
   ['beside CommonJS', "import 'old';"],
 ])('ES modules %s are strict, may await, and keep their names and lines', async (_, imports) => {
-  const { loader } = await loaderOf({
+  const loader = await loaderOf({
     ...OLD_LIBRARY,
     'game.js': "export { default } from './règles 100%.js';",
     'règles 100%.js': `${imports}
@@ -63,7 +62,7 @@ test('each module finds the files that lie beside it', async () => {
       ${read("new URL('./data.txt', import.meta.url)")},
       ${read("import.meta.dirname + '/data.txt'")},
     ];`;
-  const { loader } = await loaderOf({
+  const loader = await loaderOf({
     'data.txt': 'top',
     'top.js': modern,
     'lévels #1/data.txt': 'levels',
@@ -84,4 +83,21 @@ test('each module finds the files that lie beside it', async () => {
   expect((await recordTicks(loader, 1)).run.state.join()).toBe(
     'top,top,levels,levels,late,late,old',
   );
+});
+
+test("Vite's suffixes give a file's text or its URL, and the file is fingerprinted", async () => {
+  const loader = await loaderOf({
+    'a.json': '[1]',
+    'b.json': '[2]',
+    'game.js': `import text from './a.json?raw';
+      import url from './b.json?url';
+      export default {
+        load: async () => (await fetch(url)).json(),
+        setup: (ctx, fetched) => [text, fetched],
+        update() {},
+      };`,
+  });
+  const { run, bytes } = await recordTicks(loader, 1);
+  expect(run.state).toEqual(['[1]', [2]]);
+  expect(Object.keys(readHeader(bytes).files)).toEqual(['a.json', 'b.json', 'game.js']);
 });

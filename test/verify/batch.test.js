@@ -132,7 +132,7 @@ test('--repeat finds a fault that comes and goes, with checks or without', async
   ]);
   const [unchecked] = await verify('--repeat', 3, '--checks', 'none');
   expect(unchecked.message).toBe(
-    "One run's result is 3, and another's is 6. 1 of 3 runs diverged.",
+    "1 of 3 runs diverged. One run's result is 3, and another's is 6.",
   );
 });
 

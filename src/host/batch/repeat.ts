@@ -32,7 +32,7 @@ export async function repeated(
   });
   const repeats = { runs: times, diverged };
   if (worst.status !== 'diverged') return { ...worst, repeats };
-  return { ...worst, message: `${worst.message} ${diverged} of ${times} runs diverged.`, repeats };
+  return { ...worst, message: `${diverged} of ${times} runs diverged. ${worst.message}`, repeats };
 }
 
 /** With the checks off, or through a `result` that reads more than the state, only this shows it. */

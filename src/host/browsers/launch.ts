@@ -7,7 +7,7 @@ import { Processes } from './processes.ts';
 import { drivePuppeteer } from './puppeteer.ts';
 import { driveWebKit } from './webdriver.ts';
 
-export type { Browser, LaunchOptions };
+export type { Browser };
 
 /** Starts a browser with no window. It ends with this process, however that ends. */
 export async function launchBrowser(
@@ -32,7 +32,6 @@ export async function launchBrowser(
 function browserOf(driver: Driver, processes: Processes): Browser {
   return {
     open: driver.open,
-    screenshot: driver.screenshot,
     async evaluate(expression) {
       const outcome = await driver.evaluate(
         `(async () => JSON.stringify({ value: await (${expression}\n) }))()` +
@@ -41,15 +40,6 @@ function browserOf(driver: Driver, processes: Processes): Browser {
       const { value, thrown } = JSON.parse(outcome);
       if (thrown !== undefined) throw new Error(thrown);
       return value;
-    },
-    async key(action, key) {
-      if (action !== 'up') await driver.key('down', key);
-      if (action !== 'down') await driver.key('up', key);
-    },
-    async mouse(action, x, y) {
-      await driver.moveMouse(x, y);
-      if (action === 'down' || action === 'click') await driver.button('down');
-      if (action === 'up' || action === 'click') await driver.button('up');
     },
     close: () => processes.end(),
   };

@@ -1,9 +1,5 @@
 import { join } from 'node:path';
-import type {
-  KeyInput,
-  Browser as PuppeteerBrowser,
-  LaunchOptions as Settings,
-} from 'puppeteer-core';
+import type { Browser as PuppeteerBrowser, LaunchOptions as Settings } from 'puppeteer-core';
 import { require } from '../require.ts';
 import { type Driver, type LaunchOptions, VIEWPORT } from './browser.ts';
 import { startDisplay } from './display.ts';
@@ -76,14 +72,8 @@ export async function drivePuppeteer(
   );
   const page = (await browser.pages())[0] ?? (await browser.newPage());
   await page.setViewport(VIEWPORT);
-  // For Firefox, puppeteer takes `Enter` for the key on the number pad.
-  const keyOf = (key: string): string => (engine === 'firefox' && key === 'Enter' ? '\uE006' : key);
   return {
     open: async (url) => void (await page.goto(url, { timeout: 0 })),
     evaluate: (expression) => page.evaluate(expression) as Promise<string>,
-    key: (action, key) => page.keyboard[action](keyOf(key) as KeyInput),
-    moveMouse: (x, y) => page.mouse.move(x, y),
-    button: (action) => page.mouse[action](),
-    screenshot: () => page.screenshot(),
   };
 }

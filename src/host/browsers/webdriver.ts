@@ -11,21 +11,6 @@ import { hasExited, type Processes } from './processes.ts';
 
 const LOOPBACK = '127.0.0.1';
 const START_MS = 120_000;
-/** The protocol's codes for keys that are no character. */
-const KEYS: Record<string, string> = {
-  Backspace: '\uE003',
-  Tab: '\uE004',
-  Enter: '\uE006',
-  Shift: '\uE008',
-  Control: '\uE009',
-  Alt: '\uE00A',
-  Escape: '\uE00C',
-  ArrowLeft: '\uE012',
-  ArrowUp: '\uE013',
-  ArrowRight: '\uE014',
-  ArrowDown: '\uE015',
-  Delete: '\uE017',
-};
 
 export async function driveWebKit(
   path: string,
@@ -54,19 +39,10 @@ export async function driveWebKit(
   const send = <Value>(command: string, body?: object): Promise<Value> =>
     call(port, `/session/${sessionId}/${command}`, body);
   await send('window/rect', VIEWPORT);
-  const act = (type: 'key' | 'pointer', action: object): Promise<void> =>
-    send('actions', { actions: [{ type, id: type, actions: [action] }] });
   return {
     open: (url) => send('url', { url }),
     evaluate: (expression) =>
       send('execute/async', { script: `${expression}.then(arguments[0]);`, args: [] }),
-    key: (action, key) =>
-      act('key', { type: action === 'down' ? 'keyDown' : 'keyUp', value: KEYS[key] ?? key }),
-    moveMouse: (x, y) =>
-      act('pointer', { type: 'pointerMove', x: Math.round(x), y: Math.round(y) }),
-    button: (action) =>
-      act('pointer', { type: action === 'down' ? 'pointerDown' : 'pointerUp', button: 0 }),
-    screenshot: async () => Buffer.from(await send<string>('screenshot'), 'base64'),
   };
 }
 

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { RetickError } from '../../format/errors.ts';
 import type { Change, Verdict } from '../../run/verdict.ts';
+import { hasExited } from '../browsers/processes.ts';
 import { reasonOf } from '../file-errors.ts';
 import {
   ENDING_FD,
@@ -73,8 +74,7 @@ export class VerifierProcess {
   async close(): Promise<void> {
     const { child } = this;
     const kill = (): void => {
-      const running = child.exitCode === null && child.signalCode === null;
-      if (running && child.pid) killGroup(child.pid);
+      if (child.pid && !hasExited(child)) killGroup(child.pid);
     };
     const timer = setTimeout(kill, CLOSE_MS);
     if (!this.inBrowser) kill();
