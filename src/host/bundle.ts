@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import remapping from '@jridgewell/remapping';
 import type { BuildFailure, Loader, Message, Plugin } from 'esbuild';
 import { RetickError } from '../format/errors.ts';
 import { enclose, GAME, MARK_IMPORT, META } from './enclose.ts';
-import { fingerprintFiles } from './fingerprints.ts';
+import { fingerprintFiles, portableText } from './fingerprints.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { isOwnFile, shownPath } from './places.ts';
@@ -44,14 +44,14 @@ const DEFINES = {
   'process.env.NODE_ENV': '"production"',
 };
 
-const LOADER_BY_SUFFIX: Record<string, Loader> = { '?raw': 'text', '?url': 'dataurl' };
-
-const suffixedImports: Plugin = {
-  name: 'suffixed-imports',
+/** Vite's suffixes, and text that reads the same wherever it has the same fingerprint. */
+const assetImports: Plugin = {
+  name: 'asset-imports',
   setup({ onLoad }) {
-    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix }) => {
-      const loader = LOADER_BY_SUFFIX[suffix];
-      return loader && { contents: readFileSync(path), loader };
+    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix, with: attributes }) => {
+      if (suffix === '?url') return { contents: readFileSync(path), loader: 'dataurl' };
+      const isText = suffix === '?raw' || (attributes.type ?? LOADERS[extname(path)]) === 'text';
+      return isText ? { contents: portableText(readFileSync(path)), loader: 'text' } : undefined;
     });
   },
 };
@@ -109,7 +109,7 @@ export async function buildGame(
     loader: LOADERS,
     define: DEFINES,
     banner: { js: ' ' },
-    plugins: [providedModules, suffixedImports],
+    plugins: [providedModules, assetImports],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
     const problems = failure.errors.slice(0, 5).map((error) => describeProblem(error, root));

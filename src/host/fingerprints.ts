@@ -3,11 +3,13 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 
-/** The same for a text file whatever its line ends and byte order mark, which git and editors change. */
+/** The same whatever the line ends and the byte order mark, which git and editors change. */
+export function portableText(contents: Uint8Array): string {
+  return new TextDecoder().decode(contents).replaceAll('\r\n', '\n');
+}
+
 export function fingerprint(contents: Uint8Array): string {
-  const canonical = isUtf8(contents)
-    ? new TextDecoder().decode(contents).replaceAll('\r\n', '\n')
-    : contents;
+  const canonical = isUtf8(contents) ? portableText(contents) : contents;
   return createHash('sha256').update(canonical).digest('hex').slice(0, 10);
 }
 

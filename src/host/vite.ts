@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { messageOf } from '../format/errors.ts';
+import { readInput } from './file-errors.ts';
+import { portableText } from './fingerprints.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { isOwnFile } from './places.ts';
 import { Games } from './vite/games.ts';
@@ -72,9 +74,13 @@ function describeGames(options: RetickOptions): Plugin {
     resolveId: (id) => (id.startsWith(OPENER) ? `\0${id}` : undefined),
     load: (id) => (id.startsWith(`\0${OPENER}`) ? openerSource(id.slice(1)) : undefined),
     async transform(code, id) {
-      if (!isScript(id) || id.startsWith('\0') || id.includes('/node_modules/')) return undefined;
+      if (id.startsWith('\0')) return undefined;
       const path = resolve(id.split('?')[0]);
-      if (isOwnFile(path)) return undefined;
+      if (/[?&]raw\b/.test(id) && (await games.roleOf(path))) {
+        const text = JSON.stringify(portableText(readInput(path)));
+        return { code: `export default ${text};`, map: { mappings: '' } };
+      }
+      if (!isScript(id) || id.includes('/node_modules/') || isOwnFile(path)) return undefined;
       const role = await games.roleOf(path);
       if (!role && !/['"]retick['"]/.test(code)) return undefined;
       return markModule(code, id, role, (await this.resolve('retick', id)) !== null);

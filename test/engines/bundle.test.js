@@ -101,3 +101,12 @@ test("Vite's suffixes give a file's text or its URL, and the file is fingerprint
   expect(run.state).toEqual(['[1]', [2]]);
   expect(Object.keys(readHeader(bytes).files)).toEqual(['a.json', 'b.json', 'game.js']);
 });
+
+test('imported text is the same from a Windows checkout', async () => {
+  const source = `import csv from './a.csv';
+    import raw from './a.map?raw';
+    export default { setup: () => [csv, raw], update() {} };`;
+  const windows = '\ufeffa\r\nb\r\n';
+  const loader = await loaderOf({ 'game.js': source, 'a.csv': windows, 'a.map': windows });
+  expect((await recordTicks(loader, 1)).run.state).toEqual(['a\nb\n', 'a\nb\n']);
+});

@@ -28,7 +28,7 @@ function project(files) {
     'node_modules/classic/inner.js': 'exports.fall = function (x) { x **= -5; return x; };',
     'src/tables.ts': `export const SINES = Array.from({ length: 500 }, (_, i) => Math.hypot(i, 0.1));
       export const FOLDED = [10 ** -5, Math.pow(1.1, 2.7), Math.cbrt(5), Math.hypot(0.1, 0.3)];`,
-    'src/level.json': '[1, 2]',
+    'src/level.json': '\ufeff[1,\r\n2]',
     'src/rules.ts': `import classic from 'classic';
       import { ease } from 'modern';
       import { defineGame } from 'retick';
