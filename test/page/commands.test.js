@@ -57,7 +57,7 @@ let shared;
 /** One session serves three tests: play, two reloads, more play, and a closed tab. */
 function session() {
   const run = async () => {
-    const cwd = folder();
+    const cwd = folder({ 'run-2.retick': 'older' });
     const { json } = await recordIn(cwd, async (page) => {
       await page.reload();
       await page.reload();
@@ -77,10 +77,11 @@ test('a reload begins another file unless nobody had played, and closing the tab
   const { takes, files } = await session();
   expect(takes).toMatchObject([
     { file: 'run.retick', result: { hero: { x: 10 } } },
-    { file: 'run-2.retick', result: { hero: { x: 5 } } },
+    { file: 'run-3.retick', result: { hero: { x: 5 } } },
   ]);
-  expect(Object.keys(files)).toEqual(['run-2.retick', 'run.retick']);
-  const args = ['verify', ...GAME_ARGS, 'run.retick', 'run-2.retick', '--jobs', 1, '--json'];
+  expect(Object.keys(files)).toEqual(['run-2.retick', 'run-3.retick', 'run.retick']);
+  expect(String(files['run-2.retick'])).toBe('older');
+  const args = ['verify', ...GAME_ARGS, 'run.retick', 'run-3.retick', '--jobs', 1, '--json'];
   const { code, json } = await retick(args, { cwd: folder(files) });
   expect(code).toBe(0);
   expect(json.slice(0, 2)).toMatchObject(takes.map((take) => ({ ...take, status: 'match' })));

@@ -124,7 +124,7 @@ class Studio {
         this.session.say('The page was loaded again, so another file begins.');
       }
       this.idle = undefined;
-      const take = new Take(this.session.destination, ++this.takes);
+      const take = new Take(this.session.destination, ++this.takes === 1);
       uplink.on('message', (data: Buffer) => this.guarded(() => this.receive(take, data)));
       uplink.on('close', () => this.guarded(() => this.finish(take)));
     });

@@ -1,5 +1,4 @@
 import { rmSync, statSync } from 'node:fs';
-import { format, parse } from 'node:path';
 import { concatBytes } from '../../format/bytes.ts';
 import { compact } from '../../format/compact.ts';
 import { ChunkKind, encodeChunk, PREAMBLE } from '../../format/container.ts';
@@ -8,6 +7,7 @@ import { encodeHeader, readHeader } from '../../format/header.ts';
 import { isPersonsInput } from '../../page/schema.ts';
 import type { Recorded } from '../record-headless.ts';
 import { type Destination, RecordingFile } from '../recording-file.ts';
+import { nextNumberedName } from '../recording-names.ts';
 
 /** The recording of one load of the page. */
 export class Take {
@@ -17,13 +17,10 @@ export class Take {
   private readonly pieces: Uint8Array[] = [];
   private result: unknown;
 
-  /** Takes after the first get a number in their name. */
-  constructor(destination: Destination, number: number) {
+  constructor(destination: Destination, isFirst: boolean) {
     const { output } = destination;
-    const { dir, name, ext } = parse(output ?? '');
-    const numbered =
-      output && number > 1 ? format({ dir, name: `${name}-${number}`, ext }) : output;
-    this.file = new RecordingFile({ ...destination, output: numbered });
+    const named = output && !isFirst ? nextNumberedName(output) : output;
+    this.file = new RecordingFile({ ...destination, output: named });
   }
 
   add(piece: Uint8Array, result: unknown): void {
