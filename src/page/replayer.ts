@@ -140,15 +140,16 @@ export class PageReplayer implements Side {
   }
 
   warn(warning: Warning): void {
-    const { topic, subject } = warning;
+    const { topic, subject, message } = warning;
+    if (topic !== OWN_SCRIPT && topic !== OUTSIDE_SCRIPT) return;
+    this.outcome.noteFailure(warning);
     if (topic === OWN_SCRIPT && !this.outcome.failedWhenRecorded(subject)) {
-      this.lack(`the script ${subject}`);
-    } else if (topic === OWN_SCRIPT || topic === OUTSIDE_SCRIPT) this.outcome.noteFailure(warning);
+      this.fail(`${printable(message)} It did when recorded.`);
+    }
   }
 
   lack(name: string): void {
-    const message = `The recording needs ${printable(name)}, and that could not be had.`;
-    this.stop ??= { status: 'error', tick: this.tick + 1, message };
+    this.fail(`The recording needs ${printable(name)}, and that could not be had.`);
   }
 
   threw(how: 'error' | 'rejection', message: string, error: unknown): void {
@@ -251,8 +252,9 @@ export class PageReplayer implements Side {
   private have({ name, done }: Load): Promise<boolean> {
     return new Promise((resolve) => {
       const timer = realTimeout(() => {
-        const message = `The replay waited ${PATIENCE_SECONDS} seconds for ${printable(name)}, and timed out.`;
-        this.stop ??= { status: 'error', tick: this.tick + 1, message };
+        this.fail(
+          `The replay waited ${PATIENCE_SECONDS} seconds for ${printable(name)}, and timed out.`,
+        );
         resolve(false);
       }, PATIENCE_SECONDS * 1000);
       const settle = (had: boolean): void => {
@@ -265,6 +267,10 @@ export class PageReplayer implements Side {
         () => settle(false),
       );
     });
+  }
+
+  private fail(message: string): void {
+    this.stop ??= { status: 'error', tick: this.tick + 1, message };
   }
 
   private diverge(message: string | undefined): void {

@@ -54,7 +54,7 @@ async function recordIn(cwd, end) {
 
 let shared;
 
-/** One session serves three tests: play, two reloads, more play, and a closed tab. */
+/** One session serves several tests: play, two reloads, more play, and a closed tab. */
 function session() {
   const run = async () => {
     const cwd = folder({ 'run-2.retick': 'older' });
@@ -131,6 +131,22 @@ test('diagnose names the field and the draw call, each with its line', async (co
       writtenAt: at(9),
     },
   ]);
+});
+
+test('diagnose gives up on a build that hangs', async (context) => {
+  needBrowsers(context, 'chromium');
+  const root = join(
+    folder({ 'new/shared/game.js': GAME.replace('state.frames++', 'for (;;)') }),
+    'new',
+  );
+  const bytes = (await session()).files['run.retick'];
+  const options = { engines: ['chromium'], tickTimeout: 1 };
+  expect(
+    await diagnosePage({ kind: 'page', path: join(root, 'play'), root }, bytes, options),
+  ).toMatchObject({
+    status: 'rejected',
+    message: expect.stringContaining('The game hung'),
+  });
 });
 
 test('the player seeks both ways, cancels a seek, takes no live input and leaves storage alone', async (context) => {

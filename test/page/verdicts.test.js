@@ -42,7 +42,7 @@ test('a verifier can make demands of a page recording', async (context) => {
   shop.remove('game.js');
   expect(await shop.verify('chromium', bytes)).toMatchObject({
     status: 'error',
-    message: expect.stringContaining('the script /game.js'),
+    message: 'The script /game.js did not load. It did when recorded.',
   });
 });
 

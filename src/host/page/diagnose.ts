@@ -4,6 +4,7 @@ import { warningsIn } from '../../page/schema.ts';
 import type { Finding, Verdict } from '../../run/verdict.ts';
 import type { BrowserEngine } from '../browsers/engines.ts';
 import { findBrowser } from '../browsers/find.ts';
+import { DEFAULT_LIMITS } from '../pool/protocol.ts';
 import type { Target } from '../target.ts';
 import { compareFiles } from './compare-files.ts';
 import { differencesOf, type Found, type Look } from './differences.ts';
@@ -18,6 +19,8 @@ type Options = {
   against?: Target;
   /** The browsers to try. Chromium and Firefox, where installed, unless given. */
   engines?: readonly BrowserEngine[];
+  /** Seconds. A replay that does not move for so long has hung. */
+  tickTimeout?: number;
   /** A line of progress. */
   say?(message: string): void;
 };
@@ -38,6 +41,7 @@ export async function diagnosePage(
   options: Options = {},
 ): Promise<Diagnosis> {
   const { other, against, engines = usualEngines(), say = () => {} } = options;
+  const { tickTimeout = DEFAULT_LIMITS.tickTimeout } = options;
   const parting = other && compareFiles(openPageRecording(bytes), openPageRecording(other));
   if (parting && parting.finding.kind !== 'build') {
     const { tick, finding } = parting;
@@ -51,7 +55,7 @@ export async function diagnosePage(
     const runner = await PageRunner.open({ ...game, watch: target.watch }, engine);
     runners.push(runner);
     tried.push(label);
-    return { label, engine, runner, verdict: await verifyPage(runner, file, {}) };
+    return { label, engine, runner, verdict: await verifyUnlessHung(runner, file, tickTimeout) };
   };
   try {
     // Of two files with the same inputs, the one to explain is the one that this build does not give.
@@ -59,7 +63,7 @@ export async function diagnosePage(
     const sides = [await replay(target, engines[0], file)];
     if (other && parting && !diverges(sides[0])) {
       file = other;
-      sides[0].verdict = await verifyPage(sides[0].runner, file, {});
+      sides[0].verdict = await verifyUnlessHung(sides[0].runner, file, tickTimeout);
     }
     if (against && diverges(sides[0])) sides.push(await replay(against, engines[0], file));
     for (const engine of engines.slice(1)) {
@@ -77,6 +81,26 @@ export async function diagnosePage(
   } finally {
     for (const runner of runners) await runner.close();
   }
+}
+
+function verifyUnlessHung(
+  runner: PageRunner,
+  bytes: Uint8Array,
+  seconds: number,
+): Promise<Verdict> {
+  return new Promise((resolve) => {
+    let ticks = 0;
+    const message = `The game hung: no tick ended within the limit of ${seconds} s (--tick-timeout).`;
+    const timer = setTimeout(() => resolve({ status: 'rejected', ticks, message }), seconds * 1000);
+    const onTick = (tick: number): void => {
+      ticks = tick;
+      timer.refresh();
+    };
+    verifyPage(runner, bytes, {}, undefined, onTick).then((verdict) => {
+      clearTimeout(timer);
+      resolve(verdict);
+    });
+  });
 }
 
 function usualEngines(): BrowserEngine[] {
