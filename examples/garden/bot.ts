@@ -74,8 +74,9 @@ function nextErrand(state: State): Errand | undefined {
   if (dialog) return press(() => true);
   if (shopping) return press((action) => action.type === 'open' && action.dialog === 'shop');
   const pot = profile.pots.findIndex((each) => isThirsty(each, today));
-  if (pot >= 0 && field.wave > 0)
+  if (pot >= 0 && field.wave > 0) {
     return press((action) => action.type === 'water' && action.pot === pot);
+  }
 
   const wish = nextPlanting(field);
   if (wish && wish.price <= field.glow) {

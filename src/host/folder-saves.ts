@@ -52,8 +52,9 @@ function parseStorage(text: string): Record<string, string> {
   try {
     const stored = JSON.parse(text);
     const isText = (value: unknown): boolean => typeof value === 'string';
-    if (isPlainObject(stored) && Object.values(stored).every(isText))
+    if (isPlainObject(stored) && Object.values(stored).every(isText)) {
       return stored as Record<string, string>;
+    }
   } catch {
     // The message below covers this too.
   }

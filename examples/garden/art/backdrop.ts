@@ -40,8 +40,9 @@ function paint(pen: Pen): void {
   hedge(pen);
   for (let lane = 0; lane < LANES; lane++) terrace(pen, lane);
   pen.glow(60, 360, 460, '#ff8a3a', 0.14);
-  for (let lane = 0; lane < LANES; lane++)
+  for (let lane = 0; lane < LANES; lane++) {
     pen.at({ x: LANTERN_X, y: groundY(lane) }, () => post(pen));
+  }
   thicket(pen);
   pen.slab(box(0, TRAY_TOP, WIDTH, 100), 0, pen.shade(TRAY_TOP, HEIGHT, '#241c3f', '#141029'));
   pen.line([0, TRAY_TOP + 1, WIDTH, TRAY_TOP + 1], '#5a4a86', 2);

@@ -42,8 +42,9 @@ export function drawShot(pen: Pen, shot: Shot, ground: number, alpha: number): v
   if (kind === 'seed') {
     const y = ground - 20 - 16 * Math.exp((from - x) / 70) + 3 * Math.sin(x / 26 + from);
     pen.line([x + 5, y, x - 6, y], '#fff4dc', 1.4);
-    for (const fan of [-5, 0, 5])
+    for (const fan of [-5, 0, 5]) {
       pen.line([x - 6, y, x - 13 + Math.abs(fan) / 2, y + fan], '#ffffffd0', 1.6);
+    }
     pen.oval(x + 6, y, 4.2, 2.4, '#ffd866');
     return;
   }

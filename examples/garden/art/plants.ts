@@ -3,7 +3,7 @@ import type { PlantKind } from '../species.ts';
 import { INK, type Pen, TURN } from './pen.ts';
 
 /** `time` is in seconds. `kick` falls from 1 to 0 after the plant has acted. */
-export type Pose = { time: number; kick: number; level: number };
+type Pose = { time: number; kick: number; level: number };
 
 const STEM = '#6fcf7c';
 const LEAF = '#4fb56e';
@@ -138,8 +138,9 @@ function emberpod(pen: Pen, pose: Pose): void {
       husk,
     )
     .edge();
-  for (const side of [-1, 1])
+  for (const side of [-1, 1]) {
     pen.line([side * 3, -42, side * 22, -22, side * 9, -5], '#b8343a70', 1.3);
+  }
   pen.oval(1, -20, 11, 10, '#ffe08a90');
   face(pen, 2, -22, pose);
 }

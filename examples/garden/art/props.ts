@@ -55,8 +55,9 @@ export function moonflower(pen: Pen, stage: number, thirsty: boolean, time: numb
   const [x, y] = thirsty ? [13, -40] : [2 * Math.sin(time * 1.5), -38 - 2 * stage];
   const green = thirsty ? '#9a9a62' : '#6fcf7c';
   pen.line([0, -18, -3, thirsty ? -58 : -30, x, y], green, 3);
-  for (const side of [-1, 1])
+  for (const side of [-1, 1]) {
     pen.leaf(0, -22, 15, side * (thirsty ? 1.75 : 1), green).edge(INK, 1.2);
+  }
   if (!thirsty) pen.glow(x, y, 20 + 6 * stage, '#b8c4ff', 0.55);
   const petals = 4 + stage;
   for (let i = 0; i < petals; i++) {
