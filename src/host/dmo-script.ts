@@ -3,10 +3,10 @@ import type { DmoCommand, DmoHeader } from '../format/dmo/types.ts';
 import type { InputEvent } from '../sources/input.ts';
 import { DmoInput } from './dmo-input.ts';
 import { MAX_OFFSET_SECONDS, MAX_START_SECONDS, offsetName } from './local-start.ts';
-import type { ScriptEvent, StreamedScript } from './script.ts';
+import type { Script, ScriptEvent } from './script.ts';
 
 /** A demo's input, start and markers, for a module game. It checks every command and keeps none. */
-export function dmoScript(bytes: Uint8Array): StreamedScript {
+export function dmoScript(bytes: Uint8Array): Script {
   const reader = new DmoReader(bytes);
   const { header } = reader;
   const skipped = new Map<string, number>();
@@ -66,7 +66,7 @@ function completesCharacter(earlier: InputEvent | undefined, event: InputEvent):
 }
 
 function startOf({ version, seed, startTime, tzOffset }: DmoHeader, notes: string[]) {
-  const start: Pick<StreamedScript, 'seed' | 'startTime' | 'zone'> = { seed };
+  const start: Pick<Script, 'seed' | 'startTime' | 'zone'> = { seed };
   const lacks = (what: string, value: unknown): string =>
     value === null
       ? `A version ${version} demo has no ${what}`

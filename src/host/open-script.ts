@@ -2,13 +2,13 @@ import { statSync } from 'node:fs';
 import { RetickError } from '../format/errors.ts';
 import { dmoScript } from './dmo-script.ts';
 import { formatOf, naming, readWithFormat } from './file-format.ts';
-import { readLinesScript, type StreamedScript, streamLinesScript } from './script.ts';
+import { readLinesScript, type Script, streamLinesScript } from './script.ts';
 
 /** A longer script would take many times its size as objects. A pipe, read only once, has size 0. */
 const WORTH_STREAMING = 4 * 1024 * 1024;
 
 /** A `.dmo` demo, or else JSON Lines. */
-export function openScript(path: string): StreamedScript {
+export function openScript(path: string): Script {
   const format = formatOf(path);
   if (format === 'retick') {
     const problem = `${path} is a recording, but a script is JSON Lines or a .dmo demo`;

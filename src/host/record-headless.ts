@@ -6,10 +6,10 @@ import { checkGame, identityOf, type Place } from '../run/game.ts';
 import { type RecordOptions, recordWith } from '../run/record.ts';
 import type { Recorder, Witness } from '../run/recorder.ts';
 import type { RecordingFile } from './recording-file.ts';
-import type { StreamedScript } from './script.ts';
+import type { Script } from './script.ts';
 
 type HeadlessPlay = {
-  script: StreamedScript;
+  script: Script;
   ticks: number;
   /** Calls `draw` after every so many ticks. */
   drawEvery?: number;

@@ -9,8 +9,8 @@ export type ScriptEvent = { tick: number; event: InputEvent };
 
 /** Input to play without a person. A script may also fix how the run starts. */
 export type Script = {
-  /** In order of their ticks, from 1 up. */
-  events: ScriptEvent[];
+  /** In order of their ticks, from 1 up. They may be read from the file as they are needed. */
+  events: Iterable<ScriptEvent>;
   /** How long it runs unless the command says. */
   ticks: number;
   seed?: number;
@@ -23,9 +23,6 @@ export type Script = {
 
 const KEY_CODE = /^(F\d+|[A-Z][a-z]+([A-Z\d][a-z]*)*)$/;
 
-/** A script whose events may be read from its file as they are needed. */
-export type StreamedScript = Omit<Script, 'events'> & { events: Iterable<ScriptEvent> };
-
 /** JSON Lines: an input event and its `tick` on each. Events of one tick keep their order. */
 export function readLinesScript(path: string): Script {
   const notes: string[] = [];
@@ -35,7 +32,7 @@ export function readLinesScript(path: string): Script {
 }
 
 /** For a script of hours: checks every line first and keeps none, unless they need sorting. */
-export function streamLinesScript(path: string): StreamedScript {
+export function streamLinesScript(path: string): Script {
   const notes: string[] = [];
   let ticks = 0;
   for (const { tick } of eventsIn(path, notes)) {

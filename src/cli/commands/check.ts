@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../host/browsers/engines.ts';
-import { readScript } from '../../host/read-script.ts';
+import { openScript } from '../../host/open-script.ts';
 import { targetOf } from '../../host/target.ts';
 import { isoTime, json, wholeNumber } from '../arguments.ts';
 import { addReportOptions, progress, type ReportFlags, report } from '../diagnosis-output.ts';
@@ -60,7 +60,7 @@ export function addCheck(program: Command): void {
 
 async function run(game: string, flags: Flags): Promise<void> {
   const target = targetOf(game, {});
-  const script = flags.script === undefined ? undefined : readScript(flags.script);
+  const script = flags.script === undefined ? undefined : openScript(flags.script);
   for (const note of script?.notes ?? []) say(note);
   const { check } = await import('../../host/diagnose/check.ts');
   const request = {

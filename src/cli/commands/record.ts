@@ -6,7 +6,7 @@ import { folderSaves } from '../../host/folder-saves.ts';
 import { openScript } from '../../host/open-script.ts';
 import { recordHeadless } from '../../host/record-headless.ts';
 import { checkDestination, type Destination, RecordingFile } from '../../host/recording-file.ts';
-import type { StreamedScript } from '../../host/script.ts';
+import type { Script } from '../../host/script.ts';
 import type { RecordSession } from '../../host/session.ts';
 import { type Target, targetOf } from '../../host/target.ts';
 import { evidenceWitness } from '../../run/evidence.ts';
@@ -95,7 +95,7 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
       '--ticks and --script are for module games, and this is a page.',
     );
   }
-  const script: StreamedScript =
+  const script: Script =
     flags.script === undefined ? { events: [], ticks: 0 } : openScript(flags.script);
   const ticks = flags.ticks ?? script.ticks;
   for (const note of script.notes ?? []) say(note);
