@@ -119,6 +119,13 @@ export function checkGame(loaded: unknown): Game {
     );
   }
   checkHeaderFields(identityOf(game));
+  const { screen } = game;
+  if (screen && !(screen.width > 0 && screen.height > 0)) {
+    throw new RetickError(
+      'usage',
+      `screen needs a \`width\` and a \`height\`, not ${show(screen)}.`,
+    );
+  }
   for (const [name, sound] of Object.entries(game.sounds ?? {})) {
     if (Number.isFinite(sound?.durationMs) && sound.durationMs >= 0) continue;
     throw new RetickError('usage', `The sound ${show(name)} needs a \`durationMs\` from 0 up.`);

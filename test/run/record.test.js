@@ -344,6 +344,7 @@ test.each([
   [counter(), { startTime: new Date('never') }, 'startTime must be'],
   [counter(), { params: { f() {} } }, 'params.f is a function'],
   [{ ...counter(), sounds: { a: {} } }, {}, 'needs a `durationMs`'],
+  [{ ...counter(), screen: { w: 3, h: 4 } }, {}, 'screen needs a `width`'],
 ])('a bad game or option is named (%#)', async (game, options, message) => {
   await expect(record(game, options)).rejects.toThrow(message);
 });
