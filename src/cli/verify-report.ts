@@ -7,7 +7,7 @@ import { count, Exit, noteExit, noteVerdict, print, printJson, say } from './out
 import { Progress } from './progress.ts';
 import { describeVerdict } from './verdict-text.ts';
 
-export type ReportSettings = {
+type ReportSettings = {
   /** How many verdicts are due. */
   total: number;
   json?: boolean;

@@ -2,14 +2,14 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, extname, resolve } from 'node:path';
 import remapping from '@jridgewell/remapping';
-import type { BuildFailure, Loader, Message, Plugin } from 'esbuild';
+import type { BuildFailure, Loader, Message, Plugin, ResolveResult } from 'esbuild';
 import { RetickError } from '../format/errors.ts';
 import { enclose, GAME, MARK_IMPORT, META } from './enclose.ts';
 import { fingerprintFiles, portableText } from './fingerprints.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { isOwnFile, shownPath } from './places.ts';
-import { build, require } from './require.ts';
+import { build } from './require.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
 export type Bundle = {
@@ -63,16 +63,17 @@ const providedModules: Plugin = {
     onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
       if (pluginData === 'as usual') return undefined;
       if (path === 'retick') return { path, namespace: 'provided' };
-      if (path.startsWith('retick/')) return { path: require.resolve(path) };
+      const from = (folder: string): Promise<ResolveResult> =>
+        resolveAsUsual(path, { kind, importer, resolveDir: folder, pluginData: 'as usual' });
+      // From this copy of retick, whether or not the game's folder has one.
+      if (path.startsWith('retick/')) {
+        const own = await from(import.meta.dirname);
+        return own.errors.length === 0 ? { path: own.path } : undefined;
+      }
       if (!isBuiltin(path)) return undefined;
       // An installed stand-in such as `events`, or a package's own `browser` field, comes first.
-      const found = await resolveAsUsual(path, {
-        kind,
-        resolveDir,
-        importer,
-        pluginData: 'as usual',
-      });
-      return found.errors.length === 0 ? undefined : { path, namespace: 'provided' };
+      const { errors } = await from(resolveDir);
+      return errors.length === 0 ? undefined : { path, namespace: 'provided' };
     });
     onLoad({ filter: /./, namespace: 'provided' }, ({ path }) => {
       const value = path === 'retick' ? 'library' : `require(${JSON.stringify(path)})`;

@@ -6,7 +6,7 @@ import type { Metafile } from 'esbuild';
 /** The variable that the entry assigns the game to. */
 export const GAME = '__retickGame';
 /** Stands for `import.meta`. Its digits become the number of the module that it is in. */
-export const META = '__retickMeta0000';
+export const META = '__retickImportMeta0000';
 
 const MARK_LINE = /^__retickStrict\(\);$/m;
 /** As the entry's first import, it lands just after the CommonJS modules, which esbuild puts first. */
@@ -28,10 +28,11 @@ export function enclose(output: string, inputs: Metafile['inputs']): string {
     ([path, { format }]) => format === 'cjs' && !path.startsWith('provided:'),
   );
   const own = `let ${GAME}; ${declarations}`;
-  // Nothing inside a strict function can be sloppy, so the ES modules get a function of their own.
-  // Diagnosis knows it by its parameter.
+  // Nothing inside a strict function can be sloppy, so beside CommonJS the ES modules get a function
+  // of their own. Diagnosis knows it by its parameter.
+  const strictFunction = 'await (async function (__retick) { "use strict";';
   const body = hasCommonJs
-    ? `${own}${code.replace(MARK_LINE, 'await (async function (__retick) { "use strict";')}})(__retick);`
+    ? `${own}${code.replace(MARK_LINE, strictFunction)}})(__retick);`
     : `"use strict"; ${own}${code.replace(MARK_LINE, '')}`;
   return `(async function (__retick) { ${body} return ${GAME}; })`;
 }

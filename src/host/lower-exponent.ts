@@ -19,7 +19,7 @@ type LowerOptions = {
   beforeMinifier?: boolean;
 };
 
-export type Lowered = {
+type Lowered = {
   code: string;
   /** The source map as JSON, or undefined if the code needed no change. */
   map(): string | undefined;

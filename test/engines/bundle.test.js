@@ -110,3 +110,9 @@ test('imported text is the same from a Windows checkout', async () => {
   const loader = await loaderOf({ 'game.js': source, 'a.csv': windows, 'a.map': windows });
   expect((await recordTicks(loader, 1)).run.state).toEqual(['a\nb\n', 'a\nb\n']);
 });
+
+test('an entry point that retick lacks is refused at the line that imports it', async () => {
+  await expect(loaderOf({ 'game.js': "import 'retick/lau';" })).rejects.toThrow(
+    /game\.js:1:8: Could not resolve "retick\/lau"\n {4}import 'retick\/lau';$/,
+  );
+});

@@ -144,11 +144,9 @@ test.for([
     const same = { status, ticks, result };
     expect(status).toBe('match');
     expect(ticks).toBeGreaterThan(1000);
-    for (const engine of Object.keys(ZONES)) {
-      expect(await on(engine, 'verifyGame', name, [...readFileSync(file)]), engine).toMatchObject(
-        same,
-      );
-    }
+    const bytes = [...readFileSync(file)];
+    const verdicts = Object.keys(ZONES).map((engine) => on(engine, 'verifyGame', name, bytes));
+    expect(await Promise.all(verdicts)).toMatchObject([same, same, same]);
 
     need(context, existsSync(NEWER_NODE), 'Node 24 (set RETICK_TEST_NODE to it)');
     const newer = async (...words) => (await promisify(execFile)(NEWER_NODE, words)).stdout;

@@ -69,9 +69,9 @@ function expectation(text: string, earlier?: object): object {
   return { ...earlier, ...given };
 }
 
-/** With the report's name left out, the next word would be overwritten. */
+/** With the report's name left out, the next word would be overwritten, or a flag lost. */
 function reportPath(path: string): string {
-  if (!/\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) return path;
+  if (!/^-|\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) return path;
   throw new InvalidArgumentError('It names the report to write, such as report.xml.');
 }
 
