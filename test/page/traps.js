@@ -420,6 +420,22 @@ export const TRAPS = [
     twin: ['0.1 + 0.2', '0.3', /draw calls differ in the task "keyup listener 1"/],
   },
   {
+    name: 'numbers that are read back from a style, a context and the matrix of an SVG',
+    body: '<svg id="map" width="50%" viewBox="0 0 97 97"></svg><p id="bird" style="left: 0px">x</p>',
+    script: `var state;
+      const pen = document.createElement('canvas').getContext('2d');
+      map.onclick = (e) => {
+        for (let i = 0; i < 500; i++) bird.style.left = parseFloat(bird.style.left) + Math.random() + 'px';
+        pen.globalAlpha = 0.3;
+        const { x } = new DOMPoint(e.clientX, e.clientY).matrixTransform(map.getScreenCTM().inverse());
+        state = { left: parseFloat(bird.style.left), alpha: pen.globalAlpha, x };
+      };`,
+    play: (page) => page.mouse.click(164, 50),
+    shows: ({ left, alpha, x }) =>
+      expect([left > 200, alpha, x.toFixed(1)]).toEqual([true, 0.3, '48.5']),
+    twin: ['+ Math.random()', '- Math.random()', /draw calls differ/],
+  },
+  {
     name: "a test driver's own code, during the load and after it",
     before: (page) =>
       page.evaluateOnNewDocument(() => {

@@ -6,6 +6,7 @@ import {
   type Anything,
   eachMember,
   patchConstructor,
+  patchGetter,
   patchMethods,
   patchSetter,
   type Table,
@@ -22,9 +23,10 @@ const PAINTS = 'fill stroke fillRect strokeRect clearRect fillText strokeText dr
 const STATE = `beginPath clip save restore reset translate rotate scale transform setTransform
   resetTransform setLineDash createLinearGradient createRadialGradient createConicGradient
   createPattern`;
-const STYLES = `fillStyle strokeStyle globalAlpha globalCompositeOperation lineWidth lineCap lineJoin
-  miterLimit lineDashOffset font textAlign textBaseline shadowColor shadowBlur shadowOffsetX
+const NUMBERS = `globalAlpha lineWidth miterLimit lineDashOffset shadowBlur shadowOffsetX
   shadowOffsetY`;
+const STYLES = `${NUMBERS} fillStyle strokeStyle globalCompositeOperation lineCap lineJoin font
+  textAlign textBaseline shadowColor`;
 const METRICS = words(`width actualBoundingBoxLeft actualBoundingBoxRight actualBoundingBoxAscent
   actualBoundingBoxDescent fontBoundingBoxAscent fontBoundingBoxDescent`);
 /** Text is measured in this many parts of a pixel. */
@@ -72,6 +74,10 @@ export function installCanvas(): void {
       if (key === 'font') fonts.set(context, String(value));
       native(value);
     });
+  });
+  // Some browsers keep these in single precision, so the game reads back no more than that.
+  eachMember({ [CONTEXTS_2D]: NUMBERS }, (holder, key) => {
+    patchGetter(holder, key, (_context, native) => Number(Math.fround(native()).toPrecision(7)));
   });
   patchConstructor('Path2D', (args, native) => {
     drawing.add('Path2D', 0, args);

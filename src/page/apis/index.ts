@@ -21,6 +21,7 @@ import { installScripts } from './scripts.ts';
 import { installSockets } from './sockets.ts';
 import { installStorage } from './storage.ts';
 import { installStyles } from './styles.ts';
+import { installSvg } from './svg.ts';
 import { installTimers } from './timers.ts';
 import { installUncovered } from './uncovered.ts';
 import { installWebgl } from './webgl.ts';
@@ -51,6 +52,7 @@ export function installApis(): void {
   installSockets();
   installStorage();
   installStyles();
+  installSvg();
   installTimers();
   installUncovered();
   installWebgl();
