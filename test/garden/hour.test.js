@@ -14,11 +14,10 @@ function drawingExtraAt(tick) {
   }));
 }
 
-test('an hour of endless play, with hundreds of objects, matches', {
+test('an hour of endless play, matches, and one extra random draw is reported at its tick', {
   timeout: 600_000,
 }, async () => {
-  // A check of every tick would double the time that this takes.
-  const run = await startGarden({ ...ENDLESS, checkEvery: 10 });
+  const run = await startGarden(ENDLESS);
   const objects = [];
   letBotPlay(run, 60 * MINUTE, ({ tick, state }) => {
     if (tick % 1000 === 0) objects.push(countObjects(state));
@@ -29,13 +28,8 @@ test('an hour of endless play, with hundreds of objects, matches', {
   expect(verdict.result.planted).toBeGreaterThan(300);
   expect(verdict.result.defeated).toBeGreaterThan(50_000);
   expect(objects.toSorted((a, b) => a - b)[objects.length / 2]).toBeGreaterThan(200);
-  const faulty = await verify(drawingExtraAt(5000), run.finish());
-  expect(faulty).toMatchObject({ status: 'diverged', tick: 5000 });
-});
-
-test('one extra random draw is reported at its very tick', async () => {
-  const bytes = letBotPlay(await startGarden(ENDLESS), 2 * MINUTE).finish();
   for (const tick of [1, 777, 11_111]) {
-    expect(await verify(drawingExtraAt(tick), bytes)).toMatchObject({ status: 'diverged', tick });
+    const faulty = await verify(drawingExtraAt(tick), run.finish());
+    expect(faulty).toMatchObject({ status: 'diverged', tick });
   }
 });
