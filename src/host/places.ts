@@ -30,8 +30,9 @@ export class Places {
   at(line: number, column: number): Place | undefined {
     this.trace ??= new TraceMap(this.bundle.map);
     const found = originalPositionFor(this.trace, { line, column });
-    if (found.source === null || /^(<stdin>|<?data:|provided:)/.test(found.source))
+    if (found.source === null || /^(<stdin>|<?data:|provided:)/.test(found.source)) {
       return undefined;
+    }
     // A source map names its files by URL.
     const path = resolve(this.bundle.root, decodeUrl(found.source));
     return isOwnFile(path) ? undefined : { file: shownPath(path), line: found.line };

@@ -46,7 +46,7 @@ async function run(
   const against =
     flags.against === undefined ? undefined : targetOf(flags.against, { watch: flags.watch });
   const { examine } = await import('../../host/diagnose/examine.ts');
-  const { local, engine: engines } = flags;
-  const request = { target, file, otherFile, against, local, engines, say: progress };
+  const { local, engine: engines, tickTimeout } = flags;
+  const request = { target, file, otherFile, against, local, engines, tickTimeout, say: progress };
   await report(() => examine(request), flags);
 }

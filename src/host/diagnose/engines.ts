@@ -1,4 +1,3 @@
-import { build } from 'esbuild';
 import type { OtherEngine } from '../../diagnose/other-sides.ts';
 import type { Recording } from '../../diagnose/runs/recording.ts';
 import { splitEntry } from '../../format/entries.ts';
@@ -10,6 +9,7 @@ import { EMPTY_DIGEST } from '../../state/digest.ts';
 import type { Token } from '../../state/flat-picture.ts';
 import type { BrowserEngine } from '../browsers/engines.ts';
 import type { Bundle } from '../bundle.ts';
+import { build } from '../require.ts';
 import { openVerifier } from '../verifier.ts';
 
 /** Replays in a browser, which is started only when it is asked something. */

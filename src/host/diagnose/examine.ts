@@ -22,6 +22,8 @@ export type Request = {
   local?: unknown;
   /** Unless given, every installed browser is a last resort. */
   engines?: readonly Engine[];
+  /** In seconds, for a page. A module game is watched by `whenHung`. */
+  tickTimeout: number;
   say(message: string): void;
 };
 
@@ -32,7 +34,7 @@ export function browsersIn(engines: readonly Engine[]): BrowserEngine[] {
 }
 
 export async function examine(request: Request): Promise<Examined> {
-  const { target, file, otherFile, against, local, engines, say } = request;
+  const { target, file, otherFile, against, local, engines, tickTimeout, say } = request;
   if (against && against.kind !== target.kind) {
     throw new RetickError(
       'usage',
@@ -46,9 +48,8 @@ export async function examine(request: Request): Promise<Examined> {
       throw new RetickError('usage', 'A page game needs a browser, so --engine must name one.');
     }
     const { diagnosePage } = await import('../page/diagnose.ts');
-    const options = { other, against, engines: engines && browsersIn(engines), say };
-    const diagnosis = (await diagnosePage(target, bytes, options)) as Examination['diagnosis'];
-    return { diagnosis, readSource: sourceReader() };
+    const options = { other, against, engines: engines && browsersIn(engines), tickTimeout, say };
+    return { diagnosis: await diagnosePage(target, bytes, options), readSource: sourceReader() };
   }
   if (other && against) {
     throw new RetickError('usage', 'Give a second file or --against, not both.');

@@ -57,9 +57,9 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
       const wire = channelFor('load', 'fetch', ['file', 200]).read(ask) ?? [];
       const [outcome, status] = wire;
       const real = arrival && 'body' in arrival ? arrival : undefined;
-      if (outcome === 'error')
+      if (outcome === 'error') {
         reject(stage.side.live ? (arrival as Anything).error : errorOf(wire));
-      else if (outcome === 'file' && !real?.response.ok) stage.side.lack(name);
+      } else if (outcome === 'file' && !real?.response.ok) stage.side.lack(name);
       else resolve(responseOf(url, Number(status), outcome === 'file', real));
     };
     let asked: Promise<Response> | undefined;
