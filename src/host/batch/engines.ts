@@ -22,7 +22,7 @@ export async function verifyOnEngines(
   const local = async (engine: Engine): Promise<Runner> => {
     const pool = new Pool(plan, engine, bundle);
     try {
-      await Promise.race([pool.warmUp(), interrupted]);
+      await Promise.race([pool.warmUp(batch.files.length * batch.repeat), interrupted]);
       return pool;
     } catch (error) {
       // A game that does not build fails the whole command.

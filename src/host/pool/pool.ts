@@ -55,9 +55,14 @@ export class Pool implements Runner {
     this.capacity = plan.jobs ?? Math.ceil(availableParallelism() / share);
   }
 
-  /** Starts the first process. Throws if the game does not build or the engine is missing. */
-  async warmUp(): Promise<void> {
-    this.idle.push(await this.start());
+  /** Starts the processes for so many runs. Throws if the game does not build or the engine is missing. */
+  async warmUp(runs = 1): Promise<void> {
+    const starts = Array.from({ length: Math.min(runs, this.capacity) }, () => this.start());
+    const outcomes = await Promise.allSettled(starts);
+    for (const outcome of outcomes)
+      if (outcome.status === 'fulfilled') this.idle.push(outcome.value);
+    // One that did start is enough to go on with.
+    if (this.idle.length === 0) await starts[0];
   }
 
   async verify(
