@@ -75,31 +75,18 @@ function report(what, [first, second], unit, ratio, target) {
 
 async function jobs() {
   const bytes = await recording(3600, 500);
-  const files = Math.ceil(60 * SCALE);
-  const path = await folderOf('jobs', files, () => bytes);
-  const withJobs = (count) => () => node(CLI, 'verify', gamePath, path, '--jobs', count);
-  const times = await best(1, withJobs(1), withJobs(2));
-  report(
-    `${files} files with one job and two`,
-    times,
-    's',
-    times[0] / times[1],
-    'target 1.7x or more',
+  const half = Math.ceil(30 * SCALE);
+  const halves = [await folderOf('a', half, () => bytes), await folderOf('b', half, () => bytes)];
+  const command = (paths, count) => node(CLI, 'verify', gamePath, ...paths, '--jobs', count);
+  const [one, two, apart] = await best(
+    4,
+    () => command(halves, 1),
+    () => command(halves, 2),
+    () => Promise.all(halves.map((path) => command([path], 1))),
   );
-
-  const spin = () => node('-e', 'for (let i = 0, x = 1; i < 5e8; i++) x = Math.imul(x, 3) + i;');
-  const alone = await best(
-    1,
-    () => spin().then(spin),
-    () => Promise.all([spin(), spin()]),
-  );
-  report(
-    '  two bare loops, in turn and at once',
-    alone,
-    's',
-    alone[0] / alone[1],
-    "this machine's ceiling",
-  );
+  const what = `${2 * half} files with one job and two`;
+  report(what, [one, two], 's', one / two, 'target 1.7x or more');
+  report('  one job, and two commands with half each', [one, apart], 's', one / apart, 'the peer');
 }
 
 async function growth(what, ...sizes) {
