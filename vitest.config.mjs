@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+
+const LONG = /(page\/replays|garden\/hour|run\/long)\.test\.js$/;
+
+/** Vitest takes a small file for a quick one, which would leave these running alone at the end. */
+class LongFirst extends BaseSequencer {
+  async sort(files) {
+    const isLong = ({ moduleId }) => LONG.test(moduleId);
+    return (await super.sort(files)).toSorted((a, b) => isLong(b) - isLong(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -7,6 +18,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // One more than two cores, since browser tests spend part of their time waiting.
     maxWorkers: 3,
+    sequence: { sequencer: LongFirst },
     // No test uses TLS, and every Node process that they start would parse these certificates.
     env: { NODE_EXTRA_CA_CERTS: '' },
     server: { deps: { external: [/\/dist\//] } },

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 // The built package runs several times as fast as source that the test runner has rewritten.
 import { play, record, verify } from '../../dist/index.js';
 
-test('six hours of pointer movement open, jump near the end and play out', async () => {
+test('six hours of pointer movement open, jump near the end and play out', {
+  timeout: 600_000,
+}, async () => {
   const TICKS = 6 * 3600 * 60;
   const game = (faultAt) => ({
     setup: () => ({ sum: 0 }),
