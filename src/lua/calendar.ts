@@ -1,4 +1,4 @@
-import { DAY_MS } from '../sources/clock.ts';
+import { DAY_MS } from '../portable/calendar.ts';
 
 /** C's `struct tm`, with the offset from UTC in seconds. */
 export type Tm = Record<(typeof TM_FIELDS)[number], number>;

@@ -2,7 +2,7 @@
 
 export type Zone = { offsetAt(time: number): number };
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const ISO =
   /^(\d{4}-(?:0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01]))(T(?:[01]\d|2[0-3])(?::[0-5]\d){1,2}(?:(?<=:..:..)\.\d{3})?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)?)?$/;
 

@@ -7,8 +7,8 @@ import { checkLimit } from '../format/limits.ts';
 import { asRecorded } from '../format/values.ts';
 import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
 import type { RecordingJournal } from '../journal/recording.ts';
-import { natively } from '../sources/ambient.ts';
 import { type Input, type InputEvent, inputProblem } from '../sources/input.ts';
+import { realNow } from '../sources/turns.ts';
 import { combine, digestToHex } from '../state/digest.ts';
 import type { Game } from './game.ts';
 import type { Simulation } from './simulation.ts';
@@ -205,7 +205,7 @@ export class Recorder<State> implements Run<State> {
 
   /** After a second of game time or half a second of real time, even if no step follows. */
   #flushWhenDue(): void {
-    const now = natively(() => performance.now());
+    const now = realNow();
     if (this.#flushTimer === undefined) {
       this.#flushDueAt = now + FLUSH_MS;
       this.#flushTimer = setTimeout(() => this.#flush(), FLUSH_MS);

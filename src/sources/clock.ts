@@ -1,7 +1,7 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
+import { DAY_MS } from '../portable/calendar.ts';
 
-export const DAY_MS = 86_400_000;
 // Time stands still within a tick, until so many reads show that the game is waiting for it.
 // The rule is part of the file format.
 const FREE_READS = 2000;

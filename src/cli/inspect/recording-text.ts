@@ -3,7 +3,7 @@ import type { Outside } from '../../host/inspect/outside-data.ts';
 import type { TimelineEntry } from '../../host/inspect/recording-json.ts';
 import type { RecordingSummary } from '../../host/inspect/recording-summary.ts';
 import { baseKind } from '../../journal/outcome.ts';
-import { DAY_MS } from '../../sources/clock.ts';
+import { DAY_MS } from '../../portable/calendar.ts';
 import { count } from '../output.ts';
 import {
   countLines,

@@ -59,8 +59,9 @@ export class Pool implements Runner {
   async warmUp(runs = 1): Promise<void> {
     const starts = Array.from({ length: Math.min(runs, this.capacity) }, () => this.start());
     const outcomes = await Promise.allSettled(starts);
-    for (const outcome of outcomes)
+    for (const outcome of outcomes) {
       if (outcome.status === 'fulfilled') this.idle.push(outcome.value);
+    }
     // One that did start is enough to go on with.
     if (this.idle.length === 0) await starts[0];
   }
