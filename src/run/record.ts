@@ -82,7 +82,7 @@ export async function recordWith<State>(
   const run = new Recorder<State>(parts);
   for (const name of setupBookmarks) run.bookmark(name);
   run.step();
-  if (typeof run.state !== 'object') {
+  if (typeof run.state !== 'object' || run.state === null) {
     console.warn(
       'retick: setup() returned no state, so a replay checks only random draws and asserts.',
     );

@@ -190,8 +190,11 @@ test('a game with no state is warned that little of it is checked', async () => 
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
   await record(counter());
   expect(warn).not.toHaveBeenCalled();
-  await record({ setup() {}, update() {} });
-  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('returned no state'));
+  for (const state of [undefined, null, 0]) {
+    await record({ setup: () => state, update() {} });
+    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('returned no state'));
+    warn.mockClear();
+  }
   warn.mockRestore();
 });
 
