@@ -57,13 +57,14 @@ async function toJavaScript(wasm) {
   module.optimize();
   const code = module
     .emitAsmjs()
-    // The translation reads words that it does not use, and exports each function by itself.
+    // The translation makes and reads things that it does not use, and exports each function by itself.
     .replace(/^ *wasm2js_scratch_load_i32\(. \| 0\) \| 0;$/gm, '')
     .replace(/^ *var Math_(imul|fround|clz32|min|max|trunc) = .*$/gm, (line, name, _, all) =>
       all.includes(`Math_${name}(`) ? line : '',
     )
+    .replace(/^ *var f32ScratchView = .*$/m, '')
     .replace(/^export var .*$/gm, '')
-    .concat('export const libm = retasmFunc;');
+    .replace('var retasmFunc =', 'export const libm =');
   // This shortens the numbers: past 20 digits, engines may round a literal as they like.
   return (await transform(withoutCoercions(code), { minifySyntax: true })).code;
 }

@@ -185,10 +185,7 @@ function refuseNewState(returned: unknown, state: unknown): void {
   const keys = isPlainObject(state) ? Object.keys(state) : [];
   const isCopy = keys.length > 0 && keys.every((key) => key in returned);
   if (!isCopy || Object.values(state as object).includes(returned)) return;
-  throw new RetickError(
-    'usage',
-    'update() returned a new state, but must change the one that it is given, as Object.assign(state, next) does.',
-  );
+  throw new RetickError('usage', 'update() returned a new state, but must change it in place.');
 }
 
 function refuseAsync<Result>(name: string, result: Result): Result {
