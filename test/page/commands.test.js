@@ -9,7 +9,7 @@ import { needBrowsers } from '../support/needs.js';
 import { html, reach, workshop } from './support.js';
 
 const { newTab, closeTabs } = workshop();
-const PAGE = html('<canvas id="board"></canvas><script src="../shared/game.js"></script>');
+const PAGE = html('<canvas id="board"></canvas><script src="../scripts/game.js"></script>');
 const GAME = `const pen = board.getContext('2d');
 var state = { frames: 0, hero: { x: 0 } };
 onkeydown = () => {
@@ -27,9 +27,9 @@ function folder(more) {
   const changed = GAME.replace('+= 5', '+= 6');
   return scratch({
     'new/play/index.html': PAGE,
-    'new/shared/game.js': GAME,
+    'new/scripts/game.js': GAME,
     'next/play/index.html': PAGE,
-    'next/shared/game.js': changed,
+    'next/scripts/game.js': changed,
     ...more,
   });
 }
@@ -104,7 +104,7 @@ for (const [way, end] of Object.entries(ENDINGS)) {
     expect(result.hero.x).toBe(10);
     const summary = summariseRecording(readFileSync(join(cwd, file)));
     expect(summary).toMatchObject({ kind: 'page', name: 'play', status: 'complete', ticks });
-    expect(Object.keys(summary.files)).toEqual(['play/index.html', 'shared/game.js']);
+    expect(Object.keys(summary.files)).toEqual(['play/index.html', 'scripts/game.js']);
   });
 }
 
@@ -121,7 +121,7 @@ test('diagnose names the field and the draw call, each with its line', async (co
   const { status, differences } = await diagnosePage(build('next'), bytes, {
     against: build('new'),
   });
-  const at = (line) => ({ file: expect.stringMatching(/next.shared.game\.js$/), line });
+  const at = (line) => ({ file: expect.stringMatching(/next.scripts.game\.js$/), line });
   expect(status).toBe('diverged');
   expect(differences).toMatchObject([
     { path: 'hero.x', writtenAt: at(4) },
@@ -136,7 +136,7 @@ test('diagnose names the field and the draw call, each with its line', async (co
 test('diagnose gives up on a build that hangs', async (context) => {
   needBrowsers(context, 'chromium');
   const root = join(
-    folder({ 'new/shared/game.js': GAME.replace('state.frames++', 'for (;;)') }),
+    folder({ 'new/scripts/game.js': GAME.replace('state.frames++', 'for (;;)') }),
     'new',
   );
   const bytes = (await session()).files['run.retick'];
