@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT, retick, scratch } from '../support/cli.js';
+import { withLuaFaultAt } from '../support/runs.js';
 
 const inFolder = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
 const PAGES = [
@@ -31,6 +32,17 @@ function projectWith(files) {
   return cwd;
 }
 
+/** The path and the source of a game that takes one random number too many in tick 60. */
+function faultyTwinOf({ language, name, code }) {
+  if (language === 'lua') return [`twin/${name}`, withLuaFaultAt(60, code)];
+  const source = `import game from './${name}';
+    export default { ...game, update(state, ctx) {
+      game.update(state, ctx);
+      if (ctx.tick === 60) ctx.random.next();
+    } };`;
+  return ['twin.js', source];
+}
+
 const samples = PAGES.flatMap(samplesIn);
 const isGame = ({ language, code }) => language === 'lua' || code.includes('export default');
 const scripts = samples.filter(({ language }) => language === 'jsonl');
@@ -41,13 +53,23 @@ test('the docs have samples of each kind, and each has a name', () => {
   for (const kind of [samples.filter(isGame), scripts, programs]) expect(kind).not.toEqual([]);
 });
 
-test.each(samples.filter(isGame))('$page: $name records and matches', async ({ name, code }) => {
-  const cwd = projectWith({ [name]: code, 'moves.jsonl': scripts[0].code });
-  const flags = ['--ticks', 120, '--script', 'moves.jsonl', '--draw-every', 1, '-o', 'a.retick'];
-  expect(await retick(['record', name, ...flags], { cwd })).toMatchObject({ code: 0, stderr: '' });
-  const { json } = await retick(['verify', name, 'a.retick', '--json'], { cwd });
-  expect(json).toMatchObject([{ status: 'match', ticks: 120 }]);
-});
+test.each(samples.filter(isGame))(
+  '$page: $name matches, unless a fault is planted',
+  async (sample) => {
+    const { name, code } = sample;
+    const [twin, twinCode] = faultyTwinOf(sample);
+    const cwd = projectWith({ [name]: code, [twin]: twinCode, 'moves.jsonl': scripts[0].code });
+    const flags = ['--ticks', 120, '--script', 'moves.jsonl', '--draw-every', 1, '-o', 'a.retick'];
+    expect(await retick(['record', name, ...flags], { cwd })).toMatchObject({
+      code: 0,
+      stderr: '',
+    });
+    const { json } = await retick(['verify', name, 'a.retick', '--json'], { cwd });
+    expect(json).toMatchObject([{ status: 'match', ticks: 120 }]);
+    const faulty = await retick(['verify', twin, 'a.retick', '--json'], { cwd });
+    expect(faulty.json).toMatchObject([{ status: 'diverged', tick: 60 }]);
+  },
+);
 
 test.each(programs)('$page: $name prints what its comments say', ({ name, code }) => {
   const cwd = projectWith({ [name]: code });

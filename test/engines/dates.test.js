@@ -66,6 +66,8 @@ test.each(['America/New_York', 'Australia/Lord_Howe', 'Pacific/Apia', 'UTC'])(
     vi.stubEnv('TZ', 'Asia/Kathmandu');
     expect(survey()).not.toEqual(native);
     expect(await verify(gameOf(survey), bytes)).toMatchObject({ status: 'match', result: native });
+    const faulty = gameOf(() => [survey(), new Date(0).getHours()]);
+    expect(await verify(faulty, bytes)).toMatchObject({ status: 'diverged', tick: 1 });
   },
 );
 

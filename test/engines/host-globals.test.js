@@ -74,6 +74,11 @@ test('in a game, crypto comes from the seed', async () => {
   await expect(inGame(() => crypto.getRandomValues(new Float32Array(1)))).rejects.toThrow();
   const { bytes } = await recordTicks(gameOf(secrets), 10);
   expect((await verify(gameOf(secrets), bytes)).status).toBe('match');
+  const faulty = gameOf((ctx) => {
+    if (ctx.tick === 4) crypto.randomUUID();
+    return secrets();
+  });
+  expect(await verify(faulty, bytes)).toMatchObject({ status: 'diverged', tick: 4 });
 });
 
 test("the host's secrets do not come from the seed while a game is being loaded", async () => {

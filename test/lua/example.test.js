@@ -5,7 +5,7 @@ import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
 import { verify } from '../../src/index.ts';
 import { ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { recordTicks } from '../support/runs.js';
+import { recordTicks, withLuaFaultAt } from '../support/runs.js';
 import { gameOf } from './harness.js';
 
 const EXAMPLE = join(ROOT, 'examples/lua');
@@ -29,6 +29,10 @@ test('scripted play of the example catches fireflies, and replays without its dr
   const { run, bytes } = await recordTicks(game, 1300, { before });
   expect(run.result().caught).toBeGreaterThan(5);
   expect(await verify(game, bytes)).toMatchObject({ status: 'match', result: run.result() });
+  const faulty = gameOf('', {
+    files: { ...files, 'main.lua': withLuaFaultAt(700, files['main.lua']) },
+  });
+  expect(await verify(faulty, bytes)).toMatchObject({ status: 'diverged', tick: 700 });
 });
 
 test('the example draws in a browser, and what is played there matches in Node', async (context) => {

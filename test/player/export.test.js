@@ -8,6 +8,7 @@ import { exportPage } from '../../dist/host/studio/export.js';
 import { bundleOf, recordTo, verdictOf } from '../cli/in-process.js';
 import { retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
+import { withLuaFaultAt } from '../support/runs.js';
 import { beepFile, noticeWith, press, probe, restsAt, useChromium } from './support.js';
 
 const MARKUP = '</script><!--<script><img src=x onerror=broken=1>$&';
@@ -113,6 +114,11 @@ describe('in Chromium', () => {
     await until(() => existsSync(join(cwd, 'new-recording.retick')));
     const verdict = await verdictOf(cwd, 'new-recording.retick', 'game.lua');
     expect([verdict.status, verdict.ticks > 60]).toEqual(['match', true]);
+
+    writeFileSync(join(cwd, 'game.lua'), withLuaFaultAt(90, files['game.lua']));
+    await retick(['export', 'game.lua', 'a.retick', '--force'], { cwd });
+    const faulty = await openTab(`${url}#tick=120`);
+    expect(await noticeWith(faulty, 'diverged at tick 90')).toContain('differs from the recording');
   });
 });
 

@@ -10,3 +10,13 @@ export async function recordTicks(game, ticks, { before, ...options } = {}) {
   }
   return { run, bytes: run.finish() };
 }
+
+/** A Lua game's source, changed to take one random number too many in that tick. */
+export function withLuaFaultAt(tick, source) {
+  return `${source}
+    local sound = update
+    function update(state, ctx)
+      sound(state, ctx)
+      if ctx.tick == ${tick} then ctx.random.next() end
+    end`;
+}
