@@ -4,9 +4,9 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { bundleGame } from '../dist/host/bundle.js';
-import { loaderFor } from '../dist/host/evaluate.js';
 import { record } from '../dist/index.js';
+import { bundleGame } from '../dist/node/build/bundle.js';
+import { loaderFor } from '../dist/node/build/load-bundle.js';
 
 const MINUTES = Number(process.env.MINUTES ?? 30);
 const TICKS_PER_MINUTE = 3600;

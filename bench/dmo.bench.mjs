@@ -1,8 +1,8 @@
 // File size beside .dmo for the same input, and how the time to read a .dmo grows with its size.
 import { deflateRawSync } from 'node:zlib';
 import { DmoReader, MTRand, readDmo, writeDmo } from '../dist/dmo.js';
-import { dmoScript } from '../dist/host/dmo-script.js';
 import { record, verify } from '../dist/index.js';
+import { dmoScript } from '../dist/node/scripts/dmo-script.js';
 
 const MINUTES = 10;
 const TICKS = MINUTES * 60 * 100;

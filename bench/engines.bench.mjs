@@ -45,7 +45,7 @@ async function playRounds({ code, portable }) {
 }
 
 async function comparePhysics() {
-  const { buildGame, bundleGame } = await import('../dist/host/bundle.js');
+  const { buildGame, bundleGame } = await import('../dist/node/build/bundle.js');
   const path = join(ROOT, 'examples/physics/game.ts');
   const sides = [await buildGame(path), await bundleGame(path)].map(({ code }, portable) => ({
     worker: new Worker(import.meta.filename, { workerData: { code, portable } }),

@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { launchPuppeteer } from '../dist/host/browsers/puppeteer.js';
-import { openPageVerifier } from '../dist/host/page/verifier.js';
-import { serve } from '../dist/host/server.js';
+import { launchPuppeteer } from '../dist/node/browsers/puppeteer.js';
+import { openPageVerifier } from '../dist/node/games/page/verifier.js';
+import { serve } from '../dist/node/http/server.js';
 import { assemble, ENGINE_FILES } from '../test/page/games/assemble.js';
 
 const SECONDS = Number(process.env.SECONDS_OF_PLAY ?? 8);

@@ -27,10 +27,10 @@ async function bundle(entry) {
 
 // A page that retick is serving has the recorder already, and a server that renders has no page.
 const NEEDED = 'typeof document!=="undefined"&&!Object.hasOwn(window,"retick")';
-writeFileSync('dist/retick-page.js', `if(${NEEDED})${await bundle('src/page/tag.ts')}`);
-writeFileSync('dist/retick-page-served.js', await bundle('src/page/served.ts'));
+writeFileSync('dist/retick-page.js', `if(${NEEDED})${await bundle('src/page/script-tag-main.ts')}`);
+writeFileSync('dist/retick-page-served.js', await bundle('src/page/injected-main.ts'));
 await build({
-  entryPoints: ['src/player/page-main.ts'],
+  entryPoints: ['src/player/page/main.ts'],
   outfile: 'dist/retick-page-player.js',
   bundle: true,
   minify: true,

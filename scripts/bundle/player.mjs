@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 await build({
   entryPoints: [
     { in: 'src/player/player.css', out: 'retick-player' },
-    { in: 'src/player/main.ts', out: 'retick-player' },
+    { in: 'src/player/module/main.ts', out: 'retick-player' },
   ],
   outdir: 'dist',
   bundle: true,

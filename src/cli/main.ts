@@ -3,8 +3,8 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { RetickError } from '../format/errors.ts';
-import { errorCode } from '../host/file-errors.ts';
-import { describeError, Exit, say } from './output.ts';
+import { errorCode } from '../node/files/read.ts';
+import { describeError, Exit, say } from './output/print.ts';
 
 const EXIT_CODES = `
 Exit codes:

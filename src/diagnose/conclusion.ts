@@ -1,11 +1,11 @@
 import { show } from '../format/text.ts';
-import { describeChanges } from '../run/admission.ts';
+import { describeChanges } from '../run/policy.ts';
 import type { Cause, Diagnosis } from './diagnosis.ts';
-import type { Disagreement, Explanation } from './explain.ts';
-import type { Hunt } from './hunt.ts';
+import { samePlace } from './module/runs/debug-build.ts';
+import type { Hunt } from './module/search/divergence-search.ts';
+import type { Disagreement, Explanation } from './module/search/explain.ts';
+import { distinct } from './module/trace/cause.ts';
 import { fieldName } from './report/chain.ts';
-import { samePlace } from './subject.ts';
-import { distinct } from './trace/cause.ts';
 
 /** A diagnosis, and the two runs behind it for a report to show. */
 export type Examination = { diagnosis: Diagnosis; disagreement?: Disagreement };

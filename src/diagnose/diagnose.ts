@@ -1,26 +1,26 @@
 import { conclude, type Examination } from './conclusion.ts';
 import type { Cause } from './diagnosis.ts';
 import {
+  againstEvidence,
+  againstOlder,
+  inEngine,
+  type OtherEngine,
+  plainParty,
+} from './module/comparisons.ts';
+import type { Baseline, Parting } from './module/runs/baseline.ts';
+import { type Condition, describeCondition } from './module/runs/condition.ts';
+import type { Subject } from './module/runs/debug-build.ts';
+import { Hunt, type HuntOptions } from './module/search/divergence-search.ts';
+import {
   type Disagreement,
   diffStills,
   type Explanation,
   explain,
   firstWriter,
   type Party,
-} from './explain.ts';
-import { Hunt, type HuntOptions } from './hunt.ts';
-import {
-  againstEvidence,
-  againstOlder,
-  inEngine,
-  type OtherEngine,
-  plainParty,
-} from './other-sides.ts';
-import { type Condition, describeCondition } from './runs/condition.ts';
-import type { Recording } from './runs/recording.ts';
-import type { Baseline, Parting } from './runs/search.ts';
-import type { Subject } from './subject.ts';
-import { distinct } from './trace/cause.ts';
+} from './module/search/explain.ts';
+import { distinct } from './module/trace/cause.ts';
+import type { Recording } from './recording.ts';
 
 type DiagnoseOptions = HuntOptions & {
   /** For the plain replay. */

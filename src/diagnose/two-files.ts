@@ -7,7 +7,7 @@ import { sameValue } from '../format/values.ts';
 import { describeEntry, INPUT, isAnswer, isFact } from '../journal/journal.ts';
 import { baseKind } from '../journal/outcome.ts';
 import type { Cause } from './diagnosis.ts';
-import type { Recording } from './runs/recording.ts';
+import type { Recording } from './recording.ts';
 
 const SHARED_FIELDS = ['seed', 'params', 'startTime', 'version', 'files'] as const;
 

@@ -1,9 +1,9 @@
 // What retick's server and the script that it injects say to each other.
 import type { Checks } from '../journal/journal.ts';
 import type { Change } from '../run/verdict.ts';
-import type { Examination, Examine } from './examine.ts';
-import type { Stop } from './outcome.ts';
-import type { RecorderOptions } from './recorder.ts';
+import type { Examination, Examine } from './inspect-tick.ts';
+import type { RecorderOptions } from './runtime/recorder.ts';
+import type { Stop } from './runtime/replay-ending.ts';
 
 export type RecordSetup = Omit<RecorderOptions, `on${string}` | 'path'> & { entryPath: string };
 

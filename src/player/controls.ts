@@ -3,8 +3,8 @@ import type { Marker } from '../run/replay.ts';
 import { button, clockText, element, relabel, setAttributes, setText, tickText } from './dom.ts';
 import type { IconName } from './icons.ts';
 import { type Command, type Commands, keyHints } from './keys.ts';
-import { durationOf, lastTickOf, type Outline, tickAt } from './outline.ts';
 import { Timeline } from './timeline.ts';
+import { durationOf, lastTickOf, type Outline, tickAt } from './timeline-summary.ts';
 import { SPEEDS, type Transport } from './transport.ts';
 
 const SKIP_MS = 5000;

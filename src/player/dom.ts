@@ -1,4 +1,4 @@
-import { natively } from '../sources/ambient.ts';
+import { natively } from '../sources/deterministic-globals.ts';
 import { ICONS, type IconName } from './icons.ts';
 
 type Child = Node | string | false | undefined;

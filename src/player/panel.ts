@@ -2,11 +2,11 @@ import type { Entry } from '../format/entries.ts';
 import { messageOf } from '../format/errors.ts';
 import { printable, show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
-import { realNow } from '../sources/turns.ts';
+import { realNow } from '../sources/event-loop.ts';
 import { element, setText, tickText } from './dom.ts';
-import type { Reel } from './reel.ts';
-import { markChanges, type Part, partsOf } from './state-parts.ts';
-import { StateTree } from './state-tree.ts';
+import type { Reel } from './replay.ts';
+import { markChanges, type Part, partsOf } from './state-rows.ts';
+import { StateTree } from './state-view.ts';
 
 const MAX_ENTRIES = 200;
 /** While it plays, the panel changes no faster than it can be read. */

@@ -1,11 +1,11 @@
 import { messageOf } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
-import { describeChanges } from '../run/admission.ts';
+import { describeChanges } from '../run/policy.ts';
 import { button, download, element, tickText } from './dom.ts';
-import { Frame } from './frame.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
-import type { OpenReel, Reel, Seek } from './reel.ts';
-import { type Locate, Viewing } from './viewing.ts';
+import { Frame } from './layout.ts';
+import type { OpenReel, Reel, Seek } from './replay.ts';
+import { type Locate, Viewing } from './replay-view.ts';
 
 type PlayerOptions = {
   /** Plays on live from the reel's tick. Without it the player has no such button. */

@@ -1,5 +1,5 @@
 import { element } from './dom.ts';
-import type { Size } from './reel.ts';
+import type { Size } from './replay.ts';
 
 /** Shows one screen as large as fits. It is scaled and not resized, so a game never notices. */
 export class Stage {

@@ -1,7 +1,7 @@
 import { printable } from '../format/text.ts';
 import type { Marker } from '../run/replay.ts';
 import { clockText, element, setAttributes, setText, shape, tickText } from './dom.ts';
-import { durationOf, lastTickOf, type Outline, tickAt } from './outline.ts';
+import { durationOf, lastTickOf, type Outline, tickAt } from './timeline-summary.ts';
 import type { Transport } from './transport.ts';
 
 const SNAP_PIXELS = 7;

@@ -1,6 +1,6 @@
 import { nextFrame } from './dom.ts';
-import { lastTickOf, tickAt } from './outline.ts';
-import type { Reel, Seek } from './reel.ts';
+import type { Reel, Seek } from './replay.ts';
+import { lastTickOf, tickAt } from './timeline-summary.ts';
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
 

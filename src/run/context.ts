@@ -1,8 +1,8 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
-import { type Ambient, natively } from '../sources/ambient.ts';
 import type { GameAudio, Voices } from '../sources/audio.ts';
 import { type Clock, localTime } from '../sources/clock.ts';
+import { type Ambient, natively } from '../sources/deterministic-globals.ts';
 import type { Input } from '../sources/input.ts';
 import { createRandom, type Generators, type Guard, type Random } from '../sources/random.ts';
 import {
@@ -15,7 +15,7 @@ import {
 import type { Tasks } from '../sources/tasks.ts';
 import { BY_REFERENCE } from '../state/kinds.ts';
 import type { Context } from './game.ts';
-import type { World } from './world.ts';
+import type { World } from './run-globals.ts';
 
 /** What a context is a window on. */
 export interface Sources {

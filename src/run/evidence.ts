@@ -4,8 +4,8 @@ import type { FileReader } from '../format/file-reader.ts';
 import type { Attachment } from '../format/file-writer.ts';
 import { readPacked, unpack, writePacked } from '../format/packing.ts';
 import { readValue, writeValue } from '../format/values.ts';
-import { flatten, type Token, unflatten } from '../state/flat-picture.ts';
-import { isPart, type Pictured, pictureOf } from '../state/picture.ts';
+import { flatten, type Token, unflatten } from '../state/flat-tree.ts';
+import { isPart, type Pictured, pictureOf } from '../state/tree.ts';
 import type { Witness } from './recorder.ts';
 import type { Simulation } from './simulation.ts';
 

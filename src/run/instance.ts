@@ -1,5 +1,5 @@
 import '../sources/globals/index.ts';
-import { type Ambient, active, natively } from '../sources/ambient.ts';
+import { type Ambient, active, natively } from '../sources/deterministic-globals.ts';
 import { type Build, buildOf, checkGame, type Game, type GameSource } from './game.ts';
 
 /** A game that is loaded and ready for `setup`. */

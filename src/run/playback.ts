@@ -11,13 +11,13 @@ import { type Input, inputProblem, isTaskOutcome } from '../sources/input.ts';
 import { memorySaves } from '../sources/saves.ts';
 import { systemZone } from '../sources/zone.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
-import { admit, compareBuilds, type Demands, loweringHint } from './admission.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { type Instance, instantiate, loadGame } from './instance.ts';
+import { Tally } from './journal-tally.ts';
+import { admit, compareBuilds, type Demands, loweringHint } from './policy.ts';
+import { type Start, sideAmbient, unrecorded, type World } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
-import { Tally } from './tally.ts';
 import { type Change, failedVerdict, type Verdict } from './verdict.ts';
-import { type Start, sideAmbient, unrecorded, type World } from './world.ts';
 
 export type PlaybackOptions = Demands & {
   /** `all` unless given. `asserts` and `none` keep a recording useful after a refactor. */

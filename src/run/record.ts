@@ -3,8 +3,8 @@ import { FileWriter } from '../format/file-writer.ts';
 import { checkHeaderFields, type Header } from '../format/header.ts';
 import { asRecorded } from '../format/values.ts';
 import { RecordingJournal } from '../journal/recording.ts';
-import { natively } from '../sources/ambient.ts';
 import type { Speaker } from '../sources/audio.ts';
+import { natively } from '../sources/deterministic-globals.ts';
 import { platform, type Saves } from '../sources/saves.ts';
 import { webSpeaker } from '../sources/web-speaker.ts';
 import { systemZone, type TimeZone } from '../sources/zone.ts';
@@ -12,8 +12,8 @@ import { EMPTY_DIGEST } from '../state/digest.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { instantiate, loadGame } from './instance.ts';
 import { Recorder, type Run, type Witness } from './recorder.ts';
+import { type Start, sideAmbient, type World } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
-import { type Start, sideAmbient, type World } from './world.ts';
 
 /** Replaces parts of the real world. */
 export type Host = Partial<Saves> & {

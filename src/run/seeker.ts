@@ -4,11 +4,11 @@ import { RetickError } from '../format/errors.ts';
 import { isFact } from '../journal/journal.ts';
 import { baseKind } from '../journal/outcome.ts';
 import type { Speaker } from '../sources/audio.ts';
-import { nextTurn, realNow, SLICE_MS } from '../sources/turns.ts';
+import { nextTurn, realNow, SLICE_MS } from '../sources/event-loop.ts';
 import { EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { HashLog } from './hash-log.ts';
 import type { Playback } from './playback.ts';
-import { CLOSE_TICKS, Shelf, type Shelved } from './shelf.ts';
+import { CLOSE_TICKS, Shelf, type Shelved } from './snapshot-cache.ts';
 import type { Verdict } from './verdict.ts';
 
 export type SeekOptions = {

@@ -2,8 +2,8 @@ import type { Digest } from '../format/entries.ts';
 import { RetickError } from '../format/errors.ts';
 import { asRecorded, isPlainObject } from '../format/values.ts';
 import type { Mt19937State } from '../portable/mt19937.ts';
-import { active, natively, within } from '../sources/ambient.ts';
 import { type SavedVoices, Voices } from '../sources/audio.ts';
+import { active, natively, within } from '../sources/deterministic-globals.ts';
 import type { Input } from '../sources/input.ts';
 import { Generators, GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import type { KnownSaves } from '../sources/storage.ts';
@@ -15,8 +15,8 @@ import { type Relink, restoreState } from '../state/restore.ts';
 import { Gate, RunContext, type Sources } from './context.ts';
 import { type Context, type Game, identityOf } from './game.ts';
 import type { Instance } from './instance.ts';
+import { RunAmbient, type Start, sideAmbient, unrecorded, type World } from './run-globals.ts';
 import { createView, standInCanvas } from './view.ts';
-import { RunAmbient, type Start, sideAmbient, unrecorded, type World } from './world.ts';
 
 /** Everything that the ticks after `tick` depend on, but for the recording itself. */
 export type Snapshot = {

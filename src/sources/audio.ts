@@ -1,6 +1,6 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
-import { natively } from './ambient.ts';
+import { natively } from './deterministic-globals.ts';
 
 /** A sound that the game can play. With neither `url` nor `samples` it is silent. */
 export type Sound = {

@@ -1,6 +1,6 @@
 import { messageOf } from '../format/errors.ts';
 import { asRecorded } from '../format/values.ts';
-import { natively } from './ambient.ts';
+import { natively } from './deterministic-globals.ts';
 import type { TaskOutcome } from './input.ts';
 
 export type Task = Readonly<{ label: string; body: () => unknown }>;

@@ -1,6 +1,6 @@
-import { natively } from './ambient.ts';
 import type { Sound, Speaker, Voice } from './audio.ts';
-import { realNow } from './turns.ts';
+import { natively } from './deterministic-globals.ts';
+import { realNow } from './event-loop.ts';
 
 /** A sound that starts no later than this is played whole, since its attack is most of it. */
 const FORGIVEN_MS = 120;

@@ -1,6 +1,6 @@
 import { damaged } from '../format/errors.ts';
 import { DAY_MS } from '../portable/calendar.ts';
-import { type Ambient, natively } from './ambient.ts';
+import { type Ambient, natively } from './deterministic-globals.ts';
 
 export type TimeZone = {
   name: string;

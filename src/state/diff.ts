@@ -1,6 +1,6 @@
 import { joinPath, printable, show } from '../format/text.ts';
 import type { StateTypes } from './kinds.ts';
-import { isPart, type Part, type Pictured, pictureOf, plainOf } from './picture.ts';
+import { isPart, type Part, type Pictured, pictureOf, plainOf } from './tree.ts';
 
 /** One step from the state's root towards a field: the two holders, and the key in each. */
 export type TrailStep = { expected: Part; actual: Part; keys: [unknown, unknown] };

@@ -1,9 +1,9 @@
 // What the commands do, for tests that need a file or a verdict and are not about the command.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundleGame } from '../../dist/host/bundle.js';
-import { loaderFor } from '../../dist/host/evaluate.js';
 import { record, verify } from '../../dist/index.js';
+import { bundleGame } from '../../dist/node/build/bundle.js';
+import { loaderFor } from '../../dist/node/build/load-bundle.js';
 import { memorySaves } from '../../dist/sources/saves.js';
 
 export const bytesOf = (folder, file) => readFileSync(join(folder, file));

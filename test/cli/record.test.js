@@ -9,10 +9,10 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { RecordingFile } from '../../dist/host/recording-file.js';
 import { readHeader } from '../../dist/index.js';
-import { isoTime, wholeNumber } from '../../src/cli/arguments.ts';
-import { readLinesScript, streamLinesScript } from '../../src/host/script.ts';
+import { RecordingFile } from '../../dist/node/files/recording-file.js';
+import { isoTime, wholeNumber } from '../../src/cli/options/values.ts';
+import { readLinesScript, streamLinesScript } from '../../src/node/scripts/json-lines.ts';
 import { CLI, retick, scratch, startRetick, until } from '../support/cli.js';
 import { need } from '../support/needs.js';
 import { recordTo, verdictOf } from './in-process.js';

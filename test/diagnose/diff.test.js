@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isRetickError } from '../../src/format/errors.ts';
 import { diffPictures, diffStates } from '../../src/state/diff.ts';
-import { flatten, unflatten } from '../../src/state/flat-picture.ts';
+import { flatten, unflatten } from '../../src/state/flat-tree.ts';
 import { Hasher } from '../../src/state/hasher.ts';
-import { pictureOf } from '../../src/state/picture.ts';
+import { pictureOf } from '../../src/state/tree.ts';
 
 const rows = (...states) =>
   diffStates(...states).differences.map(({ path, expected, actual }) => [path, expected, actual]);

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { randomPlay } from '../../dist/diagnose/random-play.js';
-import { Recording } from '../../dist/diagnose/runs/recording.js';
-import { Trial } from '../../dist/diagnose/runs/trial.js';
-import { subjectOf } from '../../dist/host/diagnose/build.js';
+import { Trial } from '../../dist/diagnose/module/runs/trial.js';
+import { Recording } from '../../dist/diagnose/recording.js';
+import { subjectOf } from '../../dist/node/games/module/debug-build.js';
+import { randomPlay } from '../../dist/node/scripts/random-input.js';
 import { ROOT } from '../support/cli.js';
 import { gameAt, gameOf } from './support.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { targetOf } from '../../dist/host/target.js';
+import { targetOf } from '../../dist/node/games/open-game.js';
 import { needBrowsers } from '../support/needs.js';
 import { everyTick, gameOf } from './support.js';
 

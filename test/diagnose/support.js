@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundleGame } from '../../dist/host/bundle.js';
-import { check } from '../../dist/host/diagnose/check.js';
-import { examine } from '../../dist/host/diagnose/examine.js';
-import { loaderFor } from '../../dist/host/evaluate.js';
-import { shownPath } from '../../dist/host/places.js';
-import { targetOf } from '../../dist/host/target.js';
+import { bundleGame } from '../../dist/node/build/bundle.js';
+import { loaderFor } from '../../dist/node/build/load-bundle.js';
+import { shownPath } from '../../dist/node/build/source-mapper.js';
+import { check } from '../../dist/node/diagnose/check.js';
+import { examine } from '../../dist/node/diagnose/diagnose-files.js';
+import { targetOf } from '../../dist/node/games/open-game.js';
 import { evidenceWitness } from '../../dist/run/evidence.js';
 import { recordWith } from '../../dist/run/record.js';
 import { memorySaves } from '../../dist/sources/saves.js';

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PREAMBLE } from '../../src/format/container.ts';
-import { dmoScript } from '../../src/host/dmo-script.ts';
-import { summariseRecording } from '../../src/host/inspect/recording-summary.ts';
-import { openScript } from '../../src/host/open-script.ts';
 import { verify } from '../../src/index.ts';
+import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
+import { dmoScript } from '../../src/node/scripts/dmo-script.ts';
+import { openScript } from '../../src/node/scripts/open-script.ts';
 import { retick, scratch } from '../support/cli.js';
 import { demo, vector } from './support.js';
 

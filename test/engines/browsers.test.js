@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findBrowser, requireBrowser } from '../../src/host/browsers/find.ts';
-import { bundleGame } from '../../src/host/bundle.ts';
-import { loaderFor } from '../../src/host/evaluate.ts';
-import { openVerifier } from '../../src/host/verifier.ts';
+import { findBrowser, requireBrowser } from '../../src/node/browsers/find.ts';
+import { bundleGame } from '../../src/node/build/bundle.ts';
+import { loaderFor } from '../../src/node/build/load-bundle.ts';
+import { openVerifier } from '../../src/node/verify/verifier.ts';
 import { scratch } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { recordTicks } from '../support/runs.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { bundleGame } from '../../src/host/bundle.ts';
-import { loaderFor } from '../../src/host/evaluate.ts';
 import { readHeader, verify } from '../../src/index.ts';
+import { bundleGame } from '../../src/node/build/bundle.ts';
+import { loaderFor } from '../../src/node/build/load-bundle.ts';
 import { scratch } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';
 

@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { expect, test } from 'vitest';
-import { lowerExponent } from '../../src/host/lower-exponent.ts';
+import { lowerExponent } from '../../src/node/build/lower-exponent.ts';
 
 /** Each script, with how many powers it works out. */
 const SCRIPTS = [

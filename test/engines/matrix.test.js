@@ -5,15 +5,15 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { launchBrowser } from '../../src/host/browsers/launch.ts';
-import { serve } from '../../src/host/server.ts';
+import { launchBrowser } from '../../src/node/browsers/launch.ts';
+import { serve } from '../../src/node/http/server.ts';
 import { CLI, ROOT, retick, scratch } from '../support/cli.js';
 import { need, needBrowsers } from '../support/needs.js';
 import * as player from './games/player.js';
 
 // These import retick, which has to come after the player has kept the native functions.
-const { bundleGame } = await import('../../src/host/bundle.ts');
-const { loaderFor } = await import('../../src/host/evaluate.ts');
+const { bundleGame } = await import('../../src/node/build/bundle.ts');
+const { loaderFor } = await import('../../src/node/build/load-bundle.ts');
 
 const ZONES = {
   chromium: 'America/New_York',

@@ -1,9 +1,9 @@
 // Loads the garden as the command does, for tests, benchmarks and the sample recording.
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { bundleGame } from '../../dist/host/bundle.js';
-import { loaderFor } from '../../dist/host/evaluate.js';
 import { record } from '../../dist/index.js';
+import { bundleGame } from '../../dist/node/build/bundle.js';
+import { loaderFor } from '../../dist/node/build/load-bundle.js';
 import { memorySaves } from '../../dist/sources/saves.js';
 
 const FOLDER = join(import.meta.dirname, '../../examples/garden');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderSaves } from '../../src/host/folder-saves.ts';
+import { folderSaves } from '../../src/node/files/folder-saves.ts';
 import { scratch } from '../support/cli.js';
 
 test('saves last from one run to the next, under any key', () => {

@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { serve } from '../../src/host/server.ts';
+import { serve } from '../../src/node/http/server.ts';
 import { scratch } from '../support/cli.js';
 
 async function start() {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { convertFile } from '../../src/host/convert.ts';
+import { convertFile } from '../../src/node/inspect/convert.ts';
 import { demo, VECTOR_NAMES, vector } from '../dmo/support.js';
 import { retick, scratch } from '../support/cli.js';
 import { shopRecording } from './support.js';

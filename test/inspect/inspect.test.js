@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { jsonLines, textLines } from '../../src/cli/inspect/lines.ts';
+import { jsonLines, textLines } from '../../src/cli/output/inspect/lines.ts';
 import { splitEntry } from '../../src/format/entries.ts';
 import { FileWriter } from '../../src/format/file-writer.ts';
-import { inspectFile } from '../../src/host/inspect/inspect.ts';
-import { taskEntry, warningEntry } from '../../src/page/schema.ts';
+import { inspectFile } from '../../src/node/inspect/inspect.ts';
+import { taskEntry, warningEntry } from '../../src/page/runtime/schema.ts';
 import { demo, vector } from '../dmo/support.js';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';

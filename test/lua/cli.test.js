@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { luaFilesOf, luaSettingsIn } from '../../src/host/lua-folder.ts';
 import { readHeader } from '../../src/index.ts';
+import { luaFilesOf, luaSettingsIn } from '../../src/node/build/lua-folder.ts';
 import { retick, scratch } from '../support/cli.js';
 
 const MAIN = `local rules = require("lib.rules")

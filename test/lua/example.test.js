@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
 import { verify } from '../../src/index.ts';
+import { launchPuppeteer } from '../../src/node/browsers/puppeteer.ts';
 import { ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { recordTicks, withLuaFaultAt } from '../support/runs.js';

@@ -5,10 +5,10 @@ const LIBRARY = ['attachInput', 'defineGame', 'play', 'readHeader', 'record', 'v
 // Whatever is exported is permanent, so a change to these lists should be a decision.
 test.each([
   ['index', LIBRARY],
-  ['host/library', LIBRARY],
+  ['node/library', LIBRARY],
   ['lua/index', ['luaGame']],
   ['dmo', ['DmoReader', 'MTRand', 'readDmo', 'writeDmo']],
-  ['host/vite', ['default', 'retick']],
+  ['node/vite/plugin', ['default', 'retick']],
 ])('%s exports what it promises and no more', async (entry, names) => {
   const exported = await import(new URL(`../../dist/${entry}.js`, import.meta.url));
   expect(Object.keys(exported).sort()).toEqual(names);

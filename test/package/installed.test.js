@@ -15,7 +15,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchPuppeteer } from '../../dist/host/browsers/puppeteer.js';
+import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
 import { ROOT, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { closedPort } from '../verify/support.js';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { summariseRecording } from '../../src/host/inspect/recording-summary.ts';
-import { diagnosePage } from '../../src/host/page/diagnose.ts';
-import { PageSite } from '../../src/host/page/site.ts';
+import { diagnosePage } from '../../src/node/games/page/diagnose.ts';
+import { PageSite } from '../../src/node/games/page/site.ts';
+import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { html, reach, workshop } from './support.js';

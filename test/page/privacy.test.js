@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { summariseRecording } from '../../src/host/inspect/recording-summary.ts';
+import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
 import { until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { decoded, html, PIXEL, reach, workshop } from './support.js';

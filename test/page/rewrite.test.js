@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { rewriteHtml } from '../../src/host/page/rewrite-html.ts';
-import { rewriteScript } from '../../src/host/page/rewrite-script.ts';
+import { rewriteHtml } from '../../src/node/games/page/rewrite-html.ts';
+import { rewriteScript } from '../../src/node/games/page/rewrite-script.ts';
 
 const INJECTED = '<script src="/__retick/page.js"></script>';
 const rewrite = (html, options) =>

@@ -12,9 +12,9 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { FileReader } from '../../src/format/file-reader.ts';
 import { toJson } from '../../src/format/json.ts';
-import { launchPuppeteer } from '../../src/host/browsers/puppeteer.ts';
-import { recordPage } from '../../src/host/page/record.ts';
-import { openPageVerifier } from '../../src/host/page/verifier.ts';
+import { launchPuppeteer } from '../../src/node/browsers/puppeteer.ts';
+import { recordPage } from '../../src/node/games/page/record.ts';
+import { openPageVerifier } from '../../src/node/games/page/verifier.ts';
 
 export { PIXEL } from './games/assemble.js';
 

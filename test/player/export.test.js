@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { launchPuppeteer } from '../../dist/host/browsers/puppeteer.js';
-import { plain, serve } from '../../dist/host/server.js';
-import { exportPage } from '../../dist/host/studio/export.js';
+import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
+import { exportPage } from '../../dist/node/games/module/export.js';
+import { plain, serve } from '../../dist/node/http/server.js';
 import { bundleOf, recordTo, verdictOf } from '../cli/in-process.js';
 import { retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';

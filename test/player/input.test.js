@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { serve } from '../../dist/host/server.js';
+import { serve } from '../../dist/node/http/server.js';
 import { verdictOf } from '../cli/in-process.js';
 import { ROOT, scratch } from '../support/cli.js';
 import {

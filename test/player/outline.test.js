@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tickAt } from '../../src/player/outline.ts';
+import { tickAt } from '../../src/player/timeline-summary.ts';
 
 test.each([60, 30, 144])(
   'five seconds are the same number of ticks anywhere, at %i a second',

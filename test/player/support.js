@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
-import { launchPuppeteer } from '../../dist/host/browsers/puppeteer.js';
-import { playInBrowser, recordInBrowser } from '../../dist/host/studio/serve-game.js';
+import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
+import { playInBrowser, recordInBrowser } from '../../dist/node/serve/serve-game.js';
 import { bundleOf } from '../cli/in-process.js';
 import { startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';

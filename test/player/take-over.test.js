@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { play, verify } from '../../src/index.ts';
-import { Explorer } from '../../src/player/explorer.ts';
-import { takeOver } from '../../src/player/take-over.ts';
+import { Explorer } from '../../src/player/module/look-ahead-seeker.ts';
+import { takeOver } from '../../src/player/module/take-over.ts';
 import { Playback } from '../../src/run/playback.ts';
 import { memorySaves } from '../../src/sources/saves.ts';
 import { recordTicks } from '../support/runs.js';

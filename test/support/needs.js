@@ -1,4 +1,4 @@
-import { findBrowser } from '../../src/host/browsers/find.ts';
+import { findBrowser } from '../../src/node/browsers/find.ts';
 
 /** Skips the test, saying why, if a program is missing. In CI that fails it instead. */
 export function need(context, present, what) {

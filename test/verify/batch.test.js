@@ -1,9 +1,9 @@
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inOrder } from '../../src/host/batch/in-order.ts';
-import { JUnitReport } from '../../src/host/batch/junit.ts';
-import { listRecordings } from '../../src/host/batch/recordings.ts';
+import { listRecordings } from '../../src/node/files/list-recordings.ts';
+import { inOrder } from '../../src/node/verify/in-order.ts';
+import { JUnitReport } from '../../src/node/verify/junit.ts';
 import { retick, scratch } from '../support/cli.js';
 import { recordTicks } from '../support/runs.js';
 import probe from './probe.js';

@@ -3,8 +3,8 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { readDmo } from '../../dist/dmo.js';
 import { isRetickError } from '../../dist/format/errors.js';
 import { FileReader } from '../../dist/format/file-reader.js';
-import { dmoScript } from '../../dist/host/dmo-script.js';
 import { verify } from '../../dist/index.js';
+import { dmoScript } from '../../dist/node/scripts/dmo-script.js';
 import { Mt19937 } from '../../dist/portable/mt19937.js';
 import { game, mutateBytes, mutateRecording, originals } from './mutate.js';
 

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { concatBytes } from '../../src/format/bytes.ts';
 import { encodeChunk, PREAMBLE, readChunks } from '../../src/format/container.ts';
 import { record, verify } from '../../src/index.ts';
-import { taskEntry } from '../../src/page/schema.ts';
+import { taskEntry } from '../../src/page/runtime/schema.ts';
 import { BUILD } from '../../src/run/game.ts';
 import { InputDigest } from '../../src/run/input-digest.ts';
 import { memorySaves } from '../../src/sources/saves.ts';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { Engine } from '../../host/browsers/engines.ts';
-import { openScript } from '../../host/open-script.ts';
-import { targetOf } from '../../host/target.ts';
-import { isoTime, json, wholeNumber } from '../arguments.ts';
-import { addReportOptions, progress, type ReportFlags, report } from '../diagnosis-output.ts';
-import { say } from '../output.ts';
-import { engineList } from '../pool-options.ts';
+import type { Engine } from '../../node/browsers/engines.ts';
+import { targetOf } from '../../node/games/open-game.ts';
+import { openScript } from '../../node/scripts/open-script.ts';
+import { engineList } from '../options/pool.ts';
+import { isoTime, json, wholeNumber } from '../options/values.ts';
+import { addReportOptions, progress, type ReportFlags, report } from '../output/diagnosis.ts';
+import { say } from '../output/print.ts';
 
 type Flags = ReportFlags & {
   ticks?: number;
@@ -62,7 +62,7 @@ async function run(game: string, flags: Flags): Promise<void> {
   const target = targetOf(game, {});
   const script = flags.script === undefined ? undefined : openScript(flags.script);
   for (const note of script?.notes ?? []) say(note);
-  const { check } = await import('../../host/diagnose/check.ts');
+  const { check } = await import('../../node/diagnose/check.ts');
   const request = {
     target,
     script,

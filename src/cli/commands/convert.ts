@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
-import { convertFile } from '../../host/convert.ts';
-import { count, print, printJson, say } from '../output.ts';
-import { interruption } from '../serving.ts';
+import { convertFile } from '../../node/inspect/convert.ts';
+import { interruption } from '../options/serving.ts';
+import { count, print, printJson, say } from '../output/print.ts';
 
 type Flags = { force?: boolean; json?: boolean };
 

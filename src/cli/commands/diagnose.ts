@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Engine } from '../../host/browsers/engines.ts';
-import { type Target, targetOf } from '../../host/target.ts';
-import { addPageOptions, GAME_HELP, json } from '../arguments.ts';
-import { addReportOptions, progress, type ReportFlags, report } from '../diagnosis-output.ts';
-import { engineList } from '../pool-options.ts';
+import type { Engine } from '../../node/browsers/engines.ts';
+import { type Target, targetOf } from '../../node/games/open-game.ts';
+import { engineList } from '../options/pool.ts';
+import { addPageOptions, GAME_HELP, json } from '../options/values.ts';
+import { addReportOptions, progress, type ReportFlags, report } from '../output/diagnosis.ts';
 
 type Flags = ReportFlags &
   Pick<Target, 'root' | 'watch'> & { against?: string; local?: unknown; engine?: Engine[] };
@@ -45,7 +45,7 @@ async function run(
   const target = targetOf(game, flags);
   const against =
     flags.against === undefined ? undefined : targetOf(flags.against, { watch: flags.watch });
-  const { examine } = await import('../../host/diagnose/examine.ts');
+  const { examine } = await import('../../node/diagnose/diagnose-files.ts');
   const { local, engine: engines, tickTimeout } = flags;
   const request = { target, file, otherFile, against, local, engines, tickTimeout, say: progress };
   await report(() => examine(request), flags);

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { RetickError } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
-import { bundleGame } from '../../host/bundle.ts';
-import { type ExportOptions, exportPage } from '../../host/studio/export.ts';
-import { targetOf } from '../../host/target.ts';
-import { json } from '../arguments.ts';
-import { print, printJson, say } from '../output.ts';
+import { bundleGame } from '../../node/build/bundle.ts';
+import { type ExportOptions, exportPage } from '../../node/games/module/export.ts';
+import { targetOf } from '../../node/games/open-game.ts';
+import { json } from '../options/values.ts';
+import { print, printJson, say } from '../output/print.ts';
 
 const EXAMPLES = `
 Examples:

@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { inspectFile } from '../../host/inspect/inspect.ts';
-import { lineBatches } from '../../host/line-batches.ts';
-import { jsonLines, textLines } from '../inspect/lines.ts';
-import { say } from '../output.ts';
+import { lineBatches } from '../../node/files/line-batches.ts';
+import { inspectFile } from '../../node/inspect/inspect.ts';
+import { jsonLines, textLines } from '../output/inspect/lines.ts';
+import { say } from '../output/print.ts';
 
 type Flags = { timeline?: boolean; json?: boolean };
 

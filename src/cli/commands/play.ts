@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { RetickError } from '../../format/errors.ts';
-import type { Recorded } from '../../host/record-headless.ts';
-import { type Target, targetOf } from '../../host/target.ts';
-import { addPageOptions, GAME_HELP, json } from '../arguments.ts';
-import { reportRecorded } from '../recorded.ts';
-import { addServingOptions, type ServingFlags, sessionOf } from '../serving.ts';
+import { type Target, targetOf } from '../../node/games/open-game.ts';
+import type { Recorded } from '../../node/scripts/record-headless.ts';
+import { addServingOptions, type ServingFlags, sessionOf } from '../options/serving.ts';
+import { addPageOptions, GAME_HELP, json } from '../options/values.ts';
+import { reportRecorded } from '../output/recorded.ts';
 
 type Flags = ServingFlags & Pick<Target, 'root' | 'watch'> & { local?: unknown };
 
@@ -39,10 +39,10 @@ async function run(game: string, file: string | undefined, flags: Flags): Promis
   }
   const session = sessionOf(flags);
   if (target.kind === 'page') {
-    return (await import('../../host/page/play.ts')).playPage(target, file, session);
+    return (await import('../../node/games/page/play.ts')).playPage(target, file, session);
   }
-  const { bundleGame } = await import('../../host/bundle.ts');
-  const { playInBrowser } = await import('../../host/studio/serve-game.ts');
+  const { bundleGame } = await import('../../node/build/bundle.ts');
+  const { playInBrowser } = await import('../../node/serve/serve-game.ts');
   const onRecorded = (recorded: Recorded): void => reportRecorded(recorded, flags);
   const bundle = await bundleGame(target.path);
   await playInBrowser(bundle, file, { ...session, local: flags.local, onRecorded });

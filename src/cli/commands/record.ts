@@ -1,20 +1,29 @@
 import type { Command } from 'commander';
 import { isRetickError, RetickError } from '../../format/errors.ts';
-import { bundleGame } from '../../host/bundle.ts';
-import { loaderFor } from '../../host/evaluate.ts';
-import { folderSaves } from '../../host/folder-saves.ts';
-import { openScript } from '../../host/open-script.ts';
-import { recordHeadless } from '../../host/record-headless.ts';
-import { checkDestination, type Destination, RecordingFile } from '../../host/recording-file.ts';
-import type { Script } from '../../host/script.ts';
-import type { RecordSession } from '../../host/session.ts';
-import { type Target, targetOf } from '../../host/target.ts';
+import { bundleGame } from '../../node/build/bundle.ts';
+import { loaderFor } from '../../node/build/load-bundle.ts';
+import { folderSaves } from '../../node/files/folder-saves.ts';
+import {
+  checkDestination,
+  type Destination,
+  RecordingFile,
+} from '../../node/files/recording-file.ts';
+import { type Target, targetOf } from '../../node/games/open-game.ts';
+import type { Script } from '../../node/scripts/json-lines.ts';
+import { openScript } from '../../node/scripts/open-script.ts';
+import { recordHeadless } from '../../node/scripts/record-headless.ts';
+import type { RecordSession } from '../../node/serve/options.ts';
 import { evidenceWitness } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
-import { addPageOptions, GAME_HELP, isoTime, json, wholeNumber } from '../arguments.ts';
-import { describeError, say } from '../output.ts';
-import { reportRecorded } from '../recorded.ts';
-import { addServingOptions, interruption, type ServingFlags, sessionOf } from '../serving.ts';
+import {
+  addServingOptions,
+  interruption,
+  type ServingFlags,
+  sessionOf,
+} from '../options/serving.ts';
+import { addPageOptions, GAME_HELP, isoTime, json, wholeNumber } from '../options/values.ts';
+import { describeError, say } from '../output/print.ts';
+import { reportRecorded } from '../output/recorded.ts';
 
 type Flags = ServingFlags &
   Destination &
@@ -77,9 +86,9 @@ async function run(game: string, flags: Flags): Promise<void> {
   };
   // Imported only now, so that recording with no browser starts quickly.
   if (target.kind === 'page') {
-    return (await import('../../host/page/record.ts')).recordPage(target, session);
+    return (await import('../../node/games/page/record.ts')).recordPage(target, session);
   }
-  const { recordInBrowser } = await import('../../host/studio/serve-game.ts');
+  const { recordInBrowser } = await import('../../node/serve/serve-game.ts');
   await recordInBrowser(await bundleGame(target.path), session);
 }
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
-import { workOnQueue } from '../../host/queue/worker.ts';
-import { GAME_HELP } from '../arguments.ts';
-import { count, print, printJson, say } from '../output.ts';
-import { addPoolOptions, type PoolFlags, planOf } from '../pool-options.ts';
-import { interruption } from '../serving.ts';
-import { describeVerdict } from '../verdict-text.ts';
+import { workOnQueue } from '../../node/verify/queue/worker.ts';
+import { addPoolOptions, type PoolFlags, planOf } from '../options/pool.ts';
+import { interruption } from '../options/serving.ts';
+import { GAME_HELP } from '../options/values.ts';
+import { count, print, printJson, say } from '../output/print.ts';
+import { describeVerdict } from '../output/verdict.ts';
 
 type Flags = PoolFlags & { queue: string; json?: boolean };
 

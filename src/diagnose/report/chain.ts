@@ -2,8 +2,8 @@
 import { printable } from '../../format/text.ts';
 import type { Place } from '../../run/game.ts';
 import type { Cause, Diagnosis, FoundDifference } from '../diagnosis.ts';
-import { inDependency } from '../subject.ts';
-import { REMEDIES } from '../trace/wording.ts';
+import { inDependency } from '../module/runs/debug-build.ts';
+import { REMEDIES } from '../wording.ts';
 
 /** The text of a source file, if it can be had. */
 export type SourceReader = (file: string) => string | undefined;

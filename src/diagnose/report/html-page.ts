@@ -1,6 +1,7 @@
 // The fixed parts of the HTML report.
-import type { Course } from './course.ts';
-import type { Sketch } from './sketch.ts';
+
+import type { Sketch } from '../module/display-list.ts';
+import type { Course } from '../module/history.ts';
 
 export const STYLE = `
 :root { color-scheme: light dark; --line: #8884; --bad: #d9463b; --good: #23935a; --doubt: #b97d00 }

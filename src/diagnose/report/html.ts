@@ -1,6 +1,7 @@
 import { printable, show } from '../../format/text.ts';
 import type { Examination } from '../conclusion.ts';
 import type { Diagnosis } from '../diagnosis.ts';
+import { type Course, courseOf } from '../module/history.ts';
 import {
   chainOf,
   excerptOf,
@@ -12,7 +13,6 @@ import {
   symptomLink,
   where,
 } from './chain.ts';
-import { type Course, courseOf } from './course.ts';
 import { STYLE, showFrames } from './html-page.ts';
 
 /** Markup, as against text that must be escaped. */

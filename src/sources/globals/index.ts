@@ -1,8 +1,9 @@
 // Importing this wraps the globals once, before any game module can take a reference to them.
-import { installChance } from './chance.ts';
+
 import { installLocalTime } from './local-time.ts';
 import { installLocale } from './locale.ts';
 import { installPortable } from './portable.ts';
+import { installChance } from './random.ts';
 import { installTime } from './time.ts';
 
 installPortable();

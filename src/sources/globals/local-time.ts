@@ -1,6 +1,6 @@
 // The methods of Date that depend on the time zone, worked out from the recorder's offsets.
 import { dateText, fromWallTime, timeText, toWallTime } from '../../portable/calendar.ts';
-import type { Ambient } from '../ambient.ts';
+import type { Ambient } from '../deterministic-globals.ts';
 import { recallAnswer } from './questions.ts';
 import { type Method, replaceInGame } from './replace.ts';
 

@@ -1,5 +1,5 @@
 // Locale data differs between machines and is far too large to ship, so its answers are journaled.
-import { type Ambient, active } from '../ambient.ts';
+import { type Ambient, active } from '../deterministic-globals.ts';
 import { describeCall, recallAnswer } from './questions.ts';
 import { type InGame, type Method, replaceClass, replaceGetter, replaceInGame } from './replace.ts';
 

@@ -3,7 +3,7 @@ import { MODULE_GLOBAL, POWER_GLOBAL } from '../../portable/hooks.ts';
 import { atan2, hypot, pow, UNARY } from '../../portable/math.ts';
 import { fromRadix, toRadix } from '../../portable/radix.ts';
 import { type Compare, type Sortable, sortInPlace } from '../../portable/sort.ts';
-import { active } from '../ambient.ts';
+import { active } from '../deterministic-globals.ts';
 import { replace } from './replace.ts';
 
 /** The modules of games that are being evaluated, as retick/vite has them report. */

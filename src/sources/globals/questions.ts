@@ -1,6 +1,6 @@
 // The wording of a question is its name in the journal, and so is part of the file format.
 import { typeName } from '../../format/text.ts';
-import type { Ambient } from '../ambient.ts';
+import type { Ambient } from '../deterministic-globals.ts';
 
 const { getTime } = Date.prototype;
 /** Arguments, then a list or options, then a value. */

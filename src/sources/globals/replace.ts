@@ -1,4 +1,4 @@
-import { type Ambient, active } from '../ambient.ts';
+import { type Ambient, active } from '../deterministic-globals.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: built-ins take whatever a program passes
 type Anything = any;

@@ -1,6 +1,6 @@
 import { typeName } from '../../format/text.ts';
 import { fromWallTime, isoTime } from '../../portable/calendar.ts';
-import { type Ambient, active } from '../ambient.ts';
+import { type Ambient, active } from '../deterministic-globals.ts';
 import { recallAnswer } from './questions.ts';
 import { replace, replaceClass, replaceGetter, replaceInGame } from './replace.ts';
 

@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import type { Session } from '../../node/serve/options.ts';
+import { print, printJson, say } from '../output/print.ts';
+import { wholeNumber } from './values.ts';
+
+export type ServingFlags = { open: boolean; port?: number; json?: boolean };
+
+export function addServingOptions(command: Command): Command {
+  return command
+    .option('--no-open', 'print the URL, but do not open a browser')
+    .option('--port <n>', 'the port on 127.0.0.1; 0 takes any free one', wholeNumber(0, 65_535));
+}
+
+/** `npm start` and `npx` pass on a Ctrl+C that the terminal has sent here too. */
+const REPEAT_MS = 500;
+
+/** Aborted by the first SIGINT or SIGTERM. A later one ends the process as usual. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, function interrupt() {
+      controller.abort();
+      setTimeout(() => process.off(signal, interrupt), REPEAT_MS).unref();
+    });
+  }
+  return controller.signal;
+}
+
+export function sessionOf({ open, port, json }: ServingFlags): Session {
+  return {
+    port,
+    say,
+    signal: interruption(),
+    async onListening(url) {
+      if (json) printJson({ url });
+      else print(url);
+      if (open) await openBrowser(url);
+    },
+  };
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME } = process.env;
+  if (process.platform === 'linux' && !(DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME)) {
+    say('There is no display, so no browser was opened. Still serving: open the URL above.');
+    return;
+  }
+  const failed = (): void => say('No browser could be opened. Still serving: open the URL above.');
+  const { default: open } = await import('open');
+  await open(url).then((child) => child.on('error', failed), failed);
+}

@@ -1,0 +1,49 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { messageOf } from '../../format/errors.ts';
+
+export const GAME_HELP = 'a .ts, .js, .mjs or .lua module, or an .html file or a folder';
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = /^\s*(\d[\d_]*|0x[\da-f]+)\s*$/i.test(text)
+      ? Number(text.replaceAll('_', ''))
+      : -1;
+    if (value >= min && value <= max) return value;
+    const upTo = max === Number.MAX_SAFE_INTEGER ? 'up' : `to ${max}`;
+    throw new InvalidArgumentError(`It must be a whole number from ${min} ${upTo}.`);
+  };
+}
+
+export function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It must be JSON, such as '{"level":2}' (${messageOf(error)}).`);
+  }
+}
+
+const ISO_TIME =
+  /^(\d{4}|[+-]\d{6})([-/.])(\d\d?)\2(\d\d?)(?:[t ](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?)?$/i;
+
+/** A year-first date. With no offset it is this machine's local time, a bare date too. */
+export function isoTime(text: string): number {
+  const [, year, , month, day, hour = '0', minute = '00', second = ':00', zone = ''] =
+    ISO_TIME.exec(text.trim()) ?? [];
+  const two = (digits = ''): string => digits.padStart(2, '0');
+  const date = `${year}-${two(month)}-${two(day)}`;
+  const offset = /^[zu]/i.test(zone)
+    ? 'Z'
+    : zone && `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}`;
+  const time = Date.parse(`${date}T${two(hour)}:${minute}${second}${offset}`);
+  // V8 would turn 30 February into a day in March.
+  if (!Number.isNaN(time) && new Date(`${date}T00:00Z`).getUTCDate() === Number(day)) return time;
+  throw new InvalidArgumentError(
+    'It must be a real date, year first, such as 2026-03-29T00:30:00Z.',
+  );
+}
+
+export function addPageOptions(command: Command): Command {
+  return command
+    .option('--root <dir>', "page games: the site's root, if it lies above the HTML file")
+    .option('--watch <expr>', 'page games: an expression whose value is checked on every tick');
+}

@@ -1,0 +1,62 @@
+import { isRetickError, messageOf } from '../../format/errors.ts';
+import { toJson } from '../../format/json.ts';
+import { printable } from '../../format/text.ts';
+import type { Place } from '../../run/game.ts';
+import type { Verdict } from '../../run/verdict.ts';
+
+export const Exit = { ok: 0, found: 1, couldNotRun: 2, incomplete: 3 } as const;
+
+const EXIT_BY_STATUS: Record<Verdict['status'], number> = {
+  match: Exit.ok,
+  incomplete: Exit.incomplete,
+  error: Exit.couldNotRun,
+  diverged: Exit.found,
+  crashed: Exit.found,
+  rejected: Exit.found,
+};
+// With several files, the worst news decides.
+const EXITS_BY_WEIGHT: number[] = [Exit.ok, Exit.incomplete, Exit.couldNotRun, Exit.found];
+
+export function noteExit(code: number): void {
+  const weight = (each: unknown): number => EXITS_BY_WEIGHT.indexOf(Number(each ?? 0));
+  if (weight(code) > weight(process.exitCode)) process.exitCode = code;
+}
+
+export function noteVerdict({ status }: Verdict): void {
+  noteExit(EXIT_BY_STATUS[status]);
+}
+
+/** A result, on stdout. */
+export function print(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(toJson(value));
+}
+
+/** Progress or a warning, on stderr. */
+export function say(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+export function describePlace({ file, line }: Place): string {
+  return `${printable(file)}:${line}`;
+}
+
+/** A message with no stack trace, and with the user's own line where that is known. */
+export function describeError(error: unknown, place?: Place): string {
+  const name = error instanceof Error && !isRetickError(error) ? `${error.name}: ` : '';
+  const lines = (name + messageOf(error)).split('\n', 20).map((line) => printable(line, 1000));
+  return lines.join('\n') + (place ? `\n  at ${describePlace(place)}` : '');
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** An argument as it can be pasted into a shell. */
+export function shellWord(word: string): string {
+  const shown = printable(word, 4096);
+  return /^[\w./:=@+-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", `'\\''`)}'`;
+}

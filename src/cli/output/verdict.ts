@@ -1,0 +1,27 @@
+import { printable, show } from '../../format/text.ts';
+import type { Verdict } from '../../run/verdict.ts';
+import { count, describePlace } from './print.ts';
+
+const STATUS_WIDTH = 'incomplete '.length;
+const INDENT = ' '.repeat(STATUS_WIDTH);
+
+/** A verdict for people: one line about `subject`, and more where there is more to say. */
+export function describeVerdict(subject: string, verdict: Verdict & { next?: string }): string[] {
+  const { status, ticks, tick, message, result, at, next } = verdict;
+  const facts = [
+    tick === undefined
+      ? (ticks > 0 || status === 'match') && count(ticks, 'tick')
+      : `at tick ${tick}`,
+    result !== undefined && `result ${show(result)}`,
+  ].filter(Boolean);
+  const details = [
+    message && printable(message, 2000),
+    at && `at ${describePlace(at)}`,
+    next && `Next: ${next}`,
+  ].filter(Boolean);
+  const head = status.padEnd(STATUS_WIDTH) + printable(subject, 1000);
+  return [
+    facts.length > 0 ? `${head}: ${facts.join(', ')}` : head,
+    ...details.map((detail) => INDENT + detail),
+  ];
+}

@@ -1,0 +1,141 @@
+import { RetickError } from '../../format/errors.ts';
+import { show } from '../../format/text.ts';
+import { Evidence, type Sample } from '../../run/evidence.ts';
+import { type Examination, NEXT_TIME, summarize } from '../conclusion.ts';
+import { diagnose } from '../diagnose.ts';
+import type { Cause, Diagnosis } from '../diagnosis.ts';
+import type { Recording } from '../recording.ts';
+import { compareFiles, headerFindings, mustAgree } from '../two-files.ts';
+import { attempt, Baseline } from './runs/baseline.ts';
+import { describeCondition } from './runs/condition.ts';
+import type { Subject } from './runs/debug-build.ts';
+import type { Side } from './runs/trial.ts';
+import { Hunt, type HuntOptions } from './search/divergence-search.ts';
+import { type Disagreement, explain, type Party } from './search/explain.ts';
+
+const ORDINALS = ['first', 'second'];
+
+/** Why two players' recordings of one match differ. The first is taken as the expected one. */
+export async function diagnoseMatch(
+  subject: Subject,
+  recordings: readonly [Recording, Recording],
+  options: HuntOptions = {},
+): Promise<Examination> {
+  const [first, second] = recordings;
+  if (first.header.name !== second.header.name) {
+    const names = recordings.map(({ header }) => show(header.name, 80)).join(' and ');
+    throw new RetickError('usage', `These are recordings of two games: ${names}.`);
+  }
+  const { checksDifferAt, inputs } = compareFiles(first, second);
+  const facts = [...headerFindings(first.header, second.header), ...inputs];
+  const runs: Baseline[] = [];
+  for (const recording of recordings) {
+    runs.push(await bestRunOf({ subject, recording, condition: {} }, options));
+  }
+  const failed = runs.find(({ verdict }) => ['error', 'rejected'].includes(verdict.status));
+  if (failed) return { diagnosis: failed.verdict };
+
+  const disagreement = await disagreementOf(runs, checksDifferAt);
+  const { header, changed } = runs[0].verdict;
+  const ticks = Math.min(first.lastTick, second.lastTick);
+  const tick = disagreement?.tick ?? checksDifferAt;
+  const diagnosis: Diagnosis = { status: 'diverged', ticks: tick ?? ticks, tick, header, changed };
+  if (tick === undefined) return { diagnosis: agreement(runs, facts, ticks) };
+  const earlier = facts.filter((fact) => (fact.tick as number) <= tick);
+  const decisive = earlier.filter(mustAgree);
+  const openingOf = ([fact]: Cause[]): string => (fact ? `${fact.message} ` : '');
+  if (!disagreement) {
+    const lost = runs.find((run) => run.diverged && run.lastTick <= tick);
+    if (lost && decisive.length === 0) {
+      return diagnoseAlone(lost.side, runs.indexOf(lost), earlier, options);
+    }
+    const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
+    return {
+      diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
+    };
+  }
+  const explanation = await explain(disagreement);
+  const { compared, differences, notes } = explanation;
+  const causes = explanation.findings.filter(
+    ({ expression }) => !expression?.startsWith('ctx.params'),
+  );
+  const others = earlier.filter((fact) => !mustAgree(fact)).reverse();
+  // Where a swap has healed the tick, what else the files differ in has done no harm so far.
+  const isHealed = causes.length > 0;
+  if (isHealed) notes.push(...others.map(({ message }) => message));
+  const findings = [...decisive, ...(isHealed ? causes : others)];
+  const opening = openingOf(isHealed ? decisive : findings);
+  const reproduced = Boolean(disagreement.expected.side && disagreement.actual.side);
+  const message = opening + (opening && differences.length === 0 ? '' : summarize(explanation));
+  const found = { message: message.trim(), compared, differences, findings, notes, reproduced };
+  return { diagnosis: { ...diagnosis, ...found }, disagreement };
+}
+
+/** With no run that follows one of the files, why that is so is the question. */
+async function diagnoseAlone(
+  { subject, recording }: Side,
+  index: number,
+  facts: Cause[],
+  options: HuntOptions,
+): Promise<Examination> {
+  const examination = await diagnose(subject, recording, options);
+  const { diagnosis } = examination;
+  diagnosis.findings = [...facts, ...(diagnosis.findings ?? [])];
+  diagnosis.notes?.unshift(
+    `No replay follows the ${ORDINALS[index]} file, so this is the diagnosis of that file alone.`,
+  );
+  return examination;
+}
+
+/** The run that follows the file furthest. */
+async function bestRunOf(side: Side, options: HuntOptions): Promise<Baseline> {
+  const { header, draws } = side.recording;
+  const condition = {
+    local: header.local,
+    draws: draws.some(Boolean) ? ('recorded' as const) : undefined,
+  };
+  const hunt = await Hunt.start({ ...side, condition }, options);
+  if (!hunt.baseline.diverged) return hunt.baseline;
+  await hunt.run();
+  return hunt.best?.agrees ? Baseline.run(hunt.best.side) : hunt.baseline;
+}
+
+async function disagreementOf(
+  runs: Baseline[],
+  checksDifferAt: number | undefined,
+): Promise<Disagreement | undefined> {
+  const follows = (run: Baseline, tick: number): boolean => !run.diverged || run.lastTick > tick;
+  const { trial, parting } = await attempt(runs[0], runs[1].side);
+  trial.dispose();
+  const parted =
+    parting && runs.every((run) => follows(run, parting.tick)) ? parting.tick : undefined;
+  const tick = parted ?? checksDifferAt;
+  if (tick === undefined) return undefined;
+  const parties: Party[] = [];
+  for (const [index, run] of runs.entries()) {
+    const { side } = run;
+    const name = `the ${ORDINALS[index]} file`;
+    if (follows(run, tick)) {
+      const label = `${name}, in ${describeCondition(side.condition)}`;
+      parties.push({ label, still: await run.stillAt(tick), side });
+      continue;
+    }
+    const [still]: Iterable<Sample> = new Evidence(side.recording.reader).from(tick);
+    if (still?.tick !== tick) return undefined;
+    parties.push({ label: `the evidence in ${name}`, still, evidenceIn: side.recording });
+  }
+  return { tick, expected: parties[0], actual: parties[1] };
+}
+
+/** The verdict for files that do not differ from each other, though they may from a replay. */
+function agreement(runs: Baseline[], facts: Cause[], ticks: number): Diagnosis {
+  const { verdict } = runs.find((run) => run.verdict.status !== 'match') ?? runs[0];
+  const notes = [
+    `The two files have the same states up to tick ${ticks}.`,
+    ...facts.map(({ message }) => message),
+  ];
+  if (verdict.status === 'diverged') {
+    notes.push('A replay leaves them both. Diagnose one of them alone.');
+  }
+  return { ...verdict, differences: [], findings: [], notes };
+}

@@ -1,0 +1,163 @@
+// Runs a recording beside an earlier run of it, to find the first tick at which they disagree.
+import type { Digest } from '../../../format/entries.ts';
+import type { Verdict } from '../../../run/verdict.ts';
+import { sameDigest } from '../../../state/digest.ts';
+import { type Still, stillOf } from '../trace/writers.ts';
+import { firstVariedTick } from './condition.ts';
+import { type Side, stepOfTick, Trial, type TrialOptions } from './trial.ts';
+
+// One check has 8 bits, so a run counts as agreeing only once it has passed a few more.
+const CHECKS_TO_AGREE = 3;
+const MAX_RERUNS = 16;
+const RERUN_TICKS = 20_000;
+
+/** A run up to where it stopped, which other runs are measured against. */
+export class Baseline {
+  readonly side: Side;
+  verdict!: Verdict;
+  /** The last tick that it ran. */
+  lastTick = -1;
+  /** The finished run, for what it saw on the way. */
+  trial!: Trial;
+  /** After `lastTick`. */
+  still!: Still;
+  private lastOutcome = '';
+  /** For each tick, the state's hash and the running hash. */
+  private readonly digests: Uint32Array;
+
+  private constructor(side: Side) {
+    this.side = side;
+    this.digests = new Uint32Array(4 * (side.recording.lastTick + 1));
+  }
+
+  /** With `until`, it goes on to that tick whatever the recording's checks say. */
+  static async run(side: Side, options: TrialOptions & { until?: number } = {}): Promise<Baseline> {
+    const baseline = new Baseline(side);
+    const trial = await Trial.start(side, options);
+    const { playback } = trial;
+    while (!playback.stop) {
+      const waiting = trial.step();
+      if (waiting) await waiting;
+      trial.step();
+      if (trial.record && options.until === undefined) playback.check(trial.record);
+      if (playback.tick === options.until) playback.stop ??= playback.atEnd();
+      if (playback.stop) break;
+      baseline.digests.set(playback.hashNow(), 4 * playback.tick);
+      baseline.digests.set(playback.running, 4 * playback.tick + 2);
+    }
+    baseline.trial = trial;
+    baseline.lastTick = playback.tick;
+    baseline.lastOutcome = trial.outcome;
+    baseline.still = stillOf(trial);
+    baseline.verdict = playback.verdict(playback.stop);
+    trial.dispose();
+    return baseline;
+  }
+
+  get diverged(): boolean {
+    return this.verdict.status === 'diverged';
+  }
+
+  /** Whether the recording may have left this run at `tick`, given how seldom it is checked. */
+  partsAt(tick: number): boolean {
+    const { checkEvery } = this.side.recording.header;
+    const back = this.lastTick - tick;
+    return this.diverged && back >= 0 && (checkEvery === 0 || back < checkEvery);
+  }
+
+  runningAt(tick: number): Digest {
+    return [this.digests[4 * tick + 2], this.digests[4 * tick + 3]];
+  }
+
+  /** Whether the tick that the trial has just run came to the same here. */
+  agreesWith(trial: Trial): boolean {
+    const { tick } = trial.playback;
+    if (tick === this.lastTick) return trial.outcome === this.lastOutcome;
+    const own: Digest = [this.digests[4 * tick], this.digests[4 * tick + 1]];
+    try {
+      return trial.record !== undefined && sameDigest(own, trial.playback.hashNow());
+    } catch {
+      // A state that cannot be hashed is not the one that could.
+      return false;
+    }
+  }
+
+  /** A game that differs from itself may need several runs to come to this run's state again. */
+  async stillAt(tick: number): Promise<Still> {
+    if (tick === this.lastTick) return this.still;
+    for (let left = rerunsFor(tick); ; left--) {
+      const { still, agrees } = await this.rerunTo(tick);
+      if (agrees || left <= 0) return still;
+    }
+  }
+
+  /** Whether plain runs differ among themselves by this tick. */
+  async wavers(tick: number): Promise<boolean> {
+    for (let left = rerunsFor(tick); left > 0 && tick <= this.lastTick; left--) {
+      if (!(await this.rerunTo(tick)).agrees) return true;
+    }
+    return false;
+  }
+
+  private async rerunTo(tick: number): Promise<{ still: Still; agrees: boolean }> {
+    const trial = await Trial.start(this.side);
+    const seen = await trial.runTo(stepOfTick(tick) + 1, () => ({
+      still: stillOf(trial),
+      agrees: tick > this.lastTick || this.agreesWith(trial),
+    }));
+    trial.dispose();
+    return seen;
+  }
+}
+
+/** How often it is worth running up to this tick for a fault that comes and goes. */
+export function rerunsFor(tick: number): number {
+  return Math.min(MAX_RERUNS, Math.floor(RERUN_TICKS / (tick + 1)));
+}
+
+/** Where a run left the baseline. */
+export type Parting = {
+  side: Side;
+  tick: number;
+  still: Still;
+  /** What the game threw or got wrong in that tick, if anything. */
+  failure: string | undefined;
+  /** Whether it passes the recording's checks, up to and past where the baseline fails them. */
+  agrees: boolean;
+};
+
+/** Runs `side` beside the baseline. `beforeTick` sees the run just before each compared tick. */
+export async function attempt(
+  baseline: Baseline,
+  side: Side,
+  options: TrialOptions & { beforeTick?(trial: Trial): void } = {},
+): Promise<{ trial: Trial; parting: Parting | undefined }> {
+  const trial = await Trial.start(side, options);
+  const { playback } = trial;
+  const { subject, recording, condition } = side;
+  const sameStart = subject === baseline.side.subject && recording === baseline.side.recording;
+  const varied = sameStart ? firstVariedTick(condition, baseline.side.condition) : 0;
+  const skipped = Math.min(varied, baseline.lastTick);
+  await trial.runTo(2 * skipped);
+  if (skipped > 0) playback.running = baseline.runningAt(skipped - 1);
+
+  const margin = CHECKS_TO_AGREE * (recording.header.checkEvery || recording.lastTick);
+  const end = Math.min(recording.lastTick, baseline.lastTick + margin);
+  let parting: Parting | undefined;
+  let agrees = baseline.diverged;
+  while (playback.tick < (parting ? end : Math.min(end, baseline.lastTick))) {
+    const waiting = trial.step();
+    if (waiting) await waiting;
+    options.beforeTick?.(trial);
+    trial.step();
+    if (playback.stop?.status === 'error') break;
+    if (!parting && !baseline.agreesWith(trial)) {
+      const failure = playback.stop?.message;
+      parting = { side, tick: playback.tick, still: stillOf(trial), failure, agrees };
+    }
+    if (agrees && trial.record) playback.check(trial.record);
+    agrees &&= playback.stop?.status !== 'diverged';
+    if (parting && !agrees) break;
+  }
+  return { trial, parting: parting && { ...parting, agrees } };
+}

@@ -1,0 +1,89 @@
+import type { BundleEnvironment } from '../../../run/bundled.ts';
+import type { Build, Place } from '../../../run/game.ts';
+import { instrument } from '../instrument/instrument.ts';
+import type { Instrumented } from '../instrument/sites.ts';
+
+/** One build of a game, as the host hands it over. */
+type GameBuild = Pick<Build, 'files' | 'lowered'> & {
+  /** The source of a `BundledGame`. */
+  code: string;
+  environment: BundleEnvironment;
+  /** False where the logic is in another language, so that `code` is only its interpreter. */
+  traceable: boolean;
+  /** Keys of `local` that such logic names, since it gets a copy whose reads cannot be watched. */
+  localKeys: readonly string[];
+  /** Evaluates an expression as a script with this name. */
+  evaluate(code: string, scriptName: string): unknown;
+  /** From a position in `code`, with lines from 1 and columns from 0, to the user's source. */
+  placeAt(line: number, column: number): Place | undefined;
+  /** What the user's source calls the variable at that position, which a bundler may rename. */
+  nameAt(line: number, column: number): string | undefined;
+  locate(error: unknown, scriptName: string): Place | undefined;
+};
+
+export const SCRIPT_NAME = 'retick-diagnosed-game.js';
+const FRAME = new RegExp(`${SCRIPT_NAME}:(\\d+):`, 'g');
+
+/** The build under examination: its instrumented form, and the way back to the user's lines. */
+export class Subject {
+  readonly build: GameBuild;
+  private readonly lineStarts = [0];
+  private traced: Instrumented | undefined;
+
+  constructor(build: GameBuild) {
+    this.build = build;
+    for (const { index } of build.code.matchAll(/\n/g)) this.lineStarts.push(index + 1);
+  }
+
+  get instrumented(): Instrumented {
+    this.traced ??= instrument(this.build.code);
+    return this.traced;
+  }
+
+  placeAt(offset: number): Place | undefined {
+    return this.build.placeAt(...this.positionOf(offset));
+  }
+
+  /** The user's name for a variable of the bundle. */
+  readonly nameOf = (name: string): string => {
+    // The bundler calls a default export after its file, and numbers names that clash.
+    const unnamed = /^(.+)_default\d*$/.exec(name);
+    if (unnamed) return unnamed[1];
+    const layout = this.instrumented.layouts.find(({ names }) => names.includes(name));
+    if (!layout || !/\d$/.test(name)) return name;
+    const offset = layout.offsets[layout.names.indexOf(name)];
+    return this.build.nameAt(...this.positionOf(offset)) ?? name;
+  };
+
+  /** Innermost first. Instrumenting keeps lines but not columns, so each is a statement's start. */
+  framesIn(stack: string | undefined): Place[] {
+    return [...(stack ?? '').matchAll(FRAME)].flatMap(([, line]) => {
+      const start = this.lineStarts[Number(line) - 1];
+      const indent = this.build.code.slice(start, start + 200).search(/\S/);
+      return this.build.placeAt(Number(line), indent) ?? [];
+    });
+  }
+
+  private positionOf(offset: number): [line: number, column: number] {
+    let low = 0;
+    for (let high = this.lineStarts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if (this.lineStarts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return [low + 1, offset - this.lineStarts[low]];
+  }
+}
+
+export function inDependency({ file }: Place): boolean {
+  return file.includes('node_modules');
+}
+
+/** The innermost frame in the game's own code, or failing that, in a dependency. */
+export function ownFrame(frames: readonly Place[]): Place | undefined {
+  return frames.find((frame) => !inDependency(frame)) ?? frames[0];
+}
+
+export function samePlace(first: Place | undefined, second: Place | undefined): boolean {
+  return first?.file === second?.file && first?.line === second?.line;
+}

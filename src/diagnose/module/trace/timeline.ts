@@ -1,0 +1,120 @@
+import type { Place } from '../../../run/game.ts';
+import type { Log, Tracer } from '../heap/access-logger.ts';
+import { Checkpoint } from '../heap/checkpoint.ts';
+import {
+  isTickStep,
+  phaseOfTick,
+  type Side,
+  Trial,
+  type TrialOptions,
+  tickOfStep,
+} from '../runs/trial.ts';
+
+// Each mark lies this many times as far back as the one after it.
+const MARK_SPACING = 6;
+const WIDEST_GAP = { steps: 8192, share: 1 / 12 };
+
+/** An instrumented run that can stand at any step, earlier ones too. */
+export class Timeline {
+  readonly side: Side;
+  trial!: Trial;
+  /** Positions that are quick to go back to, latest first. They lie closest near the fault. */
+  readonly marks: number[] = [];
+  /** False once it has turned out that only a replay from the start restores this game. */
+  rewinds = true;
+  private readonly options: TrialOptions;
+  private readonly saved = new Map<number, () => void>();
+  private spoiled = true;
+
+  constructor(side: Side, faultStep: number, options: TrialOptions = {}) {
+    this.side = side;
+    this.options = { ...options, traced: true };
+    const widestGap = Math.max(WIDEST_GAP.steps, Math.ceil(faultStep * WIDEST_GAP.share));
+    for (let back = 1; back < faultStep; back = Math.min(back * MARK_SPACING, back + widestGap)) {
+      this.marks.push(faultStep - back);
+    }
+    this.marks.push(0);
+  }
+
+  /** Says that the run has been tampered with, and must not go on from here. */
+  spoil(): void {
+    this.spoiled = true;
+  }
+
+  async goTo(position: number): Promise<Trial> {
+    const nearest = Math.max(-1, ...[...this.saved.keys()].filter((each) => each <= position));
+    const present = this.spoiled || this.trial.position > position ? -1 : this.trial.position;
+    if (this.rewinds && nearest > present) this.saved.get(nearest)?.();
+    else if (present < 0) {
+      this.saved.clear();
+      this.trial = await Trial.start(this.side, this.options);
+    }
+    this.spoiled = false;
+    for (const mark of this.marks.toReversed()) {
+      if (mark < this.trial.position || mark > position) continue;
+      await this.trial.runTo(mark);
+      this.save();
+    }
+    await this.trial.runTo(position);
+    return this.trial;
+  }
+
+  /** Makes the present position quick to come back to. */
+  save(): void {
+    const { trial } = this;
+    const { position, playback, simulation, surroundings, codeNames } = trial;
+    if (!this.rewinds || this.saved.has(position)) return;
+    const heap = new Checkpoint(trial.roots);
+    this.rewinds = heap.whole;
+    const tracer = trial.tracer as Tracer;
+    const { moduleScope } = tracer;
+    const { tick } = simulation;
+    const tasks = simulation.tasks.save();
+    const { timers, finalizers, references } = surroundings;
+    const waiting = [[...timers], [...finalizers], [...references]] as const;
+    this.saved.set(position, () => {
+      Object.assign(trial, { position, codeNames });
+      Object.assign(playback, { simulation, lastHash: undefined });
+      tracer.moduleScope = moduleScope;
+      simulation.tick = tick;
+      simulation.tasks.restore(tasks);
+      surroundings.forget();
+      surroundings.timers = [...waiting[0]];
+      surroundings.finalizers = [...waiting[1]];
+      surroundings.references = [...waiting[2]];
+      heap.rewind();
+    });
+  }
+
+  /** Takes the next step, and logs it. */
+  async logStep(withStacks?: readonly number[]): Promise<Log> {
+    const stop = (this.trial.tracer as Tracer).start(withStacks);
+    try {
+      const waiting = this.trial.step();
+      if (waiting) await waiting;
+    } catch (error) {
+      stop();
+      throw error;
+    }
+    return stop();
+  }
+
+  /** For each of these touches of a step, the calls that led to it, innermost first. */
+  async callersOf(step: number, ...indexes: number[]): Promise<Place[][]> {
+    await this.goTo(step);
+    const { stacks } = await this.logStep(indexes);
+    // A stack begins in the hook, which has no place of its own, and then comes the touch.
+    return indexes.map((index) => this.side.subject.framesIn(stacks.get(index)).slice(1));
+  }
+
+  /** A place in the bundle, with the phase that this step runs. */
+  placeIn(step: number, offset: number): Place | undefined {
+    return this.inPhase(step, this.side.subject.placeAt(offset));
+  }
+
+  inPhase(step: number, place: Place | undefined): Place | undefined {
+    if (!place) return undefined;
+    if (isTickStep(step)) return { ...place, phase: phaseOfTick(tickOfStep(step)) };
+    return this.side.condition.draws ? { ...place, phase: 'draw' } : place;
+  }
+}

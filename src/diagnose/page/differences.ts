@@ -1,0 +1,82 @@
+// What two replays did differently in one tick.
+import { joinPath, show } from '../../format/text.ts';
+import { sameValue } from '../../format/values.ts';
+import type { Examination, Sought } from '../../page/inspect-tick.ts';
+import type { Place } from '../../run/game.ts';
+import type { Difference } from '../../run/verdict.ts';
+import { diffStates } from '../../state/diff.ts';
+
+export type Look = { seen: Examination; placeIn(stack: string | undefined): Place | undefined };
+
+/** `sought` is set where it takes another replay to find the line. */
+export type Found = Difference & { sought?: Sought };
+
+const MAX_FIELDS = 20;
+
+export function differencesOf(expected: Look, actual: Look): Found[] {
+  return [watchedFields, randomCalls, drawCall, text].flatMap((compare) =>
+    compare(expected, actual),
+  );
+}
+
+function firstDifferent<Item>(a: Item[], b: Item[], same: (a: Item, b: Item) => boolean): number {
+  const index = a.findIndex((item, i) => i >= b.length || !same(item, b[i]));
+  return index < 0 && b.length > a.length ? a.length : index;
+}
+
+function watchedFields(expected: Look, actual: Look): Found[] {
+  const [before, after] = [expected, actual].map(({ seen }) => ({ watch: seen.watched }));
+  return diffStates(before, after, {}, MAX_FIELDS).differences.map(
+    ({ path, expected, actual, trail }) => {
+      const keys = trail.slice(1).map(({ keys }) => keys[1] as string | number);
+      // A field of a watched object goes by its own name.
+      return { path: path.replace(/^watch\./, ''), expected, actual, sought: { keys } };
+    },
+  );
+}
+
+function drawCall(expected: Look, actual: Look): Found[] {
+  const [before, after] = [expected.seen.draws, actual.seen.draws];
+  const index = firstDifferent(
+    before,
+    after,
+    (a, b) => a.name === b.name && sameValue(a.args, b.args),
+  );
+  if (index < 0) return [];
+  const [was, is] = [before[index], after[index]];
+  const writtenAt = is ? actual.placeIn(is.stack) : expected.placeIn(was.stack);
+  const [left, right] = [was, is].map((call) =>
+    call ? `${call.name}(${call.args.map((arg) => show(arg, 80)).join(', ')})` : '(no call)',
+  );
+  const path = joinPath('draws', index);
+  // A long list may differ past what is shown of it.
+  const deep =
+    left === right
+      ? diffStates({ args: was.args }, { args: is.args }, {}, 1).differences[0]
+      : undefined;
+  if (!deep) return [{ path, expected: left, actual: right, writtenAt }];
+  const inner = `${path}.${is.name}.${deep.path}`;
+  return [{ path: inner, expected: deep.expected, actual: deep.actual, writtenAt }];
+}
+
+/** Lines move between builds, so the line is that of the first call that has no like in the other. */
+function randomCalls(expected: Look, actual: Look): Found[] {
+  const [before, after] = [expected, actual].map(({ seen, placeIn }) => seen.randoms.map(placeIn));
+  if (before.length === after.length) return [];
+  const index = firstDifferent(before, after, (a, b) => a?.line === b?.line);
+  const writtenAt = after.length > before.length ? after[index] : before[index];
+  return [{ path: 'random.calls', expected: before.length, actual: after.length, writtenAt }];
+}
+
+function text({ seen: before }: Look, { seen: after }: Look): Found[] {
+  const index = firstDifferent(before.texts, after.texts, Object.is);
+  if (index < 0) return [];
+  return [
+    {
+      path: joinPath('text', index),
+      expected: before.texts[index],
+      actual: after.texts[index],
+      sought: { text: index },
+    },
+  ];
+}

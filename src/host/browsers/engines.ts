@@ -1,9 +1,0 @@
-import type { Target } from '../target.ts';
-
-export const ENGINES = ['node', 'chromium', 'firefox', 'webkit'] as const;
-export type Engine = (typeof ENGINES)[number];
-export type BrowserEngine = Exclude<Engine, 'node'>;
-
-export function defaultEngine({ kind }: Target): Engine {
-  return kind === 'page' ? 'chromium' : 'node';
-}

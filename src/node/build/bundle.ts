@@ -1,0 +1,139 @@
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { dirname, extname, resolve } from 'node:path';
+import remapping from '@jridgewell/remapping';
+import type { BuildFailure, Loader, Message, Plugin, ResolveResult } from 'esbuild';
+import { RetickError } from '../../format/errors.ts';
+import { fingerprintFiles, portableText } from '../files/fingerprints.ts';
+import { build } from '../files/require.ts';
+import { entrySource } from './game-entry.ts';
+import { lowerExponent } from './lower-exponent.ts';
+import { isOwnFile, shownPath } from './source-mapper.ts';
+import { enclose, GAME, MARK_IMPORT, META } from './wrap-bundle.ts';
+
+/** A game and all that it imports, as text that runs on any engine. */
+export type Bundle = {
+  /** The real path of the game's file, and its folder. */
+  entry: string;
+  root: string;
+  /** The source of a `BundledGame`: one function expression. */
+  code: string;
+  /** The source map of `code`, as JSON. Its sources are paths from `root`. */
+  map: string;
+  files: Record<string, string>;
+  lowered: boolean;
+};
+
+const ASSETS: [Loader, string][] = [
+  ['dataurl', 'png jpg jpeg gif webp avif svg bmp ico glb gltf ttf otf woff woff2'],
+  ['dataurl', 'ogg opus mp3 wav m4a aac flac mp4 webm'],
+  ['binary', 'wasm bin'],
+  ['text', 'txt csv glsl vert frag lua'],
+];
+const LOADERS = Object.fromEntries(
+  ASSETS.flatMap(([loader, list]) => list.split(' ').map((each) => [`.${each}`, loader])),
+);
+
+const DEFINES = {
+  'import.meta': META,
+  __dirname: `${META}.dirname`,
+  __filename: `${META}.filename`,
+  // As in a production build by Vite, so that one source serves both.
+  'import.meta.env':
+    '{ "MODE": "production", "PROD": true, "DEV": false, "SSR": false, "BASE_URL": "/" }',
+  'process.env.NODE_ENV': '"production"',
+};
+
+/** Vite's suffixes, and text that reads the same wherever it has the same fingerprint. */
+const assetImports: Plugin = {
+  name: 'asset-imports',
+  setup({ onLoad }) {
+    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix, with: attributes }) => {
+      if (suffix === '?url') return { contents: readFileSync(path), loader: 'dataurl' };
+      const isText = suffix === '?raw' || (attributes.type ?? LOADERS[extname(path)]) === 'text';
+      return isText ? { contents: portableText(readFileSync(path)), loader: 'text' } : undefined;
+    });
+  },
+};
+
+/** `retick` and Node's modules come from the program that runs the bundle. */
+const providedModules: Plugin = {
+  name: 'provided-modules',
+  setup({ onResolve, onLoad, resolve: resolveAsUsual }) {
+    onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
+      if (pluginData === 'as usual') return undefined;
+      if (path === 'retick') return { path, namespace: 'provided' };
+      const from = (folder: string): Promise<ResolveResult> =>
+        resolveAsUsual(path, { kind, importer, resolveDir: folder, pluginData: 'as usual' });
+      // From this copy of retick, whether or not the game's folder has one.
+      if (path.startsWith('retick/')) {
+        const own = await from(import.meta.dirname);
+        return own.errors.length === 0 ? { path: own.path } : undefined;
+      }
+      if (!isBuiltin(path)) return undefined;
+      // An installed stand-in such as `events`, or a package's own `browser` field, comes first.
+      const { errors } = await from(resolveDir);
+      return errors.length === 0 ? undefined : { path, namespace: 'provided' };
+    });
+    onLoad({ filter: /./, namespace: 'provided' }, ({ path }) => {
+      const value = path === 'retick' ? 'library' : `require(${JSON.stringify(path)})`;
+      return { contents: `module.exports = __retick.${value};` };
+    });
+  },
+};
+
+export async function bundleGame(path: string): Promise<Bundle> {
+  const entry = realpathSync(path);
+  const { code, map, files } = await buildGame(entry);
+  return { entry, root: dirname(entry), ...withPortablePower(code, map), files, lowered: true };
+}
+
+/** The game's bundle before lowering, with the real paths of all that went into it. */
+export async function buildGame(
+  entry: string,
+): Promise<Pick<Bundle, 'code' | 'map' | 'files'> & { inputs: string[] }> {
+  const root = dirname(entry);
+  // The same build for every engine: a package's Node and browser builds may compute differently.
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: `${MARK_IMPORT}${entrySource(entry)}\n${GAME} = game;`, resolveDir: root },
+    absWorkingDir: root,
+    outfile: 'bundle.js',
+    bundle: true,
+    write: false,
+    metafile: true,
+    sourcemap: 'external',
+    platform: 'browser',
+    format: 'esm',
+    target: 'es2022',
+    logLevel: 'silent',
+    legalComments: 'inline',
+    loader: LOADERS,
+    define: DEFINES,
+    banner: { js: ' ' },
+    plugins: [providedModules, assetImports],
+  }).catch((failure: BuildFailure) => {
+    if (!failure.errors) throw failure;
+    const problems = failure.errors.slice(0, 5).map((error) => describeProblem(error, root));
+    throw new RetickError('usage', `The game does not build.\n${problems.join('\n')}`);
+  });
+  const output = (suffix: string): string =>
+    outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
+  const inputs = Object.keys(metafile.inputs)
+    .map((input) => resolve(root, input.replace(/\?\w+$/, '')))
+    .filter((input) => existsSync(input) && !isOwnFile(input));
+  const files = fingerprintFiles(root, inputs);
+  return { code: enclose(output('.js'), metafile.inputs), map: output('.js.map'), files, inputs };
+}
+
+function withPortablePower(code: string, map: string): { code: string; map: string } {
+  const lowered = lowerExponent(code, { sourceType: 'script' });
+  const step = lowered.map();
+  return { code: lowered.code, map: step ? remapping([step, map], () => null).toString() : map };
+}
+
+function describeProblem({ text, location }: Message, root: string): string {
+  if (!location || location.file === '<stdin>') return text;
+  const { line, column, lineText } = location;
+  const place = `${shownPath(resolve(root, location.file))}:${line}:${column + 1}`;
+  return `${place}: ${text}\n    ${lineText.trim().slice(0, 160)}`;
+}

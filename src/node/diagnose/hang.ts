@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { Diagnosis } from '../../diagnose/diagnosis.ts';
+import { describeCondition } from '../../diagnose/module/runs/condition.ts';
+import { ownFrame, SCRIPT_NAME } from '../../diagnose/module/runs/debug-build.ts';
+import { pulse, type Stretch } from '../../diagnose/module/runs/heartbeat.ts';
+import { active } from '../../sources/deterministic-globals.ts';
+import { sourceReader } from '../games/module/debug-build.ts';
+import type { Examined } from './diagnose-files.ts';
+import type { Stopped, WatchdogData } from './watchdog.ts';
+
+const IDLE_BEAT_MS = 100;
+
+/**
+ * Watches the games of this process until it exits. If one hangs, this unwinds it and resolves,
+ * and whatever was running that game never settles.
+ */
+export async function whenHung(seconds: number): Promise<Examined> {
+  const { beats } = pulse;
+  const workerData: WatchdogData = { beats, limitMs: seconds * 1000, scriptName: SCRIPT_NAME };
+  const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData });
+  const stopping = once(watchdog, 'message');
+  // Node must still notice a `load` that waits for nothing.
+  watchdog.unref();
+  // Waiting for a browser is no hang.
+  setInterval(() => beats[0]++, IDLE_BEAT_MS).unref();
+  const [stopped] = await stopping;
+  // Unwinding skipped the `finally` that gives the native globals back.
+  active.ambient = undefined;
+  return { diagnosis: verdictOf(stopped, seconds), readSource: sourceReader() };
+}
+
+function verdictOf({ stack, grew }: Stopped, seconds: number): Diagnosis {
+  const { subject, condition, tick, phase } = pulse.last as Stretch;
+  const when = phase === 'module' ? 'as it loaded' : `at tick ${tick}`;
+  const run = condition ? ` in ${describeCondition(condition)}` : '';
+  const limit = grew
+    ? 'it took another GB of memory and still went on'
+    : `it did not return within the limit of ${seconds} s (--tick-timeout)`;
+  const place = ownFrame(subject.framesIn(stack));
+  return {
+    status: 'rejected',
+    ticks: Math.max(0, tick - 1),
+    tick,
+    message: `The game hung ${when}${run}: ${limit}.`,
+    at: place && { ...place, phase },
+  };
+}

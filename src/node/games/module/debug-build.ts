@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { runInThisContext } from 'node:vm';
+import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
+import { Subject } from '../../../diagnose/module/runs/debug-build.ts';
+import type { SourceReader } from '../../../diagnose/report/chain.ts';
+import type { Bundle } from '../../build/bundle.ts';
+import { environmentFor } from '../../build/load-bundle.ts';
+import { Places, STACK_FRAMES, shownPath } from '../../build/source-mapper.ts';
+import { readText } from '../../files/read.ts';
+
+const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
+
+const isLua = (path: string): boolean => /\.lua$/i.test(path);
+
+/** Hands a bundle over to be examined in this process. */
+export function subjectOf(bundle: Bundle): Subject {
+  const { entry, code, files, lowered } = bundle;
+  const places = new Places(bundle);
+  let map: TraceMap | undefined;
+  Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
+  return new Subject({
+    code,
+    files,
+    lowered,
+    environment: environmentFor(bundle),
+    traceable: !isLua(entry),
+    localKeys: Object.keys(files)
+      .filter((file) => isLua(entry) && isLua(file))
+      .flatMap((file) => [...readText(resolve(bundle.root, file)).matchAll(KEY_OF_LOCAL)])
+      .map(([, key]) => key),
+    evaluate: (source, filename) => runInThisContext(source, { filename }),
+    placeAt: (line, column) => places.at(line, column),
+    nameAt(line, column) {
+      map ??= new TraceMap(bundle.map);
+      return originalPositionFor(map, { line, column }).name ?? undefined;
+    },
+    locate: (error, scriptName) => places.ofError(error, scriptName),
+  });
+}
+
+/** A dependency's source may exist only inside its source map. */
+export function sourceReader(bundle?: Bundle): SourceReader {
+  return (file) => {
+    if (existsSync(file)) return readText(file);
+    if (!bundle) return undefined;
+    const map = new TraceMap(bundle.map);
+    const source = map.sources.find((each) => shownPath(resolve(bundle.root, each ?? '')) === file);
+    return (source && sourceContentFor(map, source)) ?? undefined;
+  };
+}

@@ -1,0 +1,131 @@
+import { mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parse } from 'acorn';
+import { simple } from 'acorn-walk';
+import { RetickError } from '../../../format/errors.ts';
+import { show } from '../../../format/text.ts';
+import type { Game } from '../../../run/game.ts';
+import type { Bundle } from '../../build/bundle.ts';
+import { writeAtomically } from '../../files/atomic-write.ts';
+import { readInput, withFile } from '../../files/read.ts';
+import { checkDestination } from '../../files/recording-file.ts';
+import { fileWithin, typeOf } from '../../http/server.ts';
+import { openRecording } from '../../serve/open-recording.ts';
+import { gamePage } from './game-page.ts';
+
+export type ExportOptions = {
+  /** The recording's path with `.html` for its extension, unless given. */
+  output?: string;
+  force?: boolean;
+  /** Files and folders that the game loads by names which it works out as it runs. */
+  include?: string[];
+  local?: unknown;
+};
+
+type Exported = { file: string; bytes: number; assets: string[] };
+
+// Whatever the game tries, the browser lets no request leave the page.
+const OFFLINE = `<meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline' 'unsafe-eval'; form-action 'none'">`;
+const FILE_NAME = /^.{1,300}\.\w+($|[?#])/;
+// As base64 they must fit in one string, in any browser.
+const MAX_EMBEDDED_BYTES = 256 * 1024 * 1024;
+
+/** Writes one HTML file that holds the player, the game, its files and the recording. */
+export async function exportPage(
+  bundle: Bundle,
+  file: string | undefined,
+  { output, force, include = [], local }: ExportOptions,
+  say: (message: string) => void,
+): Promise<Exported> {
+  const { path, recording, game } = await openRecording(bundle, file, say);
+  const target = output ?? `${path.replace(/\.retick$/i, '')}.html`;
+  checkDestination({ output: target, force }, [path, bundle.entry]);
+  const found = new Map([
+    ...(await namedFiles(bundle)),
+    ...(await soundFiles(bundle, game, say)),
+    ...(await includedFiles(bundle, include)),
+  ]);
+  const sizes = [...found.values()].map((each) => statSync(each).size);
+  if (sizes.reduce((sum, size) => sum + size, recording.bytes.length) > MAX_EMBEDDED_BYTES) {
+    throw new RetickError('limit', 'An exported page may hold at most 256 MiB of files.');
+  }
+  const assets = [...found].map(([name, real]): [string, string, Uint8Array] => [
+    name,
+    typeOf(name),
+    readInput(real),
+  ]);
+  const html = gamePage(bundle, { recording, local, assets }, OFFLINE);
+  withFile('write', target, () => {
+    mkdirSync(dirname(target), { recursive: true });
+    writeAtomically(target, html);
+  });
+  return { file: target, bytes: Buffer.byteLength(html), assets: [...found.keys()].sort() };
+}
+
+type Asset = [name: string, realPath: string];
+
+/** The file that the game would get for this URL if it were served. */
+async function assetAt({ root }: Bundle, url: string): Promise<Asset[]> {
+  const site = 'http://game/';
+  if (!URL.canParse(url, site)) return [];
+  const { href, pathname } = new URL(url, site);
+  const real = href.startsWith(site) && (await fileWithin(root, pathname));
+  return real ? [[decodeURIComponent(pathname.slice(1)), real]] : [];
+}
+
+/** Files that a string in the code names, but for the code's own. */
+async function namedFiles(bundle: Bundle): Promise<Asset[]> {
+  const urls = new Set<string>();
+  const note = (text: unknown): void => {
+    if (typeof text === 'string' && FILE_NAME.test(text)) urls.add(text);
+  };
+  simple(parse(bundle.code, { ecmaVersion: 'latest' }), {
+    Literal: ({ value }) => note(value),
+    TemplateElement: ({ value }) => note(value.cooked),
+  });
+  const assets = await Promise.all([...urls].map((url) => assetAt(bundle, url)));
+  return assets.flat().filter(([name]) => !/\.([cm]?[jt]sx?|lua|retick|html)$/i.test(name));
+}
+
+async function soundFiles(
+  bundle: Bundle,
+  game: Game | undefined,
+  say: (message: string) => void,
+): Promise<Asset[]> {
+  const assets: Asset[] = [];
+  for (const [name, { url }] of Object.entries(game?.sounds ?? {})) {
+    if (url === undefined || url.startsWith('data:')) continue;
+    // In Node, `import.meta.url` is the game's file.
+    const local = url.startsWith('file:') ? fromRoot(bundle, new URL(url)) : url;
+    const found = await assetAt(bundle, local);
+    assets.push(...found);
+    if (found.length > 0) continue;
+    say(
+      `Warning: the sound ${show(name)} will be silent: ${show(url)} is not in the game's folder.`,
+    );
+  }
+  return assets;
+}
+
+async function includedFiles(bundle: Bundle, paths: readonly string[]): Promise<Asset[]> {
+  const assets: Asset[] = [];
+  for (const path of paths) {
+    const real = withFile('include', path, () => realpathSync(path));
+    const inside = statSync(real).isDirectory() ? readdirSync(real, { recursive: true }) : [''];
+    const urls = inside.map((name) => fromRoot(bundle, pathToFileURL(join(real, String(name)))));
+    const found = (await Promise.all(urls.map((url) => assetAt(bundle, url)))).flat();
+    if (found.length === 0) {
+      const rule = "Only files in the game's folder that are not hidden can be included";
+      throw new RetickError('usage', `${rule}, and ${path} has none.`);
+    }
+    assets.push(...found);
+  }
+  return assets;
+}
+
+/** A file's URL from the game's folder. One that lies outside is left whole, and is not found. */
+function fromRoot({ root }: Bundle, file: URL): string {
+  const base = pathToFileURL(join(root, '/')).href;
+  return file.href.startsWith(base) ? `./${file.href.slice(base.length)}` : file.href;
+}

@@ -1,0 +1,13 @@
+import type { Exchange, Reply } from './server.ts';
+
+/** A file as it is, or the part that is asked for. A browser can seek in a sound only if it can ask. */
+export function fileReply({ request, response }: Exchange, type: string, bytes: Uint8Array): Reply {
+  const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '') ?? [];
+  const [start, end] = [Number(from), Math.min(to ? Number(to) + 1 : bytes.length, bytes.length)];
+  const isPart = start < end;
+  const body = isPart ? bytes.subarray(start, end) : bytes;
+  response.setHeader('Accept-Ranges', 'bytes');
+  response.setHeader('Content-Length', body.length);
+  if (isPart) response.setHeader('Content-Range', `bytes ${start}-${end - 1}/${bytes.length}`);
+  return { type, body, status: isPart ? 206 : 200 };
+}

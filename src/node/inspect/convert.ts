@@ -1,0 +1,132 @@
+import { randomBytes } from 'node:crypto';
+import {
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { dmoFromJson, dmoJsonLines } from '../../format/dmo/json.ts';
+import { DmoReader } from '../../format/dmo/reader.ts';
+import { isRetickError, RetickError } from '../../format/errors.ts';
+import { FileReader } from '../../format/file-reader.ts';
+import {
+  type FileFormat,
+  formatByName,
+  formatOf,
+  naming,
+  readWithFormat,
+} from '../files/formats.ts';
+import { lineBatches } from '../files/line-batches.ts';
+import { errorCode, reasonOf } from '../files/read.ts';
+import { checkDestination } from '../files/recording-file.ts';
+import { recordingJsonLines } from './recording-json.ts';
+
+type ConvertOptions = { force?: boolean; signal?: AbortSignal };
+type Converted = { file: string; bytes: number; warnings: string[] };
+
+type Input =
+  | { format: 'dmo' | 'retick'; bytes: Uint8Array }
+  | { format: 'json'; blocks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array> };
+
+/** `contents` may be made as it is written, so `warnings` is asked afterwards. */
+type Conversion = { contents: Uint8Array | Iterable<string>; warnings(): string[] };
+
+const NOT_UTF8 = 'This is no demo, recording or UTF-8 text. Save the JSON as UTF-8.';
+const DIRECTIONS: Record<FileFormat, string> = {
+  dmo: 'a demo converts to JSON only. To make a recording of it, use record --script',
+  retick: 'a recording converts to JSON only',
+  json: 'the input is neither a demo nor a recording, and JSON converts to .dmo only',
+};
+
+/** A demo or a recording to JSON, or JSON to a demo. The output appears whole or not at all. */
+export async function convertFile(
+  input: string,
+  output: string,
+  options: ConvertOptions,
+): Promise<Converted> {
+  const opened = open(input, options);
+  checkOutput(output, opened.format);
+  checkDestination({ output, force: options.force }, [input]);
+  try {
+    const { contents, warnings } = await conversionOf(opened);
+    const size = await writeWhole(output, contents, options);
+    return { file: output, bytes: size, warnings: warnings() };
+  } catch (error) {
+    if (options.signal?.aborted) throw new RetickError('usage', 'Stopped. Nothing was written.');
+    if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
+    throw new RetickError('usage', `Cannot write ${output}: ${reasonOf(error)}.`);
+  }
+}
+
+/** A demo's JSON may take gigabytes, so it is read in blocks, unless it comes through a pipe. */
+function open(path: string, { signal }: ConvertOptions): Input {
+  if ((formatOf(path) ?? 'json') === 'json' && statSync(path).isFile()) {
+    return { format: 'json', blocks: () => createReadStream(path, { signal }) };
+  }
+  const { bytes, format = 'json' } = readWithFormat(path);
+  return format === 'json' ? { format, blocks: () => [bytes] } : { format, bytes };
+}
+
+function checkOutput(output: string, from: FileFormat): void {
+  const to = from === 'json' ? 'dmo' : 'json';
+  const named = formatByName(output) ?? to;
+  if (named !== to) {
+    throw new RetickError('usage', `Cannot write ${output}: ${DIRECTIONS[from]}.`);
+  }
+  if (existsSync(output) && !statSync(output).isFile()) {
+    throw new RetickError('usage', `Cannot write ${output}: it is not an ordinary file.`);
+  }
+}
+
+async function conversionOf(input: Input): Promise<Conversion> {
+  if (input.format === 'json') {
+    const dmo = await dmoFromJson(decoded(input.blocks()));
+    return { contents: dmo.bytes, warnings: () => dmo.warnings };
+  }
+  if (input.format === 'retick') {
+    const reader = new FileReader(input.bytes);
+    const warnings = reader.complete ? [] : ['The recording was cut short.'];
+    return { contents: lineBatches(recordingJsonLines(reader)), warnings: () => warnings };
+  }
+  const reader = new DmoReader(input.bytes);
+  return {
+    contents: lineBatches(dmoJsonLines(reader)),
+    warnings: () => reader.warnings.map((oddity) => `${oddity} The JSON does not keep that.`),
+  };
+}
+
+async function* decoded(
+  blocks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<string, void> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  try {
+    for await (const block of blocks) yield decoder.decode(block, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    throw new RetickError('usage', error instanceof TypeError ? NOT_UTF8 : `${reasonOf(error)}.`);
+  }
+}
+
+/** Returns the size. It yields between pieces, so that a signal can stop it and leave nothing. */
+async function writeWhole(
+  output: string,
+  contents: Conversion['contents'],
+  { force, signal }: ConvertOptions,
+): Promise<number> {
+  const path = existsSync(output) ? realpathSync(output) : output;
+  const temporary = `${path}.${randomBytes(4).toString('hex')}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    await writeFile(temporary, contents, { flag: 'wx', flush: true, signal });
+    checkDestination({ output, force });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+  return statSync(path).size;
+}

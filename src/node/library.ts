@@ -1,0 +1,7 @@
+// The package's entry for Node: the same library, with its saves in a folder.
+import { platform } from '../sources/saves.ts';
+import { defaultSavesFolder, folderSaves } from './files/folder-saves.ts';
+
+platform.savesFor = (gameName) => folderSaves(defaultSavesFolder(gameName));
+
+export * from '../index.ts';

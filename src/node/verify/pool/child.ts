@@ -1,0 +1,118 @@
+// The program that each process of the pool runs: one verifier, one file at a time.
+import { setTimeout as delay } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../../../format/errors.ts';
+import { printable } from '../../../format/text.ts';
+import { type Change, failedVerdict, type Verdict } from '../../../run/verdict.ts';
+import { openVerifier, type Verifier } from '../verifier.ts';
+import { Leftovers } from './leftovers.ts';
+import { plainVerdict } from './plain-verdict.ts';
+import {
+  Cell,
+  type FromChild,
+  killGroup,
+  noteEnding,
+  type Setup,
+  type Task,
+  type ToChild,
+} from './protocol.ts';
+import type { WatchdogData } from './watchdog.ts';
+
+const CLOSE_MS = 5000;
+const PULSE_MS = 250;
+const CLEAR_TO_LINE_END = '\x1b[K';
+
+const settings: Omit<WatchdogData, 'cells'> = JSON.parse(process.argv[2]);
+const cells = new Int32Array(new SharedArrayBuffer(12));
+// A library that finds `process.send` takes it for a process manager's, and would talk to the pool.
+const sendToParent = process.send?.bind(process);
+process.send = undefined;
+let opening: Promise<Verifier> | undefined;
+let leftovers: Leftovers | undefined;
+let resume: (() => void) | undefined;
+let tasks = 0;
+let stopping = false;
+
+function send(message: FromChild): void {
+  if (!stopping) sendToParent?.(message, () => {});
+}
+
+async function open({ target, engine, bundle }: Setup): Promise<void> {
+  try {
+    opening = openVerifier(target, engine, bundle);
+    await opening;
+    if (!settings.inBrowser) leftovers = new Leftovers();
+    send({ type: 'opened' });
+  } catch (error) {
+    send({ type: 'opened', problem: messageOf(error) });
+  }
+}
+
+async function verify({ bytes, options }: Task): Promise<void> {
+  const verifier = (await opening) as Verifier;
+  // Not before the first file: a process may be slow to start, and no game has run in it yet.
+  if (cells[Cell.pulse]++ === 0) setInterval(() => cells[Cell.pulse]++, PULSE_MS).unref();
+  cells[Cell.tick] = -1;
+  cells[Cell.task] = ++tasks;
+  let verdict: Verdict;
+  try {
+    verdict = plainVerdict(await verifier.verify(bytes, options, warn, noteTick));
+  } catch (error) {
+    verdict = failedVerdict(error);
+  }
+  // An error may mean that the browser has crashed. Memory is seldom given back.
+  const clean = leftovers ? leftovers.sweep() : verdict.status !== 'error';
+  const roomy = process.memoryUsage.rss() < (settings.limits.maxMemory * 2 ** 20) / 2;
+  cells[Cell.task] = 0;
+  send({ type: 'verdict', verdict, reusable: clean && roomy });
+}
+
+function noteTick(tick: number): void {
+  cells[Cell.tick] = tick;
+}
+
+/** Waits until the warning is out, so that it comes before anything that a tick logs. */
+async function warn(changed: Change[]): Promise<void> {
+  cells[Cell.task] = 0;
+  await new Promise<void>((resolve) => {
+    resume = resolve;
+    send({ type: 'changed', changed });
+  });
+  cells[Cell.task] = tasks;
+}
+
+async function stop(): Promise<void> {
+  if (stopping) return;
+  stopping = true;
+  const closing = opening?.then((verifier) => verifier.close()).catch(() => {});
+  await Promise.race([closing, delay(CLOSE_MS)]);
+  killGroup(process.pid);
+}
+
+new Worker(new URL('./watchdog.js', import.meta.url), { workerData: { ...settings, cells } })
+  .on('message', stop)
+  .unref();
+
+process.on('disconnect', stop);
+process.on('exit', () => noteEnding({ cause: 'exit', tick: cells[Cell.tick] }));
+// Ticks are synchronous, so such an error is in none of them. A browser too would only log it.
+process.on('uncaughtException', (error) => {
+  if (!stopping) console.error(`Uncaught, outside any tick: ${printable(messageOf(error))}`);
+});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', stop);
+  if (!stream.isTTY || process.env.TERM === 'dumb') continue;
+  // What the game logs takes the place of the parent's progress bar.
+  const write = stream.write.bind(stream) as (...parts: unknown[]) => boolean;
+  stream.write = (...parts: unknown[]) => {
+    write(CLEAR_TO_LINE_END);
+    return write(...parts);
+  };
+}
+process.on('message', (message: ToChild) => {
+  if (message.type === 'open') void open(message.setup);
+  else if (message.type === 'verify') void verify(message);
+  else resume?.();
+});
+// The parent may have left while this file was loading.
+if (!process.connected) void stop();

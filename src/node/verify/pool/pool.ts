@@ -1,0 +1,147 @@
+import { availableParallelism } from 'node:os';
+import { RetickError } from '../../../format/errors.ts';
+import { type Change, failedVerdict, type Verdict } from '../../../run/verdict.ts';
+import type { VerifyOptions } from '../../../run/verify.ts';
+import type { Engine } from '../../browsers/engines.ts';
+import { type Bundle, bundleGame } from '../../build/bundle.ts';
+import type { Target } from '../../games/open-game.ts';
+import { type Death, VerifierProcess } from './process.ts';
+import type { Limits, Task } from './protocol.ts';
+
+/** Verifies many recordings at once, here or elsewhere. Whatever a file does, it gets a verdict. */
+export interface Runner {
+  /** How many files are worth handing it at a time. */
+  readonly capacity: number;
+  verify(
+    bytes: Uint8Array,
+    options: VerifyOptions,
+    onChanged?: (changed: Change[]) => unknown,
+  ): Promise<Verdict>;
+  close(): Promise<void>;
+}
+
+/** What to replay with, on which engines, how many files at a time, and within what limits. */
+export type Plan = { target: Target; engines: readonly Engine[]; jobs?: number; limits: Limits };
+
+type Bundler = () => Promise<Bundle | undefined>;
+
+/** Bundles on its first call only, so that every process runs one build. A page has no bundle. */
+export function bundlerFor({ kind, path }: Target): Bundler {
+  let bundled: Promise<Bundle> | undefined;
+  return async () => {
+    if (kind === 'module') bundled ??= bundleGame(path);
+    return bundled;
+  };
+}
+
+/** Child processes, started as they are needed, that each replay one file at a time. */
+export class Pool implements Runner {
+  readonly capacity: number;
+  private readonly plan: Plan;
+  private readonly engine: Engine;
+  private readonly bundle: Bundler;
+  private readonly all = new Set<VerifierProcess>();
+  private readonly idle: VerifierProcess[] = [];
+  private readonly waiting: (() => void)[] = [];
+  private busy = 0;
+  private closed = false;
+
+  constructor(plan: Plan, engine: Engine, bundle: Bundler) {
+    this.plan = plan;
+    this.engine = engine;
+    this.bundle = bundle;
+    // A browser keeps more than one core busy.
+    const share = engine === 'node' ? 1 : 2;
+    this.capacity = plan.jobs ?? Math.ceil(availableParallelism() / share);
+  }
+
+  /** Starts the processes for so many runs. Throws if the game does not build or the engine is missing. */
+  async warmUp(runs = 1): Promise<void> {
+    const starts = Array.from({ length: Math.min(runs, this.capacity) }, () => this.start());
+    const outcomes = await Promise.allSettled(starts);
+    for (const outcome of outcomes) {
+      if (outcome.status === 'fulfilled') this.idle.push(outcome.value);
+    }
+    // One that did start is enough to go on with.
+    if (this.idle.length === 0) await starts[0];
+  }
+
+  async verify(
+    bytes: Uint8Array,
+    options: VerifyOptions,
+    onChanged?: (changed: Change[]) => unknown,
+  ): Promise<Verdict> {
+    if (this.busy < this.capacity) this.busy++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      return await this.run({ bytes, options }, onChanged);
+    } catch (error) {
+      return failedVerdict(error);
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.busy--;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([...this.all].map((member) => this.retire(member)));
+  }
+
+  private async run(task: Task, onChanged?: (changed: Change[]) => unknown): Promise<Verdict> {
+    for (let retried = false; ; retried = true) {
+      const member = (retried ? undefined : this.idle.pop()) ?? (await this.start());
+      const outcome = await member.verify(task, onChanged);
+      if (member.reusable) this.idle.push(member);
+      else await this.retire(member);
+      if ('status' in outcome) return outcome;
+      if (retried || isFilesFault(outcome, member)) {
+        return verdictOf(outcome, this.plan.limits, this.engine);
+      }
+    }
+  }
+
+  private async start(): Promise<VerifierProcess> {
+    if (this.closed) throw new RetickError('usage', 'Verifying was stopped.');
+    const { plan, engine } = this;
+    // The process comes first, so that it starts while the game is bundled.
+    const member = new VerifierProcess(plan.limits, engine !== 'node');
+    this.all.add(member);
+    try {
+      await member.open({ target: plan.target, engine, bundle: await this.bundle() });
+      return member;
+    } catch (error) {
+      await this.retire(member);
+      throw error;
+    }
+  }
+
+  private async retire(member: VerifierProcess): Promise<void> {
+    await member.close();
+    this.all.delete(member);
+  }
+}
+
+/** A kill from outside, or what an earlier file left in the process, earns a second try. */
+function isFilesFault({ ending }: Death, { files }: VerifierProcess): boolean {
+  if (!ending) return false;
+  return files === 1 || ending.cause === 'timeout' || ending.cause === 'tickTimeout';
+}
+
+function verdictOf({ how, ending }: Death, limits: Limits, engine: Engine): Verdict {
+  if (!ending) {
+    return { status: 'error', ticks: 0, message: `The process that replayed it ended (${how}).` };
+  }
+  const { cause, tick } = ending;
+  const message = {
+    exit: `The game ended its process with ${how}, as process.exit() does.`,
+    timeout: `The replay took more than the limit of ${limits.timeout} s (--timeout).`,
+    tickTimeout: `The game hung: no tick ended within the limit of ${limits.tickTimeout} s (--tick-timeout).`,
+    maxMemory: `The replay needed more memory than the limit of ${limits.maxMemory} MB (--max-memory).`,
+  }[cause];
+  // A browser reports its ticks only now and then.
+  const where = engine === 'node' && { tick: tick + 1 };
+  const status = cause === 'exit' ? 'error' : 'rejected';
+  return { status, ticks: Math.max(0, tick), ...where, message };
+}

@@ -1,0 +1,110 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { RetickError } from '../../../format/errors.ts';
+import type { Change, Verdict } from '../../../run/verdict.ts';
+import { hasExited } from '../../browsers/processes.ts';
+import { reasonOf } from '../../files/read.ts';
+import {
+  ENDING_FD,
+  type Ending,
+  type FromChild,
+  killGroup,
+  type Limits,
+  type Setup,
+  type Task,
+  type ToChild,
+} from './protocol.ts';
+
+/** How a process ended. With no `ending`, something outside killed it, or Node itself crashed. */
+export type Death = { type: 'death'; how: string; ending?: Ending };
+
+const CLOSE_MS = 8000;
+
+/** One child process of the pool, as its parent sees it. */
+export class VerifierProcess {
+  /** How many files it has been given. */
+  files = 0;
+  /** False once it has ended, or a game has left something behind in it. */
+  reusable = true;
+  private readonly child: ChildProcess;
+  private readonly inBrowser: boolean;
+  private readonly ended: Promise<void>;
+  private death: Death | undefined;
+  private deliver: ((message: FromChild | Death) => void) | undefined;
+
+  constructor(limits: Limits, inBrowser: boolean) {
+    this.inBrowser = inBrowser;
+    const settings = JSON.stringify({ limits, inBrowser, parentPid: process.pid });
+    this.child = fork(new URL('./child.js', import.meta.url), [settings], {
+      // The watchdog must come first: V8's own limit ends in a native stack trace.
+      execArgv: [`--max-old-space-size=${2 * limits.maxMemory}`],
+      serialization: 'advanced',
+      // The game's logging goes to stderr.
+      stdio: ['ignore', 2, 2, 'ipc', 'pipe'],
+      // In a group of its own, it gets no Ctrl-C, which would look like a crash.
+      detached: process.platform !== 'win32',
+    });
+    this.child.on('message', (message: FromChild) => this.deliver?.(message));
+    this.ended = Promise.all([this.exit(), this.readEnding()]).then(([how, ending]) => {
+      this.death = { type: 'death', how, ending };
+      this.deliver?.(this.death);
+    });
+  }
+
+  /** Throws if the engine cannot be started, such as for a missing browser. */
+  async open(setup: Setup): Promise<void> {
+    const reply = await this.ask({ type: 'open', setup });
+    if (reply.type === 'opened' && reply.problem) throw new RetickError('usage', reply.problem);
+  }
+
+  async verify(task: Task, onChanged?: (changed: Change[]) => unknown): Promise<Verdict | Death> {
+    this.files++;
+    let reply = await this.ask({ type: 'verify', ...task });
+    while (reply.type === 'changed') {
+      onChanged?.(reply.changed);
+      reply = await this.ask({ type: 'warned' });
+    }
+    if (reply.type !== 'verdict') return reply as Death;
+    this.reusable &&= reply.reusable;
+    return reply.verdict;
+  }
+
+  /** One with a browser gets time to close it, so that nothing is left when this resolves. */
+  async close(): Promise<void> {
+    const { child } = this;
+    const kill = (): void => {
+      if (child.pid && !hasExited(child)) killGroup(child.pid);
+    };
+    const timer = setTimeout(kill, CLOSE_MS);
+    if (!this.inBrowser) kill();
+    else if (child.connected) child.disconnect();
+    await this.ended;
+    clearTimeout(timer);
+  }
+
+  private ask(message: ToChild): Promise<FromChild | Death> {
+    return new Promise((resolve) => {
+      if (this.death) return resolve(this.death);
+      this.deliver = resolve;
+      // If it cannot be sent, the process is dying, and its death is the answer.
+      this.child.send(message, () => {});
+    });
+  }
+
+  private exit(): Promise<string> {
+    return new Promise<string>((resolve) => {
+      this.child.on('error', (error) => resolve(reasonOf(error)));
+      this.child.on('exit', (code, signal) => resolve(signal ?? `code ${code}`));
+    }).finally(() => {
+      this.reusable = false;
+    });
+  }
+
+  /** None if the process never started, or was killed before it could say. */
+  private readEnding(): Promise<Ending | undefined> {
+    return text(this.child.stdio?.[ENDING_FD] as Readable)
+      .then((lines) => JSON.parse(lines.split('\n')[0]))
+      .catch(() => undefined);
+  }
+}

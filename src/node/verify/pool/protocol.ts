@@ -1,0 +1,61 @@
+import { writeSync } from 'node:fs';
+import type { Change, Verdict } from '../../../run/verdict.ts';
+import type { VerifyOptions } from '../../../run/verify.ts';
+import type { Engine } from '../../browsers/engines.ts';
+import type { Bundle } from '../../build/bundle.ts';
+import type { Target } from '../../games/open-game.ts';
+
+/** What one recording may cost. */
+export type Limits = {
+  /** Seconds for the whole file. Unlimited unless given, since a recording may be hours long. */
+  timeout?: number;
+  /** Seconds in which no tick ends. */
+  tickTimeout: number;
+  /** Megabytes of resident memory, which unlike a heap limit covers typed arrays and wasm. */
+  maxMemory: number;
+};
+
+export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
+
+export type Setup = { target: Target; engine: Engine; bundle?: Bundle };
+export type Task = { bytes: Uint8Array; options: VerifyOptions };
+
+export type ToChild =
+  { type: 'open'; setup: Setup } | ({ type: 'verify' } & Task) | { type: 'warned' };
+
+export type FromChild =
+  | { type: 'opened'; problem?: string }
+  | { type: 'changed'; changed: Change[] }
+  | { type: 'verdict'; verdict: Verdict; reusable: boolean };
+
+/** Why a process ends in mid-file, and the last tick that it finished. */
+export type Ending = { cause: keyof Limits | 'exit'; tick: number };
+
+export const ENDING_FD = 4;
+
+/** Unlike a message, this reaches the parent from any thread, and even if the process dies next. */
+export function noteEnding(ending: Ending): void {
+  try {
+    writeSync(ENDING_FD, `${JSON.stringify(ending)}\n`);
+  } catch {
+    // The parent is gone, and this process is about to follow it.
+  }
+}
+
+/**
+ * The cells that the replaying thread shares with its watchdog. `task` is 0 while it waits for the
+ * parent. `pulse` goes up as long as its event loop turns.
+ */
+export const Cell = { task: 0, tick: 1, pulse: 2 } as const;
+
+/** Ends a process, and its whole group if it leads one. */
+export function killGroup(pid: number): void {
+  for (const id of [-pid, pid]) {
+    try {
+      process.kill(id, 'SIGKILL');
+      return;
+    } catch {
+      // It leads no group, or it has ended already.
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import { join, resolve } from 'node:path';
+import type { Plugin } from 'vite';
+import { messageOf } from '../../format/errors.ts';
+import { lowerExponent } from '../build/lower-exponent.ts';
+import { isOwnFile } from '../build/source-mapper.ts';
+import { portableText } from '../files/fingerprints.ts';
+import { readInput } from '../files/read.ts';
+import { Games } from './games.ts';
+import { markModule, OPENER, openerSource } from './mark-module.ts';
+
+export type RetickOptions = {
+  /** The games' files, from Vite's root. Unless given, they are recognised by their source. */
+  games?: string[];
+};
+
+type VitestConfig = { test?: { browser?: { enabled?: boolean } } };
+
+const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte)(\?|$)/;
+const NOT_SCRIPT = /[?&](raw|url|type=style)\b/;
+
+/** Makes a Vite build or a vitest run of a game agree with the `retick` command's. */
+export function retick(options: RetickOptions = {}): Plugin[] {
+  return [describeGames(options), lowerPowers()];
+}
+
+export default retick;
+
+function isScript(id: string): boolean {
+  return SCRIPT.test(id) && !NOT_SCRIPT.test(id);
+}
+
+function lowerPowers(): Plugin {
+  return {
+    name: 'retick:lower',
+    enforce: 'post',
+    transform(code, id) {
+      if (!isScript(id)) return undefined;
+      try {
+        const lowered = lowerExponent(code, { source: id, beforeMinifier: true });
+        return lowered.code === code ? undefined : { code: lowered.code, map: lowered.map() };
+      } catch (error) {
+        this.warn(`** is not portable in ${id}, which cannot be parsed: ${messageOf(error)}`);
+        return undefined;
+      }
+    },
+  };
+}
+
+function describeGames(options: RetickOptions): Plugin {
+  let games: Games;
+  let invalidate = (_path: string): void => {};
+  return {
+    name: 'retick:games',
+    enforce: 'post',
+    config(config) {
+      const underNode = process.env.VITEST && !(config as VitestConfig).test?.browser?.enabled;
+      const setupFiles = [join(import.meta.dirname, 'lower-dependencies.js')];
+      return {
+        worker: { plugins: () => retick(options) },
+        ...(underNode && { test: { setupFiles } }),
+      };
+    },
+    configResolved({ root, build, logger }) {
+      const named = options.games?.map((path) => resolve(root, path));
+      games = new Games({ root, named, skipped: resolve(root, build.outDir), warn: logger.warn });
+    },
+    configureServer({ moduleGraph }) {
+      invalidate = (path) => moduleGraph.onFileChange(path.replaceAll('\\', '/'));
+    },
+    watchChange(path) {
+      // A game's own module holds the fingerprints of all its files.
+      for (const entry of games.forget(resolve(path))) invalidate(entry);
+    },
+    resolveId: (id) => (id.startsWith(OPENER) ? `\0${id}` : undefined),
+    load: (id) => (id.startsWith(`\0${OPENER}`) ? openerSource(id.slice(1)) : undefined),
+    async transform(code, id) {
+      if (id.startsWith('\0')) return undefined;
+      const path = resolve(id.split('?')[0]);
+      if (/[?&]raw\b/.test(id) && (await games.roleOf(path))) {
+        const text = JSON.stringify(portableText(readInput(path)));
+        return { code: `export default ${text};`, map: { mappings: '' } };
+      }
+      if (!isScript(id) || id.includes('/node_modules/') || isOwnFile(path)) return undefined;
+      const role = await games.roleOf(path);
+      if (!role && !/['"]retick['"]/.test(code)) return undefined;
+      return markModule(code, id, role, (await this.resolve('retick', id)) !== null);
+    },
+  };
+}

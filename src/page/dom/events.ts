@@ -1,0 +1,223 @@
+// Each call of a listener is a task. A replay calls the listener itself and dispatches nothing, so
+// microtasks run between listeners as they did, and no default action happens twice.
+import { stampOf, taskTime } from '../runtime/clock.ts';
+import { listen, unlisten } from '../runtime/natives.ts';
+import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
+import { originOf, realOf } from '../runtime/recording-proxy.ts';
+import { stage, warn } from '../runtime/runtime.ts';
+import type { Task } from '../runtime/schema.ts';
+import {
+  type Callback,
+  cancel,
+  endTask,
+  enqueue,
+  eventsAreWaiting,
+  gameIsSettingUp,
+  isOffStage,
+  type Load,
+  makeCallback,
+  offStage,
+  runTask,
+  taskState,
+} from '../runtime/tasks.ts';
+import { isData } from '../runtime/wire.ts';
+import { stopped, viewOf } from './event-view.ts';
+import { imageLoad } from './images.ts';
+
+/** Whether these come during a call such as `focus()` depends on the window. */
+const UNRELIABLE = /^(focus(in|out)?|blur|DOMFocus(In|Out))$/;
+
+const listeners = new WeakMap<object, Map<string, Listener[]>>();
+let current: Event | undefined;
+
+export const events = {
+  /** While this is set, events that the game's own call fires become tasks of their own. */
+  deferring: false,
+  /** Set during a call of an XMLHttpRequest's, which fires some of its events at once. */
+  requesting: false,
+};
+
+export function installEvents(): void {
+  const { prototype } = EventTarget;
+  patchMethod(prototype, 'addEventListener', (target, args) => add(target, args), gameIsSettingUp);
+  patchMethod(
+    prototype,
+    'removeEventListener',
+    (target, [type, handler, options], native) => {
+      const found = find(target, String(type), handler, capturing(options));
+      if (found) found.remove();
+      else if (realOf(target) === target) native(type, handler, options);
+    },
+    () => true,
+  );
+  patchGetter(window, 'event', (_self, native) => current ?? native());
+  // The events that the game makes itself are real ones.
+  patchGetter(Event.prototype, 'timeStamp', taskTime);
+}
+
+/** For a stand-in that has another object behind it now. */
+export function listenAnew(target: object): void {
+  for (const all of listeners.get(target)?.values() ?? []) for (const each of all) each.attach();
+}
+
+function capturing(options: Anything): boolean {
+  return Boolean(typeof options === 'object' ? options?.capture : options);
+}
+
+function find(
+  target: object,
+  type: string,
+  handler: unknown,
+  capture: boolean,
+): Listener | undefined {
+  const all = listeners.get(target)?.get(type);
+  return all?.find((each) => each.handler === handler && each.capture === capture);
+}
+
+function add(target: object, [name, handler, options]: Anything[]): void {
+  const { once = false, passive, signal } = typeof options === 'object' ? (options ?? {}) : {};
+  const [type, capture] = [String(name), capturing(options)];
+  if (!handler || signal?.aborted || find(target, type, handler, capture)) return;
+  const listener = new Listener(target, type, handler, { capture, once, passive });
+  const byType = listeners.get(target) ?? new Map<string, Listener[]>();
+  listeners.set(target, byType.set(type, [...(byType.get(type) ?? []), listener]));
+  if (signal) listen(signal, 'abort', () => listener.remove());
+}
+
+class Listener {
+  readonly handler: Anything;
+  readonly capture: boolean;
+  private readonly target: object;
+  private readonly type: string;
+  private readonly once: boolean;
+  private readonly passive: boolean | undefined;
+  private readonly callback: Callback<Event>;
+  private ownsTask = false;
+  /** Messages that cannot be stored. A replay gets its own, and hands them over in turn. */
+  private readonly messages: (Event | undefined)[] = [];
+  private onMessage: (() => void) | undefined;
+
+  constructor(
+    target: object,
+    type: string,
+    handler: unknown,
+    { capture = false, once = false, passive }: AddEventListenerOptions,
+  ) {
+    this.target = target;
+    this.type = type;
+    this.handler = handler;
+    this.capture = capture;
+    this.once = once;
+    this.passive = passive;
+    this.callback = makeCallback<Event>(
+      'event',
+      type,
+      (real, task) => this.run(real, task),
+      (task) => this.awaits(task),
+    );
+    this.attach();
+  }
+
+  attach(): void {
+    const { type, capture, passive } = this;
+    const real = realOf(this.target);
+    if (!real) return;
+    listen(real, type, this.hear, { capture, passive });
+    // The browser runs the first listener's microtasks before it calls this one.
+    listen(real, type, this.afterMicrotasks, { capture, passive: true });
+  }
+
+  remove(): void {
+    cancel(this.callback);
+    const byType = listeners.get(this.target);
+    byType?.set(this.type, byType.get(this.type)?.filter((each) => each !== this) ?? []);
+    const real = realOf(this.target);
+    if (!real) return;
+    unlisten(real, this.type, this.hear, this.capture);
+    if (!this.ownsTask) unlisten(real, this.type, this.afterMicrotasks, this.capture);
+  }
+
+  private readonly hear = (event: Event): void => {
+    if (stopped.has(event)) return;
+    if (followsFromGame(event)) {
+      this.call(event);
+      return;
+    }
+    const turn = isUnstorable(event)
+      ? this.messages.push(stage.side.live ? undefined : event)
+      : undefined;
+    if (stage.side.live) this.deliver(event, turn);
+    else this.onMessage?.();
+  };
+
+  private deliver(event: Event, turn: number | undefined): void {
+    const timing = { at: stampOf(offStage(() => event.timeStamp)), turn };
+    // A transaction is open only while its event is being dispatched.
+    const isUrgent = originOf(this.target)?.kind === 'database';
+    if (taskState() === 'none' && (isUrgent || !eventsAreWaiting())) {
+      this.ownsTask = true;
+      runTask(this.callback, event, timing);
+      return;
+    }
+    enqueue(this.callback, event, timing);
+    if (isUrgent && this.type === 'upgradeneeded') {
+      warn('database', '', 'An IndexedDB upgrade had to wait for a script, and came too late.');
+    }
+  }
+
+  private readonly afterMicrotasks = (): void => {
+    if (!this.ownsTask || current) return;
+    this.ownsTask = false;
+    endTask();
+    if (this.callback.cancelled) this.remove();
+  };
+
+  private run(real: Event | undefined, { turn }: Task): void {
+    if (turn === undefined) {
+      this.call(viewOf(real, this.type, this.target));
+      return;
+    }
+    const message = real ?? this.messages[turn - 1];
+    this.messages[turn - 1] = undefined;
+    this.call(message as Event);
+  }
+
+  private call(event: Event): void {
+    if (this.once) this.remove();
+    const outer = current;
+    current = event;
+    try {
+      if (typeof this.handler === 'function') this.handler.call(this.target, event);
+      else this.handler.handleEvent(event);
+    } finally {
+      current = outer;
+    }
+  }
+
+  private awaits({ turn }: Task): Load | undefined {
+    if (turn === undefined) return this.type === 'load' ? imageLoad(this.target) : undefined;
+    const done = new Promise<void>((resolve) => {
+      this.onMessage = () => this.messages.length >= turn && resolve();
+      this.onMessage();
+    });
+    return { name: `message ${turn} from ${this.target.constructor.name}`, done };
+  }
+}
+
+/** Whether a replay will fire this event at the same point, because game code causes it. */
+function followsFromGame(event: Event): boolean {
+  const state = taskState();
+  // A replay does not make the calls that are journaled, so it would miss what they fire.
+  if (state === 'none' || isOffStage()) return false;
+  if (!event.isTrusted) return true;
+  if (state === 'running') return !events.deferring && !UNRELIABLE.test(event.type);
+  const { target, type } = event;
+  if (target === document) return type === 'DOMContentLoaded' || type === 'readystatechange';
+  if (target instanceof XMLHttpRequest) return events.requesting;
+  return target instanceof HTMLScriptElement || event instanceof ErrorEvent;
+}
+
+function isUnstorable(event: Event): boolean {
+  if (!(event instanceof MessageEvent)) return false;
+  return event.ports.length > 0 || !isData(event.data);
+}

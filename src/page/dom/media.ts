@@ -1,0 +1,42 @@
+// <audio> and <video>. The game sees the recorded state, and a replay plays along if it may.
+
+import { journalGetters, journalValue } from '../runtime/journaled.ts';
+import { patchMethod } from '../runtime/patch.ts';
+import { asTask } from '../runtime/recording-proxy.ts';
+import { stage } from '../runtime/runtime.ts';
+
+const playing = new Set<HTMLMediaElement>();
+
+export function installMedia(): void {
+  const { prototype } = HTMLMediaElement;
+  journalGetters('media', {
+    HTMLMediaElement: `currentTime duration paused ended seeking readyState networkState error buffered
+      played seekable`,
+    HTMLVideoElement: 'videoWidth videoHeight',
+  });
+  // Whether it may play depends on the person's clicks, so a replay never waits for the real one.
+  patchMethod(prototype, 'play', (element, _args, native) => {
+    if (!stage.side.live && stage.audible) {
+      playing.add(element);
+      native().catch(() => {});
+    }
+    return journalValue('media', 'play', native);
+  });
+  patchMethod(
+    HTMLVideoElement.prototype,
+    'requestVideoFrameCallback',
+    (_video, [handler], native) => {
+      const run = asTask({ kind: 'media', name: 'videoFrame' }, (frame) =>
+        handler(performance.now(), frame),
+      );
+      return journalValue('media', 'videoFrame', () =>
+        native((_now: number, frame: unknown) => run(frame)),
+      );
+    },
+  );
+}
+
+export function silenceMedia(): void {
+  for (const element of playing) element.pause();
+  playing.clear();
+}

@@ -1,0 +1,64 @@
+// Which of the usual telltales a browser has is state: `window.chrome` may set a particle count. A
+// replay takes away those that the recording's browser lacked, and makes up those that it had.
+import { channelFor } from '../runtime/channel.ts';
+import { type Anything, eachMember } from '../runtime/patch.ts';
+import { stage } from '../runtime/runtime.ts';
+
+const TOUCH = 'ontouchstart ontouchmove ontouchend ontouchcancel';
+const HANDLERS = `${TOUCH} onmousewheel onpointerrawupdate onscrollend onwebkitanimationend
+  onwebkittransitionend onmozfullscreenchange onwebkitfullscreenchange ongesturestart`;
+const TELLTALES = {
+  window: `chrome opera safari netscape InstallTrigger mozInnerScreenX mozPaintCount orientation
+    onorientationchange ondevicemotion ondeviceorientation webkitRequestAnimationFrame
+    webkitCancelAnimationFrame mozRequestAnimationFrame webkitAudioContext webkitURL WebKitCSSMatrix
+    requestIdleCallback cancelIdleCallback Touch TouchEvent TouchList DocumentTouch GestureEvent
+    DeviceMotionEvent DeviceOrientationEvent webkitSpeechRecognition speechSynthesis scheduler
+    webkitRequestFileSystem openDatabase showOpenFilePicker trustedTypes ${HANDLERS}`,
+  Navigator: `userAgentData deviceMemory connection oscpu buildID standalone vibrate getBattery gpu
+    keyboard share canShare wakeLock getUserMedia webkitGetUserMedia mozGetUserMedia doNotTrack
+    webkitGetGamepads webkitTemporaryStorage serviceWorker clipboard bluetooth usb hid xr scheduling`,
+  Document: `webkitHidden webkitVisibilityState mozHidden webkitFullscreenElement webkitIsFullScreen
+    webkitFullscreenEnabled webkitCurrentFullScreenElement webkitExitFullscreen webkitCancelFullScreen
+    mozFullScreen mozFullScreenElement mozFullScreenEnabled mozCancelFullScreen createTouch ${HANDLERS}`,
+  Element:
+    'webkitRequestFullscreen webkitRequestFullScreen mozRequestFullScreen mozMatchesSelector scrollIntoViewIfNeeded',
+  HTMLElement: HANDLERS,
+  HTMLVideoElement: 'requestVideoFrameCallback cancelVideoFrameCallback',
+  CanvasRenderingContext2D: 'mozImageSmoothingEnabled webkitImageSmoothingEnabled letterSpacing',
+};
+const OBJECTS = /^(chrome|opera|safari|netscape|InstallTrigger|scheduler|speechSynthesis)$/;
+const METHODS =
+  /^([A-Z]|(webkit|moz)?([rR]equest|[cC]ancel|[eE]xit|[gG]et|create|show|open|scrollInto|can)|vibrate|share)/;
+
+export function installPresence(): void {
+  // It would put a different number into the page on every run.
+  Reflect.deleteProperty(Performance.prototype, 'memory');
+  const here: string[] = [];
+  eachMember(TELLTALES, (holder, key, name) => {
+    if (key in holder) here.push(`${name}.${key}`);
+  });
+  const [recorded] = channelFor('device', 'features').read(() => [here.join(' ')]) ?? [];
+  if (stage.side.live || typeof recorded !== 'string') return;
+  const wanted = new Set(recorded.split(' '));
+  eachMember(TELLTALES, (holder, key, name) => {
+    if (!wanted.has(`${name}.${key}`)) remove(holder, key);
+    else if (!(key in holder)) Object.defineProperty(holder, key, madeUp(holder, key));
+  });
+}
+
+function remove(holder: Anything, key: string): void {
+  if (Object.hasOwn(holder, key) && !Reflect.deleteProperty(holder, key)) holder[key] = undefined;
+}
+
+/** The other patches then give it the recorded answers. */
+function madeUp(holder: Anything, key: string): PropertyDescriptor {
+  const open = { configurable: true, writable: true };
+  if (OBJECTS.test(key)) return { ...open, value: {} };
+  const plainKey = key.replace(/^(webkit|moz)([A-Z])/, (_, _prefix, first) => first.toLowerCase());
+  const plain = [plainKey, key.replace(/^webkit/, '')]
+    .map((each) => Object.getOwnPropertyDescriptor(holder, each)?.value)
+    .find(Boolean);
+  if (plain) return { ...open, value: plain };
+  if (METHODS.test(key)) return { ...open, value: function madeUp() {} };
+  return { configurable: true, get: () => null, set() {} };
+}

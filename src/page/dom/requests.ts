@@ -1,0 +1,103 @@
+// XMLHttpRequest, on the same terms as fetch.
+import { channelFor } from '../runtime/channel.ts';
+import { journalGetters, journalValue } from '../runtime/journaled.ts';
+import { firstOf } from '../runtime/natives.ts';
+import { type Anything, patchGetter, patchMethod, patchMethods, words } from '../runtime/patch.ts';
+import { stage } from '../runtime/runtime.ts';
+import { expectLoad, offStage } from '../runtime/tasks.ts';
+import { absoluteUrl, urlName } from '../runtime/urls.ts';
+import { events } from './events.ts';
+import { bytesOfStored, isGameFile, mayRepeat, storable } from './fetch.ts';
+
+type Opened = {
+  url: string;
+  repeats: boolean;
+  waits: boolean;
+  wantsBlob?: boolean;
+  response?: unknown;
+};
+
+const opened = new WeakMap<object, Opened>();
+
+export function installRequests(): void {
+  const { prototype } = XMLHttpRequest;
+  journalGetters('load', { XMLHttpRequest: 'readyState status statusText' });
+  patchGetter(prototype, 'responseURL', (request) => opened.get(request)?.url ?? '');
+  patchMethod(prototype, 'open', (request, args, native) => {
+    const [method, url] = args;
+    const waits = args.length > 2 && !args[2];
+    opened.set(request, { url: absoluteUrl(url), repeats: mayRepeat(method, url), waits });
+    flagged('requesting', () => native(...args));
+  });
+  patchMethod(prototype, 'send', send);
+  patchMethod(prototype, 'abort', (_request, _args, native) => flagged('deferring', native));
+  const headers = { XMLHttpRequest: 'getResponseHeader getAllResponseHeaders' };
+  patchMethods(headers, (request, args, native, key) => {
+    const { repeats, url } = opened.get(request) ?? {};
+    const [kind, name] = repeats ? ['load', 'response'] : ['network', urlName(url)];
+    return journalValue(kind, `${name}.${key}(${args})`, () => native(...args));
+  });
+  patchGetter(prototype, 'responseType', (request, native) =>
+    opened.get(request)?.wantsBlob ? 'blob' : native(),
+  );
+  for (const key of words('response responseText responseXML')) {
+    patchGetter(prototype, key, (request, native) => responseOf(request, key, native));
+  }
+}
+
+function flagged(flag: keyof typeof events, run: () => void): void {
+  events[flag] = true;
+  try {
+    run();
+  } finally {
+    events[flag] = false;
+  }
+}
+
+function send(request: XMLHttpRequest, args: unknown[], native: Anything): void {
+  const state = opened.get(request);
+  if (!state || (state.repeats && state.waits)) {
+    flagged('requesting', () => native(...args));
+    return;
+  }
+  // A Blob cannot be read in time to be stored.
+  state.wantsBlob = !state.repeats && request.responseType === 'blob';
+  if (state.wantsBlob) request.responseType = 'arraybuffer';
+  if (state.repeats) expectLoad(urlName(state.url), firstOf(request, 'loadend'));
+  const ask = (): void => flagged('deferring', () => native(...args));
+  // Only a request that is waited for can throw what the network does.
+  if (state.waits) journalValue('network', `${urlName(state.url)}.send`, ask);
+  else if (stage.side.live || state.repeats) ask();
+}
+
+function responseOf(request: XMLHttpRequest, key: string, native: () => Anything): unknown {
+  const state = opened.get(request);
+  if (!state) return native();
+  const name = urlName(state.url);
+  const succeeded = (): boolean =>
+    offStage(() => request.readyState === 4 && request.status < 300 && request.status > 0);
+  const isFile = (): boolean =>
+    state.repeats &&
+    succeeded() &&
+    isGameFile(state.url, (header) => request.getResponseHeader(header));
+  const [fromFile] = channelFor('load', 'request', [true]).read(() => [isFile()]) ?? [];
+  if (fromFile) {
+    if (!succeeded() && !stage.watching) stage.side.lack(name);
+    return native();
+  }
+  const stored = journalValue('network', name, () => toStored(native()));
+  const type = key === 'responseXML' ? 'document' : offStage(() => request.responseType);
+  if (stored === null || key === 'responseText' || !/^(arraybuffer|document)$/.test(type)) {
+    return stored;
+  }
+  if (type === 'document') {
+    return new DOMParser().parseFromString(String(stored), 'application/xml');
+  }
+  state.response ??= state.wantsBlob ? new Blob([bytesOfStored(stored)]) : bytesOfStored(stored);
+  return state.response;
+}
+
+function toStored(response: unknown): unknown {
+  if (response instanceof Document) return new XMLSerializer().serializeToString(response);
+  return response instanceof ArrayBuffer ? storable(response) : response;
+}

@@ -1,0 +1,121 @@
+// What is compared on every tick, with no help from the game.
+import type { Digest } from '../../format/entries.ts';
+import type { Mt19937 } from '../../portable/mt19937.ts';
+import { type Ambient, within } from '../../sources/deterministic-globals.ts';
+import { combine, digestText, EMPTY_DIGEST, sameDigest } from '../../state/digest.ts';
+import { Hasher } from '../../state/hasher.ts';
+import { observeTrees, shadowRootOf } from '../dom/nodes.ts';
+import { drawing } from './draw-hash.ts';
+import { pictureOf } from './plain-copy.ts';
+import { stage } from './runtime.ts';
+import { offStage } from './tasks.ts';
+
+export type CheckName = 'random' | 'timers' | 'text' | 'watch' | 'watch.all';
+/** A check is left out where nothing happened, so its absence is compared too. */
+export type CheckValues = Partial<Record<CheckName, number>>;
+
+const { matches } = Element.prototype;
+const NOT_TEXT = 'script,style,noscript,template,[contenteditable]';
+
+/** Timers that the task under way has set, by the sum of their delays plus one each. */
+export const timersSet = { sum: 0 };
+
+export function pageTexts(): Text[] {
+  const texts: Text[] = [];
+  const visit = (parent: Node): void => {
+    const shadow = shadowRootOf(parent);
+    if (shadow) visit(shadow);
+    for (let node = parent.firstChild; node; node = node.nextSibling) {
+      if (node instanceof Text) texts.push(node);
+      else if (node instanceof Element && !matches.call(node, NOT_TEXT)) visit(node);
+    }
+  };
+  if (document.body) visit(document.body);
+  return texts;
+}
+
+export class Checker {
+  /** Of the draw calls, the generator and the text, up to the last tick. */
+  running: Digest = EMPTY_DIGEST;
+  /** The watched expression's value after the last tick. */
+  watched: unknown;
+  /** Whether the last task changed the document. */
+  touchedText = false;
+  private readonly generator: Mt19937;
+  private readonly watchAmbient: Ambient;
+  private readonly watch: (() => unknown) | undefined;
+  private readonly hasher = new Hasher({});
+  private drawn = 0;
+  private mutated = true;
+  private textIsStale = true;
+  private text = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
+  private watches = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
+
+  constructor(generator: Mt19937, watchAmbient: Ambient, expression?: string) {
+    this.generator = generator;
+    this.watchAmbient = watchAmbient;
+    if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
+    observeTrees(() => (this.mutated = true), { childList: true, characterData: true });
+  }
+
+  afterTask(): CheckValues {
+    const values: CheckValues = {};
+    const { drawn } = this.generator;
+    if (drawn > this.drawn) values.random = drawn - this.drawn;
+    if (timersSet.sum > 0) values.timers = timersSet.sum;
+    this.drawn = drawn;
+    timersSet.sum = 0;
+    this.touchedText = this.mutated;
+    this.textIsStale ||= this.mutated;
+    this.mutated = false;
+    return values;
+  }
+
+  /** A few bits a tick say where a difference begins. `whole` adds the bits that make sure. */
+  afterTick(whole: boolean): CheckValues {
+    const values: CheckValues = {};
+    if (this.textIsStale) {
+      // Parsers differ in where they split a text and in the white space that ends a page.
+      const text = pageTexts().map(({ data }) => data);
+      if (advance(this.text, digestText(text.join('').trim()))) {
+        values.text = fewBits(this.text.running);
+      }
+      this.textIsStale = false;
+    }
+    if (this.watch) {
+      this.watched = this.evaluateWatch(pictureOf);
+      if (advance(this.watches, this.hasher.hash(this.watched))) {
+        values.watch = fewBits(this.watches.running);
+      }
+      if (whole) values['watch.all'] = this.watches.running[1];
+    }
+    const rest = combine(this.text.running, [this.drawn >>> 0, 0]);
+    this.running = combine(combine(this.running, drawing.digest()), rest);
+    return values;
+  }
+
+  /** It sees what the game has read, and changes nothing that the game will see. */
+  evaluateWatch(look: (value: unknown) => unknown): unknown {
+    stage.watching = true;
+    try {
+      return offStage(() => within(this.watchAmbient, () => look(this.watch?.())));
+    } catch {
+      return undefined;
+    } finally {
+      stage.watching = false;
+    }
+  }
+}
+
+/** Folds in a digest, and says so, if it is not the one before. */
+function advance(history: { last: Digest; running: Digest }, digest: Digest): boolean {
+  if (sameDigest(history.last, digest)) return false;
+  history.last = digest;
+  history.running = combine(history.running, digest);
+  return true;
+}
+
+/** Six bits, signed, since the file stores small signed numbers in the fewest bytes. */
+function fewBits(digest: Digest): number {
+  return (digest[0] << 26) >> 26;
+}

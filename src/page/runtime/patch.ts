@@ -1,0 +1,108 @@
+import { type Method, replace } from '../../sources/globals/replace.ts';
+import { stage } from './runtime.ts';
+import { inGame } from './tasks.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: browser APIs take and give whatever a page passes
+export type Anything = any;
+export type { Method };
+
+/** `Element` stands for `Element.prototype`; `window` and `WebAssembly` for themselves. */
+export function holderNamed(name: string): Anything {
+  const found = Reflect.get(window, name);
+  return typeof found === 'function' ? found.prototype : found;
+}
+
+/** Members by their holders, such as `{ 'Element Document': 'querySelector children' }`. */
+export type Table = Record<string, string>;
+/** What takes the place of a method. `native` is bound to the call. */
+type Call = (self: Anything, args: Anything[], native: Method, key: string) => unknown;
+
+export function eachMember(
+  table: Table,
+  each: (holder: Anything, key: string, holderName: string) => void,
+): void {
+  for (const [holderNames, keys] of Object.entries(table)) {
+    for (const holderName of words(holderNames)) {
+      const holder = holderNamed(holderName);
+      if (holder) for (const key of words(keys)) each(holder, key, holderName);
+    }
+  }
+}
+
+export function words(text: string): string[] {
+  return text.trim().split(/\s+/);
+}
+
+export function gameIsAsking(): boolean {
+  return stage.watching || inGame();
+}
+
+/** Leaves the method as it is for anyone but the game, or wherever `applies` says no. */
+export function patchMethod(
+  holder: Anything,
+  key: string,
+  call: Call,
+  applies: (args: Anything[]) => boolean = gameIsAsking,
+): void {
+  if (!holder) return;
+  replace(holder, key, (native) => {
+    return {
+      wrapper(...args: unknown[]) {
+        if (!applies(args)) return native.apply(this, args);
+        return call(this ?? window, args, (...given) => native.apply(this, given), key);
+      },
+    }.wrapper;
+  });
+}
+
+export function patchMethods(
+  table: Table,
+  call: Call,
+  applies?: (args: Anything[]) => boolean,
+): void {
+  eachMember(table, (holder, key) => patchMethod(holder, key, call, applies));
+}
+
+export function patchGetter(
+  holder: Anything,
+  key: string,
+  read: (self: Anything, native: () => Anything) => unknown,
+): void {
+  const native = holder && Object.getOwnPropertyDescriptor(holder, key);
+  const get = native?.get;
+  if (!get || !native.configurable) return;
+  Object.defineProperty(holder, key, {
+    get() {
+      return gameIsAsking() ? read(this ?? window, () => get.call(this)) : get.call(this);
+    },
+  });
+}
+
+export function patchSetter(
+  holder: Anything,
+  key: string,
+  write: (self: Anything, value: Anything, native: (value: unknown) => void) => void,
+): void {
+  const set = holder && Object.getOwnPropertyDescriptor(holder, key)?.set;
+  if (!set) return;
+  Object.defineProperty(holder, key, {
+    set(value) {
+      if (inGame()) write(this ?? window, value, (given) => set.call(this, given));
+      else set.call(this, value);
+    },
+  });
+}
+
+export function patchConstructor(
+  name: string,
+  construct: (args: Anything[], native: Method, type: Method) => object,
+): void {
+  replace(window, name, (Native) => {
+    return new Proxy(Native, {
+      construct(target, args, type) {
+        const native = (...given: unknown[]): object => Reflect.construct(target, given, type);
+        return inGame() ? construct(args, native, type as Method) : native(...args);
+      },
+    });
+  });
+}

@@ -1,0 +1,220 @@
+// A stand-in takes the place of a browser's object, such as an event or a socket. Whatever the game
+// reads from it or gets from its methods is journaled, so a replay needs no real one.
+import { type Channel, channelFor, type Owner } from './channel.ts';
+import { handlerOf, setHandler } from './event-handlers.ts';
+import { PROTOTYPES } from './natives.ts';
+import { type Anything, gameIsAsking, type Method } from './patch.ts';
+import { stage, type Wire, warn } from './runtime.ts';
+import { type Callback, cancel, enqueue, makeCallback } from './tasks.ts';
+import { errorWire, fromWire, METHOD, toWire } from './wire.ts';
+
+/** What the entries of an object, and of all that is reached through it, are filed under. */
+export type Origin = { kind: string; name: string };
+
+type StandInOptions = {
+  prototype?: object;
+  owner?: Owner;
+  /** Members that are not journaled. */
+  own?: PropertyDescriptorMap;
+  /** Gives what to store in place of a member that is secret. */
+  mask?(key: string, value: unknown): unknown;
+};
+
+const NOTHING: Wire = [undefined];
+const LISTENING = ['addEventListener', 'removeEventListener'];
+
+const behind = new WeakMap<object, { real: Anything; origin: Origin }>();
+/** An object that the game is given again must be the same object. */
+const given = new WeakMap<object, { wire: Wire; value: unknown }>();
+const givenByType = new Map<unknown, unknown[]>();
+
+/** The browser's own object. A replay has none behind a stand-in. */
+export function realOf(value: Anything): Anything {
+  const found = behind.get(value);
+  return found ? found.real : value;
+}
+
+export function originOf(value: object): Origin | undefined {
+  return behind.get(value)?.origin;
+}
+
+/** Puts another object behind the stand-in that the game was given for `old`, and returns that. */
+export function replaceReal(old: object, real: object): object {
+  const known = given.get(old) as { wire: Wire; value: object };
+  given.set(real, known);
+  Object.assign(behind.get(known.value) as object, { real });
+  return known.value;
+}
+
+/** Asks the browser when recording, and hands back its answer or its error when replaying. */
+export function observe(
+  channel: Channel,
+  origin: Origin,
+  ask: () => unknown,
+  owner?: Owner,
+): Anything {
+  let real: unknown;
+  let asked = false;
+  const wire = channel.read(() => {
+    asked = true;
+    try {
+      real = ask();
+    } catch (error) {
+      return errorWire('throws', error);
+    }
+    return given.get(real as object)?.wire ?? toWire(real);
+  }, owner);
+  if (!wire) return undefined;
+  if (wire.length === 1) return asked ? real : fromWire(wire);
+  const [tag, type, number] = wire;
+  if (tag === 'known') {
+    return asked ? given.get(real as object)?.value : givenByType.get(type)?.[Number(number)];
+  }
+  if (tag === 'promise') return remember('Promise', real, promiseAsTask(origin, real as never));
+  if (tag === 'object') {
+    const value = standIn(String(type), real, origin, { owner });
+    // These come anew for every read, and there may be millions.
+    return origin.kind === 'layout' || origin.kind === 'input'
+      ? value
+      : remember(type, real, value);
+  }
+  if (tag === 'opaque' && type !== 'Window') {
+    const what = `A ${type} from ${origin.name}`;
+    warn('opaque', what, `${what} is not stored, so a replay goes without it.`);
+  }
+  return asked && (tag === 'opaque' || tag === 'audio') ? real : fromWire(wire);
+}
+
+export function remember<Value>(type: unknown, real: unknown, value: Value): Value {
+  if (stage.watching) return value;
+  const all = givenByType.get(type) ?? [];
+  givenByType.set(type, all);
+  if (real) given.set(real, { wire: ['known', type, all.length], value });
+  all.push(real ? undefined : value);
+  return value;
+}
+
+export function standIn(
+  type: string,
+  real: Anything,
+  origin: Origin,
+  { prototype = prototypeNamed(type), owner, own, mask }: StandInOptions = {},
+): Anything {
+  const link = { real, origin };
+  const channel = (what: string, first?: Wire): Channel =>
+    channelFor(origin.kind, `${origin.name}.${what}`, first);
+  const isShared = (key: string): boolean =>
+    key in Object.prototype ||
+    LISTENING.includes(key) ||
+    (key in Array.prototype && key !== 'length' && isArrayMethod(prototype, key)) ||
+    isSubclassMember(prototype, key);
+  const read = (key: string): unknown => {
+    if (!gameIsAsking()) return link.real?.[key];
+    const ask = (): unknown => (mask ? mask(key, link.real[key]) : link.real[key]);
+    const value = observe(channel(key), origin, ask, owner);
+    if (value !== METHOD) return mask && link.real ? link.real[key] : value;
+    return (...args: unknown[]) => {
+      if (!gameIsAsking()) return link.real?.[key](...args);
+      const passed = args.map((arg) =>
+        typeof arg === 'function' ? asTask(origin, arg as Method) : realOf(arg),
+      );
+      // A style is asked for one property after another, and each has its own history.
+      const about = key === 'getPropertyValue' ? String(args[0]) : '';
+      return observe(
+        channel(`${key}(${about})`, NOTHING),
+        origin,
+        () => link.real[key](...passed),
+        owner,
+      );
+    };
+  };
+  const target = type === 'Array' ? [] : Object.create(prototype, own ?? {});
+  const isOwn = (key: string): boolean => key !== 'length' && Object.hasOwn(target, key);
+  const proxy: object = new Proxy(target, {
+    get(_, key) {
+      if (key === Symbol.iterator && key in prototype && !own?.[key]) return Array.prototype.values;
+      if (typeof key === 'symbol' || isOwn(key) || isShared(key)) {
+        return Reflect.get(target, key, proxy);
+      }
+      if (key === 'then') return undefined;
+      return /^on[a-z]+$/.test(key) ? handlerOf(proxy, key.slice(2)) : read(key);
+    },
+    set(_, key, value) {
+      if (typeof key === 'string' && /^on[a-z]+$/.test(key)) setHandler(proxy, key.slice(2), value);
+      else if (Object.getOwnPropertyDescriptor(target, key)?.set) target[key] = value;
+      else {
+        if (link.real) Reflect.set(link.real, key, realOf(value));
+        const open = { writable: true, enumerable: true, configurable: true };
+        Reflect.defineProperty(target, key, { value, ...open });
+      }
+      return true;
+    },
+    has(_, key) {
+      if (typeof key === 'symbol' || Object.hasOwn(target, key)) return key in target;
+      if (!gameIsAsking()) return key in (link.real ?? target);
+      return Boolean(observe(channel(`has(${key})`), origin, () => key in link.real));
+    },
+  });
+  behind.set(proxy, link);
+  return proxy;
+}
+
+/** A list of a type that this browser lacks, such as `TouchList`, can still be iterated. */
+function prototypeNamed(type: string): object {
+  return (
+    PROTOTYPES.get(type) ?? {
+      [Symbol.iterator]: Array.prototype.values,
+      [Symbol.toStringTag]: type,
+    }
+  );
+}
+
+function isArrayMethod(prototype: object, key: string): boolean {
+  return (
+    Object.getOwnPropertyDescriptor(prototype, key)?.value === Reflect.get(Array.prototype, key)
+  );
+}
+
+/** The browser's own prototypes have a tag, and those of a game's subclass have none. */
+function isSubclassMember(prototype: object | null, key: string): boolean {
+  if (!prototype || prototype === Array.prototype) return false;
+  if (Object.hasOwn(prototype, Symbol.toStringTag)) return false;
+  return Object.hasOwn(prototype, key) || isSubclassMember(Object.getPrototypeOf(prototype), key);
+}
+
+/** A function for the browser to call, which runs the game's function as a task. */
+export function asTask(origin: Origin, run: Method, self?: () => unknown): Method {
+  const channel = (what: unknown): Channel => channelFor(origin.kind, `${origin.name}.${what}`);
+  const callback = makeCallback<unknown[]>('callback', origin.name, (args = []) => {
+    const first = observe(channel('argument'), origin, () => args[0]);
+    run.call(self?.(), first, self?.());
+  });
+  return (...args) => enqueue(callback, args);
+}
+
+type Settled = [fulfilled: boolean, value: unknown];
+
+/** A promise that settles in a task, with a journaled outcome. A replay has no `real` one. */
+function promiseAsTask(origin: Origin, real: Promise<unknown> | undefined): Promise<unknown> {
+  if (stage.watching) return new Promise(() => {});
+  return new Promise((resolve, reject) => {
+    const callback: Callback<Settled> = makeCallback('promise', origin.name, (settled) => {
+      cancel(callback);
+      try {
+        const channel = channelFor(origin.kind, `${origin.name}.outcome`, NOTHING);
+        resolve(observe(channel, origin, () => outcomeOf(settled as Settled)));
+      } catch (error) {
+        reject(error);
+      }
+    });
+    real?.then(
+      (value) => enqueue(callback, [true, value]),
+      (error) => enqueue(callback, [false, error]),
+    );
+  });
+}
+
+function outcomeOf([fulfilled, value]: Settled): unknown {
+  if (fulfilled) return value;
+  throw value;
+}

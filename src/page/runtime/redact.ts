@@ -1,0 +1,55 @@
+import type { Entry } from '../../format/entries.ts';
+import { asRecorded, isPlainObject } from '../../format/values.ts';
+
+/** Returns what is to be stored in place of `value`. */
+type Redactor = (answer: Entry) => unknown;
+
+/** What a replay finds in a password field that was not empty. */
+export const MASK = '********';
+const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-/;
+const SHORTEST_SOUGHT = 6;
+
+export const redactors: Redactor[] = [];
+const secretFields = new WeakSet<object>();
+/** Each secret field's text: as it is, as in JSON and as in a URL. */
+const secrets = new Map<object, string[]>();
+
+/** A field stays secret when a "show password" button changes its type. */
+export function isSecretField(field: unknown): boolean {
+  if (!(field instanceof HTMLInputElement)) return false;
+  const autocomplete = field.getAttribute('autocomplete') ?? '';
+  if (field.type === 'password' || SECRET_AUTOCOMPLETE.test(autocomplete)) secretFields.add(field);
+  return secretFields.has(field);
+}
+
+/** The game may put a password into storage, and a server may send it back. */
+export function noteSecret(field: object, text: string): void {
+  if (text.length < SHORTEST_SOUGHT) return;
+  const inUrl = String(new URLSearchParams([['', text]])).slice(1);
+  secrets.set(field, [text, JSON.stringify(text).slice(1, -1), inUrl]);
+}
+
+/** The value with no secret field's text left in it, at any depth. */
+export function masked(value: unknown): unknown {
+  if (secrets.size === 0) return value;
+  if (Array.isArray(value)) return value.map(masked);
+  if (isPlainObject(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item)]));
+  }
+  if (typeof value !== 'string') return value;
+  return [...secrets.values()].flat().reduce((text, each) => text.replaceAll(each, MASK), value);
+}
+
+export function redact({ kind, name, value }: Entry): unknown {
+  let stored = masked(value);
+  for (const redactor of redactors) {
+    try {
+      stored = asRecorded(redactor({ kind, name, value: asRecorded(stored) }));
+    } catch (error) {
+      // A broken hook must not let through what it was meant to hide.
+      console.error('retick: a redact hook failed, so the value is left out.', error);
+      stored = undefined;
+    }
+  }
+  return stored;
+}

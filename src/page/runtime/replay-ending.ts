@@ -1,0 +1,104 @@
+import type { TickRecord } from '../../format/block-reader.ts';
+import type { FileReader } from '../../format/file-reader.ts';
+import { printable } from '../../format/text.ts';
+import type { Verdict } from '../../run/verdict.ts';
+import { listen, realTimeout } from './natives.ts';
+import { isPersonsInput, isRejection, OWN_SCRIPT, type Warning, warningsIn } from './schema.ts';
+
+/** Why a replay cannot go on. */
+export type Stop = { status: Verdict['status']; tick: number; message: string; stack?: string };
+
+type Thrown = { tick: number; message: string; error: unknown };
+
+/** The browser tells of a rejection some time after the task that caused it. */
+const REJECTION_WAIT_MS = 100;
+
+/**
+ * Decides what a replay that reached its end amounts to. A page lives on after an uncaught error or
+ * a missing script, so these count against it only if no play followed.
+ */
+export class Outcome {
+  private readonly reader: FileReader;
+  /** The warnings for the scripts that did not load. */
+  private readonly failures: Warning[] = [];
+  private readonly rejections = { recorded: 0, now: [] as Thrown[] };
+  private readonly handledLate = new Set<unknown>();
+  private crash: Thrown | undefined;
+  private hadInput = false;
+  private answeredInput = false;
+
+  constructor(reader: FileReader) {
+    this.reader = reader;
+    listen<PromiseRejectionEvent>(window, 'rejectionhandled', ({ reason }) => {
+      this.handledLate.add(reason);
+    });
+  }
+
+  failedWhenRecorded(script: string): boolean {
+    return warningsIn(this.reader).some(({ subject }) => subject === script);
+  }
+
+  noteFailure(warning: Warning): void {
+    this.failures.push(warning);
+  }
+
+  beginTick({ entries }: TickRecord): void {
+    this.hadInput ||= entries.some(isPersonsInput);
+    this.rejections.recorded += entries.filter(isRejection).length;
+  }
+
+  /**
+   * A task drew, changed the page or drew a random number. A spinner does that too, so only an answer
+   * to input shows that the game has got past a failure in its loading.
+   */
+  notePlay(): void {
+    this.answeredInput = this.hadInput;
+    if (this.crash?.tick !== 0 || this.hadInput) this.crash = undefined;
+  }
+
+  noteCrash(thrown: Thrown): void {
+    this.crash = thrown;
+  }
+
+  noteRejection(thrown: Thrown): void {
+    this.rejections.now.push(thrown);
+  }
+
+  /** For a tick that had a rejection when recorded: whether the replay has had it too. */
+  async rejectsAgain(tick: number): Promise<boolean> {
+    const { recorded, now } = this.rejections;
+    if (now.length < recorded) await pause(REJECTION_WAIT_MS);
+    if (now.length < recorded) return false;
+    this.crash = { ...now[recorded - 1], tick };
+    return true;
+  }
+
+  async stop(): Promise<Stop> {
+    const { complete, lastTick: tick } = this.reader;
+    // Another site's script is often a tracker, which the game can do without.
+    const fatal = this.failures.find(({ topic }) =>
+      topic === OWN_SCRIPT ? !this.answeredInput : tick === 0,
+    );
+    if (fatal) {
+      const message = `${printable(fatal.message)} The page never answered any input.`;
+      return { status: 'error', tick: 0, message };
+    }
+    if (this.crash) return stopFor('crashed', 'The game threw, as when recorded', this.crash);
+    await pause(0);
+    const { recorded, now } = this.rejections;
+    const extra = now.filter(({ error }) => !this.handledLate.has(error))[recorded];
+    if (extra) return stopFor('diverged', 'A promise was rejected, unlike when recorded', extra);
+    if (complete) return { status: 'match', tick, message: '' };
+    const message = `The file was cut short. Its last whole tick is ${tick}, and it is exact up to there.`;
+    return { status: 'incomplete', tick, message };
+  }
+}
+
+export function stopFor(status: Stop['status'], what: string, thrown: Thrown): Stop {
+  const stack = String((thrown.error as Error | undefined)?.stack ?? '');
+  return { status, tick: thrown.tick, message: `${what}: ${thrown.message}`, stack };
+}
+
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => realTimeout(resolve, ms));
+}

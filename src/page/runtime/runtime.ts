@@ -1,0 +1,43 @@
+import type { Ambient } from '../../sources/deterministic-globals.ts';
+import type { Task, Warning } from './schema.ts';
+
+/** An answer as it is stored: one plain value, or a tag and its parts. */
+export type Wire = readonly unknown[];
+
+/** One read of the outside world: the `index`th of its kind and name in this task. */
+export type Question = { kind: string; name: string; index: number };
+
+/** The recorder or the replayer. Everything that is patched into the page works through it. */
+export interface Side {
+  readonly live: boolean;
+  readonly recall: Ambient['recall'];
+  /** `sameFrame` is set for a frame's callbacks after its first. */
+  beginTask(task: Task, sameFrame: boolean): void;
+  endTask(): void;
+  /** Stores the answer unless it is `predicted`, or hands back the stored one. */
+  answer(question: Question, predicted: Wire | undefined, ask: () => Wire): Wire | undefined;
+  /** Says that something cannot be made exact. */
+  warn(warning: Warning): void;
+  /** A file that the game had when recorded cannot be had now. */
+  lack(name: string): void;
+  /** An error that the game did not catch. */
+  threw(how: 'error' | 'rejection', message: string, error: unknown): void;
+}
+
+/** There is one page in a realm, and so one stage. */
+export const stage = {
+  side: undefined as unknown as Side,
+  /** Whether retick's own server sends the page, so that every URL of its origin is a file. */
+  served: false,
+  /** Whether the watched expression is being evaluated. */
+  watching: false,
+  /** False while a replay has no use for pixels. */
+  painting: true,
+  audible: true,
+  /** Called for each use of the generator, while a tick is being diagnosed. */
+  onRandom: undefined as (() => void) | undefined,
+};
+
+export function warn(topic: string, subject: string, message: string): void {
+  stage.side.warn({ topic, subject, message });
+}

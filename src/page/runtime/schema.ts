@@ -1,0 +1,124 @@
+// What the entries of a page's recording mean. All of it is part of the file format.
+import type { Entry } from '../../format/entries.ts';
+import { damaged } from '../../format/errors.ts';
+import type { FileReader } from '../../format/file-reader.ts';
+import type { Header } from '../../format/header.ts';
+import { printable } from '../../format/text.ts';
+import { isPlainObject } from '../../format/values.ts';
+import { BOOKMARK, CRASH, INPUT } from '../../journal/journal.ts';
+import { digestText, digestToHex } from '../../state/digest.ts';
+
+export const CHECK = 'assert';
+/** The entry that holds the part of the page's URL that the entry file does not give. */
+export const ADDRESS = { kind: 'page', name: 'address' } as const;
+/** The path under which retick serves its own files. */
+export const OWN_PATH = '/__retick/';
+/** The types of `<script>` that a browser runs. */
+export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
+export const IMPORT_HOOK = '__retickImport';
+export const WRITE_HOOK = '__retickWrote';
+export const REPLAY_GLOBAL = '__retickReplay';
+/** The topic of the warning after which a replay has to paint. */
+export const UNSTORED_PIXELS = 'pixels';
+/** The topics of the warnings that a script did not load. */
+export const OWN_SCRIPT = 'script';
+export const OUTSIDE_SCRIPT = 'outside script';
+export const MAX_WARNINGS = 100;
+const PERSONS_EVENTS = /^(key|mouse|pointer|touch|wheel|click|dblclick|input$|submit)/;
+
+/**
+ * One entry from the browser into game code. It is stored as an `input` entry named after its
+ * source, and the entries after it, up to the next task, are what it read and what is checked.
+ */
+export type Task = {
+  source: string;
+  type: string;
+  /** Which callback: they are numbered from 1 for each source and type, as the game makes them. */
+  id: number;
+  /** Tenths of a millisecond since the start. */
+  at: number;
+  /** For a message that cannot be stored: which of its listener's such messages it is, from 1. */
+  turn?: number;
+};
+
+/** What a page keeps in `header.local`. */
+export type PageFacts = {
+  width: number;
+  height: number;
+  /** A digest of the watched expression. The expression itself would be code. */
+  watch?: string;
+};
+
+export type Warning = { topic: string; subject: string; message: string };
+
+export function taskEntry({ source, ...value }: Task): Entry {
+  return { kind: INPUT, name: source, value };
+}
+
+export function taskOf({ kind, name, value }: Entry): Task | undefined {
+  if (kind !== INPUT || Array.isArray(value)) return undefined;
+  const { type, id, at, turn } = (value ?? {}) as Task;
+  if (typeof type !== 'string' || ![id, at, turn ?? 0].every(Number.isInteger)) {
+    throw damaged('a task is malformed');
+  }
+  return { source: name, type, id, at, turn };
+}
+
+export function describeTask({ source, type, id }: Task): string {
+  if (source === 'start') return 'the loading of the page';
+  if (source === 'event') return `${printable(type, 60)} listener ${id}`;
+  return printable(`${type || source} ${source === 'promise' ? 'promise' : 'callback'} ${id}`, 80);
+}
+
+export function warningEntry({ message, ...value }: Warning): Entry {
+  return { kind: BOOKMARK, name: message, value };
+}
+
+export function warningOf({ kind, name, value }: Entry): Warning | undefined {
+  if (kind !== BOOKMARK || !isPlainObject(value)) return undefined;
+  return { topic: String(value.topic), subject: String(value.subject), message: name };
+}
+
+export function watchDigest(expression: string): string {
+  return digestToHex(digestText(expression.replace(/\s+/g, '')));
+}
+
+export function factsOf({ local }: Header): PageFacts {
+  const { width, height, watch } = (local ?? {}) as Partial<PageFacts>;
+  const side = (length: unknown, usual: number): number =>
+    typeof length === 'number' && length >= 1 && length <= 16_384 ? length : usual;
+  return { width: side(width, 800), height: side(height, 600), watch };
+}
+
+export function warningsIn(reader: FileReader): Warning[] {
+  const warnings: Warning[] = [];
+  for (const { entries } of reader.records()) {
+    for (const entry of entries) {
+      const warning = warningOf(entry);
+      if (warning && warnings.length < MAX_WARNINGS) warnings.push(warning);
+    }
+  }
+  return warnings;
+}
+
+export function isRejection({ kind, name }: Entry): boolean {
+  return kind === CRASH && name === 'rejection';
+}
+
+/** Whether the entry is something that the person did. */
+export function isPersonsInput({ kind, name, value }: Entry): boolean {
+  const type = (value as Partial<Task> | undefined)?.type;
+  return (
+    kind === INPUT &&
+    (name.startsWith('gamepad') ? name.endsWith('.buttons') : PERSONS_EVENTS.test(String(type)))
+  );
+}
+
+/** For each tick, the milliseconds from the start to its last task. */
+export function timesOf(reader: FileReader): number[] {
+  let latest = 0;
+  return Array.from(reader.records(), ({ entries }) => {
+    for (const entry of entries) latest = Math.max(latest, taskOf(entry)?.at ?? 0);
+    return latest / 10;
+  });
+}

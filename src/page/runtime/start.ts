@@ -1,0 +1,59 @@
+import { messageOf } from '../../format/errors.ts';
+import type { Header } from '../../format/header.ts';
+import { type Ambient, active, natively } from '../../sources/deterministic-globals.ts';
+import '../../sources/globals/index.ts';
+import { GLOBAL_STREAM, streamFor } from '../../sources/random.ts';
+import { journaledOffsets, systemZone } from '../../sources/zone.ts';
+import { installApis } from '../dom/install.ts';
+import { Checker } from './checks.ts';
+import { readClock, taskTime } from './clock.ts';
+import { listen, realDate, realNow } from './natives.ts';
+import { type Side, stage } from './runtime.ts';
+import { beginTask, holdTask, inGame, taskState } from './tasks.ts';
+
+type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;
+
+/** Sets up what the ordinary globals draw on, and returns what checks the game. */
+export function prepare(side: Side, start: Start, watch: string | undefined): Checker {
+  stage.side = side;
+  const generator = streamFor(start.seed, GLOBAL_STREAM);
+  const forOthers = streamFor(realDate() >>> 0, 'outside');
+  const offsetAt = journaledOffsets(side.recall, systemZone);
+  const ask: Ambient['recall'] = (_kind, _question, answer) => natively(answer);
+  active.ambient = {
+    get generator() {
+      if (!inGame()) return forOthers;
+      stage.onRandom?.();
+      return generator;
+    },
+    now: () => (inGame() ? start.startTime + Math.floor(readClock()) : realDate()),
+    elapsed: () => (inGame() ? readClock() : realNow()),
+    offsetAt: (time) => (inGame() ? offsetAt(time) : natively(() => systemZone().offsetAt(time))),
+    recall: (kind, question, answer) => (inGame() ? side.recall : ask)(kind, question, answer),
+  };
+  const forWatch: Ambient = {
+    get generator() {
+      return streamFor(start.seed, 'watch');
+    },
+    now: () => start.startTime + Math.floor(taskTime()),
+    elapsed: taskTime,
+    offsetAt: () => start.zoneOffsetMinutes * 60_000,
+    recall: ask,
+  };
+  return new Checker(generator, forWatch, watch);
+}
+
+/** Patches the page and begins tick 0, which lasts until the page has loaded. */
+export function begin(): void {
+  beginTask({ source: 'start', type: '', id: 0, at: 0 });
+  // This listener is the first, so the game's own come after the loads that were kept waiting.
+  listen(window, 'load', holdTask(), { once: true });
+  listen<ErrorEvent>(window, 'error', ({ error, message }) => {
+    if (taskState() !== 'none') stage.side.threw('error', messageOf(error ?? message), error);
+  });
+  listen<PromiseRejectionEvent>(window, 'unhandledrejection', ({ reason }) => {
+    // Browsers refuse to play sound as a matter of course, and few games catch that.
+    if (!(reason instanceof DOMException)) stage.side.threw('rejection', messageOf(reason), reason);
+  });
+  installApis();
+}

@@ -1,0 +1,182 @@
+import { calledByOutsider, entryInPage } from './callers.ts';
+import { setClock, stampOf } from './clock.ts';
+import { inNextTurn } from './natives.ts';
+import { stage, warn } from './runtime.ts';
+import type { Task } from './schema.ts';
+
+/** A way into game code that the game has set up: a timer, a listener, a promise. */
+export type Callback<Real = never> = Pick<Task, 'source' | 'type' | 'id'> & {
+  cancelled: boolean;
+  /** `real` is what the browser passed, so a replay has none. */
+  run(real: Real | undefined, task: Task): void;
+  /** What a replay must wait for first. */
+  awaits?(task: Task): Load | undefined;
+};
+
+/** Something that a replay loads for itself. `done` rejects if it cannot be had. */
+export type Load = { name: string; done: Promise<unknown> };
+
+type Timing = { at?: number; turn?: number; sameFrame?: boolean };
+
+const families = new Map<string, { count: number; callbacks: Map<number, Callback> }>();
+const queue: { source: string; run(): void }[] = [];
+let open = false;
+let held = false;
+let aside = false;
+
+export const activity = {
+  /** Goes up with each task. */
+  taskNumber: 0,
+  framesRequested: 0,
+  /** Loads under way. A replay lets them end before each task, so it is never behind the recording. */
+  loads: new Set<Load>(),
+  /** Called whenever the game makes a callback. */
+  onCallback: undefined as (() => void) | undefined,
+};
+
+export function makeCallback<Real>(
+  source: string,
+  type: string,
+  run: Callback<Real>['run'],
+  awaits?: Callback['awaits'],
+): Callback<Real> {
+  const key = `${source} ${type}`;
+  const family = families.get(key) ?? { count: 0, callbacks: new Map() };
+  families.set(key, family);
+  const callback = { source, type, id: ++family.count, cancelled: false, run, awaits };
+  if (!stage.side.live) family.callbacks.set(callback.id, callback);
+  activity.onCallback?.();
+  return callback;
+}
+
+export function cancel(callback: Callback): void {
+  callback.cancelled = true;
+  families.get(`${callback.source} ${callback.type}`)?.callbacks.delete(callback.id);
+}
+
+export function findCallback({ source, type, id }: Task): Callback | undefined {
+  return families.get(`${source} ${type}`)?.callbacks.get(id);
+}
+
+export function expectLoad(name: string, done: Promise<unknown>): void {
+  if (stage.side.live) return;
+  const forget = (): boolean => activity.loads.delete(load);
+  const load: Load = { name, done: done.then(forget, forget) };
+  activity.loads.add(load);
+}
+
+export function beginTask(task: Task, sameFrame = false): void {
+  endTask();
+  stage.side.beginTask(task, sameFrame);
+  activity.taskNumber++;
+  setClock(task.at);
+  open = true;
+}
+
+/** A task takes in its microtasks, so this is called once they have run. */
+export function endTask(): void {
+  if (!open || held) return;
+  open = false;
+  stage.side.endTask();
+}
+
+export function runTask<Real>(
+  callback: Callback<Real>,
+  real: Real | undefined,
+  { at = stampOf(), turn, sameFrame }: Timing = {},
+): void {
+  const { source, type, id } = callback;
+  const task: Task = { source, type, id, at, ...(turn !== undefined && { turn }) };
+  beginTask(task, sameFrame);
+  try {
+    callback.run(real, task);
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+/** Runs the callback as a task in a macrotask of its own, so never inside another task. */
+export function enqueue<Real>(callback: Callback<Real>, real?: Real, timing?: Timing): void {
+  const run = (): unknown => callback.cancelled || runTask(callback, real, timing);
+  queue.push({ source: callback.source, run });
+  if (!held) inNextTurn(runQueued, endTask);
+}
+
+/** Runs retick's own code in its turn among the tasks that wait for the held one. */
+export function afterHold(run: () => void): void {
+  queue.push({ source: '', run });
+}
+
+function runQueued(): void {
+  if (!held) queue.shift()?.run();
+}
+
+/** An event may not overtake one that had to wait. */
+export function eventsAreWaiting(): boolean {
+  return queue.some(({ source }) => source === 'event');
+}
+
+/**
+ * Keeps the present task open, and all others waiting, while the browser runs scripts at moments of
+ * its own choosing. Returns the function that ends it, which no game code may be calling.
+ */
+export function holdTask(): () => void {
+  held = true;
+  return () => {
+    held = false;
+    endTask();
+    for (let i = 0; i < queue.length; i++) inNextTurn(runQueued, endTask);
+  };
+}
+
+export function taskState(): 'none' | 'running' | 'held' {
+  return held ? 'held' : open ? 'running' : 'none';
+}
+
+/** Runs retick's own code, or a hook, with none of it counting as the game's. */
+export function offStage<Result>(run: () => Result): Result {
+  const before = aside;
+  aside = true;
+  try {
+    return run();
+  } finally {
+    aside = before;
+  }
+}
+
+export function isOffStage(): boolean {
+  return aside;
+}
+
+/** Whether the caller is the game. The console, an extension and a test driver are not. */
+export function inGame(): boolean {
+  return !aside && (open || adoptStray());
+}
+
+/** Anyone's code may run while a task is held open, and what it sets up would last. */
+export function gameIsSettingUp(): boolean {
+  return inGame() && !(held && calledByOutsider());
+}
+
+/** Game code that the browser entered by a way that is not covered still gets a task. */
+function adoptStray(): boolean {
+  const place = entryInPage();
+  if (!place) return false;
+  beginTask({ source: 'stray', type: '', id: 0, at: stage.side.live ? stampOf() : 0 });
+  inNextTurn(endTask);
+  warn(
+    'stray',
+    place,
+    `Code at ${place} ran outside any task, so a replay may run it at another moment.`,
+  );
+  return true;
+}
+
+/** Runs code of the page's off stage, with its microtasks, in a macrotask of its own. */
+export function inTurnOffStage(run: () => void): void {
+  const first = (): void => {
+    aside = true;
+    run();
+  };
+  inNextTurn(first, () => (aside = false));
+}

@@ -1,0 +1,127 @@
+import { timersSet } from './checks.ts';
+import { stampOf } from './clock.ts';
+import { clearRealTimeout, realTimeout } from './natives.ts';
+import { type Method, patchMethod, patchMethods } from './patch.ts';
+import { asTask } from './recording-proxy.ts';
+import { stage } from './runtime.ts';
+import {
+  activity,
+  type Callback,
+  cancel,
+  endTask,
+  enqueue,
+  gameIsSettingUp,
+  makeCallback,
+  runTask,
+  taskState,
+} from './tasks.ts';
+
+// The HTML standard slows timers that set one another. Ours run from messages, which it cannot see.
+const FREE_NESTING = 5;
+const NESTED_DELAY_MS = 4;
+
+const timers = new Map<number, () => void>();
+const frames = new Map<number, () => void>();
+const idlers = new Set<number>();
+const realInterval = window.setInterval.bind(window);
+const realFrame = window.requestAnimationFrame.bind(window);
+const cancelRealFrame = window.cancelAnimationFrame.bind(window);
+let nesting = { task: -1, level: 0 };
+let lastFrameRequest = 0;
+let lastOfThisFrame = 0;
+let idleCount = 0;
+
+export function installTimers(): void {
+  const patch = (keys: string, call: Method): void =>
+    patchMethods({ window: keys }, (_self, args) => call(...args), gameIsSettingUp);
+  patch('setTimeout', (handler, delay, ...args) => setTimer(false, handler, delay, args));
+  patch('setInterval', (handler, delay, ...args) => setTimer(true, handler, delay, args));
+  patch('clearTimeout clearInterval', (id) => timers.get(Number(id))?.());
+  patch('requestAnimationFrame webkitRequestAnimationFrame mozRequestAnimationFrame', requestFrame);
+  patch('cancelAnimationFrame webkitCancelAnimationFrame mozCancelAnimationFrame', (id) =>
+    frames.get(Number(id))?.(),
+  );
+  patchMethod(window, 'requestIdleCallback', requestIdle, gameIsSettingUp);
+  patch('cancelIdleCallback', (id) => idlers.delete(id));
+  patchMethod(AbortSignal, 'timeout', (_self, [delay]) => {
+    const controller = new AbortController();
+    setTimeout(() => controller.abort(new DOMException('signal timed out', 'TimeoutError')), delay);
+    return controller.signal;
+  });
+  patchMethod(Reflect.get(window, 'scheduler'), 'postTask', (_self, [run, options]) =>
+    after(options?.delay).then(run),
+  );
+  patchMethod(Reflect.get(window, 'scheduler'), 'yield', () => after(0));
+}
+
+function after(delay: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, delay));
+}
+
+function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unknown[]): number {
+  const delay = Math.max(0, Number(given) | 0);
+  const level = nesting.task === activity.taskNumber ? nesting.level + 1 : 1;
+  let waiting = false;
+  let real: number | undefined;
+  const clear = (): void => {
+    cancel(callback);
+    timers.delete(callback.id);
+    clearRealTimeout(real);
+  };
+  const callback: Callback = makeCallback('timer', 'timer', () => {
+    waiting = false;
+    nesting = { task: activity.taskNumber, level };
+    if (!repeats) clear();
+    if (typeof handler === 'function') handler.apply(window, args);
+    // biome-ignore lint/security/noGlobalEval: this is what a timer does with the game's own string
+    else window.eval(String(handler));
+  });
+  const fire = (): void => {
+    if (!waiting) enqueue(callback);
+    waiting = true;
+  };
+  timers.set(callback.id, clear);
+  timersSet.sum += delay + 1;
+  if (stage.side.live) {
+    const slowed = level > FREE_NESTING ? Math.max(delay, NESTED_DELAY_MS) : delay;
+    real = (repeats ? realInterval : realTimeout)(fire, slowed);
+  }
+  return callback.id;
+}
+
+function requestFrame(handler: FrameRequestCallback): number {
+  let real = 0;
+  const clear = (): void => {
+    cancel(callback);
+    frames.delete(callback.id);
+    activity.framesRequested = frames.size;
+    cancelRealFrame(real);
+  };
+  const callback: Callback = makeCallback('frame', 'frame', (_real, { at }) => {
+    clear();
+    handler(at / 10);
+  });
+  frames.set(callback.id, clear);
+  activity.framesRequested = frames.size;
+  lastFrameRequest = callback.id;
+  if (!stage.side.live) return callback.id;
+  real = realFrame((time) => {
+    // Two frames can have the same stamp, so a frame is told by what was requested before it.
+    const timing = { at: stampOf(time, 1), sameFrame: callback.id <= lastOfThisFrame };
+    if (!timing.sameFrame) lastOfThisFrame = lastFrameRequest;
+    if (taskState() === 'held') enqueue(callback, undefined, timing);
+    else runTask(callback, undefined, timing);
+  });
+  realFrame(endTask);
+  return callback.id;
+}
+
+function requestIdle(_self: Window, [handler, options]: unknown[], native: Method): number {
+  const id = ++idleCount;
+  idlers.add(id);
+  const run = asTask({ kind: 'device', name: 'idle' }, (deadline) => {
+    if (idlers.delete(id)) (handler as Method)(deadline);
+  });
+  if (stage.side.live) native(run, options);
+  return id;
+}

@@ -1,0 +1,138 @@
+import type { Entry } from '../../format/entries.ts';
+import { FileReader } from '../../format/file-reader.ts';
+import { INPUT } from '../../journal/journal.ts';
+import type { Game, GameSource } from '../../run/game.ts';
+import { Playback } from '../../run/playback.ts';
+import type { Change, Verdict } from '../../run/verdict.ts';
+import { screenOf } from '../../run/view.ts';
+import type { Speaker } from '../../sources/audio.ts';
+import { realNow } from '../../sources/event-loop.ts';
+import { webSpeaker } from '../../sources/web-speaker.ts';
+import { element } from '../dom.ts';
+import type { Reel, Seek, Size } from '../replay.ts';
+import { Explorer } from './look-ahead-seeker.ts';
+
+/** A module game's recording, on a canvas. */
+export class ModuleReel implements Reel {
+  readonly recording: FileReader;
+  readonly size: Size;
+  readonly blank: boolean;
+  readonly changed: readonly Change[];
+  readonly explorer: Explorer;
+  /** Gives a fresh run of this recording, before tick 0. */
+  readonly openRun: () => Promise<Playback>;
+  private readonly screen: HTMLElement;
+  private readonly speaker: Speaker | undefined;
+  private drawn: { game: Game; canvas: HTMLCanvasElement } | undefined;
+  private drawFailed = false;
+
+  /** It is seen as the recorder saw it, unless `local` is given. */
+  static async open(
+    game: GameSource,
+    bytes: Uint8Array,
+    screen: HTMLElement,
+    local: unknown,
+  ): Promise<ModuleReel> {
+    const recording = new FileReader(bytes);
+    const options = { local: local === undefined ? recording.header.local : local };
+    const openRun = (): Promise<Playback> => Playback.open(game, bytes, options);
+    return new ModuleReel(recording, await openRun(), openRun, screen);
+  }
+
+  private constructor(
+    recording: FileReader,
+    first: Playback,
+    openRun: () => Promise<Playback>,
+    screen: HTMLElement,
+  ) {
+    this.recording = recording;
+    this.openRun = openRun;
+    this.screen = screen;
+    this.size = screenOf(first.simulation.game);
+    this.blank = !first.simulation.game.draw;
+    this.changed = first.changed;
+    this.speaker = webSpeaker(first.simulation.game.sounds);
+    this.explorer = new Explorer(first, openRun);
+    this.explorer.playTo(0);
+  }
+
+  get tick(): number {
+    return this.explorer.tick;
+  }
+
+  get state(): unknown {
+    return this.explorer.viewer.simulation.state;
+  }
+
+  get verdict(): Verdict | undefined {
+    return this.explorer.verdict;
+  }
+
+  get thrown(): unknown {
+    return this.explorer.thrown;
+  }
+
+  get checkedTick(): number {
+    return this.explorer.soundTick;
+  }
+
+  get divergedTick(): number | undefined {
+    return this.explorer.divergedTick;
+  }
+
+  timeOf(tick: number): number {
+    return (tick * 1000) / this.recording.header.ticksPerSecond;
+  }
+
+  isInput({ kind }: Entry): boolean {
+    return kind === INPUT;
+  }
+
+  describe(value: object): unknown {
+    const types = Object.values(this.explorer.viewer.simulation.game.types ?? {});
+    const type = types.find((each) => value instanceof each.class);
+    return type ? (type.explain ?? type.describe ?? type.save).call(type, value) : value;
+  }
+
+  playTo(tick: number, budgetMs: number): void {
+    this.explorer.playTo(tick, realNow() + budgetMs);
+  }
+
+  seek(tick: number, seek: Seek): Promise<void> {
+    return this.explorer.seek(tick, seek);
+  }
+
+  async lookAhead(budgetMs: number): Promise<boolean> {
+    return this.explorer.lookAhead(budgetMs);
+  }
+
+  goOnUnchecked(): Promise<void> {
+    return this.explorer.dropChecks();
+  }
+
+  setAudible(audible: boolean): void {
+    this.explorer.setSpeaker(audible ? this.speaker : undefined);
+  }
+
+  /** Only the first failure is thrown, so that the viewer can play on past it. */
+  draw(alpha: number): void {
+    const { simulation } = this.explorer.viewer;
+    if (simulation.state === undefined) return;
+    // Another instance may want another kind of context, or expect an unused one.
+    if (this.drawn?.game !== simulation.game) {
+      this.drawn = { game: simulation.game, canvas: element('canvas', this.size) };
+      this.screen.replaceChildren(this.drawn.canvas);
+    }
+    try {
+      simulation.draw(this.drawn.canvas, alpha);
+    } catch (error) {
+      if (this.drawFailed || this.verdict) return;
+      this.drawFailed = true;
+      throw error;
+    }
+  }
+
+  dispose(): void {
+    this.explorer.dispose();
+  }
+}

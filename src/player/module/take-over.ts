@@ -1,0 +1,90 @@
+import { isChecked } from '../../format/block-reader.ts';
+import { type Entry, splitEntry } from '../../format/entries.ts';
+import { RetickError } from '../../format/errors.ts';
+import { FileWriter } from '../../format/file-writer.ts';
+import { INPUT } from '../../journal/journal.ts';
+import { RecordingJournal } from '../../journal/recording.ts';
+import { identityOf } from '../../run/game.ts';
+import type { Playback } from '../../run/playback.ts';
+import { Recorder } from '../../run/recorder.ts';
+import { nextTurn, realNow, SLICE_MS } from '../../sources/event-loop.ts';
+import type { Input, InputEvent } from '../../sources/input.ts';
+import { memorySaves } from '../../sources/saves.ts';
+import { webSpeaker } from '../../sources/web-speaker.ts';
+import { systemZone } from '../../sources/zone.ts';
+import { combine, EMPTY_DIGEST, sameDigest } from '../../state/digest.ts';
+import type { Seek } from '../replay.ts';
+import type { Explorer } from './look-ahead-seeker.ts';
+
+/**
+ * Makes a live run that has the recording's past, up to the explorer's tick or the last sound one.
+ * `fresh` replays that past from tick 0: a restored snapshot could be stale in a way that shows
+ * only later, when no recording is left to catch it. Undefined if the seek is cancelled.
+ */
+export async function takeOver(
+  explorer: Explorer,
+  fresh: Playback,
+  onChunk: (piece: Uint8Array) => void,
+  { signal, onProgress }: Seek,
+): Promise<Recorder<unknown> | undefined> {
+  let last = Math.min(explorer.tick, explorer.soundTick);
+  if (last < 0) throw new RetickError('usage', 'It has no sound tick to take over from.');
+  // A game that has heard that it is closing may never move again.
+  if (fresh.reader.read(last).entries.some(isClose)) last--;
+  const { simulation } = fresh;
+  const { files, lowered } = simulation.instance.build;
+  const header = { ...fresh.header, ...identityOf(simulation.game), files, lowered };
+  const writer = new FileWriter(header, onChunk);
+  const held = new Map<string, InputEvent>();
+  let running = EMPTY_DIGEST;
+  let deadline = realNow() + SLICE_MS;
+  for (const { tick, entries, draws } of fresh.reader.records()) {
+    if (tick > last || !fresh.advance()) break;
+    if (isChecked(tick, header.checkEvery)) running = combine(running, explorer.hashes.at(tick));
+    writer.addTick(entries.map(splitEntry), running, draws);
+    for (const { kind, value } of entries) if (kind === INPUT) noteHeld(held, value as Input);
+    if (realNow() < deadline) continue;
+    onProgress(tick / last);
+    await nextTurn();
+    if (signal.aborted) return void fresh.dispose();
+    deadline = realNow() + SLICE_MS;
+  }
+  if (fresh.stop || !sameDigest(fresh.hashNow(), explorer.hashes.at(last))) {
+    fresh.dispose();
+    throw new RetickError('diverged', 'The game does not reach the same state twice.');
+  }
+  writer.flush();
+
+  // The game goes on with the saves that it has seen, and the viewer's own stay out of it.
+  const saves = memorySaves(simulation.knownSaves);
+  const journal = new RecordingJournal(fresh.journal.facts);
+  simulation.world = { journal, saves: () => saves, zone: systemZone };
+  simulation.voices.connect(webSpeaker(simulation.game.sounds));
+  const run = new Recorder({ simulation, journal, writer, header, running });
+  run.bookmark('Taken over');
+  for (const release of held.values()) run.input(release);
+  return run;
+}
+
+function isClose({ kind, value }: Entry): boolean {
+  return kind === INPUT && (value as Input).type === 'close';
+}
+
+/** Keeps the event that would let go of each thing that is down, since the new player holds none. */
+function noteHeld(held: Map<string, InputEvent>, input: Input): void {
+  if (input.type === 'keydown' || input.type === 'keyup') {
+    const { code, key } = input;
+    if (input.type === 'keyup') held.delete(code);
+    else held.set(code, { type: 'keyup', code, key });
+  } else if (input.type === 'pointerdown' || input.type === 'pointerup') {
+    const name = `${input.pointerId} ${input.button}`;
+    if (input.type === 'pointerup') held.delete(name);
+    else held.set(name, { ...input, type: 'pointerup' });
+  } else if (input.type === 'gamepad') {
+    held.set(`pad ${input.index}`, { ...input, connected: false, buttons: [], axes: [] });
+  } else if (input.type === 'blur') {
+    held.set('window', { type: 'focus' });
+  } else if (input.type === 'focus') {
+    held.delete('window');
+  }
+}

@@ -1,9 +1,0 @@
-// The script of the player's page for a page game.
-import { OWN_PATH } from '../page/schema.ts';
-import { PageReel } from './page-reel.ts';
-import { Player } from './player.ts';
-
-const player = new Player(PageReel.open);
-const response = await fetch(`${OWN_PATH}recording`);
-const name = decodeURIComponent(response.headers.get('Recording-Name') ?? '');
-await player.open(new Uint8Array(await response.arrayBuffer()), name);

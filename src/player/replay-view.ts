@@ -1,0 +1,139 @@
+import { messageOf } from '../format/errors.ts';
+import { show } from '../format/text.ts';
+import type { Verdict } from '../run/verdict.ts';
+import { Controls } from './controls.ts';
+import { button, element, nextFrame, tickText } from './dom.ts';
+import type { Commands } from './keys.ts';
+import type { Frame } from './layout.ts';
+import type { Notice } from './notices.ts';
+import { Panel } from './panel.ts';
+import type { Reel } from './replay.ts';
+import { outlineOf } from './timeline-summary.ts';
+import { Transport, type Watcher } from './transport.ts';
+
+/** Gives the user's own line for an error, as `file:line`. */
+export type Locate = (error: unknown) => Promise<string | undefined>;
+
+/** One recording in the player, from when it is opened until another takes its place. */
+export class Viewing implements Watcher {
+  readonly transport: Transport;
+  readonly controls: Controls;
+  private readonly frame: Frame;
+  private readonly locate: Locate | undefined;
+  private readonly panel: Panel;
+  private readonly closing = new AbortController();
+  private readonly progress = element('progress', { 'aria-label': 'Seeking' });
+  private readonly seeking: HTMLElement;
+  private shownVerdict: Verdict | undefined;
+  private tickBeforeNoted = false;
+
+  constructor(reel: Reel, frame: Frame, commands: Commands, locate: Locate | undefined) {
+    this.frame = frame;
+    this.locate = locate;
+    this.panel = new Panel(reel);
+    this.transport = new Transport(reel, this);
+    this.controls = new Controls(this.transport, { ...commands, panel: () => this.togglePanel() });
+    const cancel = button('Cancel', { class: 'outlined' }, () => this.transport.cancel());
+    this.seeking = element('div', { class: 'seeking' }, 'Seeking', this.progress, cancel);
+    this.seeking.hidden = true;
+    frame.stage.element.append(this.seeking);
+    frame.element.append(this.controls.element);
+    void outlineOf(reel, this.closing.signal).then((outline) => this.controls.setOutline(outline));
+    const resizes = new ResizeObserver(() => this.transport.redraw());
+    resizes.observe(frame.stage.element);
+    this.closing.signal.addEventListener('abort', () => resizes.disconnect());
+    void this.keepUpToDate();
+  }
+
+  get panelOpen(): boolean {
+    return this.panel.element.isConnected;
+  }
+
+  wantsTickBefore(): boolean {
+    return this.panelOpen && (this.transport.busy || this.panel.isDue);
+  }
+
+  onTickBefore(): void {
+    this.panel.note();
+    this.tickBeforeNoted = true;
+  }
+
+  onTick(): void {
+    if (this.tickBeforeNoted) this.panel.show();
+    this.tickBeforeNoted = false;
+  }
+
+  onError(error: unknown): void {
+    const notice: Notice = { tone: 'bad', title: 'The game failed', detail: messageOf(error) };
+    void this.showWithPlace('failure', notice, error);
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.transport.close();
+    for (const part of [this.controls.element, this.panel.element, this.seeking]) part.remove();
+  }
+
+  togglePanel(): void {
+    if (this.panelOpen) this.panel.element.remove();
+    else this.frame.main.append(this.panel.element);
+  }
+
+  private async keepUpToDate(): Promise<void> {
+    const { transport } = this;
+    for (let refreshedTick = -1; !this.closing.signal.aborted; await nextFrame()) {
+      const { reel, busy, playing, progress } = transport;
+      this.controls.update(this.panelOpen);
+      this.seeking.hidden = progress === undefined;
+      this.progress.value = progress ?? 0;
+      this.showVerdict(busy ? undefined : reel.verdict);
+      if (playing || !this.panelOpen) refreshedTick = -1;
+      else if (!busy && refreshedTick !== reel.tick) {
+        refreshedTick = reel.tick;
+        this.refreshPanel();
+      }
+    }
+  }
+
+  /** At rest the panel has this very tick, and where seeking is quick, what the tick changed. */
+  private refreshPanel(): void {
+    const { panel, transport } = this;
+    panel.show();
+    if (!panel.isCompared && transport.reel.lookAhead) transport.seek(transport.tick);
+  }
+
+  private showVerdict(verdict: Verdict | undefined): void {
+    if (verdict === this.shownVerdict) return;
+    this.shownVerdict = verdict;
+    const { thrown } = this.transport.reel;
+    if (verdict) void this.showWithPlace('verdict', this.noticeOf(verdict), thrown);
+    else this.frame.notices.hide('verdict');
+  }
+
+  private noticeOf({ status, tick = 0, message, result }: Verdict): Notice {
+    const outcome = result === undefined ? undefined : `Result: ${show(result)}`;
+    const detail = [message, outcome].filter(Boolean).join('\n');
+    const at = tickText(tick);
+    if (status === 'match') return { tone: 'good', title: 'The replay matches', detail };
+    if (status === 'incomplete') return { tone: 'warning', title: `Cut short at ${at}`, detail };
+    if (status === 'crashed') return { tone: 'bad', title: `The game crashed at ${at}`, detail };
+    if (status !== 'diverged') return { tone: 'bad', title: `Cannot play ${at}`, detail };
+    const { transport } = this;
+    if (transport.tick > tick) {
+      return { tone: 'warning', title: `Played unchecked since it diverged at ${at}`, detail };
+    }
+    const goOn = { 'Go on unchecked': () => transport.goOnUnchecked() };
+    const actions = tick < transport.reel.recording.lastTick ? goOn : {};
+    return { tone: 'bad', title: `The replay diverged at ${at}`, detail, actions };
+  }
+
+  private async showWithPlace(topic: string, notice: Notice, error: unknown): Promise<void> {
+    const { notices } = this.frame;
+    const verdict = this.shownVerdict;
+    notices.show(topic, notice);
+    const place = error === undefined ? undefined : await this.locate?.(error);
+    const stale = this.closing.signal.aborted || verdict !== this.shownVerdict;
+    if (!place || stale) return;
+    notices.show(topic, { ...notice, detail: `${notice.detail}\nat ${place}` });
+  }
+}
