@@ -7,7 +7,7 @@ export {
   defineGame,
   type Game,
   type GameSource,
-  type Place,
+  type SourceLocation as Place,
   type View,
 } from './run/game.ts';
 export { type Host, type RecordOptions, record } from './run/record.ts';

@@ -1,8 +1,8 @@
 import { show } from '../format/text.ts';
 import { describeChanges } from '../run/policy.ts';
 import type { Cause, Diagnosis } from './diagnosis.ts';
-import { samePlace } from './module/runs/debug-build.ts';
-import type { Hunt } from './module/search/divergence-search.ts';
+import { sameLocation } from './module/runs/debug-build.ts';
+import type { DivergenceSearch } from './module/search/divergence-search.ts';
 import type { Disagreement, Explanation } from './module/search/explain.ts';
 import { distinct } from './module/trace/cause.ts';
 import { fieldName } from './report/chain.ts';
@@ -18,15 +18,15 @@ export const NEXT_TIME =
   "player's file of the same match.";
 
 /** Puts what a hunt found into a verdict, and says no more than was shown. */
-export function conclude(hunt: Hunt, found?: Found): Examination {
-  const { verdict, diverged, lastTick } = hunt.baseline;
+export function conclude(search: DivergenceSearch, found?: Found): Examination {
+  const { verdict, diverged, lastTick } = search.baseline;
   const causes = found?.explanation.findings ?? [];
   const diagnosis: Diagnosis = {
     ...verdict,
     differences: found?.explanation.differences ?? [],
-    findings: [...causes, ...distinct(hunt.hazards).filter((each) => !isCovered(each, causes))],
-    tried: [...hunt.tried],
-    notes: [...hunt.notes, ...(found?.explanation.notes ?? [])],
+    findings: [...causes, ...distinct(search.hazards).filter((each) => !isCovered(each, causes))],
+    tried: [...search.tried],
+    notes: [...search.notes, ...(found?.explanation.notes ?? [])],
   };
   const lost = `Could not reproduce the recording, which a replay leaves at tick ${lastTick}`;
   if (diverged && verdict.changed && !found?.reproduced) {
@@ -52,8 +52,8 @@ export function conclude(hunt: Hunt, found?: Found): Examination {
     const message = `${summary} It does so in ${actual.label}, though not in ${expected.label}.`;
     return { diagnosis: { ...diagnosis, tick, message }, disagreement };
   }
-  const fromFile = expected.side === undefined;
-  if (reproduced || fromFile || hunt.baseline.partsAt(tick)) {
+  const fromFile = expected.config === undefined;
+  if (reproduced || fromFile || search.baseline.divergesAt(tick)) {
     if (!reproduced && !fromFile) {
       diagnosis.notes?.push(
         'Neither run agrees with the recording, but they part just where it does.',
@@ -80,7 +80,9 @@ function isCovered(hazard: Cause, causes: readonly Cause[]): boolean {
     ({ kind, proven, readAt, writtenAt }) =>
       proven &&
       kind === hazard.kind &&
-      (hazard.readAt ? samePlace(readAt, hazard.readAt) : samePlace(writtenAt, hazard.writtenAt)),
+      (hazard.readAt
+        ? sameLocation(readAt, hazard.readAt)
+        : sameLocation(writtenAt, hazard.writtenAt)),
   );
 }
 

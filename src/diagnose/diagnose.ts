@@ -5,28 +5,28 @@ import {
   againstOlder,
   inEngine,
   type OtherEngine,
-  plainParty,
+  plainRun,
 } from './module/comparisons.ts';
-import type { Baseline, Parting } from './module/runs/baseline.ts';
+import type { Baseline, Divergence } from './module/runs/baseline.ts';
 import { type Condition, describeCondition } from './module/runs/condition.ts';
-import type { Subject } from './module/runs/debug-build.ts';
-import { Hunt, type HuntOptions } from './module/search/divergence-search.ts';
+import type { DebugBuild } from './module/runs/debug-build.ts';
+import { DivergenceSearch, type SearchOptions } from './module/search/divergence-search.ts';
 import {
+  type ComparedRun,
   type Disagreement,
-  diffStills,
+  diffTickStates,
   type Explanation,
-  explain,
+  explainDisagreement,
   firstWriter,
-  type Party,
 } from './module/search/explain.ts';
 import { distinct } from './module/trace/cause.ts';
 import type { Recording } from './recording.ts';
 
-type DiagnoseOptions = HuntOptions & {
+type DiagnoseOptions = SearchOptions & {
   /** For the plain replay. */
   local?: unknown;
   /** An older build. */
-  against?: Subject;
+  against?: DebugBuild;
   /** Tried in turn if the plain replay diverges and nothing else explains it. */
   engines?: readonly OtherEngine[];
   /** Tries `engines` even if the plain replay matches. */
@@ -35,57 +35,59 @@ type DiagnoseOptions = HuntOptions & {
 
 /** Why a recording does not replay, or would not under some other condition. */
 export async function diagnose(
-  subject: Subject,
+  debugBuild: DebugBuild,
   recording: Recording,
   options: DiagnoseOptions = {},
 ): Promise<Examination> {
-  const hunt = await Hunt.start(
-    { subject, recording, condition: { local: options.local } },
+  const search = await DivergenceSearch.start(
+    { debugBuild, recording, condition: { local: options.local } },
     options,
   );
-  const { baseline } = hunt;
+  const { baseline } = search;
   const { status } = baseline.verdict;
   const ran = baseline.lastTick >= 0 && status !== 'error' && status !== 'rejected';
   if (!ran) return { diagnosis: baseline.verdict };
 
-  const older = options.against && baseline.diverged && (await againstOlder(hunt, options.against));
+  const older =
+    options.against && baseline.diverged && (await againstOlder(search, options.against));
   if (older) return older;
-  await hunt.run();
-  const { best } = hunt;
-  if (best && (best.agrees || !baseline.diverged)) return fromPartings(hunt, options.thorough);
-  const outside = (baseline.diverged && (await fromEvidence(hunt, best))) || undefined;
+  await search.run();
+  const { best } = search;
+  if (best && (best.agrees || !baseline.diverged)) return fromDivergences(search, options.thorough);
+  const outside = (baseline.diverged && (await fromEvidence(search, best))) || undefined;
   if (outside) return outside;
   const triesEngines = baseline.diverged
-    ? !(best && baseline.partsAt(best.tick))
+    ? !(best && baseline.divergesAt(best.tick))
     : options.doubtsEngines;
   for (const engine of (triesEngines && options.engines) || []) {
     options.say?.(`Trying a replay in ${engine.name}`);
-    const found = await inEngine(hunt, engine);
+    const found = await inEngine(search, engine);
     if (found) return found;
   }
-  return best ? fromPartings(hunt, options.thorough) : conclude(hunt);
+  return best ? fromDivergences(search, options.thorough) : conclude(search);
 }
 
-/** The side that agrees with the recording is the expected one. */
-async function disagreementOf(baseline: Baseline, parting: Parting): Promise<Disagreement> {
-  const { tick, side, still } = parting;
-  const isRepeat = side.condition === baseline.side.condition;
-  const label = isRepeat ? 'another plain replay' : describeCondition(side.condition);
-  const varied: Party = { label, still, side };
-  const plain = await plainParty(baseline, tick);
-  const plainIsWrong = parting.agrees || baseline.partsAt(tick);
+/** The run that agrees with the recording is the expected one. */
+async function disagreementOf(baseline: Baseline, divergence: Divergence): Promise<Disagreement> {
+  const { tick, config, tickState } = divergence;
+  const isRepeat = config.condition === baseline.config.condition;
+  const label = isRepeat ? 'another plain replay' : describeCondition(config.condition);
+  const varied: ComparedRun = { label, tickState, config };
+  const plain = await plainRun(baseline, tick);
+  const plainIsWrong = divergence.agrees || baseline.divergesAt(tick);
   return plainIsWrong
     ? { tick, expected: varied, actual: plain }
     : { tick, expected: plain, actual: varied };
 }
 
-async function explainParting(baseline: Baseline, parting: Parting) {
-  const disagreement = await disagreementOf(baseline, parting);
-  const explanation = await explain(disagreement);
+async function explainDivergence(baseline: Baseline, divergence: Divergence) {
+  const disagreement = await disagreementOf(baseline, divergence);
+  const explanation = await explainDisagreement(disagreement);
   if (explanation.findings.length === 0) {
-    const { side, tick, failure } = parting;
-    const isRepeat = side.condition === baseline.side.condition || (await baseline.wavers(tick));
-    const { message, ...suspect } = suspectOf(isRepeat ? undefined : side.condition, explanation);
+    const { config, tick, failure } = divergence;
+    const isRepeat =
+      config.condition === baseline.config.condition || (await baseline.isUnrepeatableBy(tick));
+    const { message, ...suspect } = suspectOf(isRepeat ? undefined : config.condition, explanation);
     explanation.findings.push({
       ...suspect,
       message: failure ? `${message} ${failure}` : message,
@@ -116,40 +118,42 @@ function suspectOf(
   return { kind: 'condition', message: differs + (resumesAt ? resumes : ''), readAt: resumesAt };
 }
 
-async function fromPartings(hunt: Hunt, thorough = false): Promise<Examination> {
-  const { baseline } = hunt;
-  const best = hunt.best as Parting;
-  const { disagreement, explanation } = await explainParting(baseline, best);
+async function fromDivergences(search: DivergenceSearch, thorough = false): Promise<Examination> {
+  const { baseline } = search;
+  const best = search.best as Divergence;
+  const { disagreement, explanation } = await explainDivergence(baseline, best);
   const explained = new Set([JSON.stringify([best.tick, explanation.differences[0]?.path])]);
-  for (const parting of thorough ? hunt.partings : []) {
-    const { expected, actual } = await disagreementOf(baseline, parting);
+  for (const divergence of thorough ? search.divergences : []) {
+    const { expected, actual } = await disagreementOf(baseline, divergence);
     const key = JSON.stringify([
-      parting.tick,
-      diffStills(expected.still, actual.still, 1).differences[0]?.path,
+      divergence.tick,
+      diffTickStates(expected.tickState, actual.tickState, 1).differences[0]?.path,
     ]);
-    if (parting === best || explained.has(key)) continue;
+    if (divergence === best || explained.has(key)) continue;
     explained.add(key);
-    explanation.findings.push(...(await explainParting(baseline, parting)).explanation.findings);
+    explanation.findings.push(
+      ...(await explainDivergence(baseline, divergence)).explanation.findings,
+    );
   }
   explanation.findings = distinct(explanation.findings);
-  return conclude(hunt, { disagreement, explanation, reproduced: best.agrees });
+  return conclude(search, { disagreement, explanation, reproduced: best.agrees });
 }
 
-/** With a run that parts from the plain one at the same tick, the cause comes from that run. */
+/** With a run that diverges from the plain one at the same tick, the cause comes from that run. */
 async function fromEvidence(
-  hunt: Hunt,
-  best: Parting | undefined,
+  search: DivergenceSearch,
+  best: Divergence | undefined,
 ): Promise<Examination | undefined> {
-  const { baseline } = hunt;
-  const disagreement = await againstEvidence(baseline, hunt.notes);
+  const { baseline } = search;
+  const disagreement = await againstEvidence(baseline, search.notes);
   if (!disagreement) return undefined;
-  const explanation = await explain(disagreement);
+  const explanation = await explainDisagreement(disagreement);
   if (best?.tick === disagreement.tick) {
-    explanation.findings.push(...(await explainParting(baseline, best)).explanation.findings);
+    explanation.findings.push(...(await explainDivergence(baseline, best)).explanation.findings);
   } else {
     explanation.notes.push(
       'No run here does what the recorder did, so the cause is not known. Look at what the marked line depends on.',
     );
   }
-  return conclude(hunt, { disagreement, explanation, reproduced: false });
+  return conclude(search, { disagreement, explanation, reproduced: false });
 }

@@ -1,4 +1,4 @@
-import type { Place } from '../run/game.ts';
+import type { SourceLocation } from '../run/game.ts';
 import type { Difference, Finding, Verdict } from '../run/verdict.ts';
 
 export type FoundDifference = Difference & {
@@ -18,10 +18,10 @@ export type Cause = Finding & {
   expected?: unknown;
   actual?: unknown;
   /** The calls that led to `readAt` and to `writtenAt`, innermost first. */
-  readCallers?: Place[];
-  writeCallers?: Place[];
+  readCallers?: SourceLocation[];
+  writeCallers?: SourceLocation[];
   /** Other lines that read it in that tick. */
-  alsoReadAt?: Place[];
+  alsoReadAt?: SourceLocation[];
 };
 
 export type Diagnosis = Verdict & {

@@ -2,13 +2,13 @@
 
 import { recordToServer } from './record-to-server.ts';
 import { replayUnderControl } from './replay-control.ts';
-import { stage } from './runtime/runtime.ts';
+import { runtime } from './runtime/runtime.ts';
 import type { RecordSetup, ReplaySetup } from './setup.ts';
 
 /** The server wraps this script in a function that takes it. */
 declare const RETICK_SETUP: RecordSetup | ReplaySetup;
 
-stage.served = true;
+runtime.served = true;
 document.currentScript?.remove();
 if ('recording' in RETICK_SETUP) replayUnderControl(RETICK_SETUP);
 else recordToServer(RETICK_SETUP);

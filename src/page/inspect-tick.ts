@@ -2,16 +2,16 @@
 import { show } from '../format/text.ts';
 import { type Checker, pageTexts } from './runtime/checks.ts';
 import { drawing, nameOf } from './runtime/draw-hash.ts';
-import { pictureOf } from './runtime/plain-copy.ts';
-import { stage } from './runtime/runtime.ts';
+import { plainCopyOf } from './runtime/plain-copy.ts';
+import { runtime } from './runtime/runtime.ts';
 import { WRITE_HOOK } from './runtime/schema.ts';
-import { offStage } from './runtime/tasks.ts';
+import { withoutRecording } from './runtime/tasks.ts';
 
 /** What to find the last writer of: a field of the watched value, by its keys, or the DOM text. */
-export type Sought = { keys: (string | number)[] } | { text: number };
-export type Examine = { tick: number; sought?: Sought };
+export type TraceTarget = { keys: (string | number)[] } | { text: number };
+export type InspectRequest = { tick: number; traceTarget?: TraceTarget };
 
-export type Examination = {
+export type TickInspection = {
   draws: { name: string; args: unknown[]; stack: string }[];
   /** The stack of each use of the generator. */
   randoms: string[];
@@ -24,28 +24,33 @@ const MAX_CALLS = 50_000;
 const MAX_ELEMENTS = 4096;
 
 /** Starts to look. The function that it returns gives what was seen. */
-export function examine(checker: Checker, sought: Sought | undefined): () => Examination {
-  const seen: Examination = { draws: [], randoms: [], texts: [], watched: undefined };
+export function inspect(
+  checker: Checker,
+  traceTarget: TraceTarget | undefined,
+): () => TickInspection {
+  const seen: TickInspection = { draws: [], randoms: [], texts: [], watched: undefined };
   Error.stackTraceLimit = 30;
   drawing.onCall = (name, args) => {
     if (seen.draws.length === MAX_CALLS) return;
     seen.draws.push({
       name,
-      args: offStage(() => args.map(argumentPicture)),
+      args: withoutRecording(() => args.map(plainArgument)),
       stack: String(new Error().stack),
     });
   };
-  stage.onRandom = () => {
+  runtime.onRandom = () => {
     if (seen.randoms.length < MAX_CALLS) seen.randoms.push(String(new Error().stack));
   };
-  if (sought) {
+  if (traceTarget) {
     const look = (): unknown =>
-      'text' in sought
-        ? texts()[sought.text]
-        : checker.evaluateWatch((value) => show(pictureOf(fieldOf(value, sought.keys)), 10_000));
+      'text' in traceTarget
+        ? texts()[traceTarget.text]
+        : checker.evaluateWatch((value) =>
+            show(plainCopyOf(fieldOf(value, traceTarget.keys)), 10_000),
+          );
     let before = look();
     Reflect.set(window, WRITE_HOOK, (value: unknown, file: string, line: number) => {
-      if (stage.watching) return value;
+      if (runtime.watching) return value;
       const now = look();
       if (now !== before) seen.writer = { file, line };
       before = now;
@@ -71,12 +76,12 @@ function fieldOf(root: unknown, keys: (string | number)[]): unknown {
   }, root);
 }
 
-function argumentPicture(value: unknown): unknown {
+function plainArgument(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) {
     return typeof value === 'function' ? undefined : value;
   }
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   return isList
-    ? Array.prototype.slice.call(value, 0, MAX_ELEMENTS).map(argumentPicture)
+    ? Array.prototype.slice.call(value, 0, MAX_ELEMENTS).map(plainArgument)
     : `(${nameOf(value)})`;
 }

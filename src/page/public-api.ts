@@ -1,7 +1,7 @@
 import type { PageRecording } from './index.ts';
 import type { PageRecorder } from './runtime/recorder.ts';
 import { redactors } from './runtime/redact.ts';
-import { inTurnOffStage } from './runtime/tasks.ts';
+import { inUnrecordedTurn } from './runtime/tasks.ts';
 
 type ErrorHandler = Parameters<PageRecording['onError']>[0];
 
@@ -15,7 +15,7 @@ export function publish(recorder: PageRecorder | undefined): void {
       recorder?.whenIdle(() => {
         if (last) recorder.stop();
         const bytes = recorder.bytes();
-        inTurnOffStage(() => resolve(bytes));
+        inUnrecordedTurn(() => resolve(bytes));
       });
     });
   const recording: PageRecording = {
@@ -32,5 +32,5 @@ export function handOver(recorder: PageRecorder, error: unknown): void {
   if (handedOver || errorHandlers.length === 0) return;
   handedOver = true;
   const bytes = recorder.bytes();
-  for (const handler of errorHandlers) inTurnOffStage(() => handler(bytes, error));
+  for (const handler of errorHandlers) inUnrecordedTurn(() => handler(bytes, error));
 }

@@ -3,28 +3,28 @@ import { encodeValue } from '../format/values.ts';
 import { applyAudible } from './dom/audio.ts';
 import { advanceAnimations } from './dom/css-clock.ts';
 import { silenceMedia } from './dom/media.ts';
-import { type Examination, examine } from './inspect-tick.ts';
+import { inspect, type TickInspection } from './inspect-tick.ts';
 import { publish } from './public-api.ts';
 import { realNow } from './runtime/natives.ts';
 import { PageReplayer } from './runtime/replayer.ts';
-import { stage } from './runtime/runtime.ts';
+import { runtime } from './runtime/runtime.ts';
 import { REPLAY_GLOBAL } from './runtime/schema.ts';
-import { offStage } from './runtime/tasks.ts';
+import { withoutRecording } from './runtime/tasks.ts';
 import type { Progress, ReplayControl, ReplaySetup } from './setup.ts';
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
 export function replayUnderControl({
   recording,
   painting,
-  examine: wanted,
+  inspect: wanted,
   ...options
 }: ReplaySetup): void {
-  Object.assign(stage, { painting, audible: false });
+  Object.assign(runtime, { painting, audible: false });
   const bytes = fromBase64(recording);
   const replayer = new PageReplayer(bytes, options);
-  let seen: (() => Examination) | undefined;
+  let seen: (() => TickInspection) | undefined;
   const beforeTick = (): void => {
-    if (wanted?.tick === replayer.tick + 1) seen ??= examine(replayer.checker, wanted.sought);
+    if (wanted?.tick === replayer.tick + 1) seen ??= inspect(replayer.checker, wanted.traceTarget);
   };
   // A side of a comparison must reach the tick, whatever it makes of the recording.
   if (wanted) replayer.goOnUnchecked();
@@ -45,7 +45,7 @@ export function replayUnderControl({
       while (replayer.tick < tick && !replayer.stop) {
         beforeTick();
         await replayer.step();
-        if (painting) offStage(advanceAnimations);
+        if (painting) withoutRecording(advanceAnimations);
         if (realNow() > until) return;
       }
     },
@@ -54,13 +54,13 @@ export function replayUnderControl({
       await control.playTo(last, budgetMs);
       const { tick, stop, checker } = replayer;
       const progress: Progress = { tick, stop, result: stop && checker.watched };
-      if (tick === last) progress.examination = offStage(() => seen?.());
+      if (tick === last) progress.inspection = withoutRecording(() => seen?.());
       return toBase64(encodeValue(progress));
     },
     setAudible(audible) {
-      stage.audible = audible;
-      if (!audible) offStage(silenceMedia);
-      offStage(applyAudible);
+      runtime.audible = audible;
+      if (!audible) withoutRecording(silenceMedia);
+      withoutRecording(applyAudible);
     },
     goOnUnchecked: () => replayer.goOnUnchecked(),
   };

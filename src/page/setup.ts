@@ -1,7 +1,7 @@
 // What retick's server and the script that it injects say to each other.
 import type { Checks } from '../journal/journal.ts';
 import type { Change } from '../run/verdict.ts';
-import type { Examination, Examine } from './inspect-tick.ts';
+import type { InspectRequest, TickInspection } from './inspect-tick.ts';
 import type { RecorderOptions } from './runtime/recorder.ts';
 import type { Stop } from './runtime/replay-ending.ts';
 
@@ -14,13 +14,13 @@ export type ReplaySetup = {
   checks?: Checks;
   /** Whether anything needs the pixels. */
   painting: boolean;
-  examine?: Examine;
+  inspect?: InspectRequest;
 };
 
 /** From the recording page. `result` is the watched value at the last tick that has been sent. */
 export type UplinkMessage = { piece: Uint8Array; result: unknown } | { warning: string };
 
-export type Progress = { tick: number; stop?: Stop; result?: unknown; examination?: Examination };
+export type Progress = { tick: number; stop?: Stop; result?: unknown; inspection?: TickInspection };
 
 /** What a replaying page offers to the verifier and the player. */
 export interface ReplayControl {

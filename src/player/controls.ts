@@ -4,7 +4,7 @@ import { button, clockText, element, relabel, setAttributes, setText, tickText }
 import type { IconName } from './icons.ts';
 import { type Command, type Commands, keyHints } from './keys.ts';
 import { Timeline } from './timeline.ts';
-import { durationOf, lastTickOf, type Outline, tickAt } from './timeline-summary.ts';
+import { durationOf, lastTickOf, type TimelineSummary, tickAt } from './timeline-summary.ts';
 import { SPEEDS, type Transport } from './transport.ts';
 
 const SKIP_MS = 5000;
@@ -37,7 +37,7 @@ export class Controls {
     this.speed.addEventListener('change', () => {
       transport.speed = Number(this.speed.value);
     });
-    const total = element('span', {}, ` / ${clockText(durationOf(transport.reel), true)}`);
+    const total = element('span', {}, ` / ${clockText(durationOf(transport.replay), true)}`);
     const moves = element(
       'div',
       { class: 'moves' },
@@ -62,21 +62,21 @@ export class Controls {
     this.element = element('footer', {}, this.timeline.element, bar, keyHints());
   }
 
-  setOutline(outline: Outline): void {
-    this.markers = outline.markers;
-    this.timeline.setOutline(outline);
+  setSummary(summary: TimelineSummary): void {
+    this.markers = summary.markers;
+    this.timeline.setSummary(summary);
   }
 
   update(panelOpen: boolean): void {
-    const { reel, tick, playing, muted, speed, busy } = this.transport;
+    const { replay, tick, playing, muted, speed, busy } = this.transport;
     const { toggle, mute, panel, markerBack, markerOn } = this.buttons;
-    const icon = playing ? 'pause' : reel.verdict && !busy ? 'again' : 'play';
+    const icon = playing ? 'pause' : replay.verdict && !busy ? 'again' : 'play';
     relabel(toggle, TOGGLE_LABELS[icon], { icon, key: 'Space' });
     relabel(mute, muted ? 'Unmute' : 'Mute', { icon: muted ? 'muted' : 'sound', key: 'M' });
     setAttributes(panel, { 'aria-pressed': String(panelOpen) });
     for (const each of [markerBack, markerOn]) each.disabled = this.markers.length === 0;
     if (this.speed.value !== String(speed)) this.speed.value = String(speed);
-    setText(this.time, clockText(reel.timeOf(tick), true));
+    setText(this.time, clockText(replay.timeOf(tick), true));
     setText(this.tick, tickText(tick));
     setText(this.chapter, printable(this.markers[this.countUpTo(tick) - 1]?.name ?? '', 80));
     this.timeline.update();
@@ -97,7 +97,7 @@ export class Controls {
 
   private transportCommands(): Commands {
     const { transport } = this;
-    const { reel } = transport;
+    const { replay } = transport;
     const changeSpeed = (by: number): void => {
       transport.speed = SPEEDS[SPEEDS.indexOf(transport.speed) + by] ?? transport.speed;
     };
@@ -109,7 +109,9 @@ export class Controls {
       stepOn: () => transport.step(1),
       markerBack: () => {
         const { tick, playing, speed } = transport;
-        const before = playing ? tickAt(reel, reel.timeOf(tick) - JUST_PASSED_MS * speed) : tick;
+        const before = playing
+          ? tickAt(replay, replay.timeOf(tick) - JUST_PASSED_MS * speed)
+          : tick;
         transport.seek(this.markers[this.countUpTo(before - 1) - 1]?.tick ?? 0);
       },
       markerOn: () => {
@@ -119,8 +121,8 @@ export class Controls {
       slower: () => changeSpeed(-1),
       faster: () => changeSpeed(1),
       start: () => transport.seek(0),
-      end: () => transport.seek(lastTickOf(reel)),
-      tenth: (digit) => transport.seek(tickAt(reel, (durationOf(reel) * Number(digit)) / 10)),
+      end: () => transport.seek(lastTickOf(replay)),
+      tenth: (digit) => transport.seek(tickAt(replay, (durationOf(replay) * Number(digit)) / 10)),
       mute: () => {
         transport.muted = !transport.muted;
       },

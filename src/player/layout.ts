@@ -4,7 +4,7 @@ import { Notices } from './notices.ts';
 import { Stage } from './stage.ts';
 
 /** What playing and watching have in common: a heading, tools, the stage and its notices. */
-export class Frame {
+export class Layout {
   readonly stage = new Stage();
   readonly notices = new Notices();
   readonly tools = element('div', { class: 'tools' });

@@ -4,9 +4,9 @@ import { printable, show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
 import { realNow } from '../sources/event-loop.ts';
 import { element, setText, tickText } from './dom.ts';
-import type { Reel } from './replay.ts';
-import { markChanges, type Part, partsOf } from './state-rows.ts';
-import { StateTree } from './state-view.ts';
+import type { PlayerReplay } from './replay.ts';
+import { markChanges, type RowNode, rowNodesOf } from './state-rows.ts';
+import { StateView } from './state-view.ts';
 
 const MAX_ENTRIES = 200;
 /** While it plays, the panel changes no faster than it can be read. */
@@ -15,16 +15,16 @@ const REFRESH_MS = 250;
 /** The state at this tick, with what the tick changed, and the tick's inputs and journal. */
 export class Panel {
   readonly element: HTMLElement;
-  private readonly reel: Reel;
-  private readonly tree = new StateTree();
+  private readonly replay: PlayerReplay;
+  private readonly tree = new StateView();
   private readonly at = element('span');
   private readonly inputs = element('ul', { class: 'inputs' });
   private readonly journal = element('ul', { class: 'journal' });
-  private last: { tick: number; parts: Part; compared: boolean } | undefined;
+  private last: { tick: number; nodes: RowNode; compared: boolean } | undefined;
   private dueAt = 0;
 
-  constructor(reel: Reel) {
-    this.reel = reel;
+  constructor(replay: PlayerReplay) {
+    this.replay = replay;
     const section = (title: string, body: HTMLElement, note?: HTMLElement): HTMLElement =>
       element('section', {}, element('h2', {}, title, note), body);
     this.element = element(
@@ -47,31 +47,33 @@ export class Panel {
 
   /** Notes the present tick without showing it, for the next to be compared with. */
   note(): void {
-    const { reel, last } = this;
-    const { tick } = reel;
+    const { replay, last } = this;
+    const { tick } = replay;
     if (last?.tick === tick) return;
-    const parts = this.parts();
-    if (last?.tick === tick - 1) markChanges(parts, last.parts);
-    this.last = { tick, parts, compared: tick === 0 || last?.tick === tick - 1 };
+    const nodes = this.nodes();
+    if (last?.tick === tick - 1) markChanges(nodes, last.nodes);
+    this.last = { tick, nodes, compared: tick === 0 || last?.tick === tick - 1 };
   }
 
   show(): void {
-    const { reel } = this;
+    const { replay } = this;
     this.note();
-    this.tree.show(this.last?.parts);
-    setText(this.at, tickText(reel.tick));
+    this.tree.show(this.last?.nodes);
+    setText(this.at, tickText(replay.tick));
     const entries = this.entries();
-    const inputs = entries.filter((entry) => reel.isInput(entry));
-    const others = entries.filter((entry) => !reel.isInput(entry));
+    const inputs = entries.filter((entry) => replay.isInput(entry));
+    const others = entries.filter((entry) => !replay.isInput(entry));
     this.inputs.replaceChildren(...itemsOf(inputs));
     this.journal.replaceChildren(...itemsOf(others));
     this.dueAt = realNow() + REFRESH_MS;
   }
 
-  private parts(): Part {
-    const { reel } = this;
+  private nodes(): RowNode {
+    const { replay } = this;
     try {
-      return partsOf(reel.state, (value) => (reel.describe ? reel.describe(value) : value));
+      return rowNodesOf(replay.state, (value) =>
+        replay.describe ? replay.describe(value) : value,
+      );
     } catch (error) {
       return { key: 'state', parent: undefined, label: `cannot be shown: ${messageOf(error)}` };
     }
@@ -79,7 +81,7 @@ export class Panel {
 
   private entries(): readonly Entry[] {
     try {
-      return this.reel.recording.read(this.reel.tick).entries;
+      return this.replay.recording.read(this.replay.tick).entries;
     } catch {
       // The verdict says what is wrong with this tick.
       return [];

@@ -3,13 +3,13 @@ import { checkLimit } from '../format/limits.ts';
 import { describeChanges } from '../run/policy.ts';
 import { button, download, element, tickText } from './dom.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
-import { Frame } from './layout.ts';
-import type { OpenReel, Reel, Seek } from './replay.ts';
-import { type Locate, Viewing } from './replay-view.ts';
+import { Layout } from './layout.ts';
+import type { OpenReplay, PlayerReplay, Seek } from './replay.ts';
+import { type Locate, ReplayView } from './replay-view.ts';
 
 type PlayerOptions = {
-  /** Plays on live from the reel's tick. Without it the player has no such button. */
-  takeOver?(reel: Reel, seek: Seek): Promise<void>;
+  /** Plays on live from the replay's tick. Without it the player has no such button. */
+  takeOver?(replay: PlayerReplay, seek: Seek): Promise<void>;
   /** Records another game. Without it the player has no such button. */
   newGame?(): void;
   locate?: Locate;
@@ -17,19 +17,19 @@ type PlayerOptions = {
 
 /** The player: it fills the page, and opens recordings that are dropped on it. */
 export class Player {
-  readonly frame = new Frame();
-  private readonly openReel: OpenReel;
+  readonly layout = new Layout();
+  private readonly openReplay: OpenReplay;
   private readonly options: PlayerOptions;
   private readonly closing = new AbortController();
   private readonly dialog = keyDialog();
   private readonly chooser = element('input', { type: 'file', accept: '.retick', hidden: '' });
   private readonly commands: Commands;
-  private viewing: Viewing | undefined;
+  private view: ReplayView | undefined;
   private file: { bytes: Uint8Array; name: string } | undefined;
   private openings = 0;
 
-  constructor(openReel: OpenReel, options: PlayerOptions = {}) {
-    this.openReel = openReel;
+  constructor(openReplay: OpenReplay, options: PlayerOptions = {}) {
+    this.openReplay = openReplay;
     this.options = options;
     this.commands = {
       open: () => this.chooser.click(),
@@ -44,44 +44,44 @@ export class Player {
 
   /** Plays a recording, from the tick that the page's address names if it names one. */
   async open(bytes: Uint8Array, name: string): Promise<void> {
-    const { stage, notices } = this.frame;
+    const { stage, notices } = this.layout;
     const opening = ++this.openings;
     const screen = stage.addScreen();
     screen.inert = true;
-    let reel: Reel;
+    let replay: PlayerReplay;
     try {
-      reel = await this.openReel(bytes, screen);
+      replay = await this.openReplay(bytes, screen);
     } catch (error) {
       screen.remove();
       return this.refuse(name, error);
     }
     if (opening !== this.openings) {
       screen.remove();
-      return reel.dispose();
+      return replay.dispose();
     }
-    const showsPanel = this.viewing?.panelOpen ?? reel.blank;
-    this.viewing?.close();
+    const showsPanel = this.view?.panelOpen ?? replay.blank;
+    this.view?.close();
     this.file = { bytes, name };
     notices.clear();
-    stage.show(screen, reel.size, reel.blank);
-    this.describe(reel, name);
-    this.viewing = new Viewing(reel, this.frame, this.commands, this.options.locate);
-    if (showsPanel) this.viewing.togglePanel();
-    if (!this.followLink()) this.viewing.transport.toggle();
+    stage.show(screen, replay.size, replay.blank);
+    this.describe(replay, name);
+    this.view = new ReplayView(replay, this.layout, this.commands, this.options.locate);
+    if (showsPanel) this.view.togglePanel();
+    if (!this.followLink()) this.view.transport.toggle();
   }
 
   close(): void {
     this.openings++;
     this.closing.abort();
-    this.viewing?.close();
-    this.frame.element.remove();
+    this.view?.close();
+    this.layout.element.remove();
   }
 
   /** Says that a file cannot be played, and leaves what was playing as it is. */
   private async refuse(name: string, error: unknown): Promise<void> {
     const place = await this.options.locate?.(error);
     const detail = messageOf(error) + (place ? `\nat ${place}` : '');
-    this.frame.notices.show('refusal', { tone: 'bad', title: `Cannot play ${name}`, detail });
+    this.layout.notices.show('refusal', { tone: 'bad', title: `Cannot play ${name}`, detail });
   }
 
   save(): void {
@@ -99,18 +99,18 @@ export class Player {
       button('Download this recording', { icon: 'save' }, () => this.save()),
       button('Keys', { icon: 'keys', key: '?', class: 'help' }, run('help')),
     ];
-    this.frame.tools.append(...tools.filter((tool) => tool !== undefined), this.chooser);
-    this.frame.element.append(this.dialog);
+    this.layout.tools.append(...tools.filter((tool) => tool !== undefined), this.chooser);
+    this.layout.element.append(this.dialog);
   }
 
   private listen(): void {
     const { signal } = this.closing;
-    const { chooser, frame } = this;
+    const { chooser, layout } = this;
     const onKey = (event: KeyboardEvent): void =>
-      runKey(event, this.viewing?.controls.commands ?? this.commands);
+      runKey(event, this.view?.controls.commands ?? this.commands);
     const onDrag = (event: DragEvent): void => {
       event.preventDefault();
-      frame.element.classList.toggle('dropping', event.type === 'dragover');
+      layout.element.classList.toggle('dropping', event.type === 'dragover');
       if (event.type === 'drop') void this.openFile(event.dataTransfer?.files[0]);
     };
     addEventListener('keydown', onKey, { signal });
@@ -122,8 +122,8 @@ export class Player {
       await this.openFile(chooser.files?.[0]);
       chooser.value = '';
     });
-    frame.stage.element.addEventListener('click', ({ target, currentTarget }) => {
-      if (target === currentTarget) this.viewing?.transport.toggle();
+    layout.stage.element.addEventListener('click', ({ target, currentTarget }) => {
+      if (target === currentTarget) this.view?.transport.toggle();
     });
   }
 
@@ -140,11 +140,11 @@ export class Player {
     }
   }
 
-  private describe({ recording, changed }: Reel, file: string): void {
+  private describe({ recording, changed }: PlayerReplay, file: string): void {
     const { name, version } = recording.header;
-    this.frame.setTitle(name, [version, file].filter(Boolean).join(' · '));
+    this.layout.setTitle(name, [version, file].filter(Boolean).join(' · '));
     if (changed.length === 0) return;
-    this.frame.notices.show('changed', {
+    this.layout.notices.show('changed', {
       tone: 'warning',
       title: 'The game has changed since this was recorded',
       detail: `${describeChanges(changed)}. It may not replay the same.`,
@@ -155,13 +155,13 @@ export class Player {
   private followLink(): boolean {
     const [, tick] = /^#tick=(\d+)$/.exec(location.hash) ?? [];
     if (tick === undefined) return false;
-    this.viewing?.transport.pause();
-    this.viewing?.transport.seek(Number(tick));
+    this.view?.transport.pause();
+    this.view?.transport.seek(Number(tick));
     return true;
   }
 
   private async copyLink(): Promise<void> {
-    const tick = this.viewing?.transport.tick ?? 0;
+    const tick = this.view?.transport.tick ?? 0;
     history.replaceState(null, '', `#tick=${tick}`);
     let title = `Copied a link to ${tickText(tick)}`;
     try {
@@ -169,7 +169,7 @@ export class Player {
     } catch {
       title = `The address bar now has a link to ${tickText(tick)}`;
     }
-    this.frame.notices.show('link', { tone: 'good', title, brief: true });
+    this.layout.notices.show('link', { tone: 'good', title, brief: true });
   }
 
   private toggleFullScreen(): Promise<void> {
@@ -178,8 +178,8 @@ export class Player {
   }
 
   private takeOver(): void {
-    const transport = this.viewing?.transport;
+    const transport = this.view?.transport;
     transport?.pause();
-    transport?.perform(async (seek) => this.options.takeOver?.(transport.reel, seek));
+    transport?.perform(async (seek) => this.options.takeOver?.(transport.replay, seek));
   }
 }

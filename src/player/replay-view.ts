@@ -4,21 +4,21 @@ import type { Verdict } from '../run/verdict.ts';
 import { Controls } from './controls.ts';
 import { button, element, nextFrame, tickText } from './dom.ts';
 import type { Commands } from './keys.ts';
-import type { Frame } from './layout.ts';
+import type { Layout } from './layout.ts';
 import type { Notice } from './notices.ts';
 import { Panel } from './panel.ts';
-import type { Reel } from './replay.ts';
-import { outlineOf } from './timeline-summary.ts';
-import { Transport, type Watcher } from './transport.ts';
+import type { PlayerReplay } from './replay.ts';
+import { summarizeTimeline } from './timeline-summary.ts';
+import { Transport, type TransportListener } from './transport.ts';
 
 /** Gives the user's own line for an error, as `file:line`. */
 export type Locate = (error: unknown) => Promise<string | undefined>;
 
 /** One recording in the player, from when it is opened until another takes its place. */
-export class Viewing implements Watcher {
+export class ReplayView implements TransportListener {
   readonly transport: Transport;
   readonly controls: Controls;
-  private readonly frame: Frame;
+  private readonly layout: Layout;
   private readonly locate: Locate | undefined;
   private readonly panel: Panel;
   private readonly closing = new AbortController();
@@ -27,20 +27,27 @@ export class Viewing implements Watcher {
   private shownVerdict: Verdict | undefined;
   private tickBeforeNoted = false;
 
-  constructor(reel: Reel, frame: Frame, commands: Commands, locate: Locate | undefined) {
-    this.frame = frame;
+  constructor(
+    replay: PlayerReplay,
+    layout: Layout,
+    commands: Commands,
+    locate: Locate | undefined,
+  ) {
+    this.layout = layout;
     this.locate = locate;
-    this.panel = new Panel(reel);
-    this.transport = new Transport(reel, this);
+    this.panel = new Panel(replay);
+    this.transport = new Transport(replay, this);
     this.controls = new Controls(this.transport, { ...commands, panel: () => this.togglePanel() });
     const cancel = button('Cancel', { class: 'outlined' }, () => this.transport.cancel());
     this.seeking = element('div', { class: 'seeking' }, 'Seeking', this.progress, cancel);
     this.seeking.hidden = true;
-    frame.stage.element.append(this.seeking);
-    frame.element.append(this.controls.element);
-    void outlineOf(reel, this.closing.signal).then((outline) => this.controls.setOutline(outline));
+    layout.stage.element.append(this.seeking);
+    layout.element.append(this.controls.element);
+    void summarizeTimeline(replay, this.closing.signal).then((summary) =>
+      this.controls.setSummary(summary),
+    );
     const resizes = new ResizeObserver(() => this.transport.redraw());
-    resizes.observe(frame.stage.element);
+    resizes.observe(layout.stage.element);
     this.closing.signal.addEventListener('abort', () => resizes.disconnect());
     void this.keepUpToDate();
   }
@@ -65,7 +72,7 @@ export class Viewing implements Watcher {
 
   onError(error: unknown): void {
     const notice: Notice = { tone: 'bad', title: 'The game failed', detail: messageOf(error) };
-    void this.showWithPlace('failure', notice, error);
+    void this.showWithLocation('failure', notice, error);
   }
 
   close(): void {
@@ -76,20 +83,20 @@ export class Viewing implements Watcher {
 
   togglePanel(): void {
     if (this.panelOpen) this.panel.element.remove();
-    else this.frame.main.append(this.panel.element);
+    else this.layout.main.append(this.panel.element);
   }
 
   private async keepUpToDate(): Promise<void> {
     const { transport } = this;
     for (let refreshedTick = -1; !this.closing.signal.aborted; await nextFrame()) {
-      const { reel, busy, playing, progress } = transport;
+      const { replay, busy, playing, progress } = transport;
       this.controls.update(this.panelOpen);
       this.seeking.hidden = progress === undefined;
       this.progress.value = progress ?? 0;
-      this.showVerdict(busy ? undefined : reel.verdict);
+      this.showVerdict(busy ? undefined : replay.verdict);
       if (playing || !this.panelOpen) refreshedTick = -1;
-      else if (!busy && refreshedTick !== reel.tick) {
-        refreshedTick = reel.tick;
+      else if (!busy && refreshedTick !== replay.tick) {
+        refreshedTick = replay.tick;
         this.refreshPanel();
       }
     }
@@ -99,15 +106,15 @@ export class Viewing implements Watcher {
   private refreshPanel(): void {
     const { panel, transport } = this;
     panel.show();
-    if (!panel.isCompared && transport.reel.lookAhead) transport.seek(transport.tick);
+    if (!panel.isCompared && transport.replay.lookAhead) transport.seek(transport.tick);
   }
 
   private showVerdict(verdict: Verdict | undefined): void {
     if (verdict === this.shownVerdict) return;
     this.shownVerdict = verdict;
-    const { thrown } = this.transport.reel;
-    if (verdict) void this.showWithPlace('verdict', this.noticeOf(verdict), thrown);
-    else this.frame.notices.hide('verdict');
+    const { thrown } = this.transport.replay;
+    if (verdict) void this.showWithLocation('verdict', this.noticeOf(verdict), thrown);
+    else this.layout.notices.hide('verdict');
   }
 
   private noticeOf({ status, tick = 0, message, result }: Verdict): Notice {
@@ -123,12 +130,12 @@ export class Viewing implements Watcher {
       return { tone: 'warning', title: `Played unchecked since it diverged at ${at}`, detail };
     }
     const goOn = { 'Go on unchecked': () => transport.goOnUnchecked() };
-    const actions = tick < transport.reel.recording.lastTick ? goOn : {};
+    const actions = tick < transport.replay.recording.lastTick ? goOn : {};
     return { tone: 'bad', title: `The replay diverged at ${at}`, detail, actions };
   }
 
-  private async showWithPlace(topic: string, notice: Notice, error: unknown): Promise<void> {
-    const { notices } = this.frame;
+  private async showWithLocation(topic: string, notice: Notice, error: unknown): Promise<void> {
+    const { notices } = this.layout;
     const verdict = this.shownVerdict;
     notices.show(topic, notice);
     const place = error === undefined ? undefined : await this.locate?.(error);

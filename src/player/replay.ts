@@ -15,7 +15,7 @@ export type Seek = {
  * An open recording, as the player's controls drive it. The controls make one call to `playTo`,
  * `seek`, `goOnUnchecked` or `lookAhead` at a time, and wait for it to settle.
  */
-export interface Reel {
+export interface PlayerReplay {
   /** The player reads the length, the markers and each tick's entries from it. */
   readonly recording: FileReader;
   /** In CSS pixels. The player gives the screen this size, and scales it to fit. */
@@ -60,4 +60,4 @@ export interface Reel {
  * Opens a recording at tick 0, or throws an error whose message is for the viewer. `screen` is an
  * empty element in the document, for the game's canvas or iframe.
  */
-export type OpenReel = (bytes: Uint8Array, screen: HTMLElement) => Promise<Reel>;
+export type OpenReplay = (bytes: Uint8Array, screen: HTMLElement) => Promise<PlayerReplay>;

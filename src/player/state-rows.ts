@@ -1,82 +1,82 @@
 import { joinPath, show, typeName } from '../format/text.ts';
 
 /** One value of a state, frozen, so that it can be compared with the same value a tick later. */
-export type Part = {
+export type RowNode = {
   /** A property, an index, or a Map's key as text. */
   key: string;
-  parent: Part | undefined;
+  parent: RowNode | undefined;
   /** A primitive as it is. For anything else, undefined. */
   value?: unknown;
   /** What an object is, such as `Array(3)`. */
   label?: string;
   /** For an object that is shown in full elsewhere. */
-  sameAs?: Part;
-  children?: Map<string, Part>;
+  sameAs?: RowNode;
+  children?: Map<string, RowNode>;
   /** Whether it, or anything in it, differs from the tick before. */
   changed?: boolean;
   /** What it was then: null if it is new. */
-  was?: Part | null;
+  was?: RowNode | null;
 };
 
-const MAX_PARTS = 150_000;
+const MAX_NODES = 150_000;
 
 /** Breadth first, so that a shared object is shown at its shortest path and a limit cuts the depths. */
-export function partsOf(state: unknown, describe: (value: object) => unknown): Part {
-  const seen = new Map<object, Part>();
-  const waiting: [Part, object][] = [];
-  let room = MAX_PARTS;
-  const partOf = (key: string, value: unknown, parent: Part | undefined): Part => {
+export function rowNodesOf(state: unknown, describe: (value: object) => unknown): RowNode {
+  const seen = new Map<object, RowNode>();
+  const waiting: [RowNode, object][] = [];
+  let room = MAX_NODES;
+  const nodeOf = (key: string, value: unknown, parent: RowNode | undefined): RowNode => {
     if (typeof value === 'function') return { key, parent, label: 'function' };
     if (typeof value !== 'object' || value === null) return { key, parent, value };
-    const part: Part = { key, parent, sameAs: seen.get(value) };
-    if (part.sameAs) return part;
+    const node: RowNode = { key, parent, sameAs: seen.get(value) };
+    if (node.sameAs) return node;
     const shown = describe(value);
-    if (typeof shown !== 'object' || shown === null) return partOf(key, shown, parent);
-    part.label = labelOf(shown);
-    seen.set(value, part);
-    waiting.push([part, shown]);
-    return part;
+    if (typeof shown !== 'object' || shown === null) return nodeOf(key, shown, parent);
+    node.label = labelOf(shown);
+    seen.set(value, node);
+    waiting.push([node, shown]);
+    return node;
   };
-  const root = partOf('state', state, undefined);
-  for (const [part, object] of waiting) {
+  const root = nodeOf('state', state, undefined);
+  for (const [node, object] of waiting) {
     const size = sizeOf(object) ?? 0;
     if (size > room) {
-      part.label += ', too large to show';
+      node.label += ', too large to show';
       continue;
     }
-    part.children = new Map();
-    for (const [key, value] of entriesOf(object)) part.children.set(key, partOf(key, value, part));
-    room -= part.children.size;
+    node.children = new Map();
+    for (const [key, value] of entriesOf(object)) node.children.set(key, nodeOf(key, value, node));
+    room -= node.children.size;
   }
   return root;
 }
 
-export function markChanges(root: Part, before: Part): void {
-  const waiting: [Part, Part | undefined][] = [[root, before]];
-  for (const [part, was] of waiting) {
-    if (!was || differs(part, was)) {
-      part.was = was ?? null;
-      for (let up: Part | undefined = part; up && !up.changed; up = up.parent) up.changed = true;
+export function markChanges(root: RowNode, before: RowNode): void {
+  const waiting: [RowNode, RowNode | undefined][] = [[root, before]];
+  for (const [node, was] of waiting) {
+    if (!was || differs(node, was)) {
+      node.was = was ?? null;
+      for (let up: RowNode | undefined = node; up && !up.changed; up = up.parent) up.changed = true;
     }
     if (!was?.children) continue;
-    for (const [key, child] of part.children ?? []) waiting.push([child, was.children.get(key)]);
+    for (const [key, child] of node.children ?? []) waiting.push([child, was.children.get(key)]);
   }
 }
 
-export function textOf({ label, sameAs, value }: Part): string {
-  return sameAs ? `→ ${pathOf(sameAs) || 'state'}` : (label ?? show(value, 120));
+export function rowTextOf({ label, sameAs, value }: RowNode): string {
+  return sameAs ? `→ ${rowPathOf(sameAs) || 'state'}` : (label ?? show(value, 120));
 }
 
-export function pathOf(part: Part): string {
+export function rowPathOf(node: RowNode): string {
   const keys: string[] = [];
-  for (let each = part; each.parent; each = each.parent) keys.push(each.key);
+  for (let each = node; each.parent; each = each.parent) keys.push(each.key);
   return keys.reduceRight(joinPath, '');
 }
 
-function differs(part: Part, was: Part): boolean {
-  if (part.sameAs || was.sameAs) return textOf(part) !== textOf(was);
-  const sameSize = part.children?.size === was.children?.size;
-  return !(sameSize && part.label === was.label && Object.is(part.value, was.value));
+function differs(node: RowNode, was: RowNode): boolean {
+  if (node.sameAs || was.sameAs) return rowTextOf(node) !== rowTextOf(was);
+  const sameSize = node.children?.size === was.children?.size;
+  return !(sameSize && node.label === was.label && Object.is(node.value, was.value));
 }
 
 function sizeOf(object: object): number | undefined {

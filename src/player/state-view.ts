@@ -1,16 +1,16 @@
 import { joinPath, printable } from '../format/text.ts';
 import { element, icon, numberText } from './dom.ts';
-import { type Part, pathOf, textOf } from './state-rows.ts';
+import { type RowNode, rowPathOf, rowTextOf } from './state-rows.ts';
 
 const PAGE_ROWS = 100;
 const PREVIEW_FIELDS = 4;
 
 /** A state as rows that fold. What is unfolded stays so from tick to tick. */
-export class StateTree {
+export class StateView {
   readonly element = element('div', { class: 'tree' });
   /** How many children each unfolded path shows. */
   private readonly unfolded = new Map<string, number>([['', PAGE_ROWS]]);
-  private root: Part | undefined;
+  private root: RowNode | undefined;
   private pressed = false;
 
   constructor() {
@@ -25,7 +25,7 @@ export class StateTree {
     }
   }
 
-  show(root: Part | undefined): void {
+  show(root: RowNode | undefined): void {
     if (!this.root) this.unfoldLargest(root);
     this.root = root;
     if (this.pressed || !root) return;
@@ -37,46 +37,48 @@ export class StateTree {
   }
 
   /** So that a state with one main part does not open as a few folded rows. */
-  private unfoldLargest(root: Part | undefined): void {
-    const parts = [...(root?.children?.values() ?? [])].filter(({ children }) => children);
-    const [largest] = parts.sort((a, b) => (b.children?.size ?? 0) - (a.children?.size ?? 0));
-    if (largest?.label === 'Object') this.unfolded.set(pathOf(largest), PAGE_ROWS);
+  private unfoldLargest(root: RowNode | undefined): void {
+    const nodes = [...(root?.children?.values() ?? [])].filter(({ children }) => children);
+    const [largest] = nodes.sort((a, b) => (b.children?.size ?? 0) - (a.children?.size ?? 0));
+    if (largest?.label === 'Object') this.unfolded.set(rowPathOf(largest), PAGE_ROWS);
   }
 
-  private rowsIn(part: Part, depth: number): HTMLElement[] {
-    const path = pathOf(part);
+  private rowsIn(node: RowNode, depth: number): HTMLElement[] {
+    const path = rowPathOf(node);
     const count = this.unfolded.get(path) ?? 0;
-    if (count === 0 || !part.children) return [];
-    const rows = [...part.children.values()]
+    if (count === 0 || !node.children) return [];
+    const rows = [...node.children.values()]
       .slice(0, count)
       .flatMap((child) => this.rowsOf(child, depth));
-    const left = part.children.size - count;
+    const left = node.children.size - count;
     if (left <= 0) return rows;
     const more = this.row(`${path}…`, depth, () => this.unfolded.set(path, 3 * count));
     more.append(element('span', { class: 'label' }, `${numberText(left)} more…`));
     return [...rows, more];
   }
 
-  private rowsOf(part: Part, depth: number): HTMLElement[] {
-    const path = pathOf(part);
+  private rowsOf(node: RowNode, depth: number): HTMLElement[] {
+    const path = rowPathOf(node);
     const open = this.unfolded.has(path);
     const fold = (): unknown =>
       open ? this.unfolded.delete(path) : this.unfolded.set(path, PAGE_ROWS);
-    const row = this.row(path, depth, part.children?.size ? fold : undefined);
-    if (part.children?.size) {
+    const row = this.row(path, depth, node.children?.size ? fold : undefined);
+    if (node.children?.size) {
       row.setAttribute('aria-expanded', String(open));
       row.append(icon('stepOn'));
     }
-    row.classList.toggle('changed', Boolean(part.changed));
-    const kind = part.label || part.sameAs ? 'label' : typeof part.value;
+    row.classList.toggle('changed', Boolean(node.changed));
+    const kind = node.label || node.sameAs ? 'label' : typeof node.value;
     row.append(
-      element('span', { class: 'key' }, keyText(part, 60)),
-      element('span', { class: `value ${kind}` }, open ? textOf(part) : previewOf(part)),
+      element('span', { class: 'key' }, keyText(node, 60)),
+      element('span', { class: `value ${kind}` }, open ? rowTextOf(node) : previewOf(node)),
     );
-    if (part.was !== undefined && (!part.was || textOf(part.was) !== textOf(part))) {
-      row.append(element('span', { class: 'was' }, part.was ? `was ${textOf(part.was)}` : 'new'));
+    if (node.was !== undefined && (!node.was || rowTextOf(node.was) !== rowTextOf(node))) {
+      row.append(
+        element('span', { class: 'was' }, node.was ? `was ${rowTextOf(node.was)}` : 'new'),
+      );
     }
-    return [row, ...this.rowsIn(part, depth + 1)];
+    return [row, ...this.rowsIn(node, depth + 1)];
   }
 
   private row(path: string, depth: number, act: (() => unknown) | undefined): HTMLElement {
@@ -92,17 +94,17 @@ export class StateTree {
 }
 
 /** A key that JavaScript cannot have, such as Lua's `[true]`, is shown as it is in a path. */
-function keyText({ key }: Part, maxLength: number): string {
+function keyText({ key }: RowNode, maxLength: number): string {
   return printable(key.startsWith('<[') ? joinPath('', key) : key, maxLength);
 }
 
 /** A folded plain object shows its first fields, since "Object" would say nothing. */
-function previewOf(part: Part): string {
-  if (part.label !== 'Object' || !part.children) return textOf(part);
+function previewOf(node: RowNode): string {
+  if (node.label !== 'Object' || !node.children) return rowTextOf(node);
   const fields: string[] = [];
-  for (const child of part.children.values()) {
+  for (const child of node.children.values()) {
     if (fields.length === PREVIEW_FIELDS) return `{${fields.join(', ')}, …}`;
-    fields.push(`${keyText(child, 30)}: ${child.label === 'Object' ? '{…}' : textOf(child)}`);
+    fields.push(`${keyText(child, 30)}: ${child.label === 'Object' ? '{…}' : rowTextOf(child)}`);
   }
   return `{${fields.join(', ')}}`;
 }

@@ -1,7 +1,7 @@
 import { isMarker } from '../journal/journal.ts';
 import type { Marker } from '../run/replay.ts';
 import { nextTurn, realNow, SLICE_MS } from '../sources/event-loop.ts';
-import type { Reel } from './replay.ts';
+import type { PlayerReplay } from './replay.ts';
 
 const MOST_BARS = 240;
 const LEAST_BAR_MS = 50;
@@ -9,42 +9,45 @@ const LEAST_BAR_MS = 50;
 const ROUNDING_MS = 1e-6;
 
 /** What a timeline shows of a recording. It needs no game, only the file. */
-export type Outline = {
+export type TimelineSummary = {
   markers: Marker[];
   /** How many inputs each equal stretch of time has. */
   density: number[];
 };
 
-export function lastTickOf(reel: Reel): number {
-  return Math.max(0, reel.recording.lastTick);
+export function lastTickOf(replay: PlayerReplay): number {
+  return Math.max(0, replay.recording.lastTick);
 }
 
-export function durationOf(reel: Reel): number {
-  return reel.timeOf(lastTickOf(reel));
+export function durationOf(replay: PlayerReplay): number {
+  return replay.timeOf(lastTickOf(replay));
 }
 
 /** The last tick that has begun by this time. */
-export function tickAt(reel: Reel, ms: number): number {
+export function tickAt(replay: PlayerReplay, ms: number): number {
   let low = 0;
-  for (let high = lastTickOf(reel); low < high; ) {
+  for (let high = lastTickOf(replay); low < high; ) {
     const middle = (low + high + 1) >>> 1;
-    if (reel.timeOf(middle) <= ms + ROUNDING_MS) low = middle;
+    if (replay.timeOf(middle) <= ms + ROUNDING_MS) low = middle;
     else high = middle - 1;
   }
   return low;
 }
 
-export async function outlineOf(reel: Reel, signal: AbortSignal): Promise<Outline> {
-  const duration = durationOf(reel) || 1;
+export async function summarizeTimeline(
+  replay: PlayerReplay,
+  signal: AbortSignal,
+): Promise<TimelineSummary> {
+  const duration = durationOf(replay) || 1;
   const bars = Math.min(MOST_BARS, Math.ceil(duration / LEAST_BAR_MS));
-  const outline: Outline = { markers: [], density: new Array(bars).fill(0) };
+  const summary: TimelineSummary = { markers: [], density: new Array(bars).fill(0) };
   let deadline = realNow() + SLICE_MS;
   try {
-    for (const { tick, entries } of reel.recording.records()) {
-      const bar = Math.min(bars - 1, Math.floor((bars * reel.timeOf(tick)) / duration));
+    for (const { tick, entries } of replay.recording.records()) {
+      const bar = Math.min(bars - 1, Math.floor((bars * replay.timeOf(tick)) / duration));
       for (const entry of entries) {
-        if (isMarker(entry.kind)) outline.markers.push({ name: entry.name, tick });
-        else if (reel.isInput(entry)) outline.density[bar]++;
+        if (isMarker(entry.kind)) summary.markers.push({ name: entry.name, tick });
+        else if (replay.isInput(entry)) summary.density[bar]++;
       }
       if (tick % 256 !== 0 || realNow() < deadline) continue;
       await nextTurn();
@@ -54,5 +57,5 @@ export async function outlineOf(reel: Reel, signal: AbortSignal): Promise<Outlin
   } catch {
     // Playback stops at a damaged tick, and says why.
   }
-  return outline;
+  return summary;
 }

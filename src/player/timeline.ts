@@ -1,7 +1,7 @@
 import { printable } from '../format/text.ts';
 import type { Marker } from '../run/replay.ts';
 import { clockText, element, setAttributes, setText, shape, tickText } from './dom.ts';
-import { durationOf, lastTickOf, type Outline, tickAt } from './timeline-summary.ts';
+import { durationOf, lastTickOf, type TimelineSummary, tickAt } from './timeline-summary.ts';
 import type { Transport } from './transport.ts';
 
 const SNAP_PIXELS = 7;
@@ -27,7 +27,7 @@ export class Timeline {
       { class: 'track' },
       ...['checked', 'played'].map((name) => element('div', { class: name })),
     );
-    const range = { 'aria-valuemin': 0, 'aria-valuemax': lastTickOf(transport.reel) };
+    const range = { 'aria-valuemin': 0, 'aria-valuemax': lastTickOf(transport.replay) };
     this.element = element(
       'div',
       { class: 'timeline', role: 'slider', tabindex: 0, 'aria-label': 'Timeline', ...range },
@@ -41,7 +41,7 @@ export class Timeline {
     this.listen();
   }
 
-  setOutline({ markers, density }: Outline): void {
+  setSummary({ markers, density }: TimelineSummary): void {
     // The root keeps a lone key press visible beside a burst of pointer moves.
     const tallest = Math.sqrt(Math.max(1, ...density));
     const width = 1 / density.length;
@@ -62,23 +62,23 @@ export class Timeline {
   }
 
   update(): void {
-    const { reel, tick, busy } = this.transport;
+    const { replay, tick, busy } = this.transport;
     const { style } = this.element;
     style.setProperty('--played', String(this.fractionOf(tick)));
-    style.setProperty('--checked', String(this.fractionOf(reel.checkedTick ?? 0)));
-    style.setProperty('--diverged', String(this.fractionOf(reel.divergedTick ?? 0)));
-    this.divergence.hidden = reel.divergedTick === undefined;
+    style.setProperty('--checked', String(this.fractionOf(replay.checkedTick ?? 0)));
+    style.setProperty('--diverged', String(this.fractionOf(replay.divergedTick ?? 0)));
+    this.divergence.hidden = replay.divergedTick === undefined;
     setAttributes(this.element, { 'aria-busy': String(busy) });
     if (busy) return;
     setAttributes(this.element, {
       'aria-valuenow': tick,
-      'aria-valuetext': `${clockText(reel.timeOf(tick))}, ${tickText(tick)}`,
+      'aria-valuetext': `${clockText(replay.timeOf(tick))}, ${tickText(tick)}`,
     });
   }
 
   private fractionOf(tick: number): number {
-    const { reel } = this.transport;
-    return reel.timeOf(Math.max(0, tick)) / durationOf(reel) || 0;
+    const { replay } = this.transport;
+    return replay.timeOf(Math.max(0, tick)) / durationOf(replay) || 0;
   }
 
   private listen(): void {
@@ -100,12 +100,12 @@ export class Timeline {
 
   /** Shows and returns the tick under the pointer, which a pin or the divergence draws to itself. */
   private point({ clientX }: PointerEvent): number {
-    const { reel } = this.transport;
+    const { replay } = this.transport;
     const { left, width } = this.element.getBoundingClientRect();
     const fraction = Math.max(0, Math.min(1, (clientX - left) / width));
     const pixelsTo = ({ tick }: Marker): number =>
       Math.abs(this.fractionOf(tick) - fraction) * width;
-    const { divergedTick } = reel;
+    const { divergedTick } = replay;
     const places =
       divergedTick === undefined
         ? this.pinned
@@ -113,8 +113,8 @@ export class Timeline {
     const [near] = places
       .filter((place) => pixelsTo(place) <= SNAP_PIXELS && fraction > 0 && fraction < 1)
       .sort((a, b) => pixelsTo(a) - pixelsTo(b));
-    const tick = near?.tick ?? tickAt(reel, fraction * durationOf(reel));
-    const time = clockText(reel.timeOf(tick));
+    const tick = near?.tick ?? tickAt(replay, fraction * durationOf(replay));
+    const time = clockText(replay.timeOf(tick));
     setText(this.tip, near ? `${printable(near.name, 60)} · ${time}` : time);
     const half = this.tip.offsetWidth / 2;
     this.tip.style.left = `${Math.max(half, Math.min(width - half, fraction * width))}px`;

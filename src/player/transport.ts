@@ -1,5 +1,5 @@
 import { nextFrame } from './dom.ts';
-import type { Reel, Seek } from './replay.ts';
+import type { PlayerReplay, Seek } from './replay.ts';
 import { lastTickOf, tickAt } from './timeline-summary.ts';
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
@@ -11,7 +11,7 @@ const SPARE_BUDGET_MS = 3;
 const LONGEST_FRAME_MS = 250;
 const SMOOTH_FRAME_MS = 20;
 
-export type Watcher = {
+export type TransportListener = {
   /** Whether the next move should stop one tick short first, and call `onTickBefore` there. */
   wantsTickBefore(): boolean;
   onTickBefore(): void;
@@ -22,7 +22,7 @@ export type Watcher = {
 
 type Job = (seek: Seek) => Promise<void>;
 
-/** Play, pause, speed and seeking. It alone calls the reel, so no two calls ever overlap. */
+/** Play, pause, speed and seeking. It alone calls the replay, so no two calls ever overlap. */
 export class Transport {
   playing = false;
   /** While the timeline is being dragged, play waits. */
@@ -31,8 +31,8 @@ export class Transport {
   muted = false;
   /** From 0 to 1 during a seek that is taking a while. */
   progress: number | undefined;
-  readonly reel: Reel;
-  private readonly watcher: Watcher;
+  readonly replay: PlayerReplay;
+  private readonly listener: TransportListener;
   private wanted: number | undefined;
   private job: Job | undefined;
   private working: AbortController | undefined;
@@ -41,25 +41,25 @@ export class Transport {
   private stale = false;
   private closed = false;
 
-  constructor(reel: Reel, watcher: Watcher) {
-    this.reel = reel;
-    this.watcher = watcher;
+  constructor(replay: PlayerReplay, listener: TransportListener) {
+    this.replay = replay;
+    this.listener = listener;
     void this.run();
   }
 
   /** Where it is, or is on its way to. */
   get tick(): number {
-    return this.wanted ?? this.reel.tick;
+    return this.wanted ?? this.replay.tick;
   }
 
-  /** True while the reel is between the tick that was shown and the next to be. */
+  /** True while the replay is between the tick that was shown and the next to be. */
   get busy(): boolean {
     return this.job !== undefined || this.working !== undefined;
   }
 
   toggle(): void {
     this.playing = !this.playing;
-    if (this.playing && !this.busy && this.reel.verdict) this.seek(0);
+    if (this.playing && !this.busy && this.replay.verdict) this.seek(0);
     this.updateSound();
   }
 
@@ -68,7 +68,7 @@ export class Transport {
   }
 
   seek(tick: number): void {
-    const target = Math.max(0, Math.min(tick, lastTickOf(this.reel)));
+    const target = Math.max(0, Math.min(tick, lastTickOf(this.replay)));
     this.perform((seek) => this.seekNow(target, seek));
     this.wanted = target;
   }
@@ -79,19 +79,19 @@ export class Transport {
   }
 
   skip(ms: number): void {
-    this.seek(tickAt(this.reel, this.reel.timeOf(this.tick) + ms));
+    this.seek(tickAt(this.replay, this.replay.timeOf(this.tick) + ms));
   }
 
   goOnUnchecked(): void {
-    const { tick } = this.reel;
+    const { tick } = this.replay;
     this.playing = true;
     this.perform(async (seek) => {
-      await this.reel.goOnUnchecked();
+      await this.replay.goOnUnchecked();
       await this.seekNow(tick, seek);
     });
   }
 
-  /** Runs `job` once the reel is free, in place of any that is waiting or under way. */
+  /** Runs `job` once the replay is free, in place of any that is waiting or under way. */
   perform(job: Job): void {
     this.cancel();
     this.job = job;
@@ -124,11 +124,11 @@ export class Transport {
       } catch (error) {
         this.playing = false;
         this.mayLookAhead = false;
-        this.watcher.onError(error);
+        this.listener.onError(error);
       }
       last = now;
     }
-    this.reel.dispose();
+    this.replay.dispose();
   }
 
   private async runFrame(elapsedMs: number): Promise<void> {
@@ -139,7 +139,7 @@ export class Transport {
     else if (this.stale) this.settle(0);
     if (!this.mayLookAhead || this.held || (moving && elapsedMs > SMOOTH_FRAME_MS)) return;
     const budgetMs = moving ? SPARE_BUDGET_MS : IDLE_BUDGET_MS;
-    this.mayLookAhead = (await this.reel.lookAhead?.(budgetMs)) ?? false;
+    this.mayLookAhead = (await this.replay.lookAhead?.(budgetMs)) ?? false;
   }
 
   private async runJob(job: Job): Promise<void> {
@@ -155,36 +155,36 @@ export class Transport {
       this.progress = undefined;
       if (!this.job) this.wanted = undefined;
     }
-    this.playheadMs = this.reel.timeOf(this.reel.tick);
+    this.playheadMs = this.replay.timeOf(this.replay.tick);
     this.mayLookAhead = true;
     if (!this.closed) this.settle(0);
   }
 
   private async seekNow(tick: number, seek: Seek): Promise<void> {
-    const { reel, watcher } = this;
-    if (tick > 0 && watcher.wantsTickBefore()) {
-      await reel.seek(tick - 1, seek);
+    const { replay, listener } = this;
+    if (tick > 0 && listener.wantsTickBefore()) {
+      await replay.seek(tick - 1, seek);
       if (seek.signal.aborted) return;
-      watcher.onTickBefore();
+      listener.onTickBefore();
     }
-    await reel.seek(tick, seek);
+    await replay.seek(tick, seek);
   }
 
   private async play(elapsedMs: number): Promise<void> {
-    const { reel, watcher } = this;
-    const from = reel.tick;
+    const { replay, listener } = this;
+    const from = replay.tick;
     this.playheadMs += elapsedMs * this.speed;
-    let target = tickAt(reel, this.playheadMs);
-    if (target > from && watcher.wantsTickBefore()) {
-      await reel.playTo(target - 1, PLAY_BUDGET_MS);
-      watcher.onTickBefore();
-      target = Math.min(target, reel.tick + 1);
+    let target = tickAt(replay, this.playheadMs);
+    if (target > from && listener.wantsTickBefore()) {
+      await replay.playTo(target - 1, PLAY_BUDGET_MS);
+      listener.onTickBefore();
+      target = Math.min(target, replay.tick + 1);
     }
-    await reel.playTo(target, PLAY_BUDGET_MS);
+    await replay.playTo(target, PLAY_BUDGET_MS);
     // It has had to begin again, which may take a while.
-    if (reel.tick < from && !this.job) return this.seek(from + 1);
-    const [start, end] = [reel.tick, reel.tick + 1].map((tick) =>
-      reel.timeOf(Math.min(tick, lastTickOf(reel))),
+    if (replay.tick < from && !this.job) return this.seek(from + 1);
+    const [start, end] = [replay.tick, replay.tick + 1].map((tick) =>
+      replay.timeOf(Math.min(tick, lastTickOf(replay))),
     );
     // A game that cannot keep up plays as fast as it can.
     if (this.playheadMs >= end) this.playheadMs = start;
@@ -193,14 +193,14 @@ export class Transport {
 
   private settle(alpha: number): void {
     this.stale = false;
-    if (this.reel.verdict && !this.job && !this.held) this.playing = false;
+    if (this.replay.verdict && !this.job && !this.held) this.playing = false;
     this.updateSound();
-    this.watcher.onTick();
-    this.reel.draw?.(alpha);
+    this.listener.onTick();
+    this.replay.draw?.(alpha);
   }
 
   private updateSound(): void {
     const { playing, held, busy, muted, speed } = this;
-    this.reel.setAudible(playing && speed === 1 && !(held || busy || muted));
+    this.replay.setAudible(playing && speed === 1 && !(held || busy || muted));
   }
 }

@@ -2,7 +2,7 @@ import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import type { GameAudio, Voices } from '../sources/audio.ts';
 import { type Clock, localTime } from '../sources/clock.ts';
-import { type Ambient, natively } from '../sources/deterministic-globals.ts';
+import { type DeterministicGlobals, natively } from '../sources/deterministic-globals.ts';
 import type { Input } from '../sources/input.ts';
 import { createRandom, type Generators, type Guard, type Random } from '../sources/random.ts';
 import {
@@ -15,16 +15,16 @@ import {
 import type { Tasks } from '../sources/tasks.ts';
 import { BY_REFERENCE } from '../state/kinds.ts';
 import type { Context } from './game.ts';
-import type { World } from './run-globals.ts';
+import type { ExternalIo } from './run-globals.ts';
 
 /** What a context is a window on. */
-export interface Sources {
+export interface ContextSources {
   readonly tick: number;
   readonly params: unknown;
   readonly local: unknown;
   readonly inputs: readonly Input[];
-  readonly world: World;
-  readonly ambient: Ambient;
+  readonly io: ExternalIo;
+  readonly runGlobals: DeterministicGlobals;
   readonly generators: Generators;
   readonly voices: Voices;
   readonly tasks: Tasks;
@@ -32,7 +32,7 @@ export interface Sources {
 }
 
 /** Open while `setup` or `update` runs. */
-export class Gate implements Guard {
+export class TickGate implements Guard {
   open = false;
 
   refuse(member: string): never {
@@ -53,24 +53,24 @@ export class RunContext implements Context {
   readonly [BY_REFERENCE] = true;
   /** No getter, as draws are hot: its methods check the gate themselves. */
   readonly random: Random;
-  readonly #run: Sources;
-  readonly #gate: Gate;
+  readonly #run: ContextSources;
+  readonly #gate: TickGate;
   readonly #clock: Clock;
   readonly #storage: GameStorage;
   readonly #files: GameFiles;
   readonly #audio: GameAudio;
   #asking = false;
 
-  constructor(run: Sources, gate: Gate) {
+  constructor(run: ContextSources, gate: TickGate) {
     this.#run = run;
     this.#gate = gate;
     this.random = createRandom(run.generators, gate);
-    this.#storage = createStorage(this.#claim, () => run.world.saves().storage, run.knownSaves);
-    this.#files = createFiles(this.#claim, () => run.world.saves().files, run.knownSaves);
-    const now = (): number => gate.pass('clock', run).ambient.now();
+    this.#storage = createStorage(this.#claim, () => run.io.saves().storage, run.knownSaves);
+    this.#files = createFiles(this.#claim, () => run.io.saves().files, run.knownSaves);
+    const now = (): number => gate.pass('clock', run).runGlobals.now();
     this.#clock = {
       now,
-      local: (time = now()) => localTime(time, gate.pass('clock', run).ambient.offsetAt),
+      local: (time = now()) => localTime(time, gate.pass('clock', run).runGlobals.offsetAt),
     };
     this.#audio = {
       play: (name, options) => gate.pass('audio', run).voices.play(name, options),
@@ -124,15 +124,15 @@ export class RunContext implements Context {
   };
 
   readonly assert = (label: string, value: unknown): void => {
-    this.#run.world.journal.note('assert', this.#label('assert', label), value);
+    this.#run.io.journal.note('assert', this.#label('assert', label), value);
   };
 
   readonly marker = (name: string): void => {
-    this.#run.world.journal.note('marker', this.#label('marker', name), undefined);
+    this.#run.io.journal.note('marker', this.#label('marker', name), undefined);
   };
 
   readonly #claim = <Answer>(kind: string, name: string, ask: () => Answer): Answer =>
-    this.#run.world.journal.claim(kind, this.#label(kind, name), () => {
+    this.#run.io.journal.claim(kind, this.#label(kind, name), () => {
       // A replay skips `ask`, so nothing that it does may reach the run.
       this.#gate.open = false;
       this.#asking = true;
@@ -145,7 +145,7 @@ export class RunContext implements Context {
     });
 
   /** Reading these leaves no trace, so the body of a `sync` may do it too. */
-  #read(member: string): Sources {
+  #read(member: string): ContextSources {
     return this.#asking ? this.#run : this.#gate.pass(member, this.#run);
   }
 

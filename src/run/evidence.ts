@@ -5,8 +5,8 @@ import type { Attachment } from '../format/file-writer.ts';
 import { readPacked, unpack, writePacked } from '../format/packing.ts';
 import { readValue, writeValue } from '../format/values.ts';
 import { flatten, type Token, unflatten } from '../state/flat-tree.ts';
-import { isPart, type Pictured, pictureOf } from '../state/tree.ts';
-import type { Witness } from './recorder.ts';
+import { isTreeNode, type StateTree, toStateTree } from '../state/tree.ts';
+import type { TickObserver } from './recorder.ts';
 import type { Simulation } from './simulation.ts';
 
 const EVIDENCE_CHUNK = 128;
@@ -19,17 +19,17 @@ const SEGMENT_BYTES = 256 * 1024;
 const MAX_TOKENS = 2_000_000;
 
 /** The state after one tick, and how many numbers each generator had given by then. */
-export type Sample = { tick: number; state: Pictured; rolls: Record<string, number> };
+export type StoredState = { tick: number; state: StateTree; randomDraws: Record<string, number> };
 
 /** Stores the states of the first ticks and the last, each as its changes from the one before. */
-export function evidenceWitness(budgets = BUDGETS): Witness {
+export function evidenceObserver(budgets = BUDGETS): TickObserver {
   return new EvidenceWriter(budgets);
 }
 
 /** Consecutive ticks, packed. `opening` holds only the first of them. */
 type Segment = { whole: Uint8Array; opening: Uint8Array; number: number };
 
-class EvidenceWriter implements Witness {
+class EvidenceWriter implements TickObserver {
   private readonly budgets: typeof BUDGETS;
   private readonly first: Uint8Array[] = [];
   private readonly last: Segment[] = [];
@@ -47,7 +47,9 @@ class EvidenceWriter implements Witness {
   }
 
   afterTick({ tick, state, game, generators }: Simulation): void {
-    const tokens = flatten(pictureOf([state, Object.entries(generators.positions())], game.types));
+    const tokens = flatten(
+      toStateTree([state, Object.entries(generators.positions())], game.types),
+    );
     if (tokens.length > MAX_TOKENS) {
       this.seal();
       return;
@@ -139,7 +141,7 @@ export class Evidence {
   }
 
   /** Each stored tick from `tick` on, in order. */
-  *from(tick: number): Generator<Sample, void> {
+  *from(tick: number): Generator<StoredState, void> {
     let next = tick;
     for (const bytes of this.reader.attachments(EVIDENCE_CHUNK)) {
       const segment = new ByteReader(bytes);
@@ -153,17 +155,17 @@ export class Evidence {
         readChanges(input, tokens);
         if (at < next) continue;
         next = at + 1;
-        yield { tick: at, ...stillIn(tokens) };
+        yield { tick: at, ...stateInTokens(tokens) };
       }
     }
   }
 }
 
-export function stillIn(tokens: readonly Token[]): Omit<Sample, 'tick'> {
-  const itemsOf = (value: Pictured): Pictured[] => (isPart(value) ? value.items : []);
+export function stateInTokens(tokens: readonly Token[]): Omit<StoredState, 'tick'> {
+  const itemsOf = (value: StateTree): StateTree[] => (isTreeNode(value) ? value.items : []);
   const [state, streams] = itemsOf(unflatten(tokens));
-  const rolls = itemsOf(streams)
+  const randomDraws = itemsOf(streams)
     .map(itemsOf)
     .map(([name, drawn]) => [String(name), Number(drawn)]);
-  return { state, rolls: Object.fromEntries(rolls) };
+  return { state, randomDraws: Object.fromEntries(randomDraws) };
 }

@@ -67,7 +67,11 @@ export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local
 }
 
 /** A place in the user's source. */
-export type Place = { file: string; line: number; phase?: 'module' | 'setup' | 'update' | 'draw' };
+export type SourceLocation = {
+  file: string;
+  line: number;
+  phase?: 'module' | 'setup' | 'update' | 'draw';
+};
 
 /** What a bundler knows of a game: under BUILD on the game, its loader, its `update` or `globalThis`. */
 export type Build = {
@@ -75,7 +79,7 @@ export type Build = {
   files: Record<string, string>;
   lowered: boolean;
   /** Where in the user's source an error was thrown. */
-  locate?(error: unknown): Place | undefined;
+  locate?(error: unknown): SourceLocation | undefined;
 };
 export const BUILD: unique symbol = Symbol.for('retick.build');
 

@@ -2,7 +2,7 @@ import type { TickRecord } from '../format/block-reader.ts';
 import type { Header } from '../format/header.ts';
 import { isAnswer } from '../journal/journal.ts';
 import { InputDigest } from './input-digest.ts';
-import { admitAnswer } from './policy.ts';
+import { allowedAnswerKey } from './policy.ts';
 import type { Verdict } from './verdict.ts';
 
 const MAX_NAMES = 1000;
@@ -11,7 +11,7 @@ const MAX_NAMES = 1000;
 const WRITES = new Set(['storage.set', 'storage.remove', 'files.write']);
 
 /** Sums up what came from outside, as each tick is first replayed. */
-export class Tally {
+export class JournalTally {
   readonly #allow: readonly string[] | undefined;
   readonly #inputs: InputDigest;
   readonly #answers = new Map<string, number>();
@@ -26,7 +26,7 @@ export class Tally {
     this.#inputs.add(tick, entries);
     for (const entry of entries) {
       if (!isAnswer(entry.kind) || WRITES.has(entry.kind)) continue;
-      let key = admitAnswer(entry, this.#allow);
+      let key = allowedAnswerKey(entry, this.#allow);
       if (this.#answers.size >= MAX_NAMES && !this.#answers.has(key)) key = '(others)';
       this.#answers.set(key, (this.#answers.get(key) ?? 0) + 1);
     }

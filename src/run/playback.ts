@@ -13,13 +13,13 @@ import { systemZone } from '../sources/zone.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { type Instance, instantiate, loadGame } from './instance.ts';
-import { Tally } from './journal-tally.ts';
-import { admit, compareBuilds, type Demands, loweringHint } from './policy.ts';
-import { type Start, sideAmbient, unrecorded, type World } from './run-globals.ts';
+import { JournalTally } from './journal-tally.ts';
+import { compareBuilds, enforcePolicy, loweringHint, type VerifyPolicy } from './policy.ts';
+import { type ExternalIo, globalsOutsideTicks, type RunStart, unrecorded } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
 import { type Change, failedVerdict, type Verdict } from './verdict.ts';
 
-export type PlaybackOptions = Demands & {
+export type PlaybackOptions = VerifyPolicy & {
   /** `all` unless given. `asserts` and `none` keep a recording useful after a refactor. */
   checks?: Checks;
   /** For `ctx.local`. It is `{}` unless given, whatever the recorder's was. */
@@ -34,7 +34,7 @@ export class Playback {
   readonly reader: FileReader;
   readonly header: Header;
   readonly journal: ReplayingJournal;
-  readonly start: Start;
+  readonly start: RunStart;
   simulation!: Simulation;
   changed: Change[] = [];
   /** The running hash up to the last tick that was checked. */
@@ -44,8 +44,8 @@ export class Playback {
   /** Set once the recording is at its end, or cannot go on. */
   stop: Stop | undefined;
   readonly #source: GameSource;
-  readonly #world: World;
-  readonly #tally: Tally;
+  readonly #io: ExternalIo;
+  readonly #tally: JournalTally;
   #talliedTick = -1;
 
   private constructor(source: GameSource, reader: FileReader, options: PlaybackOptions) {
@@ -59,8 +59,8 @@ export class Playback {
     const { seed, startTime, params } = this.header;
     this.start = { seed, startTime, params, local: asRecorded(local, 'local') };
     this.journal = new ReplayingJournal(checks);
-    this.#world = { journal: this.journal, saves: memorySaves, zone: systemZone };
-    this.#tally = new Tally(options.allow, this.header);
+    this.#io = { journal: this.journal, saves: memorySaves, zone: systemZone };
+    this.#tally = new JournalTally(options.allow, this.header);
   }
 
   /** Loads the game, and stands before tick 0. Throws if the file cannot be played with it. */
@@ -73,7 +73,7 @@ export class Playback {
     if (reader.header.kind !== 'module') {
       throw new RetickError('usage', 'This is a recording of a web page, not of a module game.');
     }
-    admit(reader, options);
+    enforcePolicy(reader, options);
     const playback = new Playback(source, reader, options);
     const instance = await playback.loadInstance();
     const present = { ...identityOf(instance.game), ...instance.build };
@@ -92,14 +92,18 @@ export class Playback {
     // recorder imported the game itself. Then this machine answers, and the hash has the last word.
     const journal = new ReplayingJournal('none', this.journal.facts);
     if (this.reader.lastTick >= 0) journal.begin(this.reader.read(0).entries);
-    const ambient = sideAmbient('module', this.start, unrecorded({ ...this.#world, journal }));
-    return instantiate(await loadGame(this.#source, ambient), this.#source);
+    const runGlobals = globalsOutsideTicks(
+      'module',
+      this.start,
+      unrecorded({ ...this.#io, journal }),
+    );
+    return instantiate(await loadGame(this.#source, runGlobals), this.#source);
   }
 
   /** Goes back to before tick 0, with this instance of the game. */
   restart(instance: Instance): void {
     this.dispose();
-    this.simulation = new Simulation(instance, this.start, this.#world);
+    this.simulation = new Simulation(instance, this.start, this.#io);
     this.running = EMPTY_DIGEST;
     this.stop = this.reader.lastTick < 0 ? this.#cutShort(0) : undefined;
   }

@@ -9,7 +9,7 @@ import type { Build } from './game.ts';
 import type { Change } from './verdict.ts';
 
 /** What a verifier demands of a recording, beyond that it replays. */
-export type Demands = {
+export type VerifyPolicy = {
   /** What the header must say. */
   expect?: { seed?: number; params?: unknown; startTime?: number | Date };
   /** The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given. */
@@ -20,18 +20,24 @@ export type Demands = {
 };
 
 const EXPECTABLE = ['seed', 'params', 'startTime'] as const;
-const LIKE_A_DEMAND = /^(expect|allow|max.?tick|strict)/i;
+const LIKE_A_POLICY_OPTION = /^(expect|allow|max.?tick|strict)/i;
 
 function reject(message: string): RetickError {
   return new RetickError('rejected', message);
 }
 
-/** A misspelt or malformed demand would otherwise let everything through. */
-export function checkDemands({ expect = {}, allow, maxTicks, strict, ...others }: Demands): void {
+/** A misspelt or malformed option would otherwise let everything through. */
+export function checkPolicy({
+  expect = {},
+  allow,
+  maxTicks,
+  strict,
+  ...others
+}: VerifyPolicy): void {
   const refuse = (rule: string, given: unknown): never => {
     throw new RetickError('usage', `${rule}, not ${show(given)}.`);
   };
-  const misspelt = Object.keys(others).find((key) => LIKE_A_DEMAND.test(key));
+  const misspelt = Object.keys(others).find((key) => LIKE_A_POLICY_OPTION.test(key));
   if (misspelt) refuse('The options are spelt expect, allow, maxTicks and strict', misspelt);
   if (!isPlainObject(expect)) refuse('expect must be an object such as { seed: 7 }', expect);
   for (const key of Object.keys(expect)) {
@@ -56,15 +62,15 @@ export function checkDemands({ expect = {}, allow, maxTicks, strict, ...others }
   }
 }
 
-function expected(expect: Demands['expect'], field: (typeof EXPECTABLE)[number]): unknown {
+function expected(expect: VerifyPolicy['expect'], field: (typeof EXPECTABLE)[number]): unknown {
   const given = expect?.[field];
   return field === 'startTime' && given instanceof Date ? given.getTime() : given;
 }
 
 /** All that can be refused before any game code runs. */
-export function admit({ header, lastTick }: FileReader, demands: Demands): void {
-  checkDemands(demands);
-  const { expect, maxTicks } = demands;
+export function enforcePolicy({ header, lastTick }: FileReader, policy: VerifyPolicy): void {
+  checkPolicy(policy);
+  const { expect, maxTicks } = policy;
   for (const field of EXPECTABLE) {
     const wanted = expected(expect, field);
     if (wanted === undefined || sameValue(sortKeys(wanted), sortKeys(header[field]))) continue;
@@ -84,7 +90,7 @@ export function sortKeys(value: unknown, mapLeaf = (leaf: unknown) => leaf): unk
 }
 
 /** The key that an outside answer has in `verdict.journal`, unless `allow` forbids it. */
-export function admitAnswer(entry: Entry, allow: readonly string[] | undefined): string {
+export function allowedAnswerKey(entry: Entry, allow: readonly string[] | undefined): string {
   const source = sourceOf(entry.kind);
   const key = `${source}:${entry.name}`;
   if (!allow || allow.includes(source) || allow.includes(key)) return key;

@@ -11,8 +11,8 @@ import { systemZone, type TimeZone } from '../sources/zone.ts';
 import { EMPTY_DIGEST } from '../state/digest.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { instantiate, loadGame } from './instance.ts';
-import { Recorder, type Run, type Witness } from './recorder.ts';
-import { type Start, sideAmbient, type World } from './run-globals.ts';
+import { Recorder, type Run, type TickObserver } from './recorder.ts';
+import { type ExternalIo, globalsOutsideTicks, type RunStart } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
 
 /** Replaces parts of the real world. */
@@ -49,7 +49,7 @@ export function record<State>(
 export async function recordWith<State>(
   source: GameSource<State>,
   { host = {}, checkEvery = 1, onChunk, ...options }: RecordOptions,
-  witness: Witness | undefined,
+  observer: TickObserver | undefined,
   setupBookmarks: readonly string[] = [],
 ): Promise<Recorder<State>> {
   const start = startOf(options);
@@ -57,8 +57,8 @@ export async function recordWith<State>(
   const zone = host.zone ?? systemZone();
   const journal = new RecordingJournal();
   let saves: Saves | undefined;
-  const world: World = { journal, zone: () => zone, saves: () => saves as Saves };
-  const game = await loadGame(source, sideAmbient('module', start, world));
+  const io: ExternalIo = { journal, zone: () => zone, saves: () => saves as Saves };
+  const game = await loadGame(source, globalsOutsideTicks('module', start, io));
   const instance = await instantiate(game, source);
   const identity = identityOf(game);
   const real = platform.savesFor(identity.name);
@@ -75,10 +75,10 @@ export async function recordWith<State>(
     files: instance.build.files,
     lowered: instance.build.lowered,
   };
-  const simulation = new Simulation(instance, start, world);
+  const simulation = new Simulation(instance, start, io);
   simulation.voices.connect((host.audio ?? webSpeaker(game.sounds)) || undefined);
   const writer = new FileWriter(header, onChunk);
-  const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, witness };
+  const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, observer };
   const run = new Recorder<State>(parts);
   for (const name of setupBookmarks) run.bookmark(name);
   run.step();
@@ -90,7 +90,7 @@ export async function recordWith<State>(
   return run;
 }
 
-function startOf({ seed, startTime, params = {}, local = {} }: RecordOptions): Start {
+function startOf({ seed, startTime, params = {}, local = {} }: RecordOptions): RunStart {
   return natively(() => ({
     seed: seed ?? crypto.getRandomValues(new Uint32Array(1))[0],
     startTime: startTime instanceof Date ? startTime.getTime() : (startTime ?? Date.now()),

@@ -26,7 +26,7 @@ export interface Run<State = unknown> {
   input(event: InputEvent): void;
   /** Runs one tick. If the game throws, the tick and the error are stored and it is rethrown. */
   step(): void;
-  /** Calls the game's `draw`, with a stand-in if there is no canvas, and counts it in the file. */
+  /** Calls the game's `draw`, with a null canvas if there is no canvas, and counts it in the file. */
   draw(canvas?: HTMLCanvasElement, alpha?: number): void;
   /** Of the state and the generators only, as 16 hex digits, for lockstep peers to compare. */
   hash(): string;
@@ -39,7 +39,7 @@ export interface Run<State = unknown> {
 }
 
 /** Sees each recorded tick, and may add optional chunks to the file. */
-export interface Witness {
+export interface TickObserver {
   afterTick(simulation: Simulation): void;
   attachments(): Attachment[];
 }
@@ -51,7 +51,7 @@ export type RecorderParts = {
   header: Header;
   /** The running hash of the ticks that `writer` already has. */
   running: Digest;
-  witness?: Witness;
+  observer?: TickObserver;
 };
 
 // Half of the second that a kill may lose; the rest is for the piece to reach the disk.
@@ -64,7 +64,7 @@ export class Recorder<State> implements Run<State> {
   readonly #simulation: Simulation;
   readonly #journal: RecordingJournal;
   readonly #writer: FileWriter;
-  readonly #witness: Witness | undefined;
+  readonly #observer: TickObserver | undefined;
   #running: Digest;
   #lastHash: Digest | undefined;
   #queued: Input[] = [];
@@ -81,7 +81,7 @@ export class Recorder<State> implements Run<State> {
     this.#journal = parts.journal;
     this.#writer = parts.writer;
     this.#running = parts.running;
-    this.#witness = parts.witness;
+    this.#observer = parts.observer;
     this.#startTasks();
   }
 
@@ -138,7 +138,7 @@ export class Recorder<State> implements Run<State> {
       this.#end('crashed');
       throw failure.thrown;
     }
-    this.#witness?.afterTick(this.#simulation);
+    this.#observer?.afterTick(this.#simulation);
     this.#startTasks();
     if (this.#writer.unflushedTicks > 0) this.#flushWhenDue();
   }
@@ -223,7 +223,7 @@ export class Recorder<State> implements Run<State> {
   #ending(status = this.#status): Ending | undefined {
     if (status === 'cut short') return undefined;
     const state = status === 'crashed' ? undefined : (this.#lastHash ?? this.#simulation.hash());
-    return { state, attachments: this.#witness?.attachments() };
+    return { state, attachments: this.#observer?.attachments() };
   }
 
   #end(status: 'finished' | 'crashed' | 'cut short'): void {

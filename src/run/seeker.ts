@@ -8,7 +8,7 @@ import { nextTurn, realNow, SLICE_MS } from '../sources/event-loop.ts';
 import { EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { HashLog } from './hash-log.ts';
 import type { Playback } from './playback.ts';
-import { CLOSE_TICKS, Shelf, type Shelved } from './snapshot-cache.ts';
+import { type CachedSnapshot, CLOSE_TICKS, SnapshotCache } from './snapshot-cache.ts';
 import type { Verdict } from './verdict.ts';
 
 export type SeekOptions = {
@@ -38,7 +38,7 @@ export class Seeker {
   /** The run that is shown. */
   viewer: Playback;
   readonly hashes: HashLog;
-  readonly shelf: Shelf;
+  readonly snapshotCache: SnapshotCache;
   /** It is the viewer too, until that has to be restored. */
   protected lead: Playback;
   /** The last tick that can be reached, once the lead has found it. */
@@ -62,7 +62,7 @@ export class Seeker {
     this.lead = first;
     this.open = open;
     this.hashes = new HashLog(first.header.checkEvery);
-    this.shelf = new Shelf(snapshotBytes, first.reader.lastTick);
+    this.snapshotCache = new SnapshotCache(snapshotBytes, first.reader.lastTick);
     this.#noteEnding(first);
   }
 
@@ -121,7 +121,7 @@ export class Seeker {
   dispose(): void {
     this.#disposed = true;
     this.#seeking = undefined;
-    this.shelf.close();
+    this.snapshotCache.close();
     for (const playback of new Set([this.viewer, this.lead])) playback.dispose();
   }
 
@@ -133,7 +133,7 @@ export class Seeker {
       else this.#runNewTick(playback);
       const near = playback === this.viewer && target - playback.tick < 4 * CLOSE_TICKS;
       const keepsApart = playback !== this.viewer && this.restored && !this.#checksEachTick;
-      if (!playback.stop && !keepsApart) this.shelf.offer(playback.simulation, near);
+      if (!playback.stop && !keepsApart) this.snapshotCache.offer(playback.simulation, near);
       if (deadline !== NEVER && realNow() > deadline) break;
     }
     return (!playback.stop || playback.tick === this.ending?.tick) && this.agrees(playback);
@@ -165,7 +165,7 @@ export class Seeker {
     this.viewer = fresh;
     this.lead = fresh;
     this.fault = undefined;
-    this.shelf.clear();
+    this.snapshotCache.clear();
     if (this.cleanTick !== undefined) this.forgetAfter(this.cleanTick);
     this.cleanTick = undefined;
   }
@@ -217,8 +217,8 @@ export class Seeker {
     return this.viewer.tick === Math.min(target, this.ending?.tick ?? NEVER);
   }
 
-  #jumpFor(target: number): Shelved | 'restart' | undefined {
-    const snapshot = this.shelf.before(target);
+  #jumpFor(target: number): CachedSnapshot | 'restart' | undefined {
+    const snapshot = this.snapshotCache.before(target);
     if (target < this.viewer.tick) return snapshot ?? 'restart';
     return snapshot && snapshot.tick > this.viewer.tick + CLOSE_TICKS ? snapshot : undefined;
   }
@@ -230,7 +230,7 @@ export class Seeker {
     return jump === 'restart' || this.restored ? 1 : 2;
   }
 
-  #restore(snapshot: Shelved): boolean {
+  #restore(snapshot: CachedSnapshot): boolean {
     if (!this.restored && (this.#frontRunner === this.viewer || !this.#checksEachTick)) {
       if (this.lead !== this.viewer) discard(this.lead);
       const both = [this.viewer, this.#spares.pop() as Playback];
@@ -260,7 +260,7 @@ export class Seeker {
       return false;
     }
     // A divergence that the lead has met may be a real one, which is no reason to give them up.
-    if (!lead.stop || this.ending) this.shelf.close();
+    if (!lead.stop || this.ending) this.snapshotCache.close();
     this.restart();
     return true;
   }

@@ -7,16 +7,22 @@ import { active, natively, within } from '../sources/deterministic-globals.ts';
 import type { Input } from '../sources/input.ts';
 import { Generators, GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import type { KnownSaves } from '../sources/storage.ts';
-import { type Task, Tasks } from '../sources/tasks.ts';
+import { type PendingTask, Tasks } from '../sources/tasks.ts';
 import { Copier, type StateCopy } from '../state/copier.ts';
 import { combine } from '../state/digest.ts';
 import { Hasher } from '../state/hasher.ts';
 import { type Relink, restoreState } from '../state/restore.ts';
-import { Gate, RunContext, type Sources } from './context.ts';
+import { type ContextSources, RunContext, TickGate } from './context.ts';
 import { type Context, type Game, identityOf } from './game.ts';
 import type { Instance } from './instance.ts';
-import { RunAmbient, type Start, sideAmbient, unrecorded, type World } from './run-globals.ts';
-import { createView, standInCanvas } from './view.ts';
+import {
+  type ExternalIo,
+  globalsOutsideTicks,
+  RunGlobals,
+  type RunStart,
+  unrecorded,
+} from './run-globals.ts';
+import { createView, nullCanvas } from './view.ts';
 
 /** Everything that the ticks after `tick` depend on, but for the recording itself. */
 export type Snapshot = {
@@ -25,7 +31,7 @@ export type Snapshot = {
   copy: StateCopy;
   generators: ReadonlyMap<string, Mt19937State>;
   voices: SavedVoices;
-  tasks: readonly Task[];
+  tasks: readonly PendingTask[];
   knownSaves: KnownSaves;
   /** About how many bytes it holds on to. */
   size: number;
@@ -37,50 +43,50 @@ const ARRAY_CHECK_TICKS = 60;
 // Each run starts from what a game's `globals` held when retick first met them.
 const firstGlobals = new WeakMap<object, StateCopy>();
 
-/** One run of a module game. Recording and replaying differ only in its `world`. */
-export class Simulation implements Sources {
+/** One run of a module game. Recording and replaying differ only in its `io`. */
+export class Simulation implements ContextSources {
   /** The last tick that began; -1 before `setup`. */
   tick = -1;
   state: unknown;
   params: unknown;
   inputs: readonly Input[] = [];
-  world: World;
+  io: ExternalIo;
   readonly local: unknown;
   readonly instance: Instance;
   readonly game: Game;
-  readonly ambient: RunAmbient;
+  readonly runGlobals: RunGlobals;
   readonly generators: Generators;
   readonly voices: Voices;
   readonly tasks = new Tasks();
   readonly knownSaves: KnownSaves = { storage: new Map(), files: new Map() };
-  readonly #start: Start;
+  readonly #start: RunStart;
   readonly #ticksPerSecond: number;
-  readonly gate = new Gate();
+  readonly gate = new TickGate();
   readonly #context: Context;
   readonly #hasher: Hasher;
   readonly #copier: Copier;
   /** Hashing runs game code too: the state's getters, and `describe` or `save` of its `types`. */
-  readonly #hashAmbient: RunAmbient;
+  readonly #hashGlobals: RunGlobals;
   /** This run's own value of the game's `globals`. */
   globals: unknown;
-  #standIn: HTMLCanvasElement | undefined;
+  #nullCanvas: HTMLCanvasElement | undefined;
 
-  constructor(instance: Instance, start: Start, world: World) {
+  constructor(instance: Instance, start: RunStart, io: ExternalIo) {
     const { game } = instance;
     this.instance = instance;
     this.game = game;
     this.#start = start;
-    this.world = world;
+    this.io = io;
     this.params = asRecorded(start.params);
     this.local = start.local;
     this.#ticksPerSecond = identityOf(game).ticksPerSecond;
     this.generators = new Generators(start.seed);
     const generator = this.generators.get(GLOBAL_STREAM);
-    this.ambient = new RunAmbient(start.startTime, generator, () => this.world);
+    this.runGlobals = new RunGlobals(start.startTime, generator, () => this.io);
     // A replay may hash a tick that the recorder did not, and so ask what the file cannot answer.
-    const aside = unrecorded(world);
-    this.#hashAmbient = new RunAmbient(start.startTime, streamFor(start.seed, 'hash'), () =>
-      this.world.journal.live ? this.world : aside,
+    const aside = unrecorded(io);
+    this.#hashGlobals = new RunGlobals(start.startTime, streamFor(start.seed, 'hash'), () =>
+      this.io.journal.live ? this.io : aside,
     );
     this.voices = new Voices(game.sounds ?? {}, this.#ticksPerSecond);
     this.#hasher = new Hasher(game.types ?? {});
@@ -98,19 +104,19 @@ export class Simulation implements Sources {
     const { game, gate } = this;
     const tick = ++this.tick;
     this.inputs = inputs;
-    this.ambient.setElapsed((tick * 1000) / this.#ticksPerSecond);
+    this.runGlobals.setElapsed((tick * 1000) / this.#ticksPerSecond);
     this.voices.beginTick(tick);
     const outerGlobals = game.globals?.save();
     game.globals?.restore(this.globals);
-    const outerAmbient = active.ambient;
-    active.ambient = this.ambient;
+    const outerRunGlobals = active.runGlobals;
+    active.runGlobals = this.runGlobals;
     gate.open = true;
     try {
       if (tick > 0) refuseNewState(game.update(this.state, this.#context), this.state);
       else this.state = refuseAsync('setup', game.setup(this.#context, this.instance.assets));
     } finally {
       gate.open = false;
-      active.ambient = outerAmbient;
+      active.runGlobals = outerRunGlobals;
       this.globals = game.globals?.save();
       game.globals?.restore(outerGlobals);
     }
@@ -118,24 +124,24 @@ export class Simulation implements Sources {
 
   /** Of the state and the generators, and nothing else. */
   hash(): Digest {
-    this.#hashAmbient.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    this.#hashGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
     if (this.tick % ARRAY_CHECK_TICKS === 0) this.#hasher.doubtArrays();
-    const state = within(this.#hashAmbient, () => this.#hasher.hash(this.state));
+    const state = within(this.#hashGlobals, () => this.#hasher.hash(this.state));
     return combine(state, this.generators.digest());
   }
 
-  /** With no canvas, `draw` gets a stand-in. */
+  /** With no canvas, `draw` gets a null canvas. */
   draw(canvas?: HTMLCanvasElement, alpha = 0): void {
-    if (!canvas) this.#standIn ??= standInCanvas(this.game);
-    const view = createView(canvas ?? (this.#standIn as HTMLCanvasElement), alpha, this.local);
+    if (!canvas) this.#nullCanvas ??= nullCanvas(this.game);
+    const view = createView(canvas ?? (this.#nullCanvas as HTMLCanvasElement), alpha, this.local);
     natively(() => this.game.draw?.(this.state, view));
   }
 
   /** It gets portable globals too, but of its own, so that asking for it changes nothing. */
   result(): unknown {
-    const ambient = sideAmbient('result', this.#start, unrecorded(this.world));
-    ambient.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
-    return within(ambient, () => refuseAsync('result', this.game.result?.(this.state)));
+    const runGlobals = globalsOutsideTicks('result', this.#start, unrecorded(this.io));
+    runGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    return within(runGlobals, () => refuseAsync('result', this.game.result?.(this.state)));
   }
 
   snapshot(): Snapshot {

@@ -2,7 +2,7 @@ import type { Instance } from './instance.ts';
 import type { Simulation, Snapshot } from './simulation.ts';
 
 /** A snapshot holds functions and prototypes by reference, so it belongs to one instance. */
-export type Shelved = Snapshot & { instance: Instance };
+export type CachedSnapshot = Snapshot & { instance: Instance };
 
 /** Snapshots are never closer than this. */
 export const CLOSE_TICKS = 32;
@@ -14,9 +14,9 @@ const NEAR_SHARE = 0.06;
  * Snapshots under a memory budget. Most are spread evenly over the whole recording, which bounds
  * the cost of any seek. A few more crowd round the viewer, for stepping back and scrubbing.
  */
-export class Shelf {
-  #spread: Shelved[] = [];
-  #near: Shelved[] = [];
+export class SnapshotCache {
+  #spread: CachedSnapshot[] = [];
+  #near: CachedSnapshot[] = [];
   #nextSpreadTick = 0;
   #budget: number;
   readonly #length: number;
@@ -35,7 +35,7 @@ export class Shelf {
   }
 
   /** The last snapshot at or before `tick`. */
-  before(tick: number): Shelved | undefined {
+  before(tick: number): CachedSnapshot | undefined {
     const [spread, near] = [this.#spread, this.#near].map((all) => all[countUpTo(all, tick) - 1]);
     return near && !(spread?.tick > near.tick) ? near : spread;
   }
@@ -68,7 +68,7 @@ export class Shelf {
     this.#budget = 0;
   }
 
-  #addSpread(snapshot: Shelved): void {
+  #addSpread(snapshot: CachedSnapshot): void {
     const budget = this.#budget * (1 - NEAR_SHARE);
     const room = Math.min(MAX_SPREAD, budget / snapshot.size);
     this.#nextSpreadTick = snapshot.tick + Math.max(CLOSE_TICKS, this.#length / room);
@@ -81,7 +81,7 @@ export class Shelf {
     );
   }
 
-  #addNear(snapshot: Shelved): void {
+  #addNear(snapshot: CachedSnapshot): void {
     this.#near.splice(countUpTo(this.#near, snapshot.tick), 0, snapshot);
     const budget = Math.min(this.#budget * NEAR_SHARE, MAX_NEAR * snapshot.size);
     // The ticks that one saves count for less, the further it is from the viewer.
@@ -93,11 +93,11 @@ export class Shelf {
   }
 }
 
-function sizeOf(snapshots: readonly Shelved[]): number {
+function sizeOf(snapshots: readonly CachedSnapshot[]): number {
   return snapshots.reduce((sum, { size }) => sum + size, 0);
 }
 
-function countUpTo(snapshots: readonly Shelved[], tick: number): number {
+function countUpTo(snapshots: readonly CachedSnapshot[], tick: number): number {
   let low = 0;
   for (let high = snapshots.length; low < high; ) {
     const middle = (low + high) >>> 1;
@@ -108,7 +108,11 @@ function countUpTo(snapshots: readonly Shelved[], tick: number): number {
 }
 
 /** Drops the snapshots whose loss is least, until the rest fit. */
-function thin(snapshots: Shelved[], budget: number, lossOf: (index: number) => number): void {
+function thin(
+  snapshots: CachedSnapshot[],
+  budget: number,
+  lossOf: (index: number) => number,
+): void {
   for (let size = sizeOf(snapshots); size > budget; ) {
     const losses = snapshots.map((_, index) => lossOf(index));
     size -= snapshots.splice(losses.lastIndexOf(Math.min(...losses)), 1)[0].size;

@@ -1,11 +1,16 @@
 import { isRetickError, messageOf } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import { printable } from '../format/text.ts';
-import type { Place } from './game.ts';
+import type { SourceLocation } from './game.ts';
 
 export type Change = { file: string; recorded?: string; present?: string };
 
-export type Difference = { path: string; expected: unknown; actual: unknown; writtenAt?: Place };
+export type Difference = {
+  path: string;
+  expected: unknown;
+  actual: unknown;
+  writtenAt?: SourceLocation;
+};
 
 export type Finding = {
   kind: string;
@@ -13,8 +18,8 @@ export type Finding = {
   /** True only if undoing it healed the tick. */
   proven: boolean;
   expression?: string;
-  readAt?: Place;
-  writtenAt?: Place;
+  readAt?: SourceLocation;
+  writtenAt?: SourceLocation;
 };
 
 export type Verdict = {
@@ -33,7 +38,7 @@ export type Verdict = {
   tick?: number;
   message?: string;
   /** The line that threw, or that made an unexpected call, where the game's build can tell. */
-  at?: Place;
+  at?: SourceLocation;
   engine?: string;
   header?: Header;
   /** How many outside answers it had, by `kind:name`: what a cheater could have forged. */

@@ -1,7 +1,7 @@
 import type { Game, View } from './game.ts';
 
 /** Takes any call or property, as a canvas context does, and draws nothing. */
-function standIn(known: Record<PropertyKey, unknown>): unknown {
+function nullObject(known: Record<PropertyKey, unknown>): unknown {
   return new Proxy(() => {}, {
     get(_, key) {
       if (key in known) return known[key];
@@ -14,16 +14,16 @@ function standIn(known: Record<PropertyKey, unknown>): unknown {
   });
 }
 const NOTHING_KNOWN = {};
-const ANYTHING = standIn(NOTHING_KNOWN);
+const ANYTHING = nullObject(NOTHING_KNOWN);
 
 export function screenOf(game: Game): { width: number; height: number } {
   return game.screen ?? { width: 800, height: 600 };
 }
 
 /** A canvas for a run with no screen. */
-export function standInCanvas(game: Game): HTMLCanvasElement {
-  const canvas = standIn({ ...screenOf(game), getContext: () => context });
-  const context = standIn({ canvas, measureText: () => standIn({ width: 0 }) });
+export function nullCanvas(game: Game): HTMLCanvasElement {
+  const canvas = nullObject({ ...screenOf(game), getContext: () => context });
+  const context = nullObject({ canvas, measureText: () => nullObject({ width: 0 }) });
   return canvas as HTMLCanvasElement;
 }
 

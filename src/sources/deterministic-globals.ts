@@ -2,11 +2,11 @@ import type { FactKind } from '../journal/journal.ts';
 import type { Mt19937 } from '../portable/mt19937.ts';
 
 /** What the ordinary globals draw on while game logic runs. */
-export interface Ambient {
+export interface DeterministicGlobals {
   /** The generator behind `Math.random` and `crypto`. */
   readonly generator: Mt19937;
   /** Set for game code outside the ticks. */
-  readonly side?: 'module' | 'result';
+  readonly phase?: 'module' | 'result';
   /** Set while a loader waits and other code may run, whose secrets must not come from the seed. */
   shared?: boolean;
   /** Milliseconds since 1970. Each call is a read of the clock. */
@@ -19,16 +19,19 @@ export interface Ambient {
   recall<Answer>(kind: FactKind, question: string, ask: () => Answer): Answer;
 }
 
-/** The flag that every wrapper reads: with no ambient, the globals behave natively. */
-export const active: { ambient: Ambient | undefined } = { ambient: undefined };
+/** The flag that every wrapper reads: with no run active, the globals behave natively. */
+export const active: { runGlobals: DeterministicGlobals | undefined } = { runGlobals: undefined };
 
-export function within<Result>(ambient: Ambient | undefined, run: () => Result): Result {
-  const outer = active.ambient;
-  active.ambient = ambient;
+export function within<Result>(
+  runGlobals: DeterministicGlobals | undefined,
+  run: () => Result,
+): Result {
+  const outer = active.runGlobals;
+  active.runGlobals = runGlobals;
   try {
     return run();
   } finally {
-    active.ambient = outer;
+    active.runGlobals = outer;
   }
 }
 

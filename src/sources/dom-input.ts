@@ -148,8 +148,8 @@ function pictureBox(canvas: HTMLCanvasElement): Screen & { left: number; top: nu
   const outer = canvas.getBoundingClientRect();
   const style = getComputedStyle(canvas);
   const zoom = outer.width / canvas.offsetWidth || 1;
-  const [left, right, top, bottom] = (['Left', 'Right', 'Top', 'Bottom'] as const).map((side) => {
-    const edges = [style[`border${side}Width`], style[`padding${side}`]];
+  const [left, right, top, bottom] = (['Left', 'Right', 'Top', 'Bottom'] as const).map((phase) => {
+    const edges = [style[`border${phase}Width`], style[`padding${phase}`]];
     return zoom * edges.reduce((sum, edge) => sum + (Number.parseFloat(edge) || 0), 0);
   });
   const room = { width: outer.width - left - right, height: outer.height - top - bottom };

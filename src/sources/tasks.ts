@@ -3,14 +3,14 @@ import { asRecorded } from '../format/values.ts';
 import { natively } from './deterministic-globals.ts';
 import type { TaskOutcome } from './input.ts';
 
-export type Task = Readonly<{ label: string; body: () => unknown }>;
+export type PendingTask = Readonly<{ label: string; body: () => unknown }>;
 
 /** Tasks that the game has begun and whose outcome it has not had yet. */
 export class Tasks {
   /** How many bodies have begun and not yet ended. */
   inFlight = 0;
-  #pending: Task[] = [];
-  readonly #started = new WeakSet<Task>();
+  #pending: PendingTask[] = [];
+  readonly #started = new WeakSet<PendingTask>();
   #unstarted = false;
 
   add(label: string, body: () => unknown): void {
@@ -40,17 +40,17 @@ export class Tasks {
     return index >= 0;
   }
 
-  save(): readonly Task[] {
+  save(): readonly PendingTask[] {
     return [...this.#pending];
   }
 
-  restore(saved: readonly Task[]): void {
+  restore(saved: readonly PendingTask[]): void {
     this.#pending = [...saved];
     this.#unstarted = true;
   }
 }
 
-async function outcomeOf({ label, body }: Task): Promise<TaskOutcome> {
+async function outcomeOf({ label, body }: PendingTask): Promise<TaskOutcome> {
   try {
     const outcome: TaskOutcome = { type: 'task', label, value: await body() };
     return asRecorded(outcome, 'task');

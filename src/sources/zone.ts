@@ -1,6 +1,6 @@
 import { damaged } from '../format/errors.ts';
 import { DAY_MS } from '../portable/calendar.ts';
-import { type Ambient, natively } from './deterministic-globals.ts';
+import { type DeterministicGlobals, natively } from './deterministic-globals.ts';
 
 export type TimeZone = {
   name: string;
@@ -27,7 +27,7 @@ export function systemZone(): TimeZone {
 
 /** The recorder's offsets, journaled once for each day that the game asks about. */
 export function journaledOffsets(
-  recall: Ambient['recall'],
+  recall: DeterministicGlobals['recall'],
   zone: () => TimeZone,
 ): (time: number) => number {
   const days = new Map<number, DayOffsets>();

@@ -1,7 +1,7 @@
 import { type Family, Kind, type StateType } from './kinds.ts';
 import type { Shape } from './shapes.ts';
 import { packTape, Tag } from './tape.ts';
-import { type Slot, Walker } from './walker.ts';
+import { type VisitedObject, Walker } from './walker.ts';
 
 /** A state, flat and packed. Nothing that the game does later changes it. */
 export type StateCopy = {
@@ -55,7 +55,7 @@ export class Copier extends Walker {
     this.tape.setTag(cell, Tag.kept, this.keep(value));
   }
 
-  protected addHead({ object }: Slot, family: Family, shape: Shape | undefined): void {
+  protected addHead({ object }: VisitedObject, family: Family, shape: Shape | undefined): void {
     let layout = this.lastLayout;
     if (layout?.family !== family || layout.shape !== shape) {
       layout = this.layoutFor(object, family, shape);

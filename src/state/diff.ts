@@ -1,9 +1,9 @@
 import { joinPath, printable, show } from '../format/text.ts';
 import type { StateTypes } from './kinds.ts';
-import { isPart, type Part, type Pictured, pictureOf, plainOf } from './tree.ts';
+import { isTreeNode, type StateTree, type TreeNode, toPlainData, toStateTree } from './tree.ts';
 
 /** One step from the state's root towards a field: the two holders, and the key in each. */
-export type TrailStep = { expected: Part; actual: Part; keys: [unknown, unknown] };
+export type TrailStep = { expected: TreeNode; actual: TreeNode; keys: [unknown, unknown] };
 
 type FieldDifference = {
   /** Such as `units[17].target.x`. */
@@ -24,10 +24,10 @@ export function diffStates(
   types: StateTypes = {},
   limit = 100,
 ): StateDiff {
-  return diffPictures(pictureOf(expected, types), pictureOf(actual, types), limit);
+  return diffTrees(toStateTree(expected, types), toStateTree(actual, types), limit);
 }
 
-export function diffPictures(expected: Pictured, actual: Pictured, limit = 100): StateDiff {
+export function diffTrees(expected: StateTree, actual: StateTree, limit = 100): StateDiff {
   return new Differ(limit).diff(expected, actual);
 }
 
@@ -42,10 +42,10 @@ export function entityName(field: (key: string) => unknown): string | undefined 
 }
 
 /** Two values that stand in the same place. */
-type Site = {
-  expected: Pictured;
-  actual: Pictured;
-  parent?: Site;
+type ValuePair = {
+  expected: StateTree;
+  actual: StateTree;
+  parent?: ValuePair;
   keys: [unknown, unknown];
   extend(path: string): string;
 };
@@ -53,63 +53,63 @@ type Site = {
 class Differ {
   private readonly limit: number;
   private readonly result: StateDiff = { differences: [], total: 0 };
-  private readonly partners = new Map<Part, Part>();
-  private readonly taken = new Set<Part>();
-  private readonly waiting: Site[] = [];
+  private readonly partners = new Map<TreeNode, TreeNode>();
+  private readonly taken = new Set<TreeNode>();
+  private readonly waiting: ValuePair[] = [];
 
   constructor(limit: number) {
     this.limit = limit;
   }
 
-  diff(expected: Pictured, actual: Pictured): StateDiff {
+  diff(expected: StateTree, actual: StateTree): StateDiff {
     this.meet({ expected, actual, keys: ['', ''], extend: (path) => path });
-    for (const site of this.waiting) this.visit(site);
+    for (const pair of this.waiting) this.visit(pair);
     return this.result;
   }
 
-  private meet(site: Site): void {
-    const { expected, actual } = site;
-    if (!isPart(expected) || !isPart(actual)) {
-      if (!Object.is(expected, actual)) this.report(site);
+  private meet(pair: ValuePair): void {
+    const { expected, actual } = pair;
+    if (!isTreeNode(expected) || !isTreeNode(actual)) {
+      if (!Object.is(expected, actual)) this.report(pair);
     } else if (this.partners.get(expected) !== actual) {
       const shared = this.partners.has(expected) || this.taken.has(actual);
-      if (shared || expected.type !== actual.type) this.report(site);
+      if (shared || expected.type !== actual.type) this.report(pair);
       else {
         this.partners.set(expected, actual);
         this.taken.add(actual);
         // An entity's home is the list that holds it, not a field that happens to point at it.
-        if (expected.type !== 'Object' && partOf(site.parent)?.type === 'Object') this.visit(site);
-        else this.waiting.push(site);
+        if (expected.type !== 'Object' && nodeOf(pair.parent)?.type === 'Object') this.visit(pair);
+        else this.waiting.push(pair);
       }
     }
   }
 
-  private visit(site: Site): void {
-    const [expected, actual] = [site.expected, site.actual] as Part[];
-    const entries = ({ keys, values }: Part): Entries =>
+  private visit(pair: ValuePair): void {
+    const [expected, actual] = [pair.expected, pair.actual] as TreeNode[];
+    const entries = ({ keys, values }: TreeNode): Entries =>
       new Map(keys.map((key, index) => [key, values[index]]));
-    this.visitEntries(site, entries(expected), entries(actual), (path, key) =>
+    this.visitEntries(pair, entries(expected), entries(actual), (path, key) =>
       joinPath(path, key as string),
     );
     if (expected.items.length + actual.items.length === 0) return;
     const [before, after] = [expected, actual].map(keyedItems);
-    if (!before || !after) this.visitItems(site, expected, actual);
+    if (!before || !after) this.visitItems(pair, expected, actual);
     else {
       const method = expected.type === 'Map' ? 'get' : 'has';
-      this.visitEntries(site, before, after, (path, key) => `${path}.${method}(${show(key, 60)})`);
+      this.visitEntries(pair, before, after, (path, key) => `${path}.${method}(${show(key, 60)})`);
     }
   }
 
   private visitEntries(
-    parent: Site,
+    parent: ValuePair,
     before: Entries,
     after: Entries,
-    join: (path: string, key: Pictured) => string,
+    join: (path: string, key: StateTree) => string,
   ): void {
-    const absent = partOf(parent)?.type === 'Set' ? false : undefined;
-    const isList = (key: Pictured): boolean => {
+    const absent = nodeOf(parent)?.type === 'Set' ? false : undefined;
+    const isList = (key: StateTree): boolean => {
       const value = before.get(key);
-      return isPart(value) && value.type !== 'Object';
+      return isTreeNode(value) && value.type !== 'Object';
     };
     const keys = [...new Set([...before.keys(), ...after.keys()])];
     for (const key of [...keys.filter(isList), ...keys.filter((each) => !isList(each))]) {
@@ -117,10 +117,10 @@ class Differ {
         all.has(key) ? all.get(key) : absent,
       );
       const extend = (path: string): string => join(path, key);
-      const site: Site = { expected, actual, parent, keys: [key, key], extend };
-      if (before.has(key) && after.has(key)) this.meet(site);
-      else if (expected !== actual) this.report(site);
-      else this.report({ ...site, [before.has(key) ? 'actual' : 'expected']: '(absent)' });
+      const pair: ValuePair = { expected, actual, parent, keys: [key, key], extend };
+      if (before.has(key) && after.has(key)) this.meet(pair);
+      else if (expected !== actual) this.report(pair);
+      else this.report({ ...pair, [before.has(key) ? 'actual' : 'expected']: '(absent)' });
     }
     if (before.size !== keys.length || after.size !== keys.length) return;
     const order = [...after.keys()];
@@ -131,10 +131,10 @@ class Differ {
     this.report({ expected, actual, parent, keys: [expected, actual], extend });
   }
 
-  private visitItems(parent: Site, expected: Part, actual: Part): void {
+  private visitItems(parent: ValuePair, expected: TreeNode, actual: TreeNode): void {
     const { type } = expected;
     const [before, after] = [expected.items, actual.items];
-    const at = (first: number, second: number): Site => ({
+    const at = (first: number, second: number): ValuePair => ({
       expected: before[first],
       actual: after[second],
       parent,
@@ -159,10 +159,10 @@ class Differ {
     for (const [first, second] of pairs) this.meet(at(first, second));
   }
 
-  private report(site: Site): void {
+  private report(pair: ValuePair): void {
     if (++this.result.total > this.limit) return;
-    const chain: Site[] = [];
-    for (let at = site; at.parent; at = at.parent) chain.push(at);
+    const chain: ValuePair[] = [];
+    for (let at = pair; at.parent; at = at.parent) chain.push(at);
     chain.reverse();
     const trail = chain.map(({ parent, keys }) => {
       return { expected: parent?.expected, actual: parent?.actual, keys } as TrailStep;
@@ -172,28 +172,28 @@ class Differ {
       .slice(1)
       .map(({ actual }) => entityName((key) => fieldOf(actual, key)))
       .findLast(Boolean);
-    const [expected, actual] = [plainOf(site.expected), plainOf(site.actual)];
+    const [expected, actual] = [toPlainData(pair.expected), toPlainData(pair.actual)];
     this.result.differences.push({ path, expected, actual, ...(entity && { entity }), trail });
   }
 }
 
-type Entries = Map<Pictured, Pictured>;
+type Entries = Map<StateTree, StateTree>;
 
-function partOf(site: Site | undefined): Part | undefined {
-  return site?.expected as Part | undefined;
+function nodeOf(pair: ValuePair | undefined): TreeNode | undefined {
+  return pair?.expected as TreeNode | undefined;
 }
 
-function fieldOf(value: Pictured, key: string): Pictured {
-  return isPart(value) ? value.values[value.keys.indexOf(key)] : undefined;
+function fieldOf(value: StateTree, key: string): StateTree {
+  return isTreeNode(value) ? value.values[value.keys.indexOf(key)] : undefined;
 }
 
 /** A Map or a Set by its keys, if none of them is an object. */
-function keyedItems({ type, items }: Part): Entries | undefined {
+function keyedItems({ type, items }: TreeNode): Entries | undefined {
   if (type !== 'Map' && type !== 'Set') return undefined;
   const entries: Entries = new Map();
   for (let index = 0; index < items.length; index++) {
     const key = items[index];
-    if (isPart(key)) return undefined;
+    if (isTreeNode(key)) return undefined;
     entries.set(key, type === 'Set' ? true : items[++index]);
   }
   return entries;
@@ -209,8 +209,8 @@ function itemPath(path: string, type: string, index: number): string {
  * Where entities were added, removed or reordered, their ids tell which is which, so that one
  * death is one difference and not a shift of all that follow. -1 stands for a missing one.
  */
-function pairById(before: Pictured[], after: Pictured[]): [number, number][] | undefined {
-  const hasId = (item: Pictured): boolean =>
+function pairById(before: StateTree[], after: StateTree[]): [number, number][] | undefined {
+  const hasId = (item: StateTree): boolean =>
     ['number', 'string'].includes(typeof fieldOf(item, 'id'));
   if (!before.every(hasId) || !after.every(hasId)) return undefined;
   const [first, second] = [before, after].map(

@@ -5,7 +5,7 @@ import { type Family, Kind, type StateType, VIEWS } from './kinds.ts';
 import { murmur, xxLanes } from './mixing.ts';
 import type { Shape } from './shapes.ts';
 import { Tag } from './tape.ts';
-import { type Slot, Walker } from './walker.ts';
+import { type VisitedObject, Walker } from './walker.ts';
 
 const BIGINT = digestText('bigint');
 const SYMBOL = digestText('symbol');
@@ -53,7 +53,7 @@ export class Hasher extends Walker {
     this.tape.setWords(cell, recent.low, recent.high);
   }
 
-  protected addHead(_slot: Slot, family: Family, shape: Shape | undefined): void {
+  protected addHead(_visited: VisitedObject, family: Family, shape: Shape | undefined): void {
     const { tape } = this;
     if (family.kind !== Kind.object) tape.setTag(tape.extend(1), Tag.head, family.kind);
     if (shape) tape.setDigest(tape.extend(1), shape.digest);

@@ -85,7 +85,7 @@ export function familyOf(value: object, types: StateTypes): Family {
   if (BY_REFERENCE in value) return { ...plain, kind: Kind.opaque };
   const type = typeName(value);
   const refuse = (what: string): Family => {
-    const refusal = `${what}. To mend it, ${REMEDIES.get(type) ?? USE_TYPES}`;
+    const refusal = `${what}. To fix it, ${REMEDIES.get(type) ?? USE_TYPES}`;
     return { ...plain, kind: Kind.refused, refusal };
   };
   const name = classes[0]?.name || type;

@@ -2,68 +2,68 @@ import { typeName } from '../format/text.ts';
 import { setOwn } from '../format/values.ts';
 import { type Family, familyOf, Kind, type StateTypes } from './kinds.ts';
 
-/** One object of a pictured state. It holds what the hash counts, and nothing else. */
-export type Part = {
+/** One object of a state tree. It holds what the hash counts, and nothing else. */
+export type TreeNode = {
   /** `Object`, `Array`, `Map`, `Set`, `Date`, a typed array's name and so on. */
   type: string;
   /** Its named fields, and their values. */
   keys: string[];
-  values: Pictured[];
+  values: StateTree[];
   /** Elements, members, or a Map's keys and values in turn. */
-  items: Pictured[];
-  /** The live object, unless the picture came from a file. */
+  items: StateTree[];
+  /** The live object, unless the tree came from a file. */
   source?: object;
 };
 
-export type Pictured = Part | string | number | bigint | boolean | null | undefined;
+export type StateTree = TreeNode | string | number | bigint | boolean | null | undefined;
 
-export function isPart(value: Pictured): value is Part {
+export function isTreeNode(value: StateTree): value is TreeNode {
   return typeof value === 'object' && value !== null;
 }
 
 /** A copy of a state to compare later, in which a `types` entry stands as what it describes. */
-export function pictureOf(state: unknown, types: StateTypes = {}): Pictured {
+export function toStateTree(state: unknown, types: StateTypes = {}): StateTree {
   const families = new Map<object | null, Family>();
-  const met = new Map<unknown, Pictured>();
-  const waiting: [Part, Family][] = [];
+  const met = new Map<unknown, StateTree>();
+  const waiting: [TreeNode, Family][] = [];
 
-  const picture = (value: unknown): Pictured => {
-    if (typeof value === 'function') return emptyPart('Function');
-    if (typeof value === 'symbol') return { ...emptyPart('Symbol'), items: [value.description] };
-    if (typeof value !== 'object' || value === null) return value as Pictured;
+  const toTree = (value: unknown): StateTree => {
+    if (typeof value === 'function') return emptyNode('Function');
+    if (typeof value === 'symbol') return { ...emptyNode('Symbol'), items: [value.description] };
+    if (typeof value !== 'object' || value === null) return value as StateTree;
     if (met.has(value)) return met.get(value);
     const prototype = Object.getPrototypeOf(value);
     const family = families.get(prototype) ?? familyOf(value, types);
     families.set(prototype, family);
     if (family.custom) {
       const { type } = family.custom;
-      const described = picture((type.explain ?? type.describe ?? type.save).call(type, value));
+      const described = toTree((type.explain ?? type.describe ?? type.save).call(type, value));
       // Writes go to the value itself, not to its description.
-      if (isPart(described) && described.type === 'Object') described.source = value;
+      if (isTreeNode(described) && described.type === 'Object') described.source = value;
       met.set(value, described);
       return described;
     }
-    const part = emptyPart(family.kind === Kind.object ? 'Object' : typeName(value));
-    part.source = value;
-    met.set(value, part);
-    waiting.push([{ ...part }, family]);
-    return part;
+    const node = emptyNode(family.kind === Kind.object ? 'Object' : typeName(value));
+    node.source = value;
+    met.set(value, node);
+    waiting.push([{ ...node }, family]);
+    return node;
   };
 
-  const root = picture(state);
+  const root = toTree(state);
   for (const [{ source, keys, values, items }, family] of waiting) {
     const object = source as Record<string, unknown>;
     for (const key of family.named ? Object.keys(object) : []) {
       if (family.kind === Kind.array && /^\d+$/.test(key)) continue;
       keys.push(key);
-      values.push(picture(object[key]));
+      values.push(toTree(object[key]));
     }
-    for (const item of itemsOf(object, family)) items.push(picture(item));
+    for (const item of itemsOf(object, family)) items.push(toTree(item));
   }
   return root;
 }
 
-export function emptyPart(type: string): Part {
+export function emptyNode(type: string): TreeNode {
   return { type, keys: [], values: [], items: [], source: undefined };
 }
 
@@ -92,16 +92,16 @@ function itemsOf(object: object, { kind }: Family): Iterable<unknown> {
 const SHOWN_DEPTH = 3;
 const SHOWN_PARTS = 200;
 
-/** A pictured value as plain data for a report, cut short where it is deep or large. */
-export function plainOf(root: Pictured): unknown {
+/** A state tree as plain data for a report, cut short where it is deep or large. */
+export function toPlainData(root: StateTree): unknown {
   let left = SHOWN_PARTS;
-  const plain = (value: Pictured, depth: number): unknown => {
+  const plain = (value: StateTree, depth: number): unknown => {
     left--;
-    if (!isPart(value)) return value;
+    if (!isTreeNode(value)) return value;
     const { type, keys, values, items } = value;
     if (type === 'Function' || type === 'WeakRef') return `(a ${type})`;
     if (depth === SHOWN_DEPTH || left < 0) return '…';
-    const some = (all: Pictured[]): unknown[] => {
+    const some = (all: StateTree[]): unknown[] => {
       const shown = all.slice(0, Math.max(left, 2)).map((each) => plain(each, depth + 1));
       return shown.length < all.length ? [...shown, '…'] : shown;
     };

@@ -6,12 +6,12 @@ import { type CellSink, type Fields, type Shape, shapeOf } from './shapes.ts';
 import { Tag, Tape } from './tape.ts';
 
 /** What the walker remembers of one object from walk to walk. */
-export class Slot {
+export class VisitedObject {
   readonly object: object;
   walk = -1;
   id = 0;
-  /** The slot that was met after this one last time, which nearly always saves a Map look-up. */
-  next: Slot | undefined = undefined;
+  /** The object that was met after this one last time, which nearly always saves a Map look-up. */
+  next: VisitedObject | undefined = undefined;
   parentId = -1;
   family: Family | undefined = undefined;
   shape: Shape | undefined = undefined;
@@ -28,13 +28,13 @@ export class Slot {
 export abstract class Walker implements CellSink {
   protected readonly tape = new Tape();
   /** The objects of the last walk, by number. */
-  protected readonly met: Slot[] = [];
+  protected readonly met: VisitedObject[] = [];
   private readonly types: StateTypes;
   private readonly families = new Map<object | null, Family>();
-  private readonly start = new Slot({});
-  private readonly slots = new Map<object, Slot>();
-  /** Slots that lost their place in `met` during this walk. Some have left the state. */
-  private readonly displaced: Slot[] = [];
+  private readonly start = new VisitedObject({});
+  private readonly byObject = new Map<object, VisitedObject>();
+  /** Objects that lost their place in `met` during this walk. Some have left the state. */
+  private readonly displaced: VisitedObject[] = [];
   private lastShape = shapeOf([]);
   private walks = 0;
   private count = 0;
@@ -46,7 +46,11 @@ export abstract class Walker implements CellSink {
 
   /** A string, BigInt, symbol or function. */
   abstract putLeaf(value: unknown, cell: number): void;
-  protected abstract addHead(slot: Slot, family: Family, shape: Shape | undefined): void;
+  protected abstract addHead(
+    visited: VisitedObject,
+    family: Family,
+    shape: Shape | undefined,
+  ): void;
   /** The contents of an ArrayBuffer, a view or an opaque object. */
   protected abstract addBinary(object: object, family: Family): void;
   protected abstract contentsOf(object: object, type: StateType): unknown;
@@ -64,15 +68,17 @@ export abstract class Walker implements CellSink {
   /** At once, since a game may replace a large buffer on every tick. */
   private forgetTheRest(): void {
     const { met, displaced } = this;
-    while (met.length > this.count) displaced.push(met.pop() as Slot);
-    for (const slot of displaced) if (slot.walk !== this.walks) this.slots.delete(slot.object);
+    while (met.length > this.count) displaced.push(met.pop() as VisitedObject);
+    for (const visited of displaced)
+      if (visited.walk !== this.walks) this.byObject.delete(visited.object);
     displaced.length = 0;
     (met.at(-1) ?? this.start).next = undefined;
   }
 
   /** Has the next walk check each array as if it were new, since it may have gained names. */
   doubtArrays(): void {
-    for (const slot of this.met) if (slot.family?.kind === Kind.array) slot.family = undefined;
+    for (const visited of this.met)
+      if (visited.family?.kind === Kind.array) visited.family = undefined;
   }
 
   put(value: unknown, cell: number): void {
@@ -95,44 +101,44 @@ export abstract class Walker implements CellSink {
   private idOf(object: object): number {
     const { met, count } = this;
     const previous = count > 0 ? met[count - 1] : this.start;
-    let slot = previous.next;
-    if (slot === undefined || slot.object !== object) {
-      slot = this.slotOf(object);
-      if (slot.walk !== this.walks) previous.next = slot;
+    let visited = previous.next;
+    if (visited === undefined || visited.object !== object) {
+      visited = this.visitOf(object);
+      if (visited.walk !== this.walks) previous.next = visited;
     }
-    if (slot.walk === this.walks) return slot.id;
-    slot.walk = this.walks;
-    slot.parentId = this.current;
-    slot.id = this.count++;
-    if (count === met.length) met.push(slot);
-    else if (met[count] !== slot) {
+    if (visited.walk === this.walks) return visited.id;
+    visited.walk = this.walks;
+    visited.parentId = this.current;
+    visited.id = this.count++;
+    if (count === met.length) met.push(visited);
+    else if (met[count] !== visited) {
       this.displaced.push(met[count]);
-      met[count] = slot;
+      met[count] = visited;
     }
     return count;
   }
 
-  private slotOf(object: object): Slot {
-    let slot = this.slots.get(object);
-    if (slot === undefined) {
-      slot = new Slot(object);
-      this.slots.set(object, slot);
+  private visitOf(object: object): VisitedObject {
+    let visited = this.byObject.get(object);
+    if (visited === undefined) {
+      visited = new VisitedObject(object);
+      this.byObject.set(object, visited);
     }
-    return slot;
+    return visited;
   }
 
-  private addObject(slot: Slot): void {
-    const family = slot.family ?? this.admit(slot);
-    const shape = family.named ? this.shapeNow(slot) : undefined;
+  private addObject(visited: VisitedObject): void {
+    const family = visited.family ?? this.admit(visited);
+    const shape = family.named ? this.shapeNow(visited) : undefined;
     const head = this.tape.length;
-    this.addHead(slot, family, shape);
+    this.addHead(visited, family, shape);
     if (shape) {
       const first = this.tape.extend(shape.keys.length);
-      shape.read(slot.object as Fields, this.tape.cells, first, this);
+      shape.read(visited.object as Fields, this.tape.cells, first, this);
       if (family.kind === Kind.object && first === head + 1) this.addAlike(family, shape, head);
     }
-    if (family.kind === Kind.array) this.addItems(slot.object as unknown[]);
-    else if (family.kind !== Kind.object) this.addContents(slot.object, family);
+    if (family.kind === Kind.array) this.addItems(visited.object as unknown[]);
+    else if (family.kind !== Kind.object) this.addContents(visited.object, family);
   }
 
   /** A short cut for a list of entities: those that are like the last one share its head cell. */
@@ -142,20 +148,21 @@ export abstract class Walker implements CellSink {
     const low = tape.words[2 * head];
     const high = tape.words[2 * head + 1];
     while (this.current + 1 < this.count) {
-      const slot = met[this.current + 1];
-      if (slot.shape !== shape || slot.family !== family || !shape.fits(slot.object)) return;
+      const visited = met[this.current + 1];
+      if (visited.shape !== shape || visited.family !== family || !shape.fits(visited.object))
+        return;
       this.current++;
       const first = tape.extend(size);
       tape.setWords(first, low, high);
-      shape.read(slot.object as Fields, tape.cells, first + 1, this);
+      shape.read(visited.object as Fields, tape.cells, first + 1, this);
     }
   }
 
-  private shapeNow(slot: Slot): Shape {
-    if (slot.shape?.fits(slot.object)) return slot.shape;
-    if (!this.lastShape.fits(slot.object)) this.lastShape = shapeOf(Object.keys(slot.object));
-    slot.shape = this.lastShape;
-    return slot.shape;
+  private shapeNow(visited: VisitedObject): Shape {
+    if (visited.shape?.fits(visited.object)) return visited.shape;
+    if (!this.lastShape.fits(visited.object)) this.lastShape = shapeOf(Object.keys(visited.object));
+    visited.shape = this.lastShape;
+    return visited.shape;
   }
 
   private addItems(items: unknown[]): void {
@@ -191,28 +198,28 @@ export abstract class Walker implements CellSink {
   }
 
   /** Checks an object when it is first met. Doing so on every tick would cost more than the hash. */
-  private admit(slot: Slot): Family {
-    const { object } = slot;
+  private admit(visited: VisitedObject): Family {
+    const { object } = visited;
     const prototype = Object.getPrototypeOf(object);
     const family = this.families.get(prototype) ?? familyOf(object, this.types);
     if (this.families.size > 4096) this.families.clear();
     this.families.set(prototype, family);
-    if (family.kind === Kind.refused) throw this.refusal(slot, family.refusal);
+    if (family.kind === Kind.refused) throw this.refusal(visited, family.refusal);
     if (family.kind === Kind.object && hasSymbolKey(object)) {
-      throw this.refusal(slot, 'an object with a symbol as a key. To mend it, use a string key');
+      throw this.refusal(visited, 'an object with a symbol as a key. To fix it, use a string key');
     }
     const name = hidesNames(family) ? namedKeyOf(object as unknown[]) : undefined;
     if (name !== undefined) {
-      const remedy = 'To mend it, keep those in an object or a Map';
-      throw this.refusal(slot, `an array with named properties (${show(name, 40)}). ${remedy}`);
+      const remedy = 'To fix it, keep those in an object or a Map';
+      throw this.refusal(visited, `an array with named properties (${show(name, 40)}). ${remedy}`);
     }
-    slot.family = family;
+    visited.family = family;
     return family;
   }
 
-  private refusal(slot: Slot, what: string): RetickError {
-    const chain = [slot];
-    for (let at = slot; at.parentId >= 0; at = this.met[at.parentId]) {
+  private refusal(visited: VisitedObject, what: string): RetickError {
+    const chain = [visited];
+    for (let at = visited; at.parentId >= 0; at = this.met[at.parentId]) {
       chain.push(this.met[at.parentId]);
     }
     let path = 'state';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isRetickError } from '../../src/format/errors.ts';
-import { diffPictures, diffStates } from '../../src/state/diff.ts';
+import { diffStates, diffTrees } from '../../src/state/diff.ts';
 import { flatten, unflatten } from '../../src/state/flat-tree.ts';
 import { Hasher } from '../../src/state/hasher.ts';
-import { pictureOf } from '../../src/state/tree.ts';
+import { toStateTree } from '../../src/state/tree.ts';
 
 const rows = (...states) =>
   diffStates(...states).differences.map(({ path, expected, actual }) => [path, expected, actual]);
@@ -81,8 +81,8 @@ test('states differ in some field exactly when their hashes differ, also once st
   const hashOf = (state) => new Hasher({}).hash(state).join();
   const property = fc.property(values, values, fc.boolean(), (first, other, same) => {
     const second = same ? structuredClone(first) : other;
-    const stored = unflatten(flatten(pictureOf(first)));
-    expect(diffPictures(stored, pictureOf(second)).total === 0).toBe(
+    const stored = unflatten(flatten(toStateTree(first)));
+    expect(diffTrees(stored, toStateTree(second)).total === 0).toBe(
       hashOf(first) === hashOf(second),
     );
   });
@@ -96,7 +96,7 @@ test('any stored tokens give a picture that can be compared, or a named error', 
   );
   const property = fc.property(fc.array(token, { maxLength: 14 }), (tokens) => {
     try {
-      diffPictures(unflatten(['#0', ...tokens]), pictureOf(new Map([[1, {}]])));
+      diffTrees(unflatten(['#0', ...tokens]), toStateTree(new Map([[1, {}]])));
     } catch (error) {
       expect(isRetickError(error) && error.code).toBe('damaged');
     }

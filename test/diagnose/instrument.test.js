@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Trial } from '../../dist/diagnose/module/runs/trial.js';
 import { Recording } from '../../dist/diagnose/recording.js';
-import { subjectOf } from '../../dist/node/games/module/debug-build.js';
-import { randomPlay } from '../../dist/node/scripts/random-input.js';
+import { debugBuildOf } from '../../dist/node/games/module/debug-build.js';
+import { randomInput } from '../../dist/node/scripts/random-input.js';
 import { ROOT } from '../support/cli.js';
 import { gameAt, gameOf } from './support.js';
 
@@ -12,24 +12,24 @@ import { gameAt, gameOf } from './support.js';
 async function replayInstrumented(path, ticks, change = (code) => code) {
   const game = gameAt(path);
   const bundle = await game.bundle();
-  const events = [...randomPlay(bundle.code, { width: 800, height: 600 }, ticks, 3)];
+  const events = [...randomInput(bundle.code, { width: 800, height: 600 }, ticks, 3)];
   const before = (run, now) => {
     for (const { tick, event } of events) if (tick === now) run.input(event);
   };
   const bytes = readFileSync(await game.record(ticks, { before }));
-  const subject = subjectOf({ ...bundle, code: change(bundle.code) });
-  const side = { subject, recording: new Recording(bytes), condition: {} };
+  const debugBuild = debugBuildOf({ ...bundle, code: change(bundle.code) });
+  const side = { debugBuild, recording: new Recording(bytes), condition: {} };
   const trial = await Trial.start(side, { traced: true });
   let touched = 0;
   while (!trial.playback.stop) {
-    const stop = trial.playback.tick % 40 === 1 && trial.tracer.start();
+    const stop = trial.playback.tick % 40 === 1 && trial.logger.start();
     trial.step();
     trial.step();
-    if (stop) touched += stop().touches.size;
+    if (stop) touched += stop().accesses.size;
     if (trial.record) trial.playback.check(trial.record);
   }
   expect(touched).toBeGreaterThan(10);
-  expect(subject.instrumented.code.split('\n')).toHaveLength(bundle.code.split('\n').length);
+  expect(debugBuild.instrumented.code.split('\n')).toHaveLength(bundle.code.split('\n').length);
   return trial.playback.stop;
 }
 

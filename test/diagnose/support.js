@@ -6,7 +6,7 @@ import { shownPath } from '../../dist/node/build/source-mapper.js';
 import { check } from '../../dist/node/diagnose/check.js';
 import { examine } from '../../dist/node/diagnose/diagnose-files.js';
 import { targetOf } from '../../dist/node/games/open-game.js';
-import { evidenceWitness } from '../../dist/run/evidence.js';
+import { evidenceObserver } from '../../dist/run/evidence.js';
 import { recordWith } from '../../dist/run/record.js';
 import { memorySaves } from '../../dist/sources/saves.js';
 import { scratch } from '../support/cli.js';
@@ -50,9 +50,9 @@ export function gameAt(path, folder = scratch()) {
 
     /** `draws(tick)` is how often to draw after that tick, and `before(run, tick)` may send input. */
     async record(ticks, { game, draws, before, evidence, ...options } = {}) {
-      const witness = evidence && evidenceWitness(evidence === true ? undefined : evidence);
+      const observer = evidence && evidenceObserver(evidence === true ? undefined : evidence);
       const start = { seed: 1, startTime: 0, host: memorySaves(), ...options };
-      const run = await recordWith(game ?? (await this.loader()), start, witness);
+      const run = await recordWith(game ?? (await this.loader()), start, observer);
       while (run.tick < ticks) {
         await before?.(run, run.tick + 1);
         run.step();

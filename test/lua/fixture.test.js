@@ -6,7 +6,7 @@ import { ROOT, retick, scratch } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { editHarmlessly, gameOf } from './harness.js';
 
-// If this recording stops matching, so do users' recordings: mend the code, never the fixture.
+// If this recording stops matching, so do users' recordings: fix the code, never the fixture.
 const FIXTURE = join(ROOT, 'test/fixtures/v1/lua');
 const RECORDING = join(FIXTURE, 'game.retick');
 const MATCH = {

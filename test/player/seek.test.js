@@ -289,11 +289,11 @@ test('snapshots of a growing state stay within their budget, and are closest by 
   let most = 0;
   while (!seeker.verdict) {
     seeker.playTo(seeker.tick + 10);
-    most = Math.max(most, seeker.shelf.bytes);
+    most = Math.max(most, seeker.snapshotCache.bytes);
   }
   expect(most).toBeGreaterThan(500_000);
   expect(most).toBeLessThanOrEqual(600_000);
-  const gapAt = (tick) => tick - seeker.shelf.before(tick).tick;
+  const gapAt = (tick) => tick - seeker.snapshotCache.before(tick).tick;
   const gaps = Array.from({ length: 6000 }, (_, tick) => gapAt(tick));
   expect(Math.max(...gaps)).toBeLessThan(400);
   expect(gapAt(6000)).toBeLessThanOrEqual(32);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { play, verify } from '../../src/index.ts';
-import { Explorer } from '../../src/player/module/look-ahead-seeker.ts';
+import { LookAheadSeeker } from '../../src/player/module/look-ahead-seeker.ts';
 import { takeOver } from '../../src/player/module/take-over.ts';
 import { Playback } from '../../src/run/playback.ts';
 import { memorySaves } from '../../src/sources/saves.ts';
@@ -43,7 +43,7 @@ async function explore(game) {
   };
   const { bytes } = await recordTicks(walker(), TICKS, { host, before });
   const open = () => Playback.open(game, bytes, {});
-  const explorer = new Explorer(await open(), open);
+  const explorer = new LookAheadSeeker(await open(), open);
   explorer.playTo(0);
   return { explorer, open, bytes };
 }
@@ -91,7 +91,7 @@ test('at the end it takes over from before the game heard that it was closing', 
   const before = (run, tick) => tick === 10 && run.input({ type: 'close' });
   const { bytes } = await recordTicks(game, 10, { before });
   const open = () => Playback.open(game, bytes, {});
-  const explorer = new Explorer(await open(), open);
+  const explorer = new LookAheadSeeker(await open(), open);
   await explorer.seek(10);
   const run = await takeOver(explorer, await open(), () => {}, seek);
   while (run.tick < 20) run.step();
@@ -105,7 +105,7 @@ test('looking ahead finds a divergence, and leaves the viewer as it was', async 
   while (explorer.lookAhead(5)) await new Promise(setImmediate);
   expect([explorer.divergedTick, explorer.tick, explorer.verdict]).toEqual([150, 10, undefined]);
   expect(explorer.viewer.simulation.state).toBe(state);
-  expect(explorer.shelf.before(149).tick).toBeGreaterThan(100);
+  expect(explorer.snapshotCache.before(149).tick).toBeGreaterThan(100);
 });
 
 test.each([

@@ -13,7 +13,7 @@ import type { Script } from '../../node/scripts/json-lines.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
 import { recordHeadless } from '../../node/scripts/record-headless.ts';
 import type { RecordSession } from '../../node/serve/options.ts';
-import { evidenceWitness } from '../../run/evidence.ts';
+import { evidenceObserver } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
 import {
   addServingOptions,
@@ -124,8 +124,8 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
     startTime: flags.startTime ?? script.startTime,
     host: { zone: script.zone, ...(flags.saves && folderSaves(flags.saves)) },
   };
-  const witness = flags.evidence ? evidenceWitness() : undefined;
-  const play = { script, ticks, drawEvery: flags.drawEvery, witness, signal: interruption() };
+  const observer = flags.evidence ? evidenceObserver() : undefined;
+  const play = { script, ticks, drawEvery: flags.drawEvery, observer, signal: interruption() };
   try {
     const recorded = await recordHeadless(loader, options, new RecordingFile(flags), play);
     reportRecorded({ ...recorded, at: locate?.(recorded.thrown) }, flags);

@@ -7,7 +7,7 @@ import { listRecordings } from '../../node/files/list-recordings.ts';
 import type { Target } from '../../node/games/open-game.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { verifyOnEngines } from '../../node/verify/engines.ts';
-import { checkDemands } from '../../run/policy.ts';
+import { checkPolicy } from '../../run/policy.ts';
 import type { VerifyOptions } from '../../run/verify.ts';
 import { addPoolOptions, type PoolFlags, planOf, wordList } from '../options/pool.ts';
 import { interruption } from '../options/serving.ts';
@@ -82,7 +82,7 @@ function allowList(text: string, earlier?: string[]): string[] {
 async function run(game: string, paths: string[], flags: Flags): Promise<void> {
   const { checks, local, strict, expect, allow, maxTicks, repeat, queue } = flags;
   const options = { checks, local, strict, expect, allow, maxTicks };
-  checkDemands(options);
+  checkPolicy(options);
   const plan = planOf(game, flags);
   const files = listRecordings(paths);
   const signal = interruption();

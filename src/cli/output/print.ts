@@ -1,7 +1,7 @@
 import { isRetickError, messageOf } from '../../format/errors.ts';
 import { toJson } from '../../format/json.ts';
 import { printable } from '../../format/text.ts';
-import type { Place } from '../../run/game.ts';
+import type { SourceLocation } from '../../run/game.ts';
 import type { Verdict } from '../../run/verdict.ts';
 
 export const Exit = { ok: 0, found: 1, couldNotRun: 2, incomplete: 3 } as const;
@@ -40,15 +40,15 @@ export function say(line: string): void {
   process.stderr.write(`${line}\n`);
 }
 
-export function describePlace({ file, line }: Place): string {
+export function formatLocation({ file, line }: SourceLocation): string {
   return `${printable(file)}:${line}`;
 }
 
 /** A message with no stack trace, and with the user's own line where that is known. */
-export function describeError(error: unknown, place?: Place): string {
+export function describeError(error: unknown, place?: SourceLocation): string {
   const name = error instanceof Error && !isRetickError(error) ? `${error.name}: ` : '';
   const lines = (name + messageOf(error)).split('\n', 20).map((line) => printable(line, 1000));
-  return lines.join('\n') + (place ? `\n  at ${describePlace(place)}` : '');
+  return lines.join('\n') + (place ? `\n  at ${formatLocation(place)}` : '');
 }
 
 export function count(amount: number, noun: string): string {

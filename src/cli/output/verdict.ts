@@ -1,6 +1,6 @@
 import { printable, show } from '../../format/text.ts';
 import type { Verdict } from '../../run/verdict.ts';
-import { count, describePlace } from './print.ts';
+import { count, formatLocation } from './print.ts';
 
 const STATUS_WIDTH = 'incomplete '.length;
 const INDENT = ' '.repeat(STATUS_WIDTH);
@@ -16,7 +16,7 @@ export function describeVerdict(subject: string, verdict: Verdict & { next?: str
   ].filter(Boolean);
   const details = [
     message && printable(message, 2000),
-    at && `at ${describePlace(at)}`,
+    at && `at ${formatLocation(at)}`,
     next && `Next: ${next}`,
   ].filter(Boolean);
   const head = status.padEnd(STATUS_WIDTH) + printable(subject, 1000);

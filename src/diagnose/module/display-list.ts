@@ -4,37 +4,37 @@ import { screenOf } from '../../run/view.ts';
 import { markForeign } from './heap/hidden.ts';
 import { blankScreen, type Screen } from './runs/drawing.ts';
 
-/** A call with its arguments, or a property with its value. `{ id }` refers to a `Thing`. */
-type Stroke = [name: string, isCall: boolean, values: unknown[]];
+/** A call with its arguments, or a property with its value. `{ id }` refers to a `CanvasObject`. */
+type DrawCommand = [name: string, isCall: boolean, values: unknown[]];
 
 /** A canvas, or something to draw with. `maker` is a class, or a method such as `createPattern`. */
-type Thing = { maker: string; values: unknown[]; strokes: Stroke[] };
+type CanvasObject = { maker: string; values: unknown[]; commands: DrawCommand[] };
 
-/** The screen is the first thing. */
-export type Sketch = Thing[];
+/** The screen is the first object. */
+export type DisplayList = CanvasObject[];
 
-const MAX_STROKES = 40_000;
+const MAX_COMMANDS = 40_000;
 const MAKERS = /^create((Linear|Radial|Conic)Gradient|Pattern)$/;
 
-export class SketchScreen implements Screen {
+export class DisplayListScreen implements Screen {
   readonly canvas: HTMLCanvasElement;
   readonly globals: Record<string, unknown>;
-  private readonly things = new WeakMap<object, Thing>();
-  private readonly main: Thing;
+  private readonly canvasObjects = new WeakMap<object, CanvasObject>();
+  private readonly main: CanvasObject;
   private readonly blank: CanvasRenderingContext2D;
-  private isSketching = false;
+  private isCapturing = false;
 
   constructor(game: Game) {
     const { width, height } = screenOf(game);
     const { canvas, globals } = blankScreen(game);
     this.blank = canvas.getContext('2d') as CanvasRenderingContext2D;
     this.canvas = this.makeCanvas(width, height) as HTMLCanvasElement;
-    this.main = this.things.get(this.canvas) as Thing;
+    this.main = this.canvasObjects.get(this.canvas) as CanvasObject;
     const screen = this;
     this.globals = {
       ...globals,
       Path2D: function Path2D(...values: unknown[]) {
-        return screen.pen({ maker: 'Path2D', values, strokes: [] });
+        return screen.pen({ maker: 'Path2D', values, commands: [] });
       },
       OffscreenCanvas: function OffscreenCanvas(...size: [number, number]) {
         return screen.makeCanvas(...size);
@@ -44,53 +44,58 @@ export class SketchScreen implements Screen {
   }
 
   /** What `draw` paints, with every sprite and gradient that it uses. */
-  sketch(draw: () => void): Sketch {
-    this.main.strokes = [];
-    this.isSketching = true;
+  displayList(draw: () => void): DisplayList {
+    this.main.commands = [];
+    this.isCapturing = true;
     draw();
-    this.isSketching = false;
+    this.isCapturing = false;
     const ids = new Map([[this.main, 0]]);
     const encode = (value: unknown): unknown => {
       if (Array.isArray(value)) return value.map(encode);
       if (typeof value === 'number') return Math.round(value * 1000) / 1000;
       if (Object(value) !== value) return typeof value === 'bigint' ? null : value;
-      const thing = this.things.get(value as object);
-      if (thing && !ids.has(thing)) ids.set(thing, ids.size);
-      return thing ? { id: ids.get(thing) } : null;
+      const canvasObject = this.canvasObjects.get(value as object);
+      if (canvasObject && !ids.has(canvasObject)) ids.set(canvasObject, ids.size);
+      return canvasObject ? { id: ids.get(canvasObject) } : null;
     };
-    const sketch: Sketch = [];
-    for (const { maker, values, strokes } of ids.keys()) {
-      sketch.push({ maker, values: values.map(encode), strokes: encode(strokes) as Stroke[] });
+    const displayList: DisplayList = [];
+    for (const { maker, values, commands } of ids.keys()) {
+      displayList.push({
+        maker,
+        values: values.map(encode),
+        commands: encode(commands) as DrawCommand[],
+      });
     }
-    return sketch;
+    return displayList;
   }
 
   private makeCanvas(width: number, height: number): object {
-    const thing: Thing = { maker: 'canvas', values: [width, height], strokes: [] };
-    const side = (index: number): PropertyDescriptor => ({
-      get: () => thing.values[index],
+    const canvasObject: CanvasObject = { maker: 'canvas', values: [width, height], commands: [] };
+    const config = (index: number): PropertyDescriptor => ({
+      get: () => canvasObject.values[index],
       set(length) {
-        thing.values[index] = length;
-        thing.strokes = [];
+        canvasObject.values[index] = length;
+        canvasObject.commands = [];
       },
     });
     const canvas = { style: {}, getContext: () => context };
-    const context = this.pen(thing, { canvas });
-    Object.defineProperties(canvas, { width: side(0), height: side(1) });
-    this.things.set(markForeign(canvas), thing);
+    const context = this.pen(canvasObject, { canvas });
+    Object.defineProperties(canvas, { width: config(0), height: config(1) });
+    this.canvasObjects.set(markForeign(canvas), canvasObject);
     return canvas;
   }
 
-  private pen(thing: Thing, known: Record<string, unknown> = {}): object {
-    const add = (stroke: Stroke): void => {
-      const isKept = thing !== this.main || this.isSketching;
-      if (isKept && thing.strokes.length < MAX_STROKES) thing.strokes.push(stroke);
+  private pen(canvasObject: CanvasObject, known: Record<string, unknown> = {}): object {
+    const add = (command: DrawCommand): void => {
+      const isKept = canvasObject !== this.main || this.isCapturing;
+      if (isKept && canvasObject.commands.length < MAX_COMMANDS)
+        canvasObject.commands.push(command);
     };
     const pen = new Proxy(known, {
       get: (_, name) => {
         if (typeof name === 'symbol' || name in known) return Reflect.get(known, name);
         return (...values: unknown[]) => {
-          if (MAKERS.test(name)) return this.pen({ maker: name, values, strokes: [] });
+          if (MAKERS.test(name)) return this.pen({ maker: name, values, commands: [] });
           add([name, true, values]);
           return Reflect.get(this.blank, name)(...values);
         };
@@ -100,7 +105,7 @@ export class SketchScreen implements Screen {
         return Reflect.set(known, name, value);
       },
     });
-    this.things.set(markForeign(pen), thing);
+    this.canvasObjects.set(markForeign(pen), canvasObject);
     return pen;
   }
 }

@@ -1,25 +1,25 @@
 import { RetickError } from '../../format/errors.ts';
 import { show } from '../../format/text.ts';
-import { Evidence, type Sample } from '../../run/evidence.ts';
+import { Evidence, type StoredState } from '../../run/evidence.ts';
 import { type Examination, NEXT_TIME, summarize } from '../conclusion.ts';
 import { diagnose } from '../diagnose.ts';
 import type { Cause, Diagnosis } from '../diagnosis.ts';
 import type { Recording } from '../recording.ts';
 import { compareFiles, headerFindings, mustAgree } from '../two-files.ts';
-import { attempt, Baseline } from './runs/baseline.ts';
+import { Baseline, runBeside } from './runs/baseline.ts';
 import { describeCondition } from './runs/condition.ts';
-import type { Subject } from './runs/debug-build.ts';
-import type { Side } from './runs/trial.ts';
-import { Hunt, type HuntOptions } from './search/divergence-search.ts';
-import { type Disagreement, explain, type Party } from './search/explain.ts';
+import type { DebugBuild } from './runs/debug-build.ts';
+import type { RunConfig } from './runs/trial.ts';
+import { DivergenceSearch, type SearchOptions } from './search/divergence-search.ts';
+import { type ComparedRun, type Disagreement, explainDisagreement } from './search/explain.ts';
 
 const ORDINALS = ['first', 'second'];
 
 /** Why two players' recordings of one match differ. The first is taken as the expected one. */
 export async function diagnoseMatch(
-  subject: Subject,
+  debugBuild: DebugBuild,
   recordings: readonly [Recording, Recording],
-  options: HuntOptions = {},
+  options: SearchOptions = {},
 ): Promise<Examination> {
   const [first, second] = recordings;
   if (first.header.name !== second.header.name) {
@@ -30,7 +30,7 @@ export async function diagnoseMatch(
   const facts = [...headerFindings(first.header, second.header), ...inputs];
   const runs: Baseline[] = [];
   for (const recording of recordings) {
-    runs.push(await bestRunOf({ subject, recording, condition: {} }, options));
+    runs.push(await bestRunOf({ debugBuild, recording, condition: {} }, options));
   }
   const failed = runs.find(({ verdict }) => ['error', 'rejected'].includes(verdict.status));
   if (failed) return { diagnosis: failed.verdict };
@@ -47,14 +47,14 @@ export async function diagnoseMatch(
   if (!disagreement) {
     const lost = runs.find((run) => run.diverged && run.lastTick <= tick);
     if (lost && decisive.length === 0) {
-      return diagnoseAlone(lost.side, runs.indexOf(lost), earlier, options);
+      return diagnoseAlone(lost.config, runs.indexOf(lost), earlier, options);
     }
     const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
     return {
       diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
     };
   }
-  const explanation = await explain(disagreement);
+  const explanation = await explainDisagreement(disagreement);
   const { compared, differences, notes } = explanation;
   const causes = explanation.findings.filter(
     ({ expression }) => !expression?.startsWith('ctx.params'),
@@ -65,7 +65,7 @@ export async function diagnoseMatch(
   if (isHealed) notes.push(...others.map(({ message }) => message));
   const findings = [...decisive, ...(isHealed ? causes : others)];
   const opening = openingOf(isHealed ? decisive : findings);
-  const reproduced = Boolean(disagreement.expected.side && disagreement.actual.side);
+  const reproduced = Boolean(disagreement.expected.config && disagreement.actual.config);
   const message = opening + (opening && differences.length === 0 ? '' : summarize(explanation));
   const found = { message: message.trim(), compared, differences, findings, notes, reproduced };
   return { diagnosis: { ...diagnosis, ...found }, disagreement };
@@ -73,12 +73,12 @@ export async function diagnoseMatch(
 
 /** With no run that follows one of the files, why that is so is the question. */
 async function diagnoseAlone(
-  { subject, recording }: Side,
+  { debugBuild, recording }: RunConfig,
   index: number,
   facts: Cause[],
-  options: HuntOptions,
+  options: SearchOptions,
 ): Promise<Examination> {
-  const examination = await diagnose(subject, recording, options);
+  const examination = await diagnose(debugBuild, recording, options);
   const { diagnosis } = examination;
   diagnosis.findings = [...facts, ...(diagnosis.findings ?? [])];
   diagnosis.notes?.unshift(
@@ -88,16 +88,16 @@ async function diagnoseAlone(
 }
 
 /** The run that follows the file furthest. */
-async function bestRunOf(side: Side, options: HuntOptions): Promise<Baseline> {
-  const { header, draws } = side.recording;
+async function bestRunOf(config: RunConfig, options: SearchOptions): Promise<Baseline> {
+  const { header, draws } = config.recording;
   const condition = {
     local: header.local,
     draws: draws.some(Boolean) ? ('recorded' as const) : undefined,
   };
-  const hunt = await Hunt.start({ ...side, condition }, options);
-  if (!hunt.baseline.diverged) return hunt.baseline;
-  await hunt.run();
-  return hunt.best?.agrees ? Baseline.run(hunt.best.side) : hunt.baseline;
+  const search = await DivergenceSearch.start({ ...config, condition }, options);
+  if (!search.baseline.diverged) return search.baseline;
+  await search.run();
+  return search.best?.agrees ? Baseline.run(search.best.config) : search.baseline;
 }
 
 async function disagreementOf(
@@ -105,26 +105,30 @@ async function disagreementOf(
   checksDifferAt: number | undefined,
 ): Promise<Disagreement | undefined> {
   const follows = (run: Baseline, tick: number): boolean => !run.diverged || run.lastTick > tick;
-  const { trial, parting } = await attempt(runs[0], runs[1].side);
+  const { trial, divergence } = await runBeside(runs[0], runs[1].config);
   trial.dispose();
-  const parted =
-    parting && runs.every((run) => follows(run, parting.tick)) ? parting.tick : undefined;
-  const tick = parted ?? checksDifferAt;
+  const divergedAt =
+    divergence && runs.every((run) => follows(run, divergence.tick)) ? divergence.tick : undefined;
+  const tick = divergedAt ?? checksDifferAt;
   if (tick === undefined) return undefined;
-  const parties: Party[] = [];
+  const comparedRuns: ComparedRun[] = [];
   for (const [index, run] of runs.entries()) {
-    const { side } = run;
+    const { config } = run;
     const name = `the ${ORDINALS[index]} file`;
     if (follows(run, tick)) {
-      const label = `${name}, in ${describeCondition(side.condition)}`;
-      parties.push({ label, still: await run.stillAt(tick), side });
+      const label = `${name}, in ${describeCondition(config.condition)}`;
+      comparedRuns.push({ label, tickState: await run.tickStateAt(tick), config });
       continue;
     }
-    const [still]: Iterable<Sample> = new Evidence(side.recording.reader).from(tick);
-    if (still?.tick !== tick) return undefined;
-    parties.push({ label: `the evidence in ${name}`, still, evidenceIn: side.recording });
+    const [tickState]: Iterable<StoredState> = new Evidence(config.recording.reader).from(tick);
+    if (tickState?.tick !== tick) return undefined;
+    comparedRuns.push({
+      label: `the evidence in ${name}`,
+      tickState,
+      evidenceIn: config.recording,
+    });
   }
-  return { tick, expected: parties[0], actual: parties[1] };
+  return { tick, expected: comparedRuns[0], actual: comparedRuns[1] };
 }
 
 /** The verdict for files that do not differ from each other, though they may from a replay. */

@@ -1,15 +1,18 @@
 // What two replays did differently in one tick.
 import { joinPath, show } from '../../format/text.ts';
 import { sameValue } from '../../format/values.ts';
-import type { Examination, Sought } from '../../page/inspect-tick.ts';
-import type { Place } from '../../run/game.ts';
+import type { TickInspection, TraceTarget } from '../../page/inspect-tick.ts';
+import type { SourceLocation } from '../../run/game.ts';
 import type { Difference } from '../../run/verdict.ts';
 import { diffStates } from '../../state/diff.ts';
 
-export type Look = { seen: Examination; placeIn(stack: string | undefined): Place | undefined };
+export type Look = {
+  seen: TickInspection;
+  locationIn(stack: string | undefined): SourceLocation | undefined;
+};
 
 /** `sought` is set where it takes another replay to find the line. */
-export type Found = Difference & { sought?: Sought };
+export type Found = Difference & { traceTarget?: TraceTarget };
 
 const MAX_FIELDS = 20;
 
@@ -30,7 +33,7 @@ function watchedFields(expected: Look, actual: Look): Found[] {
     ({ path, expected, actual, trail }) => {
       const keys = trail.slice(1).map(({ keys }) => keys[1] as string | number);
       // A field of a watched object goes by its own name.
-      return { path: path.replace(/^watch\./, ''), expected, actual, sought: { keys } };
+      return { path: path.replace(/^watch\./, ''), expected, actual, traceTarget: { keys } };
     },
   );
 }
@@ -44,7 +47,7 @@ function drawCall(expected: Look, actual: Look): Found[] {
   );
   if (index < 0) return [];
   const [was, is] = [before[index], after[index]];
-  const writtenAt = is ? actual.placeIn(is.stack) : expected.placeIn(was.stack);
+  const writtenAt = is ? actual.locationIn(is.stack) : expected.locationIn(was.stack);
   const [left, right] = [was, is].map((call) =>
     call ? `${call.name}(${call.args.map((arg) => show(arg, 80)).join(', ')})` : '(no call)',
   );
@@ -61,7 +64,9 @@ function drawCall(expected: Look, actual: Look): Found[] {
 
 /** Lines move between builds, so the line is that of the first call that has no like in the other. */
 function randomCalls(expected: Look, actual: Look): Found[] {
-  const [before, after] = [expected, actual].map(({ seen, placeIn }) => seen.randoms.map(placeIn));
+  const [before, after] = [expected, actual].map(({ seen, locationIn }) =>
+    seen.randoms.map(locationIn),
+  );
   if (before.length === after.length) return [];
   const index = firstDifferent(before, after, (a, b) => a?.line === b?.line);
   const writtenAt = after.length > before.length ? after[index] : before[index];
@@ -76,7 +81,7 @@ function text({ seen: before }: Look, { seen: after }: Look): Found[] {
       path: joinPath('text', index),
       expected: before.texts[index],
       actual: after.texts[index],
-      sought: { text: index },
+      traceTarget: { text: index },
     },
   ];
 }

@@ -1,6 +1,6 @@
 // What the terminal report and the HTML report both tell.
 import { printable } from '../../format/text.ts';
-import type { Place } from '../../run/game.ts';
+import type { SourceLocation } from '../../run/game.ts';
 import type { Cause, Diagnosis, FoundDifference } from '../diagnosis.ts';
 import { inDependency } from '../module/runs/debug-build.ts';
 import { REMEDIES } from '../wording.ts';
@@ -9,9 +9,9 @@ import { REMEDIES } from '../wording.ts';
 export type SourceReader = (file: string) => string | undefined;
 
 /** A line to show, and what else there is to say of it. */
-export type Link = { title: string; place: Place; more: string[] };
+export type Link = { title: string; location: SourceLocation; more: string[] };
 
-type Told = { standing: string; proven: boolean; message: string; links: Link[] };
+type ChainEntry = { standing: string; proven: boolean; message: string; links: Link[] };
 
 const CONTEXT_LINES = 1;
 const LINE_LENGTH = 140;
@@ -25,7 +25,7 @@ export function headlineOf({ message, ticks, tried = [] }: Diagnosis): string {
 }
 
 /** A `caller` finding is left out, since its line is shown with the write. */
-export function chainOf(findings: readonly Cause[]): Told[] {
+export function chainOf(findings: readonly Cause[]): ChainEntry[] {
   return findings
     .filter(({ kind }) => kind !== 'caller')
     .map((finding) => {
@@ -39,7 +39,7 @@ export function chainOf(findings: readonly Cause[]): Told[] {
 /** The write, and then the read that it misled. */
 function linksOf(finding: Cause): Link[] {
   const { kind, writtenAt, readAt, writtenTick, tick, alsoReadAt = [] } = finding;
-  const calls = (callers: Place[] = []): string[] =>
+  const calls = (callers: SourceLocation[] = []): string[] =>
     ownFirst(callers)
       .slice(0, SHOWN_CALLERS)
       .map((caller) => `called from ${where(caller)}`);
@@ -50,29 +50,33 @@ function linksOf(finding: Cause): Link[] {
     const when = writtenTick === undefined || phase === 'setup' ? '' : time;
     const match = kind === 'left-over-state' ? ' of the earlier match' : '';
     const title = phase === 'module' ? 'Declared' : `Written${inPhase(writtenAt)}${when}${match}`;
-    links.push({ title, place: writtenAt, more: calls(finding.writeCallers) });
+    links.push({ title, location: writtenAt, more: calls(finding.writeCallers) });
   }
   if (readAt) {
     const title = `Read${inPhase(readAt)}${tick ? ` at tick ${tick}` : ''}`;
-    const others = alsoReadAt.map((place) => `also read at ${where(place)}`);
-    links.push({ title, place: readAt, more: [...calls(finding.readCallers), ...others] });
+    const others = alsoReadAt.map((location) => `also read at ${where(location)}`);
+    links.push({ title, location: readAt, more: [...calls(finding.readCallers), ...others] });
   }
   return links;
 }
 
-function ownFirst(callers: Place[]): Place[] {
+function ownFirst(callers: SourceLocation[]): SourceLocation[] {
   const own = callers.filter((caller) => !inDependency(caller));
   return own.length > 0 ? own : callers;
 }
 
 export function symptomLink({ differences = [] }: Diagnosis): Link | undefined {
-  const { path, writtenAt: place } = differences.find(({ writtenAt }) => writtenAt) ?? {};
+  const { path, writtenAt: location } = differences.find(({ writtenAt }) => writtenAt) ?? {};
   return (
-    place && { title: `${printable(path ?? '')} is written${inPhase(place)}`, place, more: [] }
+    location && {
+      title: `${printable(path ?? '')} is written${inPhase(location)}`,
+      location,
+      more: [],
+    }
   );
 }
 
-function inPhase({ phase }: Place): string {
+function inPhase({ phase }: SourceLocation): string {
   return phase ? ` in ${phase}` : '';
 }
 
@@ -80,16 +84,16 @@ export function fieldName({ path, entity }: FoundDifference): string {
   return printable(path) + (entity ? ` (${entity})` : '');
 }
 
-export function where({ file, line }: Place): string {
+export function where({ file, line }: SourceLocation): string {
   return `${printable(file)}:${line}`;
 }
 
-export function mendingOf(findings: readonly Cause[]): string[] {
+export function remediesFor(findings: readonly Cause[]): string[] {
   return [...new Set(findings.flatMap(({ kind }) => REMEDIES[kind] ?? []))];
 }
 
 export function excerptOf(
-  { file, line }: Place,
+  { file, line }: SourceLocation,
   read: SourceReader,
 ): { number: number; text: string; marked: boolean }[] {
   const first = Math.max(1, line - CONTEXT_LINES);

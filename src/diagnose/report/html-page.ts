@@ -1,7 +1,7 @@
 // The fixed parts of the HTML report.
 
-import type { Sketch } from '../module/display-list.ts';
-import type { Course } from '../module/history.ts';
+import type { DisplayList } from '../module/display-list.ts';
+import type { DivergenceHistory } from '../module/history.ts';
 
 export const STYLE = `
 :root { color-scheme: light dark; --line: #8884; --bad: #d9463b; --good: #23935a; --doubt: #b97d00 }
@@ -20,9 +20,9 @@ td, th { border-bottom: 1px solid var(--line); padding: .2rem .75rem .2rem 0 }
 svg { width: 100% } svg text { font-size: 12px; fill: currentColor }`;
 
 /** Runs in the report, so it may use nothing outside itself. */
-export function showFrames(frames: Course['frames'], first: number): void {
+export function showFrames(frames: DivergenceHistory['frames'], first: number): void {
   type Pen = Record<string, (...values: unknown[]) => unknown>;
-  const paint = (sketch: Sketch): HTMLCanvasElement => {
+  const paint = (displayList: DisplayList): HTMLCanvasElement => {
     const made: unknown[] = [];
     const helper = document.createElement('canvas').getContext('2d') as unknown as Pen;
     const decode = (value: unknown): unknown => {
@@ -33,7 +33,7 @@ export function showFrames(frames: Course['frames'], first: number): void {
     };
     const make = (id: number): unknown => {
       if (id in made) return made[id];
-      const { maker, values, strokes } = sketch[id];
+      const { maker, values, commands } = displayList[id];
       const given = values.map(decode);
       if (maker === 'canvas') {
         const [width, height] = given;
@@ -42,7 +42,7 @@ export function showFrames(frames: Course['frames'], first: number): void {
         made[id] = maker === 'Path2D' ? new Path2D(given[0] as string) : helper[maker](...given);
       }
       const pen = (maker === 'canvas' ? (made[id] as Pen).getContext('2d') : made[id]) as Pen;
-      for (const [name, isCall, parts] of strokes) {
+      for (const [name, isCall, parts] of commands) {
         try {
           if (isCall) pen[name](...parts.map(decode));
           else Reflect.set(pen, name, decode(parts[0]));
@@ -58,9 +58,9 @@ export function showFrames(frames: Course['frames'], first: number): void {
   const show = (index: number): void => {
     for (const [at, button] of buttons.entries()) button.ariaPressed = String(at === index);
     for (const [side, holder] of document.querySelectorAll('.frame').entries()) {
-      const sketch = frames[index].sketches[side];
+      const displayList = frames[index].displayLists[side];
       holder.replaceChildren(
-        sketch ? paint(sketch) : 'This side cannot be run, so it has no picture.',
+        displayList ? paint(displayList) : 'This side cannot be run, so it has no picture.',
       );
     }
   };

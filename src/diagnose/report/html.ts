@@ -1,14 +1,14 @@
 import { printable, show } from '../../format/text.ts';
 import type { Examination } from '../conclusion.ts';
 import type { Diagnosis } from '../diagnosis.ts';
-import { type Course, courseOf } from '../module/history.ts';
+import { type DivergenceHistory, historyOf } from '../module/history.ts';
 import {
   chainOf,
   excerptOf,
   fieldName,
   headlineOf,
   type Link,
-  mendingOf,
+  remediesFor,
   type SourceReader,
   symptomLink,
   where,
@@ -43,13 +43,13 @@ export async function htmlReport(
   read: SourceReader,
 ): Promise<string> {
   const { status, findings = [], notes = [], tried = [] } = diagnosis;
-  const course = disagreement && (await courseOf(disagreement));
-  const link = ({ title, place, more }: Link): Html => {
-    const lines = excerptOf(place, read).map(
+  const history = disagreement && (await historyOf(disagreement));
+  const link = ({ title, location, more }: Link): Html => {
+    const lines = excerptOf(location, read).map(
       ({ number, text, marked }) =>
         html`<span class="${marked && 'marked'}">${String(number).padStart(4)}  ${text}</span>`,
     );
-    return html`<p>${title}: <code>${where(place)}</code></p><pre>${lines}</pre>${more.map((line) => html`<small>${line}</small>`)}`;
+    return html`<p>${title}: <code>${where(location)}</code></p><pre>${lines}</pre>${more.map((line) => html`<small>${line}</small>`)}`;
   };
   const causes = chainOf(findings).map(
     ({ standing, proven, message, links }) =>
@@ -61,9 +61,9 @@ export async function htmlReport(
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>retick: ${status}</title><style>${new Html(STYLE)}</style>
 <h1>${status}: ${headlineOf(diagnosis)}</h1>
-${course && framesOf(course, diagnosis)}${course && plotOf(course, diagnosis.compared?.tick ?? 0)}
+${history && framesOf(history, diagnosis)}${history && plotOf(history, diagnosis.compared?.tick ?? 0)}
 ${listOf('From cause to symptom', [...causes, ...(written ? [html`<section>${link(written)}</section>`] : [])])}
-${tableOf(diagnosis)}${paragraphs('To mend it', mendingOf(findings))}${paragraphs('Notes', notes)}${paragraphs('Tried', tried)}
+${tableOf(diagnosis)}${paragraphs('To fix it', remediesFor(findings))}${paragraphs('Notes', notes)}${paragraphs('Tried', tried)}
 </html>\n`;
   return page.markup;
 }
@@ -85,7 +85,7 @@ function paragraphs(title: string, lines: readonly string[]): Html | false {
   );
 }
 
-function framesOf({ frames }: Course, { compared }: Diagnosis): Html | false {
+function framesOf({ frames }: DivergenceHistory, { compared }: Diagnosis): Html | false {
   if (frames.length === 0 || !compared) return false;
   const figures = (['expected', 'actual'] as const).map(
     (side) =>
@@ -102,7 +102,7 @@ function framesOf({ frames }: Course, { compared }: Diagnosis): Html | false {
 
 const PLOT = { left: 50, top: 20, width: 1030, height: 150 };
 
-function plotOf({ counts }: Course, parted: number): Html | false {
+function plotOf({ counts }: DivergenceHistory, divergedAt: number): Html | false {
   if (counts.length === 0) return false;
   const { left, top, width, height } = PLOT;
   const [first, last] = [counts[0][0], counts[counts.length - 1][0]];
@@ -117,8 +117,8 @@ function plotOf({ counts }: Course, parted: number): Html | false {
   const title = 'Fields that differ at each tick';
   return html`<h2>${title}</h2><svg viewBox="0 0 1100 195" role="img" aria-label="${title}">
 <g fill="var(--bad)">${bars}</g><path d="M${left} ${top}V${bottom}h${width}" fill="none" stroke="#888"/>
-<path d="M${x(parted)} ${top}V${bottom}" stroke="#888" stroke-dasharray="3"/>
-<text x="${x(parted)}" y="${top - 6}" text-anchor="middle">tick ${parted}</text>
+<path d="M${x(divergedAt)} ${top}V${bottom}" stroke="#888" stroke-dasharray="3"/>
+<text x="${x(divergedAt)}" y="${top - 6}" text-anchor="middle">tick ${divergedAt}</text>
 <text x="${left - 6}" y="${top + 8}" text-anchor="end">${most}</text><text x="${left - 6}" y="${bottom}" text-anchor="end">0</text>
 <text x="${left}" y="${bottom + 18}">tick ${first}</text><text x="${left + width}" y="${bottom + 18}" text-anchor="end">tick ${last}</text></svg>`;
 }

@@ -1,5 +1,5 @@
 import { printable, show } from '../../format/text.ts';
-import type { Place } from '../../run/game.ts';
+import type { SourceLocation } from '../../run/game.ts';
 import type { Diagnosis } from '../diagnosis.ts';
 import {
   chainOf,
@@ -7,7 +7,7 @@ import {
   fieldName,
   headlineOf,
   type Link,
-  mendingOf,
+  remediesFor,
   type SourceReader,
   symptomLink,
   where,
@@ -20,14 +20,14 @@ const SHOWN_DIFFERENCES = 8;
 /** The report for a terminal: a summary line, then the chain from the cause to the symptom. */
 export function terminalReport(diagnosis: Diagnosis, read: SourceReader, paint: Paint): string {
   const { status, compared, findings = [], notes = [], tried = [], at } = diagnosis;
-  const frame = (place: Place): string[] =>
-    excerptOf(place, read).map(({ number, text, marked }) => {
+  const frame = (location: SourceLocation): string[] =>
+    excerptOf(location, read).map(({ number, text, marked }) => {
       const line = `   ${marked ? '>' : ' '} ${String(number).padStart(4)} | ${text}`.trimEnd();
       return marked ? line : paint('dim', line);
     });
-  const link = ({ title, place, more }: Link): string[] => [
-    `  ${title}: ${paint('bold', where(place))}`,
-    ...frame(place),
+  const link = ({ title, location, more }: Link): string[] => [
+    `  ${title}: ${paint('bold', where(location))}`,
+    ...frame(location),
     ...more.map((line) => `     ${line}`),
   ];
   const headline = paint('bold', headlineOf(diagnosis));
@@ -38,8 +38,8 @@ export function terminalReport(diagnosis: Diagnosis, read: SourceReader, paint: 
   }
   const written = symptomLink(diagnosis);
   blocks.push(symptom(diagnosis, paint), written ? link(written) : []);
-  if (at) blocks.push(link({ title: 'The replay stopped', place: at, more: [] }));
-  blocks.push(mendingOf(findings).map((remedy) => `${paint('bold', 'To mend it')}: ${remedy}`));
+  if (at) blocks.push(link({ title: 'The replay stopped', location: at, more: [] }));
+  blocks.push(remediesFor(findings).map((remedy) => `${paint('bold', 'To fix it')}: ${remedy}`));
   if (status === 'diverged' && !compared && tried.length > 0) {
     blocks.push(['Tried:', ...tried.map((each) => `  ${each}`)]);
   }

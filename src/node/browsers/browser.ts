@@ -16,7 +16,7 @@ export interface Browser {
 }
 
 /** What differs between the two protocols. */
-export interface Driver extends Pick<Browser, 'open'> {
+export interface BrowserDriver extends Pick<Browser, 'open'> {
   /** Awaits an expression whose value is a string. */
   evaluate(expression: string): Promise<string>;
 }

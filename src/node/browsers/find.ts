@@ -12,7 +12,7 @@ export type Machine = {
   isProgram(path: string): boolean;
 };
 
-type Whereabouts = {
+type BrowserLocations = {
   commands: string[];
   /** Names of applications, whose program is named the same unless given. */
   mac: [application: string, program?: string][];
@@ -21,7 +21,7 @@ type Whereabouts = {
   install: { darwin: string; win32: string; linux: string };
 };
 
-const BROWSERS: Record<BrowserEngine, Whereabouts> = {
+const BROWSERS: Record<BrowserEngine, BrowserLocations> = {
   chromium: {
     commands: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'],
     mac: [['Chromium'], ['Google Chrome'], ['Microsoft Edge']],
@@ -96,7 +96,10 @@ export function findBrowser(engine: BrowserEngine, machine = thisMachine()): str
   );
 }
 
-function usualPlaces({ mac, windows }: Whereabouts, { platform, env, home }: Machine): string[] {
+function usualPlaces(
+  { mac, windows }: BrowserLocations,
+  { platform, env, home }: Machine,
+): string[] {
   if (platform === 'darwin') {
     return mac.flatMap(([application, program = application]) =>
       ['', home].map((base) => `${base}/Applications/${application}.app/Contents/MacOS/${program}`),

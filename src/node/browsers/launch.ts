@@ -1,6 +1,6 @@
 import { isRetickError, messageOf, RetickError } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
-import type { Browser, Driver, LaunchOptions } from './browser.ts';
+import type { Browser, BrowserDriver, LaunchOptions } from './browser.ts';
 import type { BrowserEngine } from './engines.ts';
 import { requireBrowser } from './find.ts';
 import { Processes } from './processes.ts';
@@ -29,7 +29,7 @@ export async function launchBrowser(
   }
 }
 
-function browserOf(driver: Driver, processes: Processes): Browser {
+function browserOf(driver: BrowserDriver, processes: Processes): Browser {
   return {
     open: driver.open,
     async evaluate(expression) {

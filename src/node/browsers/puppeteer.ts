@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Browser as PuppeteerBrowser, LaunchOptions as Settings } from 'puppeteer-core';
 import { require } from '../files/require.ts';
-import { type Driver, type LaunchOptions, VIEWPORT } from './browser.ts';
+import { type BrowserDriver, type LaunchOptions, VIEWPORT } from './browser.ts';
 import { startDisplay } from './display.ts';
 import { requireBrowser } from './find.ts';
 import type { Processes } from './processes.ts';
@@ -57,7 +57,7 @@ export async function drivePuppeteer(
   engine: PuppeteerEngine,
   processes: Processes,
   { env, webgl }: LaunchOptions,
-): Promise<Driver> {
+): Promise<BrowserDriver> {
   const wantsDisplay = webgl && engine === 'firefox' && process.platform === 'linux';
   const display = wantsDisplay ? await startDisplay(processes) : undefined;
   const browser = await processes.adoptDuring(() =>

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RetickError } from '../../format/errors.ts';
-import { type Driver, type LaunchOptions, VIEWPORT } from './browser.ts';
+import { type BrowserDriver, type LaunchOptions, VIEWPORT } from './browser.ts';
 import { startDisplay } from './display.ts';
 import { hasExited, type Processes } from './processes.ts';
 
@@ -16,7 +16,7 @@ export async function driveWebKit(
   path: string,
   processes: Processes,
   { env }: LaunchOptions,
-): Promise<Driver> {
+): Promise<BrowserDriver> {
   const isSafari = process.platform === 'darwin';
   const port = await freePort();
   const args = isSafari ? ['--port', `${port}`] : [`--port=${port}`, `--host=${LOOPBACK}`];

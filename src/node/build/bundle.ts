@@ -9,7 +9,7 @@ import { build } from '../files/require.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { isOwnFile, shownPath } from './source-mapper.ts';
-import { enclose, GAME, MARK_IMPORT, META } from './wrap-bundle.ts';
+import { GAME, MARK_IMPORT, META, wrapBundle } from './wrap-bundle.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
 export type Bundle = {
@@ -71,7 +71,7 @@ const providedModules: Plugin = {
         return own.errors.length === 0 ? { path: own.path } : undefined;
       }
       if (!isBuiltin(path)) return undefined;
-      // An installed stand-in such as `events`, or a package's own `browser` field, comes first.
+      // An installed polyfill such as `events`, or a package's own `browser` field, comes first.
       const { errors } = await from(resolveDir);
       return errors.length === 0 ? undefined : { path, namespace: 'provided' };
     });
@@ -122,7 +122,12 @@ export async function buildGame(
     .map((input) => resolve(root, input.replace(/\?\w+$/, '')))
     .filter((input) => existsSync(input) && !isOwnFile(input));
   const files = fingerprintFiles(root, inputs);
-  return { code: enclose(output('.js'), metafile.inputs), map: output('.js.map'), files, inputs };
+  return {
+    code: wrapBundle(output('.js'), metafile.inputs),
+    map: output('.js.map'),
+    files,
+    inputs,
+  };
 }
 
 function withPortablePower(code: string, map: string): { code: string; map: string } {

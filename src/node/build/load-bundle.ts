@@ -4,7 +4,7 @@ import { runInThisContext } from 'node:vm';
 import { type BundleEnvironment, bundledLoader, type GameLoader } from '../../run/bundled.ts';
 import * as library from '../library.ts';
 import type { Bundle } from './bundle.ts';
-import { Places, STACK_FRAMES } from './source-mapper.ts';
+import { SourceMapper, STACK_FRAMES } from './source-mapper.ts';
 
 let scripts = 0;
 
@@ -16,11 +16,11 @@ export function environmentFor({ entry }: Bundle): BundleEnvironment {
 export function loaderFor(bundle: Bundle): GameLoader {
   const { files, lowered } = bundle;
   const filename = `retick-game-${++scripts}.js`;
-  const places = new Places(bundle);
+  const sourceMapper = new SourceMapper(bundle);
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
   return bundledLoader(runInThisContext(bundle.code, { filename }), environmentFor(bundle), {
     files,
     lowered,
-    locate: (error) => places.ofError(error, filename),
+    locate: (error) => sourceMapper.ofError(error, filename),
   });
 }

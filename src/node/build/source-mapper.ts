@@ -1,7 +1,7 @@
 import { relative, resolve, sep } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import type { Place } from '../../run/game.ts';
+import type { SourceLocation } from '../../run/game.ts';
 
 /** How deep a stack must go: a journal call lies several frames below the game's own line. */
 export const STACK_FRAMES = 40;
@@ -18,7 +18,7 @@ export function shownPath(path: string): string {
 }
 
 /** Leads from positions in a bundle to the user's own files. */
-export class Places {
+export class SourceMapper {
   private readonly bundle: { root: string; map: string };
   private trace: TraceMap | undefined;
 
@@ -27,7 +27,7 @@ export class Places {
   }
 
   /** Lines count from 1, and columns from 0. */
-  at(line: number, column: number): Place | undefined {
+  at(line: number, column: number): SourceLocation | undefined {
     this.trace ??= new TraceMap(this.bundle.map);
     const found = originalPositionFor(this.trace, { line, column });
     if (found.source === null || /^(<stdin>|<?data:|provided:)/.test(found.source)) {
@@ -39,20 +39,20 @@ export class Places {
   }
 
   /** An error from another language says where it is itself, in `place`, by a path from the root. */
-  ofError(error: unknown, scriptName: string): Place | undefined {
-    const { place, stack } = (error ?? {}) as { place?: Place; stack?: string };
+  ofError(error: unknown, scriptName: string): SourceLocation | undefined {
+    const { place, stack } = (error ?? {}) as { place?: SourceLocation; stack?: string };
     if (typeof place?.file !== 'string') return this.inStack(stack, scriptName);
     return { file: shownPath(resolve(this.bundle.root, place.file)), line: place.line };
   }
 
   /** The innermost frame in the user's own code, or failing that, in a dependency. */
-  inStack(stack: unknown, scriptName: string): Place | undefined {
-    const places = String(stack)
+  inStack(stack: unknown, scriptName: string): SourceLocation | undefined {
+    const sourceMapper = String(stack)
       .split('\n')
       .flatMap((frame) => {
         const [, line, column] = /^:(\d+):(\d+)/.exec(frame.split(scriptName)[1] ?? '') ?? [];
         return (line && this.at(Number(line), Number(column) - 1)) || [];
       });
-    return places.find(({ file }) => !file.includes('node_modules')) ?? places[0];
+    return sourceMapper.find(({ file }) => !file.includes('node_modules')) ?? sourceMapper[0];
   }
 }

@@ -22,7 +22,7 @@ const META_OF = `(path) => {
 }`.replace(/\n */g, ' ');
 
 /** The source of a `BundledGame`. The first line of `output` must be blank. */
-export function enclose(output: string, inputs: Metafile['inputs']): string {
+export function wrapBundle(output: string, inputs: Metafile['inputs']): string {
   const { code, declarations } = numberMetas(output, inputs);
   const hasCommonJs = Object.entries(inputs).some(
     ([path, { format }]) => format === 'cjs' && !path.startsWith('provided:'),

@@ -1,24 +1,24 @@
 import { diagnose } from '../../diagnose/diagnose.ts';
-import type { Subject } from '../../diagnose/module/runs/debug-build.ts';
+import type { DebugBuild } from '../../diagnose/module/runs/debug-build.ts';
 import { beat } from '../../diagnose/module/runs/heartbeat.ts';
-import { loaderIn, surroundingsFor } from '../../diagnose/module/runs/loader.ts';
-import { Surroundings } from '../../diagnose/module/runs/sandbox.ts';
+import { loaderIn, sandboxFor } from '../../diagnose/module/runs/loader.ts';
+import { Sandbox } from '../../diagnose/module/runs/sandbox.ts';
 import { Recording } from '../../diagnose/recording.ts';
 import { concatBytes } from '../../format/bytes.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { checkGame, type Game } from '../../run/game.ts';
 import type { RecordOptions } from '../../run/record.ts';
-import type { Witness } from '../../run/recorder.ts';
+import type { TickObserver } from '../../run/recorder.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import { screenOf } from '../../run/view.ts';
 import { memorySaves } from '../../sources/saves.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { bundleGame } from '../build/bundle.ts';
 import type { RecordingFile } from '../files/recording-file.ts';
-import { sourceReader, subjectOf } from '../games/module/debug-build.ts';
+import { debugBuildOf, sourceReader } from '../games/module/debug-build.ts';
 import type { Target } from '../games/open-game.ts';
 import type { Script } from '../scripts/json-lines.ts';
-import { randomPlay, type TimedInput } from '../scripts/random-input.ts';
+import { randomInput, type TimedInput } from '../scripts/random-input.ts';
 import { recordHeadless } from '../scripts/record-headless.ts';
 import { browsersIn, type Examined } from './diagnose-files.ts';
 import { otherEngine } from './engines.ts';
@@ -42,17 +42,17 @@ export async function check(request: CheckRequest): Promise<Examined> {
     throw new RetickError('usage', `check is for module games. ${instead}`);
   }
   const bundle = await bundleGame(target.path);
-  const subject = subjectOf(bundle);
+  const debugBuild = debugBuildOf(bundle);
   const readSource = sourceReader(bundle);
   let bytes: Uint8Array;
   try {
-    bytes = await play(subject, request);
+    bytes = await play(debugBuild, request);
   } catch (error) {
     if (isRetickError(error)) throw error;
-    const [at] = subject.framesIn((error as Error)?.stack);
+    const [at] = debugBuild.framesIn((error as Error)?.stack);
     return { diagnosis: { ...failedVerdict(error), at }, readSource };
   }
-  const examination = await diagnose(subject, new Recording(bytes), {
+  const examination = await diagnose(debugBuild, new Recording(bytes), {
     thorough: true,
     locals,
     engines: browsersIn(engines).map((name) => otherEngine(bundle, name, undefined)),
@@ -69,26 +69,26 @@ export async function check(request: CheckRequest): Promise<Examined> {
 }
 
 /** The saves and the recording stay in memory, so that a check leaves nothing behind. */
-async function play(subject: Subject, request: CheckRequest): Promise<Uint8Array> {
+async function play(debugBuild: DebugBuild, request: CheckRequest): Promise<Uint8Array> {
   const { ticks, seed, params, startTime } = request;
-  const surroundings = surroundingsFor(subject);
-  const load = loaderIn(subject, surroundings);
+  const sandbox = sandboxFor(debugBuild);
+  const load = loaderIn(debugBuild, sandbox);
   let game: Game;
   // Random input needs the screen's size, so it is made only once the game has loaded.
   function* randomEvents(): Generator<TimedInput> {
-    yield* randomPlay(subject.build.code, screenOf(game), ticks, seed);
+    yield* randomInput(debugBuild.build.code, screenOf(game), ticks, seed);
   }
   const script = request.script ?? { events: randomEvents(), ticks };
   const loader = Object.assign(async () => {
-    beat({ subject, tick: 0, phase: 'module' });
-    surroundings.loading = true;
+    beat({ debugBuild, tick: 0, phase: 'module' });
+    sandbox.loading = true;
     game = checkGame(await load());
-    surroundings.loading = false;
-    beat({ subject, tick: 0, phase: 'setup' });
+    sandbox.loading = false;
+    beat({ debugBuild, tick: 0, phase: 'setup' });
     return game;
   }, load);
-  const witness: Witness = {
-    afterTick: ({ tick }) => beat({ subject, tick: tick + 1, phase: 'update' }),
+  const observer: TickObserver = {
+    afterTick: ({ tick }) => beat({ debugBuild, tick: tick + 1, phase: 'update' }),
     attachments: () => [],
   };
   const host = { ...memorySaves(), zone: request.script?.zone, audio: false as const };
@@ -101,17 +101,17 @@ async function play(subject: Subject, request: CheckRequest): Promise<Uint8Array
     append: (piece) => void pieces.push(piece),
     finish: () => 'memory',
   };
-  surroundings.runsTasks = true;
-  surroundings.enter();
+  sandbox.runsTasks = true;
+  sandbox.enter();
   try {
     const options = { seed, params, startTime, host };
     await recordHeadless(loader, options, file, {
       script,
       ticks,
-      witness,
+      observer,
     });
     return concatBytes(pieces);
   } finally {
-    Surroundings.leave();
+    Sandbox.leave();
   }
 }

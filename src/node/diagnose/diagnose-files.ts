@@ -10,7 +10,7 @@ import { type BrowserEngine, ENGINES, type Engine } from '../browsers/engines.ts
 import { findBrowser } from '../browsers/find.ts';
 import { bundleGame } from '../build/bundle.ts';
 import { readInput } from '../files/read.ts';
-import { sourceReader, subjectOf } from '../games/module/debug-build.ts';
+import { debugBuildOf, sourceReader } from '../games/module/debug-build.ts';
 import type { Target } from '../games/open-game.ts';
 import { otherEngine } from './engines.ts';
 
@@ -62,16 +62,16 @@ export async function examine(request: Request): Promise<Examined> {
   }
   const bundle = await bundleGame(target.path);
   const readSource = sourceReader(bundle);
-  const subject = subjectOf(bundle);
-  const older = against && subjectOf(await bundleGame(against.path));
+  const debugBuild = debugBuildOf(bundle);
+  const older = against && debugBuildOf(await bundleGame(against.path));
   const browsers = engines
     ? browsersIn(engines)
     : browsersIn(ENGINES).filter((each) => findBrowser(each));
   try {
     const recording = new Recording(bytes);
     const examination = other
-      ? await diagnoseMatch(subject, [recording, new Recording(other)], { say })
-      : await diagnose(subject, recording, {
+      ? await diagnoseMatch(debugBuild, [recording, new Recording(other)], { say })
+      : await diagnose(debugBuild, recording, {
           local,
           against: older,
           engines: browsers.map((name) => otherEngine(bundle, name, local)),
@@ -80,7 +80,7 @@ export async function examine(request: Request): Promise<Examined> {
         });
     return { ...examination, readSource };
   } catch (error) {
-    const at = isRetickError(error) ? undefined : subject.framesIn((error as Error)?.stack)[0];
+    const at = isRetickError(error) ? undefined : debugBuild.framesIn((error as Error)?.stack)[0];
     return { diagnosis: { ...failedVerdict(error), at }, readSource };
   }
 }

@@ -2,7 +2,7 @@ import type { OtherEngine } from '../../diagnose/module/comparisons.ts';
 import type { Recording } from '../../diagnose/recording.ts';
 import { splitEntry } from '../../format/entries.ts';
 import { FileWriter } from '../../format/file-writer.ts';
-import { stillIn } from '../../run/evidence.ts';
+import { stateInTokens } from '../../run/evidence.ts';
 import type { Verdict } from '../../run/verdict.ts';
 import type { VerifyOptions } from '../../run/verify.ts';
 import { EMPTY_DIGEST } from '../../state/digest.ts';
@@ -35,7 +35,7 @@ export function otherEngine(bundle: Bundle, name: BrowserEngine, local: unknown)
     async stateAt(recording, tick) {
       const game = await showingItsState(bundle);
       const { result } = await verify(game, cutAfter(recording, tick), { checks: 'none' });
-      return result === undefined ? undefined : stillIn(result as Token[]).state;
+      return result === undefined ? undefined : stateInTokens(result as Token[]).state;
     },
   };
 }
@@ -44,11 +44,11 @@ export function otherEngine(bundle: Bundle, name: BrowserEngine, local: unknown)
 async function showingItsState(bundle: Bundle): Promise<Bundle> {
   const contents = `
     import { flatten } from '../../state/flat-tree.js';
-    import { pictureOf } from '../../state/tree.js';
+    import { toStateTree } from '../../state/tree.js';
     export const wrap = (load) => async (environment) => {
       const loaded = await load(environment);
       const game = loaded.default ?? loaded;
-      return Object.create(game, { result: { value: (state) => flatten(pictureOf([state], game.types)) } });
+      return Object.create(game, { result: { value: (state) => flatten(toStateTree([state], game.types)) } });
     };`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: import.meta.dirname },

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { Diagnosis } from '../../diagnose/diagnosis.ts';
 import { describeCondition } from '../../diagnose/module/runs/condition.ts';
 import { ownFrame, SCRIPT_NAME } from '../../diagnose/module/runs/debug-build.ts';
-import { pulse, type Stretch } from '../../diagnose/module/runs/heartbeat.ts';
+import { type GameActivity, heartbeat } from '../../diagnose/module/runs/heartbeat.ts';
 import { active } from '../../sources/deterministic-globals.ts';
 import { sourceReader } from '../games/module/debug-build.ts';
 import type { Examined } from './diagnose-files.ts';
@@ -16,7 +16,7 @@ const IDLE_BEAT_MS = 100;
  * and whatever was running that game never settles.
  */
 export async function whenHung(seconds: number): Promise<Examined> {
-  const { beats } = pulse;
+  const { beats } = heartbeat;
   const workerData: WatchdogData = { beats, limitMs: seconds * 1000, scriptName: SCRIPT_NAME };
   const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData });
   const stopping = once(watchdog, 'message');
@@ -26,18 +26,18 @@ export async function whenHung(seconds: number): Promise<Examined> {
   setInterval(() => beats[0]++, IDLE_BEAT_MS).unref();
   const [stopped] = await stopping;
   // Unwinding skipped the `finally` that gives the native globals back.
-  active.ambient = undefined;
+  active.runGlobals = undefined;
   return { diagnosis: verdictOf(stopped, seconds), readSource: sourceReader() };
 }
 
 function verdictOf({ stack, grew }: Stopped, seconds: number): Diagnosis {
-  const { subject, condition, tick, phase } = pulse.last as Stretch;
+  const { debugBuild, condition, tick, phase } = heartbeat.last as GameActivity;
   const when = phase === 'module' ? 'as it loaded' : `at tick ${tick}`;
   const run = condition ? ` in ${describeCondition(condition)}` : '';
   const limit = grew
     ? 'it took another GB of memory and still went on'
     : `it did not return within the limit of ${seconds} s (--tick-timeout)`;
-  const place = ownFrame(subject.framesIn(stack));
+  const place = ownFrame(debugBuild.framesIn(stack));
   return {
     status: 'rejected',
     ticks: Math.max(0, tick - 1),

@@ -4,10 +4,10 @@ import type { Exchange, Reply } from './server.ts';
 export function fileReply({ request, response }: Exchange, type: string, bytes: Uint8Array): Reply {
   const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '') ?? [];
   const [start, end] = [Number(from), Math.min(to ? Number(to) + 1 : bytes.length, bytes.length)];
-  const isPart = start < end;
-  const body = isPart ? bytes.subarray(start, end) : bytes;
+  const isTreeNode = start < end;
+  const body = isTreeNode ? bytes.subarray(start, end) : bytes;
   response.setHeader('Accept-Ranges', 'bytes');
   response.setHeader('Content-Length', body.length);
-  if (isPart) response.setHeader('Content-Range', `bytes ${start}-${end - 1}/${bytes.length}`);
-  return { type, body, status: isPart ? 206 : 200 };
+  if (isTreeNode) response.setHeader('Content-Range', `bytes ${start}-${end - 1}/${bytes.length}`);
+  return { type, body, status: isTreeNode ? 206 : 200 };
 }

@@ -13,7 +13,7 @@ import { reasonOf } from '../files/read.ts';
 export type Exchange = { url: URL; request: IncomingMessage; response: ServerResponse };
 export type Reply = { type: string; body: string | Uint8Array; status?: number };
 
-export type Site = {
+export type ServerOptions = {
   /** Answers a request, or returns undefined to leave it to `root`. It may use `response` itself. */
   handle(exchange: Exchange): Reply | undefined | Promise<Reply | undefined>;
   /** Takes over a WebSocket's connection, which it must also close. */
@@ -31,22 +31,22 @@ export type Server = { url: string; close(): Promise<void> };
 const LOOPBACK = '127.0.0.1';
 
 /** Serves on 127.0.0.1, and only to pages that it served itself. */
-export async function serve(site: Site): Promise<Server> {
+export async function serve(options: ServerOptions): Promise<Server> {
   const server = createServer((request, response) => {
-    answer(site, request, response).catch((error) => {
+    answer(options, request, response).catch((error) => {
       if (response.headersSent) response.destroy();
       else send(response, plain(isRetickError(error) ? 400 : 500, messageOf(error)));
     });
   });
   server.on('upgrade', (request, socket, head) => {
-    if (site.upgrade && isOwn(request)) site.upgrade(request, socket, head);
+    if (options.upgrade && isOwn(request)) options.upgrade(request, socket, head);
     else socket.destroy();
   });
   const listen = (port: number): Promise<void> =>
     new Promise((resolve, reject) => server.once('error', reject).listen(port, LOOPBACK, resolve));
-  await listen(site.port ?? site.preferredPort ?? 0).catch((error) => {
-    if (site.port === undefined) return listen(0);
-    throw new RetickError('usage', `Cannot listen on port ${site.port}: ${reasonOf(error)}.`);
+  await listen(options.port ?? options.preferredPort ?? 0).catch((error) => {
+    if (options.port === undefined) return listen(0);
+    throw new RetickError('usage', `Cannot listen on port ${options.port}: ${reasonOf(error)}.`);
   });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
@@ -59,7 +59,7 @@ export async function serve(site: Site): Promise<Server> {
 }
 
 async function answer(
-  site: Site,
+  options: ServerOptions,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
@@ -69,11 +69,11 @@ async function answer(
   response.setHeader('X-Content-Type-Options', 'nosniff');
   response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
   response.setHeader('X-Frame-Options', 'SAMEORIGIN');
-  const reply = await site.handle({ url, request, response });
+  const reply = await options.handle({ url, request, response });
   if (reply) return send(response, reply);
   if (response.headersSent) return;
   const reading = request.method === 'GET' || request.method === 'HEAD';
-  const path = site.root && reading ? await fileWithin(site.root, url.pathname) : undefined;
+  const path = options.root && reading ? await fileWithin(options.root, url.pathname) : undefined;
   if (!path) return send(response, plain(404, 'Not found.'));
   const { size } = await stat(path);
   response.writeHead(200, { 'Content-Type': typeOf(path), 'Content-Length': size });

@@ -2,13 +2,13 @@ import { DMO_TICKS_PER_SECOND } from '../../format/dmo/header.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import type { DmoCommand, DmoHeader } from '../../format/dmo/types.ts';
 import { localStart, MAX_START_SECONDS } from '../scripts/start-time.ts';
-import { MAX_LISTED, type Pace, paceOf } from './data-rate.ts';
+import { type DataRate, dataRateOf, MAX_LISTED } from './data-rate.ts';
 
 /** The format stores no name for it. */
 export type Embedded = { tick: number; op: DmoCommand['op']; bytes: number };
 
 export type DmoSummary = DmoHeader &
-  Pace & {
+  DataRate & {
     format: 'dmo';
     localStartTime: string | null;
     ticks: number;
@@ -50,7 +50,7 @@ export function summariseDmo(bytes: Uint8Array): DmoSummary {
     markerCount: header.markers.length,
     localStartTime: localStartOf(header),
     ticks,
-    ...paceOf(bytes.length, (ticks * 1000) / DMO_TICKS_PER_SECOND),
+    ...dataRateOf(bytes.length, (ticks * 1000) / DMO_TICKS_PER_SECOND),
     closeTick,
     commandCounts: Object.fromEntries(counts),
     files: files.listed,

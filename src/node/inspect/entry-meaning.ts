@@ -6,7 +6,7 @@ import { ADDRESS, isPersonsInput, taskOf, warningOf } from '../../page/runtime/s
 import { isTaskOutcome } from '../../sources/input.ts';
 
 /** What one entry adds to a summary. */
-export type Meaning = {
+export type EntryMeaning = {
   /** The type of an input. */
   input?: string;
   /** When it happened, where the tick does not tell. */
@@ -20,7 +20,7 @@ export type Meaning = {
   assert?: boolean;
 };
 
-export function moduleMeaning(entry: Entry): Meaning {
+export function moduleMeaning(entry: Entry): EntryMeaning {
   const { kind, name, value } = entry;
   if (kind === CRASH) return { error: typeof value === 'string' ? value : '' };
   if (isMarker(kind)) return { marker: name };
@@ -35,7 +35,7 @@ export function moduleMeaning(entry: Entry): Meaning {
   return { input: 'task', answer: { kind: outcome, name: label, value: value.value } };
 }
 
-export function pageMeaning(entry: Entry): Meaning {
+export function pageMeaning(entry: Entry): EntryMeaning {
   const { kind, name, value } = entry;
   if (kind === INPUT) {
     const task = taskOf(entry);

@@ -4,8 +4,8 @@ import type { Header } from '../../format/header.ts';
 import { printable } from '../../format/text.ts';
 import { MAX_WARNINGS } from '../../page/runtime/schema.ts';
 import { localStart } from '../scripts/start-time.ts';
-import { MAX_LISTED, type Pace, paceOf } from './data-rate.ts';
-import { type Meaning, moduleMeaning, pageMeaning } from './entry-meaning.ts';
+import { type DataRate, dataRateOf, MAX_LISTED } from './data-rate.ts';
+import { type EntryMeaning, moduleMeaning, pageMeaning } from './entry-meaning.ts';
 import { type Outside, OutsideData } from './outside-data.ts';
 
 type Listed = {
@@ -22,7 +22,7 @@ type Listed = {
 };
 
 export type RecordingSummary = Header &
-  Pace &
+  DataRate &
   Listed & {
     format: 'retick';
     localStartTime: string;
@@ -58,7 +58,10 @@ export function summariseRecording(bytes: Uint8Array): RecordingSummary {
     localStartTime: localStart(header.startTime + offsetSeconds * 1000, offsetSeconds),
     ticks,
     status: contents.listed.crash ? 'crashed' : ending,
-    ...paceOf(bytes.length, isPage ? contents.latestMs : (ticks * 1000) / header.ticksPerSecond),
+    ...dataRateOf(
+      bytes.length,
+      isPage ? contents.latestMs : (ticks * 1000) / header.ticksPerSecond,
+    ),
     ...contents.listed,
     inputs: Object.fromEntries(contents.inputs),
     outside: contents.outside.list(),
@@ -80,7 +83,7 @@ class Contents {
     warnings: [],
   };
 
-  add(meaning: Meaning, tick: number): void {
+  add(meaning: EntryMeaning, tick: number): void {
     const { input, atMs = 0, playsOn, answer, marker, warning, error, assert } = meaning;
     const { listed } = this;
     this.latestMs = Math.max(this.latestMs, atMs);

@@ -13,7 +13,7 @@ const TICKS_PER = { key: 6, move: 3, click: 20, wheel: 40 };
 export type TimedInput = { tick: number; event: InputEvent };
 
 /** A restless player: the keys that the game's code names and the usual ones, and the mouse. */
-export function* randomPlay(
+export function* randomInput(
   code: string,
   { width, height }: { width: number; height: number },
   ticks: number,

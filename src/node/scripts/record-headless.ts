@@ -2,9 +2,9 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { isRetickError } from '../../format/errors.ts';
 import { checkTickLimit } from '../../format/header.ts';
 import type { GameLoader } from '../../run/bundled.ts';
-import { checkGame, identityOf, type Place } from '../../run/game.ts';
+import { checkGame, identityOf, type SourceLocation } from '../../run/game.ts';
 import { type RecordOptions, recordWith } from '../../run/record.ts';
-import type { Recorder, Witness } from '../../run/recorder.ts';
+import type { Recorder, TickObserver } from '../../run/recorder.ts';
 import type { RecordingFile } from '../files/recording-file.ts';
 import type { Script } from './json-lines.ts';
 
@@ -13,7 +13,7 @@ type HeadlessPlay = {
   ticks: number;
   /** Calls `draw` after every so many ticks. */
   drawEvery?: number;
-  witness?: Witness;
+  observer?: TickObserver;
   /** Ends the recording early, and cleanly. */
   signal?: AbortSignal;
 };
@@ -26,7 +26,7 @@ export type Recorded = {
   thrown?: unknown;
   /** Without it, a tick threw, and the file holds the crash. With it, all ticks are sound. */
   thrownBy?: 'draw' | 'result';
-  at?: Place;
+  at?: SourceLocation;
 };
 
 const TURN_TICKS = 256;
@@ -38,7 +38,7 @@ export async function recordHeadless(
   loader: GameLoader,
   options: RecordOptions,
   file: Pick<RecordingFile, 'path' | 'append' | 'finish'>,
-  { script, ticks, drawEvery, witness, signal }: HeadlessPlay,
+  { script, ticks, drawEvery, observer, signal }: HeadlessPlay,
 ): Promise<Recorded> {
   let failedWrite: unknown;
   // A timer may be the caller, so a failure is kept for the loop to throw.
@@ -66,7 +66,7 @@ export async function recordHeadless(
   let thrown: unknown;
   let thrownBy: Recorded['thrownBy'];
   try {
-    run = await recordWith(checkedLoader, { ...options, onChunk }, witness, markers.get(0));
+    run = await recordWith(checkedLoader, { ...options, onChunk }, observer, markers.get(0));
     let next = events.next();
     let turnDueAt = 0;
     for (let waitedMs = 0; run.tick < ticks && !failedWrite && !signal?.aborted; ) {

@@ -104,7 +104,10 @@ class GameSite {
     if (route === `GET ${MAP_ROUTE}`) return { type: 'application/json', body: this.bundle.map };
     if (route === `GET ${ROUTES.presence}`) this.attend(url, response);
     if (route === `POST ${ROUTES.locate}`) {
-      const place = this.intake.places.ofError(decodeValue(await readBody(request)), GAME_SCRIPT);
+      const place = this.intake.sourceMapper.ofError(
+        decodeValue(await readBody(request)),
+        GAME_SCRIPT,
+      );
       return plain(200, place ? `${place.file}:${place.line}` : '');
     }
     if (route !== `POST ${ROUTES.pieces}`) return undefined;

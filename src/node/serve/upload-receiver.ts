@@ -9,7 +9,7 @@ import {
 import { verify } from '../../run/verify.ts';
 import type { Bundle } from '../build/bundle.ts';
 import { loaderFor } from '../build/load-bundle.ts';
-import { Places } from '../build/source-mapper.ts';
+import { SourceMapper } from '../build/source-mapper.ts';
 import { readInput } from '../files/read.ts';
 import { type Destination, RecordingFile } from '../files/recording-file.ts';
 import { nextNumberedName } from '../files/recording-names.ts';
@@ -29,7 +29,7 @@ export class Intake {
   ended = 0;
   /** The first write that failed. */
   failure: unknown;
-  readonly places: Places;
+  readonly sourceMapper: SourceMapper;
   private readonly bundle: Bundle;
   private readonly session: Pick<RecordSession, 'destination' | 'onRecorded' | 'say'>;
   private readonly recordings = new Map<string, Incoming>();
@@ -38,7 +38,7 @@ export class Intake {
   constructor(bundle: Bundle, session: Intake['session']) {
     this.bundle = bundle;
     this.session = session;
-    this.places = new Places(bundle);
+    this.sourceMapper = new SourceMapper(bundle);
   }
 
   get openCount(): number {
@@ -104,7 +104,10 @@ export class Intake {
     const { thrown, ...rest }: Outcome = outcome === 'unknown' ? {} : outcome;
     const ending = {
       ...rest,
-      ...(thrown && { thrown: errorOf(thrown), at: this.places.ofError(thrown, GAME_SCRIPT) }),
+      ...(thrown && {
+        thrown: errorOf(thrown),
+        at: this.sourceMapper.ofError(thrown, GAME_SCRIPT),
+      }),
     };
     if (file === undefined) {
       if (thrown) onRecorded({ ticks: 0, ...ending });

@@ -12,8 +12,8 @@ import {
   patchMethods,
 } from '../runtime/patch.ts';
 import { observe } from '../runtime/recording-proxy.ts';
-import { stage } from '../runtime/runtime.ts';
-import { offStage } from '../runtime/tasks.ts';
+import { runtime } from '../runtime/runtime.ts';
+import { withoutRecording } from '../runtime/tasks.ts';
 
 /** The audio clock is stored as its lead on the page's, and only when that has moved this far. */
 const DRIFT_MS = 30;
@@ -29,9 +29,9 @@ const TIMED = {
   },
 };
 
-type Clock = { running: boolean; ms: number };
+type AudioClock = { running: boolean; ms: number };
 
-const clocks = new WeakMap<object, Clock>();
+const clocks = new WeakMap<object, AudioClock>();
 const outputs = new Map<AudioContext, GainNode>();
 /** Seconds from the time that the game last read to the real time, in a replay. */
 let shift = 0;
@@ -64,7 +64,7 @@ export function installAudio(): void {
   for (const [place, table] of Object.entries(TIMED)) {
     eachMember(table, (holder, key) => patchTimed(holder, key, Number(place)));
   }
-  if (!stage.side.live) routeThroughOutputs();
+  if (!runtime.session.live) routeThroughOutputs();
 }
 
 function currentTime(context: BaseAudioContext, native: () => number): number {
@@ -80,7 +80,7 @@ function currentTime(context: BaseAudioContext, native: () => number): number {
   };
   const [running, ms = 0] = channelFor('media', 'audioClock').read(ask, context) ?? [];
   const time = Math.max(0, Number(ms) + (running ? now : 0)) / 1000;
-  if (!stage.side.live) shift = native() - time;
+  if (!runtime.session.live) shift = native() - time;
   return time;
 }
 
@@ -93,8 +93,8 @@ function patchTimed(holder: Anything, key: string, place: number): void {
     const isOneShot =
       self instanceof AudioBufferSourceNode && !self.loop && self.context instanceof AudioContext;
     // Sounds that a seek passes over would otherwise pile up, and all play at its end.
-    const isPassedOver = key === 'start' && isOneShot && !stage.audible;
-    if (!stage.side.live && !isPassedOver) {
+    const isPassedOver = key === 'start' && isOneShot && !runtime.audible;
+    if (!runtime.session.live && !isPassedOver) {
       const shifted = args.map((arg, i) =>
         i === place && arg > 0 ? Math.max(0, arg + shift) : arg,
       );
@@ -128,7 +128,7 @@ function routeThroughOutputs(): void {
 
 /** All of a replay's sound passes through a gain that the player controls. */
 function outputOf(context: AudioContext): GainNode {
-  return offStage(() => {
+  return withoutRecording(() => {
     const known = outputs.get(context);
     if (known) return known;
     const output = new GainNode(context);
@@ -141,7 +141,7 @@ function outputOf(context: AudioContext): GainNode {
 
 export function applyAudible(): void {
   for (const [context, output] of outputs) {
-    output.gain.value = stage.audible ? 1 : 0;
-    if (stage.audible) context.resume().catch(() => {});
+    output.gain.value = runtime.audible ? 1 : 0;
+    if (runtime.audible) context.resume().catch(() => {});
   }
 }

@@ -13,7 +13,7 @@ import {
   type Table,
   words,
 } from '../runtime/patch.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 import { inGame } from '../runtime/tasks.ts';
 
 export const CONTEXTS_2D = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
@@ -49,7 +49,7 @@ export function checkCalls(
     holder[key] = function checked(this: unknown, ...args: unknown[]): unknown {
       if (!inGame()) return native.apply(this, args);
       drawing.add(key, word, hashed ? hashed(args) : args);
-      if (stage.painting || !paints) return native.apply(this, args);
+      if (runtime.painting || !paints) return native.apply(this, args);
       // An image that cannot be drawn must still throw.
       return key === 'drawImage' ? native.call(this, args[0], 0, 0, 0, 0) : undefined;
     };

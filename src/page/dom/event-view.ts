@@ -3,9 +3,15 @@ import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { taskTime } from '../runtime/clock.ts';
 import type { Anything } from '../runtime/patch.ts';
-import { type Origin, observe, originOf, realOf, standIn } from '../runtime/recording-proxy.ts';
+import {
+  type Origin,
+  observe,
+  originOf,
+  realOf,
+  recordingProxy,
+} from '../runtime/recording-proxy.ts';
 import { isSecretField } from '../runtime/redact.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 
 const INPUT: Origin = { kind: 'input', name: 'event' };
 const MESSAGE: Origin = { kind: 'message', name: 'message' };
@@ -54,7 +60,7 @@ function show(real: Anything, type: string, listening: object): Shown {
     srcElement: target,
     timeStamp: taskTime(),
     stopImmediatePropagation,
-    // In `new MouseEvent(type, event)` the browser would refuse a stand-in for this.
+    // In `new MouseEvent(type, event)` the browser would refuse a proxy for this.
     sourceCapabilities: null,
   };
   for (const [key, value] of Object.entries(fixed)) {
@@ -63,12 +69,14 @@ function show(real: Anything, type: string, listening: object): Shown {
   if (origin.kind === 'network') own.data = dataOf(real, origin, listening as WebSocket);
   if (origin === MESSAGE) own.origin = { get: () => senderOf(real), configurable: true };
   const typesSecret =
-    stage.side.live && isSecretField(real.composedPath()[0] ?? real.target) && !isCommandKey(real);
+    runtime.session.live &&
+    isSecretField(real.composedPath()[0] ?? real.target) &&
+    !isCommandKey(real);
   const mask = typesSecret ? maskTyping : undefined;
   const shown: Shown = {
     real,
     currentTarget: listening,
-    view: standIn(String(className), real, origin, { own, mask }),
+    view: recordingProxy(String(className), real, origin, { own, mask }),
   };
   return shown;
 }

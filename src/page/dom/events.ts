@@ -4,7 +4,7 @@ import { stampOf, taskTime } from '../runtime/clock.ts';
 import { listen, unlisten } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
 import { originOf, realOf } from '../runtime/recording-proxy.ts';
-import { stage, warn } from '../runtime/runtime.ts';
+import { runtime, warn } from '../runtime/runtime.ts';
 import type { Task } from '../runtime/schema.ts';
 import {
   type Callback,
@@ -13,12 +13,12 @@ import {
   enqueue,
   eventsAreWaiting,
   gameIsSettingUp,
-  isOffStage,
+  isUnrecorded,
   type Load,
   makeCallback,
-  offStage,
   runTask,
   taskState,
+  withoutRecording,
 } from '../runtime/tasks.ts';
 import { isData } from '../runtime/wire.ts';
 import { stopped, viewOf } from './event-view.ts';
@@ -55,7 +55,7 @@ export function installEvents(): void {
   patchGetter(Event.prototype, 'timeStamp', taskTime);
 }
 
-/** For a stand-in that has another object behind it now. */
+/** For a proxy that has another object behind it now. */
 export function listenAnew(target: object): void {
   for (const all of listeners.get(target)?.values() ?? []) for (const each of all) each.attach();
 }
@@ -144,14 +144,14 @@ class Listener {
       return;
     }
     const turn = isUnstorable(event)
-      ? this.messages.push(stage.side.live ? undefined : event)
+      ? this.messages.push(runtime.session.live ? undefined : event)
       : undefined;
-    if (stage.side.live) this.deliver(event, turn);
+    if (runtime.session.live) this.deliver(event, turn);
     else this.onMessage?.();
   };
 
   private deliver(event: Event, turn: number | undefined): void {
-    const timing = { at: stampOf(offStage(() => event.timeStamp)), turn };
+    const timing = { at: stampOf(withoutRecording(() => event.timeStamp)), turn };
     // A transaction is open only while its event is being dispatched.
     const isUrgent = originOf(this.target)?.kind === 'database';
     if (taskState() === 'none' && (isUrgent || !eventsAreWaiting())) {
@@ -208,7 +208,7 @@ class Listener {
 function followsFromGame(event: Event): boolean {
   const state = taskState();
   // A replay does not make the calls that are journaled, so it would miss what they fire.
-  if (state === 'none' || isOffStage()) return false;
+  if (state === 'none' || isUnrecorded()) return false;
   if (!event.isTrusted) return true;
   if (state === 'running') return !events.deferring && !UNRELIABLE.test(event.type);
   const { target, type } = event;

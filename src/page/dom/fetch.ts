@@ -3,8 +3,8 @@
 import { channelFor } from '../runtime/channel.ts';
 import { realFetch } from '../runtime/natives.ts';
 import { type Anything, patchMethod } from '../runtime/patch.ts';
-import { type Origin, observe, standIn } from '../runtime/recording-proxy.ts';
-import { stage, type Wire } from '../runtime/runtime.ts';
+import { type Origin, observe, recordingProxy } from '../runtime/recording-proxy.ts';
+import { runtime, type Wire } from '../runtime/runtime.ts';
 import { type Callback, cancel, enqueue, inGame, makeCallback } from '../runtime/tasks.ts';
 import { absoluteUrl, isMadeInPage, isOwnUrl, urlName } from '../runtime/urls.ts';
 import { errorOf, errorWire } from '../runtime/wire.ts';
@@ -22,7 +22,7 @@ export function mayRepeat(method: unknown, url: unknown): boolean {
 
 /** A site's own server also answers questions, and such answers carry no date of change. */
 export function isGameFile(url: string, header: (name: string) => string | null): boolean {
-  if (stage.served || isMadeInPage(url) || header('Last-Modified') !== null) return true;
+  if (runtime.served || isMadeInPage(url) || header('Last-Modified') !== null) return true;
   return /\.\w+$/.test(urlName(url)) && !/json|text|xml/.test(header('Content-Type') ?? 'text');
 }
 
@@ -58,19 +58,19 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
       const [outcome, status] = wire;
       const real = arrival && 'body' in arrival ? arrival : undefined;
       if (outcome === 'error') {
-        reject(stage.side.live ? (arrival as Anything).error : errorOf(wire));
-      } else if (outcome === 'file' && !real?.response.ok) stage.side.lack(name);
+        reject(runtime.session.live ? (arrival as Anything).error : errorOf(wire));
+      } else if (outcome === 'file' && !real?.response.ok) runtime.session.lack(name);
       else resolve(responseOf(url, Number(status), outcome === 'file', real));
     };
     let asked: Promise<Response> | undefined;
-    if (stage.side.live) asked = realFetch(input, init);
+    if (runtime.session.live) asked = realFetch(input, init);
     else if (repeats) asked = realFetch(url, { headers: init?.headers });
     const done = asked
       ?.then(async (response) => ({ response, body: await readBody.call(response) }))
       .catch((error) => ({ error }))
       .then((arrived) => (arrival = arrived));
     const callback: Callback = makeCallback('promise', 'fetch', run, () => done && { name, done });
-    if (stage.side.live) done?.then(() => enqueue(callback));
+    if (runtime.session.live) done?.then(() => enqueue(callback));
   });
 }
 
@@ -89,7 +89,7 @@ function responseOf(url: string, status: number, isFile: boolean, real?: Answere
     observe(channelFor(origin.kind, origin.name + part), origin, ask);
   const { response: answer, body: arrived } = real ?? ({} as Anything);
   const stored = isFile ? undefined : read('', () => storable(arrived));
-  const body = isFile || stage.side.live ? arrived : bytesOfStored(stored);
+  const body = isFile || runtime.session.live ? arrived : bytesOfStored(stored);
   const type = read('.type', () => answer.headers.get('Content-Type') ?? '');
   const hasBody = status >= 200 && !NO_BODY.includes(status);
   const response = new Response(hasBody ? inOnePiece(body) : null, {
@@ -116,7 +116,7 @@ function headersOf(origin: Origin, real: Headers | undefined): Headers {
   for (const key of ['forEach', 'entries', 'keys', 'values', Symbol.iterator] as const) {
     own[key] = { value: (...args: unknown[]) => (all()[key] as Anything)(...args) };
   }
-  return standIn('Headers', real, { ...origin, name: `${origin.name}.headers` }, { own });
+  return recordingProxy('Headers', real, { ...origin, name: `${origin.name}.headers` }, { own });
 }
 
 /** Browsers cut a body into pieces differently, and a game may count them. */

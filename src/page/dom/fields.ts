@@ -10,7 +10,7 @@ import {
 } from '../runtime/patch.ts';
 import { observe } from '../runtime/recording-proxy.ts';
 import { isSecretField, MASK, noteSecret } from '../runtime/redact.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 
 /** A replay also writes these back, so that the viewer sees them and the form agrees. */
 const SHOWN = {
@@ -29,16 +29,17 @@ export function installFields(): void {
     patchGetter(holder, name, (field, native) => {
       const real = native();
       const secret = name === 'value' && isSecretField(field);
-      if (secret && stage.side.live) noteSecret(field, real);
+      if (secret && runtime.session.live) noteSecret(field, real);
       const value = observe(
         channel,
         { kind: 'field', name },
         () => (secret && real ? MASK : real),
         field,
       );
-      if (stage.watching) return value;
-      if (!stage.side.live && value !== real && field.type !== 'file') show?.call(field, value);
-      return stage.side.live ? real : value;
+      if (runtime.watching) return value;
+      if (!runtime.session.live && value !== real && field.type !== 'file')
+        show?.call(field, value);
+      return runtime.session.live ? real : value;
     });
   });
   journalGetters('field', {

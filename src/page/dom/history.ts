@@ -2,7 +2,7 @@
 
 import { journalGetters, journalValue, skipInReplay } from '../runtime/journaled.ts';
 import { listen } from '../runtime/natives.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 import { enqueue, makeCallback } from '../runtime/tasks.ts';
 
 const { replaceState } = History.prototype;
@@ -13,11 +13,11 @@ export function installHistory(): void {
   skipInReplay({ History: 'back forward go' });
   // A link to a hash fires this too. It counts as an event, so the game's own listeners wait for it.
   const callback = makeCallback('event', 'navigation', followAddress);
-  if (stage.side.live) listen(window, 'popstate', () => enqueue(callback));
+  if (runtime.session.live) listen(window, 'popstate', () => enqueue(callback));
 }
 
 function followAddress(): void {
   const recorded = journalValue('page', 'query', () => location.search + location.hash);
-  if (stage.side.live || !/^([?#]|$)/.test(recorded)) return;
+  if (runtime.session.live || !/^([?#]|$)/.test(recorded)) return;
   replaceState.call(history, null, '', location.pathname + recorded);
 }

@@ -2,8 +2,8 @@ import { drawing } from '../runtime/draw-hash.ts';
 import { journalGetters } from '../runtime/journaled.ts';
 import { firstOf, listen, realTimeout } from '../runtime/natives.ts';
 import { patchGetter, patchMethod, patchSetter } from '../runtime/patch.ts';
-import { stage, warn } from '../runtime/runtime.ts';
-import { expectLoad, type Load, offStage } from '../runtime/tasks.ts';
+import { runtime, warn } from '../runtime/runtime.ts';
+import { expectLoad, type Load, withoutRecording } from '../runtime/tasks.ts';
 import { absoluteUrl, isMadeInPage, isOwnUrl, urlName } from '../runtime/urls.ts';
 
 /** One clear pixel, which a replay draws in place of another site's image. */
@@ -37,7 +37,7 @@ function setSource(image: HTMLImageElement, url: unknown, native: (url: unknown)
     const site = new URL(absoluteUrl(url), location.href).host;
     warn('image', site, `Images from ${site} are not stored, so a replay draws them blank.`);
   }
-  if (stage.side.live) {
+  if (runtime.session.live) {
     native(url);
     return;
   }
@@ -70,7 +70,10 @@ function settled(image: HTMLImageElement): Promise<void> {
 /** What a replay must have before it may tell the game that this has loaded. */
 export function imageLoad(target: object): Load | undefined {
   if (!(target instanceof HTMLImageElement)) return undefined;
-  const { src, complete } = offStage(() => ({ src: target.src, complete: target.complete }));
+  const { src, complete } = withoutRecording(() => ({
+    src: target.src,
+    complete: target.complete,
+  }));
   const loaded = complete ? Promise.resolve() : settled(target);
   const isFile = isOwnUrl(src) && !isMadeInPage(src);
   const done = loaded.then(() => (isFile && failed.has(target) ? Promise.reject() : undefined));

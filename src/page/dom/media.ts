@@ -3,7 +3,7 @@
 import { journalGetters, journalValue } from '../runtime/journaled.ts';
 import { patchMethod } from '../runtime/patch.ts';
 import { asTask } from '../runtime/recording-proxy.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 
 const playing = new Set<HTMLMediaElement>();
 
@@ -16,7 +16,7 @@ export function installMedia(): void {
   });
   // Whether it may play depends on the person's clicks, so a replay never waits for the real one.
   patchMethod(prototype, 'play', (element, _args, native) => {
-    if (!stage.side.live && stage.audible) {
+    if (!runtime.session.live && runtime.audible) {
       playing.add(element);
       native().catch(() => {});
     }

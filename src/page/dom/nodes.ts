@@ -22,7 +22,7 @@ export function shadowRootOf(host: Node): ShadowRoot | undefined {
   return shadowRoots.get(host);
 }
 
-export function isPlace(value: unknown): value is Node | Window {
+export function isNodeOrWindow(value: unknown): value is Node | Window {
   return value === window || value instanceof Node;
 }
 
@@ -42,7 +42,7 @@ export function pathOf(place: Node | Window): string | undefined {
 }
 
 /** A path that leads nowhere gives an element of no consequence, when recording too. */
-export function placeAt(path: unknown): Node | Window {
+export function nodeAt(path: unknown): Node | Window {
   if (path === 'window') return window;
   let node: ParentNode | null | undefined = typeof path === 'string' ? document : undefined;
   for (const step of path ? String(path).split('/') : []) {

@@ -3,7 +3,7 @@
 import { bytesOf } from '../../format/bytes.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { patchMethod, patchMethods } from '../runtime/patch.ts';
-import { stage, warn } from '../runtime/runtime.ts';
+import { runtime, warn } from '../runtime/runtime.ts';
 import { UNSTORED_PIXELS } from '../runtime/schema.ts';
 import { CONTEXTS_2D } from './canvas.ts';
 import { CONTEXTS_GL } from './webgl.ts';
@@ -31,7 +31,7 @@ function journaled(name: string, ask: () => string | Uint8Array): unknown {
 function restore(name: string, view: ArrayBufferView): void {
   const bytes = bytesOf(view);
   const recorded = journaled(name, () => bytes);
-  if (!stage.side.live && recorded instanceof Uint8Array) {
+  if (!runtime.session.live && recorded instanceof Uint8Array) {
     bytes.set(recorded.subarray(0, bytes.length));
   }
 }

@@ -2,7 +2,7 @@
 // replay takes away those that the recording's browser lacked, and makes up those that it had.
 import { channelFor } from '../runtime/channel.ts';
 import { type Anything, eachMember } from '../runtime/patch.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 
 const TOUCH = 'ontouchstart ontouchmove ontouchend ontouchcancel';
 const HANDLERS = `${TOUCH} onmousewheel onpointerrawupdate onscrollend onwebkitanimationend
@@ -38,7 +38,7 @@ export function installPresence(): void {
     if (key in holder) here.push(`${name}.${key}`);
   });
   const [recorded] = channelFor('device', 'features').read(() => [here.join(' ')]) ?? [];
-  if (stage.side.live || typeof recorded !== 'string') return;
+  if (runtime.session.live || typeof recorded !== 'string') return;
   const wanted = new Set(recorded.split(' '));
   eachMember(TELLTALES, (holder, key, name) => {
     if (!wanted.has(`${name}.${key}`)) remove(holder, key);

@@ -9,7 +9,7 @@ import {
   patchMethod,
   patchMethods,
 } from '../runtime/patch.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, inGame } from '../runtime/tasks.ts';
 
 const AWAITED = {
@@ -62,9 +62,9 @@ export function installPromises(): void {
 function installReadiness(): void {
   eachMember({ FontFaceSet: 'ready', FontFace: 'loaded' }, (holder, key) => {
     patchGetter(holder, key, (self, native) => {
-      if (stage.watching) return undefined;
+      if (runtime.watching) return undefined;
       // A replay's font may never be used, and so never load.
-      const real = stage.side.live ? native() : Promise.resolve(self);
+      const real = runtime.session.live ? native() : Promise.resolve(self);
       return awaitedAsTask(`fonts.${key}`, real);
     });
   });

@@ -3,8 +3,8 @@ import { channelFor } from '../runtime/channel.ts';
 import { journalGetters, journalValue } from '../runtime/journaled.ts';
 import { firstOf } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod, patchMethods, words } from '../runtime/patch.ts';
-import { stage } from '../runtime/runtime.ts';
-import { expectLoad, offStage } from '../runtime/tasks.ts';
+import { runtime } from '../runtime/runtime.ts';
+import { expectLoad, withoutRecording } from '../runtime/tasks.ts';
 import { absoluteUrl, urlName } from '../runtime/urls.ts';
 import { events } from './events.ts';
 import { bytesOfStored, isGameFile, mayRepeat, storable } from './fetch.ts';
@@ -67,7 +67,7 @@ function send(request: XMLHttpRequest, args: unknown[], native: Anything): void 
   const ask = (): void => flagged('deferring', () => native(...args));
   // Only a request that is waited for can throw what the network does.
   if (state.waits) journalValue('network', `${urlName(state.url)}.send`, ask);
-  else if (stage.side.live || state.repeats) ask();
+  else if (runtime.session.live || state.repeats) ask();
 }
 
 function responseOf(request: XMLHttpRequest, key: string, native: () => Anything): unknown {
@@ -75,18 +75,18 @@ function responseOf(request: XMLHttpRequest, key: string, native: () => Anything
   if (!state) return native();
   const name = urlName(state.url);
   const succeeded = (): boolean =>
-    offStage(() => request.readyState === 4 && request.status < 300 && request.status > 0);
+    withoutRecording(() => request.readyState === 4 && request.status < 300 && request.status > 0);
   const isFile = (): boolean =>
     state.repeats &&
     succeeded() &&
     isGameFile(state.url, (header) => request.getResponseHeader(header));
   const [fromFile] = channelFor('load', 'request', [true]).read(() => [isFile()]) ?? [];
   if (fromFile) {
-    if (!succeeded() && !stage.watching) stage.side.lack(name);
+    if (!succeeded() && !runtime.watching) runtime.session.lack(name);
     return native();
   }
   const stored = journalValue('network', name, () => toStored(native()));
-  const type = key === 'responseXML' ? 'document' : offStage(() => request.responseType);
+  const type = key === 'responseXML' ? 'document' : withoutRecording(() => request.responseType);
   if (stored === null || key === 'responseText' || !/^(arraybuffer|document)$/.test(type)) {
     return stored;
   }

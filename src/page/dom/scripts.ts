@@ -3,7 +3,7 @@
 import { awaitedAsTask } from '../runtime/awaited.ts';
 import { firstOf, inNextTurn, listen, realTimeout } from '../runtime/natives.ts';
 import { patchGetter, patchSetter } from '../runtime/patch.ts';
-import { stage, warn } from '../runtime/runtime.ts';
+import { runtime, warn } from '../runtime/runtime.ts';
 import { IMPORT_HOOK, OUTSIDE_SCRIPT, OWN_SCRIPT, SCRIPT_TYPE } from '../runtime/schema.ts';
 import {
   activity,
@@ -55,7 +55,7 @@ function inTaskOfItsOwn(type: string, run: () => void): void {
     cancel(callback);
     run();
   });
-  if (stage.side.live) enqueue(callback);
+  if (runtime.session.live) enqueue(callback);
 }
 
 /** Holds the task until the function that this returns is called. */
@@ -66,7 +66,7 @@ function hold(name: string): () => void {
     release = undefined;
   };
   scripts.awaited = name;
-  if (stage.side.live) realTimeout(end, LONGEST_HOLD_MS);
+  if (runtime.session.live) realTimeout(end, LONGEST_HOLD_MS);
   return end;
 }
 

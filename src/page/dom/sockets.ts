@@ -3,7 +3,7 @@
 
 import { journalValue } from '../runtime/journaled.ts';
 import { patchConstructor } from '../runtime/patch.ts';
-import { remember, standIn } from '../runtime/recording-proxy.ts';
+import { recordingProxy, remember } from '../runtime/recording-proxy.ts';
 import { absoluteUrl, urlName } from '../runtime/urls.ts';
 
 const STATES = {
@@ -29,7 +29,7 @@ export function installSockets(): void {
         own.binaryType = { get: () => binaryType, set: (value) => (binaryType = value) };
         if (real) real.binaryType = 'arraybuffer';
       }
-      return remember(type, real, standIn(type, real, origin, { prototype, own }));
+      return remember(type, real, recordingProxy(type, real, origin, { prototype, own }));
     });
   }
 }

@@ -4,7 +4,7 @@ import { channelFor } from '../runtime/channel.ts';
 import { journalValue } from '../runtime/journaled.ts';
 import { type Anything, patchGetter, patchMethods, patchSetter } from '../runtime/patch.ts';
 import { observe } from '../runtime/recording-proxy.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 
 const { getItem, setItem, removeItem, clear } = Storage.prototype;
 const areas = new WeakMap<object, Area>();
@@ -23,7 +23,7 @@ class Area {
   }
 
   getItem(key: unknown): string | null {
-    if (!stage.watching) this.known.add(String(key));
+    if (!runtime.watching) this.known.add(String(key));
     const value = journalValue(this.kind, String(key), () =>
       getItem.call(this.real(), String(key)),
     );
@@ -59,7 +59,7 @@ class Area {
 
   /** A write is journaled only if it fails. */
   private write(keys: string[], value: string | null, act: () => void): void {
-    if (stage.watching) return;
+    if (runtime.watching) return;
     const origin = { kind: `${this.kind}.write`, name: '' };
     observe(channelFor(origin.kind, '', [undefined]), origin, act);
     for (const key of keys) {
@@ -119,5 +119,5 @@ export function installStorage(): void {
     'cookie',
     (_self, native) => journalValue('storage.cookie', 'cookie', native) ?? '',
   );
-  patchSetter(documents, 'cookie', (_self, value, native) => stage.side.live && native(value));
+  patchSetter(documents, 'cookie', (_self, value, native) => runtime.session.live && native(value));
 }

@@ -1,7 +1,7 @@
 // An SVG game finds the pointer through the matrix from its units to the screen, which is layout.
 import { channelFor } from '../runtime/channel.ts';
 import { type Anything, gameIsAsking, patchMethods, words } from '../runtime/patch.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 
 const MATRIX = words('a b c d e f');
 const POINT = words('x y');
@@ -27,7 +27,8 @@ export function installSvg(): void {
 function journaled(name: string, real: Anything, keys: string[]): unknown {
   if (!real) return real;
   const numbers = channelFor('layout', name).read(() => keys.map((key) => real[key]));
-  if (numbers && !stage.side.live) for (const [i, key] of keys.entries()) real[key] = numbers[i];
+  if (numbers && !runtime.session.live)
+    for (const [i, key] of keys.entries()) real[key] = numbers[i];
   measured.add(real);
   return real;
 }

@@ -1,8 +1,8 @@
 // What cannot be made exact is named while recording.
 import { listen } from '../runtime/natives.ts';
 import { patchConstructor, patchMethod } from '../runtime/patch.ts';
-import { stage, warn } from '../runtime/runtime.ts';
-import { offStage } from '../runtime/tasks.ts';
+import { runtime, warn } from '../runtime/runtime.ts';
+import { withoutRecording } from '../runtime/tasks.ts';
 import { urlName } from '../runtime/urls.ts';
 
 export function installUncovered(): void {
@@ -35,9 +35,14 @@ export function installUncovered(): void {
       return native();
     },
   );
-  if (!stage.side.live) return;
-  listen(document, 'load', ({ target }) => offStage(() => noteFrame(target)), true);
-  listen(document, 'beforeinput', ({ target }) => offStage(() => noteEditing(target)), true);
+  if (!runtime.session.live) return;
+  listen(document, 'load', ({ target }) => withoutRecording(() => noteFrame(target)), true);
+  listen(
+    document,
+    'beforeinput',
+    ({ target }) => withoutRecording(() => noteEditing(target)),
+    true,
+  );
 }
 
 function noteFrame(target: unknown): void {

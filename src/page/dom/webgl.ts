@@ -2,7 +2,7 @@
 
 import { journalAnswer, journalCalls, journalQuestions } from '../runtime/journaled.ts';
 import { type Anything, holderNamed, patchMethods } from '../runtime/patch.ts';
-import { stage } from '../runtime/runtime.ts';
+import { runtime } from '../runtime/runtime.ts';
 import { checkCalls } from './canvas.ts';
 
 export const CONTEXTS_GL = 'WebGLRenderingContext WebGL2RenderingContext';
@@ -72,7 +72,7 @@ function getContext(_canvas: object, args: Anything[], native: Anything): unknow
   if (!/webgl/.test(args[0])) return native(...args);
   const real = native(...args);
   const had = journalAnswer('device', `getContext(${args[0]})`, () => real !== null);
-  if (had && !real) stage.side.lack(`a ${args[0]} context, which this browser does not give`);
+  if (had && !real) runtime.session.lack(`a ${args[0]} context, which this browser does not give`);
   return had ? real : null;
 }
 

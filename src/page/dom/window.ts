@@ -3,7 +3,7 @@
 import { journalCalls, skipInReplay } from '../runtime/journaled.ts';
 import { listen } from '../runtime/natives.ts';
 import { patchConstructor } from '../runtime/patch.ts';
-import { stage, warn } from '../runtime/runtime.ts';
+import { runtime, warn } from '../runtime/runtime.ts';
 
 const LIVE_INPUT = ['keydown', 'mousedown', 'click', 'beforeinput', 'drop'];
 
@@ -24,11 +24,11 @@ export function installWindow(): void {
   for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) {
     patchConstructor(name, (args, native) => {
       warn('peer', name, `${name} is not recorded, and a replay does not connect.`);
-      if (stage.side.live) return native(...args);
+      if (runtime.session.live) return native(...args);
       throw new DOMException('A replay does not connect.', 'NotAllowedError');
     });
   }
-  if (!stage.side.live) keepToItself();
+  if (!runtime.session.live) keepToItself();
 }
 
 /** No listener of the game's hears real input in a replay. This stops what the browser would do. */

@@ -1,5 +1,5 @@
 import { channelFor } from './channel.ts';
-import { stage, type Wire } from './runtime.ts';
+import { runtime, type Wire } from './runtime.ts';
 import { type Callback, cancel, enqueue, makeCallback } from './tasks.ts';
 import { errorOf, errorWire } from './wire.ts';
 
@@ -32,13 +32,13 @@ export function awaitedAsTask<Value>(
         reject('error' in outcome ? outcome.error : errorOf(recorded ?? []));
       } else if ('value' in outcome) resolve(outcome.value);
       else if (otherwise) resolve(otherwise());
-      else stage.side.lack(name);
+      else runtime.session.lack(name);
     };
     const done = real.then(
       (value) => (outcome = { value }),
       (error) => (outcome = { error }),
     );
     const callback: Callback = makeCallback('promise', type, run, () => ({ name, done }));
-    if (stage.side.live) done.then(() => enqueue(callback));
+    if (runtime.session.live) done.then(() => enqueue(callback));
   });
 }

@@ -1,5 +1,5 @@
 import { factName } from '../../journal/facts.ts';
-import { stage, type Wire } from './runtime.ts';
+import { runtime, type Wire } from './runtime.ts';
 import { activity, inGame } from './tasks.ts';
 
 /** The object that is asked, or a question too varied to be a name. */
@@ -29,14 +29,14 @@ export class Channel {
 
   /** A replay that asks what the recording never did gets undefined. */
   read(ask: () => Wire, owner?: Owner): Wire | undefined {
-    if (stage.watching) return this.peek(owner);
+    if (runtime.watching) return this.peek(owner);
     // Someone else may use an object that the game has kept, such as its `localStorage`.
-    if (!inGame()) return stage.side.live ? ask() : this.peek(owner);
+    if (!inGame()) return runtime.session.live ? ask() : this.peek(owner);
     if (this.taskNumber !== activity.taskNumber) this.reads = 0;
     this.taskNumber = activity.taskNumber;
     const { kind, name } = this;
     const question = { kind, name, index: this.reads++ };
-    const answer = stage.side.answer(question, this.peek(owner) ?? this.last, ask);
+    const answer = runtime.session.answer(question, this.peek(owner) ?? this.last, ask);
     if (answer) this.predict(answer, owner);
     return answer;
   }

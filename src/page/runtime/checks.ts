@@ -1,14 +1,14 @@
 // What is compared on every tick, with no help from the game.
 import type { Digest } from '../../format/entries.ts';
 import type { Mt19937 } from '../../portable/mt19937.ts';
-import { type Ambient, within } from '../../sources/deterministic-globals.ts';
+import { type DeterministicGlobals, within } from '../../sources/deterministic-globals.ts';
 import { combine, digestText, EMPTY_DIGEST, sameDigest } from '../../state/digest.ts';
 import { Hasher } from '../../state/hasher.ts';
 import { observeTrees, shadowRootOf } from '../dom/nodes.ts';
 import { drawing } from './draw-hash.ts';
-import { pictureOf } from './plain-copy.ts';
-import { stage } from './runtime.ts';
-import { offStage } from './tasks.ts';
+import { plainCopyOf } from './plain-copy.ts';
+import { runtime } from './runtime.ts';
+import { withoutRecording } from './tasks.ts';
 
 export type CheckName = 'random' | 'timers' | 'text' | 'watch' | 'watch.all';
 /** A check is left out where nothing happened, so its absence is compared too. */
@@ -42,7 +42,7 @@ export class Checker {
   /** Whether the last task changed the document. */
   touchedText = false;
   private readonly generator: Mt19937;
-  private readonly watchAmbient: Ambient;
+  private readonly watchGlobals: DeterministicGlobals;
   private readonly watch: (() => unknown) | undefined;
   private readonly hasher = new Hasher({});
   private drawn = 0;
@@ -51,9 +51,9 @@ export class Checker {
   private text = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
   private watches = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
 
-  constructor(generator: Mt19937, watchAmbient: Ambient, expression?: string) {
+  constructor(generator: Mt19937, watchGlobals: DeterministicGlobals, expression?: string) {
     this.generator = generator;
-    this.watchAmbient = watchAmbient;
+    this.watchGlobals = watchGlobals;
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
     observeTrees(() => (this.mutated = true), { childList: true, characterData: true });
   }
@@ -83,7 +83,7 @@ export class Checker {
       this.textIsStale = false;
     }
     if (this.watch) {
-      this.watched = this.evaluateWatch(pictureOf);
+      this.watched = this.evaluateWatch(plainCopyOf);
       if (advance(this.watches, this.hasher.hash(this.watched))) {
         values.watch = fewBits(this.watches.running);
       }
@@ -96,13 +96,13 @@ export class Checker {
 
   /** It sees what the game has read, and changes nothing that the game will see. */
   evaluateWatch(look: (value: unknown) => unknown): unknown {
-    stage.watching = true;
+    runtime.watching = true;
     try {
-      return offStage(() => within(this.watchAmbient, () => look(this.watch?.())));
+      return withoutRecording(() => within(this.watchGlobals, () => look(this.watch?.())));
     } catch {
       return undefined;
     } finally {
-      stage.watching = false;
+      runtime.watching = false;
     }
   }
 }

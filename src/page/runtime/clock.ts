@@ -1,6 +1,6 @@
 import { ClockReads } from '../../sources/clock.ts';
 import { realNow } from './natives.ts';
-import { stage } from './runtime.ts';
+import { runtime } from './runtime.ts';
 
 const origin = realNow();
 const reads = new ClockReads();
@@ -28,6 +28,6 @@ export function readClock(): number {
   waitedMs = reads.next();
   const time = taskTime();
   // A game that spins on the clock must really wait, or its time would run ahead of the player's.
-  if (waitedMs > 0 && stage.side.live) while (realNow() - origin < time);
+  if (waitedMs > 0 && runtime.session.live) while (realNow() - origin < time);
   return time;
 }

@@ -1,4 +1,4 @@
-// Compares a replay's checks with the recorded ones. Each judge words what differs, if anything.
+// Compares a replay's checks with the recorded ones. Each function words what differs, if anything.
 import type { TickRecord } from '../../format/block-reader.ts';
 import type { Digest } from '../../format/entries.ts';
 import { sameDigest } from '../../state/digest.ts';
@@ -10,7 +10,11 @@ export type Suspects = Record<'all' | 'draw' | 'text', Task[]>;
 
 const MAX_NAMED = 3;
 
-export function judgeTask(task: Task, recorded: CheckValues, now: CheckValues): string | undefined {
+export function compareTask(
+  task: Task,
+  recorded: CheckValues,
+  now: CheckValues,
+): string | undefined {
   const { random = 0, timers = 0 } = recorded;
   if (random !== (now.random ?? 0)) {
     const counts = `moved it by ${now.random ?? 0} draws, and by ${random} when recorded`;
@@ -20,7 +24,7 @@ export function judgeTask(task: Task, recorded: CheckValues, now: CheckValues): 
   return `The timers or their delays differ in ${named([task])}.`;
 }
 
-export function judgeWatch(
+export function compareWatch(
   recorded: CheckValues,
   now: CheckValues,
   { all }: Suspects,
@@ -29,7 +33,7 @@ export function judgeWatch(
   return `The watched value differs after ${named(all)}.`;
 }
 
-export function judgeText(
+export function compareText(
   recorded: CheckValues,
   now: CheckValues,
   { all, text }: Suspects,
@@ -39,7 +43,7 @@ export function judgeText(
 }
 
 /** The running hash also covers the generator and the text, but those have agreed by now. */
-export function judgeDraws(
+export function compareDraws(
   { check, running }: TickRecord,
   now: Digest,
   { all, draw }: Suspects,

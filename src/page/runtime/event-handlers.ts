@@ -1,29 +1,29 @@
 // `onclick` and its kind, rebuilt on addEventListener so that they become tasks as listeners do.
 import type { Anything, Method } from './patch.ts';
 
-type Slot = { handler: Method; listener: (event: Event) => void };
+type HandlerEntry = { handler: Method; listener: (event: Event) => void };
 
-const slots = new WeakMap<object, Map<string, Slot>>();
+const handlers = new WeakMap<object, Map<string, HandlerEntry>>();
 
 export function handlerOf(target: object, type: string): Method | null {
-  return slots.get(target)?.get(type)?.handler ?? null;
+  return handlers.get(target)?.get(type)?.handler ?? null;
 }
 
 export function setHandler(target: Anything, type: string, handler: unknown): void {
-  const byType = slots.get(target) ?? new Map<string, Slot>();
-  slots.set(target, byType);
+  const byType = handlers.get(target) ?? new Map<string, HandlerEntry>();
+  handlers.set(target, byType);
   const present = byType.get(type);
   if (typeof handler !== 'function') {
     if (present) EventTarget.prototype.removeEventListener.call(target, type, present.listener);
     byType.delete(type);
   } else if (present) present.handler = handler as Method;
   else {
-    const slot: Slot = {
+    const entry: HandlerEntry = {
       handler: handler as Method,
-      listener: (event) => callHandler(target, slot.handler, event),
+      listener: (event) => callHandler(target, entry.handler, event),
     };
-    byType.set(type, slot);
-    EventTarget.prototype.addEventListener.call(target, type, slot.listener);
+    byType.set(type, entry);
+    EventTarget.prototype.addEventListener.call(target, type, entry.listener);
   }
 }
 

@@ -9,7 +9,7 @@ import {
   type Table,
 } from './patch.ts';
 import { observe, realOf } from './recording-proxy.ts';
-import { stage } from './runtime.ts';
+import { runtime } from './runtime.ts';
 
 export function journalValue(
   kind: string,
@@ -48,10 +48,10 @@ export function journalQuestions(kind: string, table: Table): void {
 /** If the recording was never asked this, this browser's answer is better than none. */
 export function journalAnswer(kind: string, name: string, ask: () => unknown): Anything {
   const answer = journalValue(kind, name, ask);
-  return answer === undefined && !stage.side.live && !stage.watching ? ask() : answer;
+  return answer === undefined && !runtime.session.live && !runtime.watching ? ask() : answer;
 }
 
 /** Methods whose only effect is on the real world, which a replay leaves alone. */
 export function skipInReplay(table: Table): void {
-  if (!stage.side.live) patchMethods(table, () => {});
+  if (!runtime.session.live) patchMethods(table, () => {});
 }

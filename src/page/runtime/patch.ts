@@ -1,5 +1,6 @@
-import { type Method, replace } from '../../sources/globals/replace.ts';
-import { stage } from './runtime.ts';
+import type { Method } from '../../sources/globals/replace.ts';
+import { replace } from '../../sources/globals/replace.ts';
+import { runtime } from './runtime.ts';
 import { inGame } from './tasks.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: browser APIs take and give whatever a page passes
@@ -34,7 +35,7 @@ export function words(text: string): string[] {
 }
 
 export function gameIsAsking(): boolean {
-  return stage.watching || inGame();
+  return runtime.watching || inGame();
 }
 
 /** Leaves the method as it is for anyone but the game, or wherever `applies` says no. */

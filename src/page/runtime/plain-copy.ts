@@ -9,11 +9,11 @@ const COPIED = new Set<string>(['Date', 'ArrayBuffer', ...TYPED_ARRAYS.map(({ na
  * Any value as plain data, to be hashed, shown or sent. The browser's own objects, which differ
  * between browsers, are left as their type's name, and getters are not called.
  */
-export function pictureOf(root: unknown): unknown {
+export function plainCopyOf(root: unknown): unknown {
   const ancestors = new Set<object>();
   const seen = new Set<object>();
   let budget = MAX_OBJECTS;
-  const picture = (value: unknown): unknown => {
+  const copy = (value: unknown): unknown => {
     if (typeof value === 'function' || typeof value === 'symbol') return `(${typeof value})`;
     if (typeof value !== 'object' || value === null) return value;
     if (ancestors.has(value)) return '(circular)';
@@ -28,9 +28,9 @@ export function pictureOf(root: unknown): unknown {
   };
   const contents = (value: object): unknown => {
     const type = typeName(value);
-    if (Array.isArray(value)) return Array.from(value, picture);
-    if (value instanceof Set) return Array.from(value, picture);
-    if (value instanceof Map) return Array.from(value, (pair) => pair.map(picture));
+    if (Array.isArray(value)) return Array.from(value, copy);
+    if (value instanceof Set) return Array.from(value, copy);
+    if (value instanceof Map) return Array.from(value, (pair) => pair.map(copy));
     if (COPIED.has(type)) {
       return ArrayBuffer.isView(value) ? (value as Uint8Array).slice() : structuredClone(value);
     }
@@ -38,9 +38,9 @@ export function pictureOf(root: unknown): unknown {
     const fields: Record<string, unknown> = {};
     for (const key of Object.keys(value)) {
       const field = Object.getOwnPropertyDescriptor(value, key);
-      if (field && 'value' in field) setOwn(fields, key, picture(field.value));
+      if (field && 'value' in field) setOwn(fields, key, copy(field.value));
     }
     return fields;
   };
-  return picture(root);
+  return copy(root);
 }

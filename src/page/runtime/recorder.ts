@@ -5,12 +5,12 @@ import type { HeaderFields } from '../../format/header.ts';
 import { sameValue } from '../../format/values.ts';
 import { CRASH } from '../../journal/journal.ts';
 import { RecordingJournal } from '../../journal/recording.ts';
-import { type Ambient, natively } from '../../sources/deterministic-globals.ts';
+import { type DeterministicGlobals, natively } from '../../sources/deterministic-globals.ts';
 import { systemZone } from '../../sources/zone.ts';
 import type { Checker, CheckValues } from './checks.ts';
 import { realDate, realNow } from './natives.ts';
 import { masked, redact } from './redact.ts';
-import type { Question, Side, Wire } from './runtime.ts';
+import type { PageSession, Question, Wire } from './runtime.ts';
 import {
   ADDRESS,
   CHECK,
@@ -23,7 +23,7 @@ import {
   watchDigest,
 } from './schema.ts';
 import { begin, prepare } from './start.ts';
-import { activity, offStage, taskState } from './tasks.ts';
+import { activity, taskState, withoutRecording } from './tasks.ts';
 
 export type RecorderOptions = Pick<HeaderFields, 'name'> &
   Partial<Pick<HeaderFields, 'version' | 'seed' | 'startTime' | 'params' | 'files' | 'lowered'>> & {
@@ -42,7 +42,7 @@ const FULL_TICK_ENTRIES = 8192;
 const ENDING: Ending = { state: undefined };
 
 /** Records the page that it is made in, from that moment on. */
-export class PageRecorder implements Side {
+export class PageRecorder implements PageSession {
   readonly live = true;
   readonly checker: Checker;
   private readonly options: RecorderOptions;
@@ -92,7 +92,7 @@ export class PageRecorder implements Side {
     return this.writer.tick;
   }
 
-  readonly recall: Ambient['recall'] = (kind, question, ask) =>
+  readonly recall: DeterministicGlobals['recall'] = (kind, question, ask) =>
     this.status === 'recording'
       ? this.journal.recall(kind, question, () => natively(ask))
       : natively(ask);
@@ -109,15 +109,15 @@ export class PageRecorder implements Side {
   endTask(): void {
     this.addChecks(this.checker.afterTask());
     if (this.tick && activity.framesRequested === 0) this.tick.whole = true;
-    for (const run of this.idlers.splice(0)) offStage(run);
+    for (const run of this.idlers.splice(0)) withoutRecording(run);
   }
 
   answer({ kind, name, index }: Question, predicted: Wire | undefined, ask: () => Wire): Wire {
-    const wire = offStage(ask);
+    const wire = withoutRecording(ask);
     if (predicted && sameWire(predicted, wire)) return wire;
     const stored =
       wire.length === 1
-        ? [offStage(() => redact({ kind, name, value: wire[0] }))]
+        ? [withoutRecording(() => redact({ kind, name, value: wire[0] }))]
         : wire.map(masked);
     this.add({ kind, name, value: [index, ...stored] });
     return wire;
@@ -128,7 +128,7 @@ export class PageRecorder implements Side {
     if (this.warned.has(key) || this.warned.size >= MAX_WARNINGS) return;
     this.warned.add(key);
     this.add(warningEntry({ ...warning, message: warning.message.slice(0, 1000) }));
-    offStage(() => this.options.onWarning(warning.message));
+    withoutRecording(() => this.options.onWarning(warning.message));
   }
 
   lack(): void {}
@@ -138,14 +138,16 @@ export class PageRecorder implements Side {
     this.taskThrew ||= how === 'error';
     // A rejection is noticed after its task, perhaps after its tick.
     this.tick ??= { entries: 0, since: realNow(), whole: true };
-    const value = offStage(() => redact({ kind: CRASH, name: how, value: message.slice(0, 4096) }));
+    const value = withoutRecording(() =>
+      redact({ kind: CRASH, name: how, value: message.slice(0, 4096) }),
+    );
     this.add({ kind: CRASH, name: how, value });
     this.whenIdle(() => this.options.onCrash?.(error));
   }
 
   /** Calls back between two tasks, with none of what it does recorded. */
   whenIdle(run: () => void): void {
-    if (taskState() === 'none') offStage(run);
+    if (taskState() === 'none') withoutRecording(run);
     else this.idlers.push(run);
   }
 
@@ -159,7 +161,7 @@ export class PageRecorder implements Side {
   /** A whole file. Called from a task, it ends with the last tick that is over. */
   bytes(): Uint8Array<ArrayBuffer> {
     this.writeTick(true);
-    return offStage(() => this.writer.bytes(this.ending()));
+    return withoutRecording(() => this.writer.bytes(this.ending()));
   }
 
   /** The game plays on, unrecorded. */
@@ -183,7 +185,7 @@ export class PageRecorder implements Side {
       const isNews = all !== undefined && all !== this.lastWatchDigest;
       this.addChecks(isNews ? { ...values, 'watch.all': all } : values);
       if (isNews) this.lastWatchDigest = all;
-      offStage(() => this.writer.addTick(this.journal.take(), this.checker.running));
+      withoutRecording(() => this.writer.addTick(this.journal.take(), this.checker.running));
     } catch (error) {
       this.status = 'overflowed';
       this.options.onWarning(`The recording ends at tick ${this.lastTick}. ${messageOf(error)}`);
@@ -192,7 +194,7 @@ export class PageRecorder implements Side {
 
   private addAddress(): void {
     if (!this.address) return;
-    const value = offStage(() => redact({ ...ADDRESS, value: this.address }));
+    const value = withoutRecording(() => redact({ ...ADDRESS, value: this.address }));
     this.add({ ...ADDRESS, value });
   }
 

@@ -1,17 +1,17 @@
-// A stand-in takes the place of a browser's object, such as an event or a socket. Whatever the game
+// A recording proxy takes the place of a browser's object, such as an event or a socket. Whatever the game
 // reads from it or gets from its methods is journaled, so a replay needs no real one.
 import { type Channel, channelFor, type Owner } from './channel.ts';
 import { handlerOf, setHandler } from './event-handlers.ts';
 import { PROTOTYPES } from './natives.ts';
 import { type Anything, gameIsAsking, type Method } from './patch.ts';
-import { stage, type Wire, warn } from './runtime.ts';
+import { runtime, type Wire, warn } from './runtime.ts';
 import { type Callback, cancel, enqueue, makeCallback } from './tasks.ts';
 import { errorWire, fromWire, METHOD, toWire } from './wire.ts';
 
 /** What the entries of an object, and of all that is reached through it, are filed under. */
 export type Origin = { kind: string; name: string };
 
-type StandInOptions = {
+type ProxyOptions = {
   prototype?: object;
   owner?: Owner;
   /** Members that are not journaled. */
@@ -28,7 +28,7 @@ const behind = new WeakMap<object, { real: Anything; origin: Origin }>();
 const given = new WeakMap<object, { wire: Wire; value: unknown }>();
 const givenByType = new Map<unknown, unknown[]>();
 
-/** The browser's own object. A replay has none behind a stand-in. */
+/** The browser's own object. A replay has none behind a proxy. */
 export function realOf(value: Anything): Anything {
   const found = behind.get(value);
   return found ? found.real : value;
@@ -38,7 +38,7 @@ export function originOf(value: object): Origin | undefined {
   return behind.get(value)?.origin;
 }
 
-/** Puts another object behind the stand-in that the game was given for `old`, and returns that. */
+/** Puts another object behind the proxy that the game was given for `old`, and returns that. */
 export function replaceReal(old: object, real: object): object {
   const known = given.get(old) as { wire: Wire; value: object };
   given.set(real, known);
@@ -72,7 +72,7 @@ export function observe(
   }
   if (tag === 'promise') return remember('Promise', real, promiseAsTask(origin, real as never));
   if (tag === 'object') {
-    const value = standIn(String(type), real, origin, { owner });
+    const value = recordingProxy(String(type), real, origin, { owner });
     // These come anew for every read, and there may be millions.
     return origin.kind === 'layout' || origin.kind === 'input'
       ? value
@@ -86,7 +86,7 @@ export function observe(
 }
 
 export function remember<Value>(type: unknown, real: unknown, value: Value): Value {
-  if (stage.watching) return value;
+  if (runtime.watching) return value;
   const all = givenByType.get(type) ?? [];
   givenByType.set(type, all);
   if (real) given.set(real, { wire: ['known', type, all.length], value });
@@ -94,11 +94,11 @@ export function remember<Value>(type: unknown, real: unknown, value: Value): Val
   return value;
 }
 
-export function standIn(
+export function recordingProxy(
   type: string,
   real: Anything,
   origin: Origin,
-  { prototype = prototypeNamed(type), owner, own, mask }: StandInOptions = {},
+  { prototype = prototypeNamed(type), owner, own, mask }: ProxyOptions = {},
 ): Anything {
   const link = { real, origin };
   const channel = (what: string, first?: Wire): Channel =>
@@ -196,7 +196,7 @@ type Settled = [fulfilled: boolean, value: unknown];
 
 /** A promise that settles in a task, with a journaled outcome. A replay has no `real` one. */
 function promiseAsTask(origin: Origin, real: Promise<unknown> | undefined): Promise<unknown> {
-  if (stage.watching) return new Promise(() => {});
+  if (runtime.watching) return new Promise(() => {});
   return new Promise((resolve, reject) => {
     const callback: Callback<Settled> = makeCallback('promise', origin.name, (settled) => {
       cancel(callback);

@@ -17,7 +17,7 @@ const REJECTION_WAIT_MS = 100;
  * Decides what a replay that reached its end amounts to. A page lives on after an uncaught error or
  * a missing script, so these count against it only if no play followed.
  */
-export class Outcome {
+export class ReplayEnding {
   private readonly reader: FileReader;
   /** The warnings for the scripts that did not load. */
   private readonly failures: Warning[] = [];

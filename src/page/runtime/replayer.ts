@@ -4,21 +4,21 @@ import { FileReader } from '../../format/file-reader.ts';
 import { printable } from '../../format/text.ts';
 import { type Checks, describeEntry } from '../../journal/journal.ts';
 import { ReplayingJournal } from '../../journal/replaying.ts';
-import type { Ambient } from '../../sources/deterministic-globals.ts';
+import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
 import { scripts } from '../dom/scripts.ts';
 import type { Checker } from './checks.ts';
 import {
-  judgeDraws,
-  judgeTask,
-  judgeText,
-  judgeWatch,
+  compareDraws,
+  compareTask,
+  compareText,
+  compareWatch,
   named,
   type Suspects,
 } from './compare-checks.ts';
 import { drawing } from './draw-hash.ts';
 import { clearRealTimeout, inNextTurn, realTimeout } from './natives.ts';
-import { Outcome, type Stop, stopFor } from './replay-ending.ts';
-import type { Question, Side, Wire } from './runtime.ts';
+import { ReplayEnding, type Stop, stopFor } from './replay-ending.ts';
+import type { PageSession, Question, Wire } from './runtime.ts';
 import {
   factsOf,
   OUTSIDE_SCRIPT,
@@ -33,9 +33,9 @@ import {
   endTask,
   findCallback,
   type Load,
-  offStage,
   runTask,
   taskState,
+  withoutRecording,
 } from './tasks.ts';
 import {
   answerKey,
@@ -52,7 +52,7 @@ const PATIENCE_SECONDS = 10;
 const NO_TASKS: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false };
 
 /** Replays a recording in the page that it is made in, one tick for each call of `step`. */
-export class PageReplayer implements Side {
+export class PageReplayer implements PageSession {
   readonly live = false;
   readonly checker: Checker;
   /** Resolves once tick 0 is over. */
@@ -63,7 +63,7 @@ export class PageReplayer implements Side {
   private readonly reader: FileReader;
   private level: Checks;
   private readonly journal = new ReplayingJournal('none');
-  private readonly outcome: Outcome;
+  private readonly replayEnding: ReplayEnding;
   private readonly comparesWatch: boolean;
   private plan = NO_TASKS;
   private suspects: Suspects = { all: [], draw: [], text: [] };
@@ -73,13 +73,13 @@ export class PageReplayer implements Side {
   /** The browser tells of a rejection after its task, and the next tick may have begun by then. */
   private tickOfLastTask = 0;
   private earlyStrays = 0;
-  private forgiving = false;
+  private unchecked = false;
   private onTaskEnd: (() => void) | undefined;
 
   constructor(bytes: Uint8Array, { watch, checks = 'all' }: ReplayOptions) {
     this.reader = new FileReader(bytes);
     this.level = checks;
-    this.outcome = new Outcome(this.reader);
+    this.replayEnding = new ReplayEnding(this.reader);
     const { header } = this.reader;
     this.comparesWatch = watch !== undefined && watchDigest(watch) === factsOf(header).watch;
     this.checker = prepare(this, header, watch);
@@ -89,7 +89,8 @@ export class PageReplayer implements Side {
     begin();
   }
 
-  readonly recall: Ambient['recall'] = (kind, question) => this.journal.recall(kind, question);
+  readonly recall: DeterministicGlobals['recall'] = (kind, question) =>
+    this.journal.recall(kind, question);
 
   async step(): Promise<void> {
     const record = this.stop ? undefined : this.open(this.tick + 1);
@@ -100,7 +101,7 @@ export class PageReplayer implements Side {
   goOnUnchecked(): void {
     this.level = 'none';
     this.stop = this.tick === this.reader.lastTick ? this.stop : undefined;
-    this.forgiving = true;
+    this.unchecked = true;
   }
 
   beginTask(task: Task): void {
@@ -122,9 +123,9 @@ export class PageReplayer implements Side {
     if (drew) suspects.draw.push(task);
     if (this.checker.touchedText) suspects.text.push(task);
     if (!threwNow && task.source !== 'start' && (drew || this.checker.touchedText || now.random)) {
-      this.outcome.notePlay();
+      this.replayEnding.notePlay();
     }
-    if (this.level === 'all') this.diverge(judgeTask(task, present.checks, now));
+    if (this.level === 'all') this.diverge(compareTask(task, present.checks, now));
     const unclaimed = [...answers.values()].find(({ kind }) => mustBeRead(kind, task));
     if (unclaimed) {
       this.diverge(
@@ -149,8 +150,8 @@ export class PageReplayer implements Side {
   warn(warning: Warning): void {
     const { topic, subject, message } = warning;
     if (topic !== OWN_SCRIPT && topic !== OUTSIDE_SCRIPT) return;
-    this.outcome.noteFailure(warning);
-    if (topic === OWN_SCRIPT && !this.outcome.failedWhenRecorded(subject)) {
+    this.replayEnding.noteFailure(warning);
+    if (topic === OWN_SCRIPT && !this.replayEnding.failedWhenRecorded(subject)) {
       this.fail(`${printable(message)} It did when recorded.`);
     }
   }
@@ -162,14 +163,14 @@ export class PageReplayer implements Side {
   threw(how: 'error' | 'rejection', message: string, error: unknown): void {
     const { present } = this;
     if (how === 'rejection') {
-      this.outcome.noteRejection({ tick: this.tickOfLastTask, message, error });
+      this.replayEnding.noteRejection({ tick: this.tickOfLastTask, message, error });
       return;
     }
     if (!present) return;
     present.threwNow = true;
     const thrown = { tick: this.tick + 1, message, error };
-    if (present.threw) this.outcome.noteCrash(thrown);
-    else if (!this.forgiving) {
+    if (present.threw) this.replayEnding.noteCrash(thrown);
+    else if (!this.unchecked) {
       const what = `The game threw in ${named([present.task])}, unlike when recorded`;
       this.stop ??= stopFor('diverged', what, thrown);
     }
@@ -177,11 +178,11 @@ export class PageReplayer implements Side {
 
   private open(tick: number): TickRecord | undefined {
     try {
-      const record = offStage(() => this.reader.read(tick));
+      const record = withoutRecording(() => this.reader.read(tick));
       this.plan = planOf(record.entries);
       const starts = this.plan.tasks[0]?.task.source === 'start';
       if (tick === 0 && !starts) throw damaged('it does not begin with the loading of the page');
-      this.outcome.beginTick(record);
+      this.replayEnding.beginTick(record);
       this.journal.begin(this.plan.facts);
       this.suspects = { all: [], draw: [], text: [] };
       return record;
@@ -202,19 +203,20 @@ export class PageReplayer implements Side {
     const { mismatch } = this.journal;
     if (mismatch) this.diverge(mismatch.message);
     if (this.level !== 'none' && this.comparesWatch) {
-      this.diverge(judgeWatch(plan.checks, now, suspects));
+      this.diverge(compareWatch(plan.checks, now, suspects));
     }
     if (this.level === 'all') {
       this.diverge(
-        judgeText(plan.checks, now, suspects) ?? judgeDraws(record, this.checker.running, suspects),
+        compareText(plan.checks, now, suspects) ??
+          compareDraws(record, this.checker.running, suspects),
       );
     }
-    if (plan.rejected && !(await this.outcome.rejectsAgain(record.tick))) {
+    if (plan.rejected && !(await this.replayEnding.rejectsAgain(record.tick))) {
       this.diverge(
         `A promise was rejected after ${named(suspects.all)} when recorded, but not now.`,
       );
     }
-    if (record.tick === this.reader.lastTick) this.stop ??= await this.outcome.stop();
+    if (record.tick === this.reader.lastTick) this.stop ??= await this.replayEnding.stop();
     this.tick = record.tick;
   }
 
@@ -228,7 +230,7 @@ export class PageReplayer implements Side {
       );
     }
     for (const load of activity.loads) if (!(await this.have(load))) return;
-    const load = offStage(() => callback.awaits?.(task));
+    const load = withoutRecording(() => callback.awaits?.(task));
     if (load && !(await this.have(load))) return;
     const ended = this.taskEnd();
     await new Promise<void>((started) => {
@@ -281,7 +283,7 @@ export class PageReplayer implements Side {
   }
 
   private diverge(message: string | undefined): void {
-    if (!message || this.forgiving) return;
+    if (!message || this.unchecked) return;
     this.stop ??= { status: 'diverged', tick: this.tick + 1, message };
   }
 }

@@ -1,4 +1,4 @@
-import type { Ambient } from '../../sources/deterministic-globals.ts';
+import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
 import type { Task, Warning } from './schema.ts';
 
 /** An answer as it is stored: one plain value, or a tag and its parts. */
@@ -8,9 +8,9 @@ export type Wire = readonly unknown[];
 export type Question = { kind: string; name: string; index: number };
 
 /** The recorder or the replayer. Everything that is patched into the page works through it. */
-export interface Side {
+export interface PageSession {
   readonly live: boolean;
-  readonly recall: Ambient['recall'];
+  readonly recall: DeterministicGlobals['recall'];
   /** `sameFrame` is set for a frame's callbacks after its first. */
   beginTask(task: Task, sameFrame: boolean): void;
   endTask(): void;
@@ -24,9 +24,9 @@ export interface Side {
   threw(how: 'error' | 'rejection', message: string, error: unknown): void;
 }
 
-/** There is one page in a realm, and so one stage. */
-export const stage = {
-  side: undefined as unknown as Side,
+/** There is one page in a realm, and so one runtime. */
+export const runtime = {
+  session: undefined as unknown as PageSession,
   /** Whether retick's own server sends the page, so that every URL of its origin is a file. */
   served: false,
   /** Whether the watched expression is being evaluated. */
@@ -39,5 +39,5 @@ export const stage = {
 };
 
 export function warn(topic: string, subject: string, message: string): void {
-  stage.side.warn({ topic, subject, message });
+  runtime.session.warn({ topic, subject, message });
 }

@@ -1,6 +1,10 @@
 import { messageOf } from '../../format/errors.ts';
 import type { Header } from '../../format/header.ts';
-import { type Ambient, active, natively } from '../../sources/deterministic-globals.ts';
+import {
+  active,
+  type DeterministicGlobals,
+  natively,
+} from '../../sources/deterministic-globals.ts';
 import '../../sources/globals/index.ts';
 import { GLOBAL_STREAM, streamFor } from '../../sources/random.ts';
 import { journaledOffsets, systemZone } from '../../sources/zone.ts';
@@ -8,30 +12,30 @@ import { installApis } from '../dom/install.ts';
 import { Checker } from './checks.ts';
 import { readClock, taskTime } from './clock.ts';
 import { listen, realDate, realNow } from './natives.ts';
-import { type Side, stage } from './runtime.ts';
+import { type PageSession, runtime } from './runtime.ts';
 import { beginTask, holdTask, inGame, taskState } from './tasks.ts';
 
 type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;
 
 /** Sets up what the ordinary globals draw on, and returns what checks the game. */
-export function prepare(side: Side, start: Start, watch: string | undefined): Checker {
-  stage.side = side;
+export function prepare(session: PageSession, start: Start, watch: string | undefined): Checker {
+  runtime.session = session;
   const generator = streamFor(start.seed, GLOBAL_STREAM);
   const forOthers = streamFor(realDate() >>> 0, 'outside');
-  const offsetAt = journaledOffsets(side.recall, systemZone);
-  const ask: Ambient['recall'] = (_kind, _question, answer) => natively(answer);
-  active.ambient = {
+  const offsetAt = journaledOffsets(session.recall, systemZone);
+  const ask: DeterministicGlobals['recall'] = (_kind, _question, answer) => natively(answer);
+  active.runGlobals = {
     get generator() {
       if (!inGame()) return forOthers;
-      stage.onRandom?.();
+      runtime.onRandom?.();
       return generator;
     },
     now: () => (inGame() ? start.startTime + Math.floor(readClock()) : realDate()),
     elapsed: () => (inGame() ? readClock() : realNow()),
     offsetAt: (time) => (inGame() ? offsetAt(time) : natively(() => systemZone().offsetAt(time))),
-    recall: (kind, question, answer) => (inGame() ? side.recall : ask)(kind, question, answer),
+    recall: (kind, question, answer) => (inGame() ? session.recall : ask)(kind, question, answer),
   };
-  const forWatch: Ambient = {
+  const forWatch: DeterministicGlobals = {
     get generator() {
       return streamFor(start.seed, 'watch');
     },
@@ -49,11 +53,12 @@ export function begin(): void {
   // This listener is the first, so the game's own come after the loads that were kept waiting.
   listen(window, 'load', holdTask(), { once: true });
   listen<ErrorEvent>(window, 'error', ({ error, message }) => {
-    if (taskState() !== 'none') stage.side.threw('error', messageOf(error ?? message), error);
+    if (taskState() !== 'none') runtime.session.threw('error', messageOf(error ?? message), error);
   });
   listen<PromiseRejectionEvent>(window, 'unhandledrejection', ({ reason }) => {
     // Browsers refuse to play sound as a matter of course, and few games catch that.
-    if (!(reason instanceof DOMException)) stage.side.threw('rejection', messageOf(reason), reason);
+    if (!(reason instanceof DOMException))
+      runtime.session.threw('rejection', messageOf(reason), reason);
   });
   installApis();
 }

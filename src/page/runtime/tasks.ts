@@ -1,7 +1,7 @@
 import { calledByOutsider, entryInPage } from './callers.ts';
 import { setClock, stampOf } from './clock.ts';
 import { inNextTurn } from './natives.ts';
-import { stage, warn } from './runtime.ts';
+import { runtime, warn } from './runtime.ts';
 import type { Task } from './schema.ts';
 
 /** A way into game code that the game has set up: a timer, a listener, a promise. */
@@ -22,7 +22,7 @@ const families = new Map<string, { count: number; callbacks: Map<number, Callbac
 const queue: { source: string; run(): void }[] = [];
 let open = false;
 let held = false;
-let aside = false;
+let unrecorded = false;
 
 export const activity = {
   /** Goes up with each task. */
@@ -44,7 +44,7 @@ export function makeCallback<Real>(
   const family = families.get(key) ?? { count: 0, callbacks: new Map() };
   families.set(key, family);
   const callback = { source, type, id: ++family.count, cancelled: false, run, awaits };
-  if (!stage.side.live) family.callbacks.set(callback.id, callback);
+  if (!runtime.session.live) family.callbacks.set(callback.id, callback);
   activity.onCallback?.();
   return callback;
 }
@@ -59,7 +59,7 @@ export function findCallback({ source, type, id }: Task): Callback | undefined {
 }
 
 export function expectLoad(name: string, done: Promise<unknown>): void {
-  if (stage.side.live) return;
+  if (runtime.session.live) return;
   const forget = (): boolean => activity.loads.delete(load);
   const load: Load = { name, done: done.then(forget, forget) };
   activity.loads.add(load);
@@ -67,7 +67,7 @@ export function expectLoad(name: string, done: Promise<unknown>): void {
 
 export function beginTask(task: Task, sameFrame = false): void {
   endTask();
-  stage.side.beginTask(task, sameFrame);
+  runtime.session.beginTask(task, sameFrame);
   activity.taskNumber++;
   setClock(task.at);
   open = true;
@@ -77,7 +77,7 @@ export function beginTask(task: Task, sameFrame = false): void {
 export function endTask(): void {
   if (!open || held) return;
   open = false;
-  stage.side.endTask();
+  runtime.session.endTask();
 }
 
 export function runTask<Real>(
@@ -134,23 +134,23 @@ export function taskState(): 'none' | 'running' | 'held' {
 }
 
 /** Runs retick's own code, or a hook, with none of it counting as the game's. */
-export function offStage<Result>(run: () => Result): Result {
-  const before = aside;
-  aside = true;
+export function withoutRecording<Result>(run: () => Result): Result {
+  const before = unrecorded;
+  unrecorded = true;
   try {
     return run();
   } finally {
-    aside = before;
+    unrecorded = before;
   }
 }
 
-export function isOffStage(): boolean {
-  return aside;
+export function isUnrecorded(): boolean {
+  return unrecorded;
 }
 
 /** Whether the caller is the game. The console, an extension and a test driver are not. */
 export function inGame(): boolean {
-  return !aside && (open || adoptStray());
+  return !unrecorded && (open || adoptStray());
 }
 
 /** Anyone's code may run while a task is held open, and what it sets up would last. */
@@ -162,7 +162,7 @@ export function gameIsSettingUp(): boolean {
 function adoptStray(): boolean {
   const place = entryInPage();
   if (!place) return false;
-  beginTask({ source: 'stray', type: '', id: 0, at: stage.side.live ? stampOf() : 0 });
+  beginTask({ source: 'stray', type: '', id: 0, at: runtime.session.live ? stampOf() : 0 });
   inNextTurn(endTask);
   warn(
     'stray',
@@ -172,11 +172,11 @@ function adoptStray(): boolean {
   return true;
 }
 
-/** Runs code of the page's off stage, with its microtasks, in a macrotask of its own. */
-export function inTurnOffStage(run: () => void): void {
+/** Runs code of the page's unrecorded, with its microtasks, in a macrotask of its own. */
+export function inUnrecordedTurn(run: () => void): void {
   const first = (): void => {
-    aside = true;
+    unrecorded = true;
     run();
   };
-  inNextTurn(first, () => (aside = false));
+  inNextTurn(first, () => (unrecorded = false));
 }

@@ -3,7 +3,7 @@ import { stampOf } from './clock.ts';
 import { clearRealTimeout, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
-import { stage } from './runtime.ts';
+import { runtime } from './runtime.ts';
 import {
   activity,
   type Callback,
@@ -82,7 +82,7 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   };
   timers.set(callback.id, clear);
   timersSet.sum += delay + 1;
-  if (stage.side.live) {
+  if (runtime.session.live) {
     const slowed = level > FREE_NESTING ? Math.max(delay, NESTED_DELAY_MS) : delay;
     real = (repeats ? realInterval : realTimeout)(fire, slowed);
   }
@@ -104,7 +104,7 @@ function requestFrame(handler: FrameRequestCallback): number {
   frames.set(callback.id, clear);
   activity.framesRequested = frames.size;
   lastFrameRequest = callback.id;
-  if (!stage.side.live) return callback.id;
+  if (!runtime.session.live) return callback.id;
   real = realFrame((time) => {
     // Two frames can have the same stamp, so a frame is told by what was requested before it.
     const timing = { at: stampOf(time, 1), sameFrame: callback.id <= lastOfThisFrame };
@@ -122,6 +122,6 @@ function requestIdle(_self: Window, [handler, options]: unknown[], native: Metho
   const run = asTask({ kind: 'device', name: 'idle' }, (deadline) => {
     if (idlers.delete(id)) (handler as Method)(deadline);
   });
-  if (stage.side.live) native(run, options);
+  if (runtime.session.live) native(run, options);
   return id;
 }

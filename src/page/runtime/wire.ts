@@ -2,12 +2,12 @@
 import { messageOf } from '../../format/errors.ts';
 import { typeName } from '../../format/text.ts';
 import { asRecorded, isPlainObject } from '../../format/values.ts';
-import { isPlace, pathOf, placeAt } from '../dom/nodes.ts';
+import { isNodeOrWindow, nodeAt, pathOf } from '../dom/nodes.ts';
 import type { Anything } from './patch.ts';
 import type { Wire } from './runtime.ts';
 
 const DATA_TYPES = /^(Object|Array|Map|Set|Date|ArrayBuffer|\w+\d+(Clamped)?Array)$/;
-/** The browser's own functions take these as arguments, and would refuse a stand-in. */
+/** The browser's own functions take these as arguments, and would refuse a proxy. */
 const OPAQUE_TYPES = /^(Blob|File|ImageBitmap|ImageData|MediaStream|MessagePort|Response|Window)$/;
 const ERROR_CLASSES = [Error, TypeError, RangeError, SyntaxError];
 
@@ -37,7 +37,7 @@ export function toWire(value: unknown): Wire {
   const data = toDataWire(value);
   if (data) return data;
   if (typeof value === 'function') return ['method', null];
-  if (isPlace(value)) return ['node', pathOf(value)];
+  if (isNodeOrWindow(value)) return ['node', pathOf(value)];
   const type = typeName(value);
   if (OPAQUE_TYPES.test(type)) return ['opaque', type];
   if (type === 'Promise') return ['promise', null];
@@ -57,12 +57,12 @@ export function errorOf([, name, message]: Wire): Error {
   return ErrorClass ? new ErrorClass(String(message)) : new DOMException(`${message}`, `${name}`);
 }
 
-/** For the answers that need no stand-in. */
+/** For the answers that need no proxy. */
 export function fromWire(wire: Wire): unknown {
   const [first, second, third, fourth] = wire as Anything;
   if (wire.length <= 1) return typeof first === 'object' ? asRecorded(first) : first;
   if (first === 'method') return METHOD;
-  if (first === 'node') return placeAt(second);
+  if (first === 'node') return nodeAt(second);
   if (first === 'error') return errorOf(wire);
   if (first === 'throws') throw errorOf(wire);
   if (first === 'opaque' && second === 'Window') return OTHER_WINDOW;

@@ -1,14 +1,14 @@
 import { concatBytes } from '../../format/bytes.ts';
 import { messageOf } from '../../format/errors.ts';
-import { evidenceWitness } from '../../run/evidence.ts';
+import { evidenceObserver } from '../../run/evidence.ts';
 import type { GameSource } from '../../run/game.ts';
 import { recordWith } from '../../run/record.ts';
 import type { Recorder } from '../../run/recorder.ts';
 import { describeThrown, ServerLink, Upload } from '../../upload/client.ts';
 import { Player } from '../player.ts';
 import type { Seek } from '../replay.ts';
-import { Live, type Played } from './live-play.ts';
-import { ModuleReel } from './replay.ts';
+import { LivePlay, type Played } from './live-play.ts';
+import { ModuleReplay } from './replay.ts';
 import type { Setup } from './setup.ts';
 import { takeOver } from './take-over.ts';
 
@@ -16,11 +16,11 @@ import { takeOver } from './take-over.ts';
 type Take = { upload?: Upload; pieces: Uint8Array[]; onChunk(piece: Uint8Array): void };
 
 /** A module game's page, which goes back and forth between playing live and watching. */
-export class Studio {
+export class ModuleApp {
   private readonly game: GameSource;
   private readonly setup: Setup;
   private readonly server: ServerLink | undefined;
-  private live: Live | undefined;
+  private live: LivePlay | undefined;
   private player: Player | undefined;
   /** The part of the address that says which recording this is. */
   private search = location.search;
@@ -46,8 +46,8 @@ export class Studio {
     let run: Recorder<unknown>;
     take.upload?.start();
     try {
-      const witness = evidence ? evidenceWitness() : undefined;
-      run = await recordWith(this.game, { ...options, onChunk: take.onChunk }, witness);
+      const observer = evidence ? evidenceObserver() : undefined;
+      run = await recordWith(this.game, { ...options, onChunk: take.onChunk }, observer);
     } catch (thrown) {
       await take.upload?.finish({ thrown: describeThrown(thrown) });
       return this.watch({ failure: { thrown } }, take);
@@ -55,10 +55,10 @@ export class Studio {
     await this.play(run, take);
   }
 
-  private async takeOver({ explorer, openRun }: ModuleReel, seek: Seek): Promise<void> {
+  private async takeOver({ seeker, openRun }: ModuleReplay, seek: Seek): Promise<void> {
     this.attend();
     const take = this.newTake(true);
-    const run = await takeOver(explorer, await openRun(), take.onChunk, seek);
+    const run = await takeOver(seeker, await openRun(), take.onChunk, seek);
     if (!run) return;
     take.upload?.start();
     this.player?.close();
@@ -81,7 +81,7 @@ export class Studio {
   }
 
   private async play(run: Recorder<unknown>, take: Take): Promise<void> {
-    this.live = new Live(run, take.upload);
+    this.live = new LivePlay(run, take.upload);
     // The command was interrupted while the game was loading.
     if (take.upload && this.server?.ended) this.live.stop();
     const played = await this.live.ended;
@@ -97,7 +97,7 @@ export class Studio {
     else history.replaceState(null, '', location.href.split('#')[0]);
     this.search = location.search;
     const player = this.showPlayer();
-    const { notices } = player.frame;
+    const { notices } = player.layout;
     if (pieces.length > 0) {
       const name = file?.split(/[\\/]/).at(-1) ?? 'new-recording.retick';
       await player.open(bytes ?? concatBytes(pieces), name);
@@ -121,11 +121,14 @@ export class Studio {
 
   private showPlayer(): Player {
     const { game, setup, server } = this;
-    this.player = new Player((bytes, screen) => ModuleReel.open(game, bytes, screen, setup.local), {
-      takeOver: (reel, seek) => this.takeOver(reel as ModuleReel, seek),
-      newGame: setup.record && !server?.ended ? () => location.assign('/') : undefined,
-      locate: server && ((error) => server.locate(error)),
-    });
+    this.player = new Player(
+      (bytes, screen) => ModuleReplay.open(game, bytes, screen, setup.local),
+      {
+        takeOver: (replay, seek) => this.takeOver(replay as ModuleReplay, seek),
+        newGame: setup.record && !server?.ended ? () => location.assign('/') : undefined,
+        locate: server && ((error) => server.locate(error)),
+      },
+    );
     return this.player;
   }
 }

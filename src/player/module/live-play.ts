@@ -6,7 +6,7 @@ import { screenOf } from '../../run/view.ts';
 import { realNow } from '../../sources/event-loop.ts';
 import { describeThrown, type Upload } from '../../upload/client.ts';
 import { button, clockText, element, nextFrame, setText } from '../dom.ts';
-import { Frame } from '../layout.ts';
+import { Layout } from '../layout.ts';
 import type { Outcome } from './setup.ts';
 
 // After a stall, or in a hidden tab, the game waits for its player and does not rush on.
@@ -19,12 +19,12 @@ type Failure = { thrown: unknown; thrownBy?: Outcome['thrownBy'] };
 export type Played = { bytes?: Uint8Array; failure?: Failure };
 
 /** A game that a person is playing, and that is being recorded. */
-export class Live {
+export class LivePlay {
   /** Resolves once play has ended and the file, if there is one, is finished. */
   readonly ended: Promise<Played>;
   private readonly run: Recorder<unknown>;
   private readonly upload: Upload | undefined;
-  private readonly frame = new Frame();
+  private readonly layout = new Layout();
   private readonly clock = element('span', { class: 'recording' });
   private readonly canvas: HTMLCanvasElement;
   private readonly listening = new AbortController();
@@ -38,7 +38,7 @@ export class Live {
     this.ended = new Promise((resolve) => {
       this.onEnded = resolve;
     });
-    const { stage, tools } = this.frame;
+    const { stage, tools } = this.layout;
     const size = screenOf(run.game);
     this.canvas = element('canvas', size);
     const screen = stage.addScreen();
@@ -101,13 +101,13 @@ export class Live {
   }
 
   private showStatus(ms: number): void {
-    const { frame, upload } = this;
+    const { layout, upload } = this;
     setText(this.clock, clockText(ms));
     const saving = upload?.file !== undefined && !upload.failure;
-    frame.setTitle(this.run.header.name, saving ? `Recording to ${upload.file}` : 'Recording');
+    layout.setTitle(this.run.header.name, saving ? `Recording to ${upload.file}` : 'Recording');
     if (!upload?.failure || this.failureShown) return;
     this.failureShown = true;
-    frame.notices.show('unsaved', {
+    layout.notices.show('unsaved', {
       tone: 'bad',
       title: 'The recording is not being saved',
       detail: `${upload.failure}\nThis tab still has all of it: stop, and then download it.`,
@@ -139,7 +139,7 @@ export class Live {
     await this.upload?.finish(
       failure ? { ...failure, thrown: describeThrown(failure.thrown) } : { result },
     );
-    this.frame.element.remove();
+    this.layout.element.remove();
     this.onEnded({ bytes, failure });
   }
 }

@@ -5,19 +5,19 @@ import type { Verdict } from '../../run/verdict.ts';
 import { realNow } from '../../sources/event-loop.ts';
 
 /** What the player needs beyond a `Replay`: looking ahead, and going on past a divergence. */
-export class Explorer extends Seeker {
+export class LookAheadSeeker extends Seeker {
   /** The divergence that the viewer chose to go past. */
-  private excused: Verdict | undefined;
-  private scout: Playback | 'loading' | 'failed' | undefined;
+  private skippedDivergence: Verdict | undefined;
+  private nextLead: Playback | 'loading' | 'failed' | undefined;
 
   override get verdict(): Verdict | undefined {
     const verdict = super.verdict;
     // An end that was reached unchecked is no match.
-    return verdict && (this.excused ?? verdict);
+    return verdict && (this.skippedDivergence ?? verdict);
   }
 
   get unchecked(): boolean {
-    return this.excused !== undefined;
+    return this.skippedDivergence !== undefined;
   }
 
   get thrown(): unknown {
@@ -25,23 +25,23 @@ export class Explorer extends Seeker {
   }
 
   get divergedTick(): number | undefined {
-    const verdict = this.excused ?? this.fault ?? this.ending?.verdict;
+    const verdict = this.skippedDivergence ?? this.fault ?? this.ending?.verdict;
     return verdict?.status === 'diverged' ? verdict.tick : undefined;
   }
 
   /** The last tick that ran whole and agreed with the recording. */
-  get soundTick(): number {
-    const verdict = this.excused ?? this.fault ?? this.ending?.verdict;
+  get lastGoodTick(): number {
+    const verdict = this.skippedDivergence ?? this.fault ?? this.ending?.verdict;
     if (!verdict || verdict.status === 'incomplete') return this.hashes.lastTick;
     return verdict.tick === undefined ? this.hashes.lastTick : verdict.tick - 1;
   }
 
-  /** Logs hashes and shelves snapshots ahead of the viewer. False when it can go no further. */
+  /** Logs hashes and caches snapshots ahead of the viewer. False when it can go no further. */
   lookAhead(budgetMs: number): boolean {
-    if (this.ending || this.fault || !this.shelf.isOpen) return false;
+    if (this.ending || this.fault || !this.snapshotCache.isOpen) return false;
     if (this.lead === this.viewer) {
-      this.sendScout();
-      return this.scout !== 'failed';
+      this.loadNextLead();
+      return this.nextLead !== 'failed';
     }
     const { lastTick } = this.lead.reader;
     const deadline = realNow() + budgetMs;
@@ -53,30 +53,30 @@ export class Explorer extends Seeker {
   async dropChecks(): Promise<void> {
     const { verdict } = this;
     const fresh = await this.open();
-    this.excused = verdict;
+    this.skippedDivergence = verdict;
     this.forgetAfter((verdict?.tick ?? 0) - 1);
     this.restart(fresh);
     this.playTo(0);
   }
 
   /** An instance of its own cannot disturb what is shown. Play does not wait for it to load. */
-  private sendScout(): void {
-    if (typeof this.scout === 'object') {
-      this.lead = this.scout;
-      this.scout = undefined;
-    } else if (this.scout === undefined) {
-      this.scout = 'loading';
+  private loadNextLead(): void {
+    if (typeof this.nextLead === 'object') {
+      this.lead = this.nextLead;
+      this.nextLead = undefined;
+    } else if (this.nextLead === undefined) {
+      this.nextLead = 'loading';
       const loading = this.open().catch(() => 'failed' as const);
-      void loading.then((scout) => {
-        this.scout = scout;
+      void loading.then((nextLead) => {
+        this.nextLead = nextLead;
       });
     }
   }
 
   protected override advance(playback: Playback): TickRecord | undefined {
-    if (this.excused) playback.journal.checks = 'none';
+    if (this.skippedDivergence) playback.journal.checks = 'none';
     const record = playback.advance();
-    if (this.excused && playback.stop?.status === 'diverged') {
+    if (this.skippedDivergence && playback.stop?.status === 'diverged') {
       playback.stop = playback.tick === playback.reader.lastTick ? playback.atEnd() : undefined;
     }
     return record;

@@ -3,7 +3,7 @@ import { fromBase64 } from '../../format/bytes.ts';
 import { decodeValue } from '../../format/values.ts';
 import * as library from '../../index.ts';
 import { type BundledGame, bundledLoader, requireNothing } from '../../run/bundled.ts';
-import { Studio } from './app.ts';
+import { ModuleApp } from './app.ts';
 import { serveFromPage } from './embedded-assets.ts';
 import { GAME_SCRIPT, SETUP_ID, type Setup } from './setup.ts';
 
@@ -21,4 +21,4 @@ const evaluate: BundledGame = globalThis.eval(`${code}\n//# sourceURL=${GAME_SCR
 const url = new URL(encodeURIComponent(entry), location.href).href;
 const game = bundledLoader(evaluate, { library, require: requireNothing, url }, { files, lowered });
 
-void new Studio(game, setup).start();
+void new ModuleApp(game, setup).start();

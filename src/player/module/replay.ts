@@ -9,16 +9,16 @@ import type { Speaker } from '../../sources/audio.ts';
 import { realNow } from '../../sources/event-loop.ts';
 import { webSpeaker } from '../../sources/web-speaker.ts';
 import { element } from '../dom.ts';
-import type { Reel, Seek, Size } from '../replay.ts';
-import { Explorer } from './look-ahead-seeker.ts';
+import type { PlayerReplay, Seek, Size } from '../replay.ts';
+import { LookAheadSeeker } from './look-ahead-seeker.ts';
 
 /** A module game's recording, on a canvas. */
-export class ModuleReel implements Reel {
+export class ModuleReplay implements PlayerReplay {
   readonly recording: FileReader;
   readonly size: Size;
   readonly blank: boolean;
   readonly changed: readonly Change[];
-  readonly explorer: Explorer;
+  readonly seeker: LookAheadSeeker;
   /** Gives a fresh run of this recording, before tick 0. */
   readonly openRun: () => Promise<Playback>;
   private readonly screen: HTMLElement;
@@ -32,11 +32,11 @@ export class ModuleReel implements Reel {
     bytes: Uint8Array,
     screen: HTMLElement,
     local: unknown,
-  ): Promise<ModuleReel> {
+  ): Promise<ModuleReplay> {
     const recording = new FileReader(bytes);
     const options = { local: local === undefined ? recording.header.local : local };
     const openRun = (): Promise<Playback> => Playback.open(game, bytes, options);
-    return new ModuleReel(recording, await openRun(), openRun, screen);
+    return new ModuleReplay(recording, await openRun(), openRun, screen);
   }
 
   private constructor(
@@ -52,32 +52,32 @@ export class ModuleReel implements Reel {
     this.blank = !first.simulation.game.draw;
     this.changed = first.changed;
     this.speaker = webSpeaker(first.simulation.game.sounds);
-    this.explorer = new Explorer(first, openRun);
-    this.explorer.playTo(0);
+    this.seeker = new LookAheadSeeker(first, openRun);
+    this.seeker.playTo(0);
   }
 
   get tick(): number {
-    return this.explorer.tick;
+    return this.seeker.tick;
   }
 
   get state(): unknown {
-    return this.explorer.viewer.simulation.state;
+    return this.seeker.viewer.simulation.state;
   }
 
   get verdict(): Verdict | undefined {
-    return this.explorer.verdict;
+    return this.seeker.verdict;
   }
 
   get thrown(): unknown {
-    return this.explorer.thrown;
+    return this.seeker.thrown;
   }
 
   get checkedTick(): number {
-    return this.explorer.soundTick;
+    return this.seeker.lastGoodTick;
   }
 
   get divergedTick(): number | undefined {
-    return this.explorer.divergedTick;
+    return this.seeker.divergedTick;
   }
 
   timeOf(tick: number): number {
@@ -89,34 +89,34 @@ export class ModuleReel implements Reel {
   }
 
   describe(value: object): unknown {
-    const types = Object.values(this.explorer.viewer.simulation.game.types ?? {});
+    const types = Object.values(this.seeker.viewer.simulation.game.types ?? {});
     const type = types.find((each) => value instanceof each.class);
     return type ? (type.explain ?? type.describe ?? type.save).call(type, value) : value;
   }
 
   playTo(tick: number, budgetMs: number): void {
-    this.explorer.playTo(tick, realNow() + budgetMs);
+    this.seeker.playTo(tick, realNow() + budgetMs);
   }
 
   seek(tick: number, seek: Seek): Promise<void> {
-    return this.explorer.seek(tick, seek);
+    return this.seeker.seek(tick, seek);
   }
 
   async lookAhead(budgetMs: number): Promise<boolean> {
-    return this.explorer.lookAhead(budgetMs);
+    return this.seeker.lookAhead(budgetMs);
   }
 
   goOnUnchecked(): Promise<void> {
-    return this.explorer.dropChecks();
+    return this.seeker.dropChecks();
   }
 
   setAudible(audible: boolean): void {
-    this.explorer.setSpeaker(audible ? this.speaker : undefined);
+    this.seeker.setSpeaker(audible ? this.speaker : undefined);
   }
 
   /** Only the first failure is thrown, so that the viewer can play on past it. */
   draw(alpha: number): void {
-    const { simulation } = this.explorer.viewer;
+    const { simulation } = this.seeker.viewer;
     if (simulation.state === undefined) return;
     // Another instance may want another kind of context, or expect an unused one.
     if (this.drawn?.game !== simulation.game) {
@@ -133,6 +133,6 @@ export class ModuleReel implements Reel {
   }
 
   dispose(): void {
-    this.explorer.dispose();
+    this.seeker.dispose();
   }
 }

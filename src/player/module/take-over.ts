@@ -14,7 +14,7 @@ import { webSpeaker } from '../../sources/web-speaker.ts';
 import { systemZone } from '../../sources/zone.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../../state/digest.ts';
 import type { Seek } from '../replay.ts';
-import type { Explorer } from './look-ahead-seeker.ts';
+import type { LookAheadSeeker } from './look-ahead-seeker.ts';
 
 /**
  * Makes a live run that has the recording's past, up to the explorer's tick or the last sound one.
@@ -22,12 +22,12 @@ import type { Explorer } from './look-ahead-seeker.ts';
  * only later, when no recording is left to catch it. Undefined if the seek is cancelled.
  */
 export async function takeOver(
-  explorer: Explorer,
+  seeker: LookAheadSeeker,
   fresh: Playback,
   onChunk: (piece: Uint8Array) => void,
   { signal, onProgress }: Seek,
 ): Promise<Recorder<unknown> | undefined> {
-  let last = Math.min(explorer.tick, explorer.soundTick);
+  let last = Math.min(seeker.tick, seeker.lastGoodTick);
   if (last < 0) throw new RetickError('usage', 'It has no sound tick to take over from.');
   // A game that has heard that it is closing may never move again.
   if (fresh.reader.read(last).entries.some(isClose)) last--;
@@ -40,7 +40,7 @@ export async function takeOver(
   let deadline = realNow() + SLICE_MS;
   for (const { tick, entries, draws } of fresh.reader.records()) {
     if (tick > last || !fresh.advance()) break;
-    if (isChecked(tick, header.checkEvery)) running = combine(running, explorer.hashes.at(tick));
+    if (isChecked(tick, header.checkEvery)) running = combine(running, seeker.hashes.at(tick));
     writer.addTick(entries.map(splitEntry), running, draws);
     for (const { kind, value } of entries) if (kind === INPUT) noteHeld(held, value as Input);
     if (realNow() < deadline) continue;
@@ -49,7 +49,7 @@ export async function takeOver(
     if (signal.aborted) return void fresh.dispose();
     deadline = realNow() + SLICE_MS;
   }
-  if (fresh.stop || !sameDigest(fresh.hashNow(), explorer.hashes.at(last))) {
+  if (fresh.stop || !sameDigest(fresh.hashNow(), seeker.hashes.at(last))) {
     fresh.dispose();
     throw new RetickError('diverged', 'The game does not reach the same state twice.');
   }
@@ -58,7 +58,7 @@ export async function takeOver(
   // The game goes on with the saves that it has seen, and the viewer's own stay out of it.
   const saves = memorySaves(simulation.knownSaves);
   const journal = new RecordingJournal(fresh.journal.facts);
-  simulation.world = { journal, saves: () => saves, zone: systemZone };
+  simulation.io = { journal, saves: () => saves, zone: systemZone };
   simulation.voices.connect(webSpeaker(simulation.game.sounds));
   const run = new Recorder({ simulation, journal, writer, header, running });
   run.bookmark('Taken over');

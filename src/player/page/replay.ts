@@ -11,12 +11,12 @@ import {
 import type { PageVisit, ReplayControl } from '../../page/setup.ts';
 import type { Change, Verdict } from '../../run/verdict.ts';
 import { element } from '../dom.ts';
-import type { Reel, Seek, Size } from '../replay.ts';
+import type { PlayerReplay, Seek, Size } from '../replay.ts';
 
 const SLICE_MS = 40;
 
 /** A page game in a frame. It has no snapshots, so going back means loading it and running again. */
-export class PageReel implements Reel {
+export class PageReplay implements PlayerReplay {
   readonly recording: FileReader;
   readonly size: Size;
   changed: Change[] = [];
@@ -37,10 +37,10 @@ export class PageReel implements Reel {
     this.times = this.recording.header.kind === 'page' ? timesOf(this.recording) : [];
   }
 
-  static async open(bytes: Uint8Array, screen: HTMLElement): Promise<PageReel> {
-    const reel = new PageReel(bytes, screen);
-    await reel.load();
-    return reel;
+  static async open(bytes: Uint8Array, screen: HTMLElement): Promise<PageReplay> {
+    const replay = new PageReplay(bytes, screen);
+    await replay.load();
+    return replay;
   }
 
   get tick(): number {

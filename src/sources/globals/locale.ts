@@ -1,5 +1,5 @@
 // Locale data differs between machines and is far too large to ship, so its answers are journaled.
-import { type Ambient, active } from '../deterministic-globals.ts';
+import { active, type DeterministicGlobals } from '../deterministic-globals.ts';
 import { describeCall, recallAnswer } from './questions.ts';
 import { type InGame, type Method, replaceClass, replaceGetter, replaceInGame } from './replace.ts';
 
@@ -13,14 +13,14 @@ const LOCALE_METHODS: [{ prototype: object }, ...string[]][] = [
 /** How each Intl object was made, which is the same on every machine, unlike its resolved options. */
 const origins = new WeakMap<object, string>();
 /** Objects made before retick was imported go by the order in which a run first uses them. */
-const strangers = new WeakMap<Ambient, Map<object, string>>();
+const strangers = new WeakMap<DeterministicGlobals, Map<object, string>>();
 
 export function installLocale(): void {
   for (const [{ prototype }, ...keys] of LOCALE_METHODS) {
     for (const key of keys) {
-      replaceInGame(prototype, key, (ambient, self, args, native) => {
+      replaceInGame(prototype, key, (runGlobals, self, args, native) => {
         const subject = prototype === Date.prototype ? `Date.${key}` : key;
-        return recallAnswer(ambient, subject, [self, ...args], () => native.apply(self, args));
+        return recallAnswer(runGlobals, subject, [self, ...args], () => native.apply(self, args));
       });
     }
   }
@@ -32,8 +32,8 @@ export function installLocale(): void {
 }
 
 function journalFunction(owner: object, key: string, subject: string): void {
-  replaceInGame(owner, key, (ambient, self, args, native) =>
-    recallAnswer(ambient, subject, args, () => native.apply(self, args)),
+  replaceInGame(owner, key, (runGlobals, self, args, native) =>
+    recallAnswer(runGlobals, subject, args, () => native.apply(self, args)),
   );
 }
 
@@ -65,7 +65,7 @@ function wrapBound(prototype: object, key: string, inGame: InGame): void {
       ((...args) => {
         // `map` passes its index and its list too, which are no part of the question.
         const used = args.slice(0, native.length);
-        return active.ambient ? inGame(active.ambient, self, used, native) : native(...args);
+        return active.runGlobals ? inGame(active.runGlobals, self, used, native) : native(...args);
       });
     wrappers.set(native, wrapper);
     return wrapper;
@@ -73,14 +73,14 @@ function wrapBound(prototype: object, key: string, inGame: InGame): void {
 }
 
 function answerer(name: string, key: string): InGame {
-  return (ambient, self, args, native) => {
+  return (runGlobals, self, args, native) => {
     if (name === 'DateTimeFormat' && /^format(ToParts)?$/.test(key) && args[0] === undefined) {
-      args[0] = ambient.now();
+      args[0] = runGlobals.now();
     }
     // It takes any iterable, which can be read only once.
     if (name === 'ListFormat' && args[0] !== undefined) args[0] = [...args[0]];
     const recall = <Answer>(toPlain: (answer: never) => Answer): Answer =>
-      recallAnswer(ambient, `${originOf(self, name, ambient)}.${key}`, args, () =>
+      recallAnswer(runGlobals, `${originOf(self, name, runGlobals)}.${key}`, args, () =>
         toPlain(native.apply(self, args) as never),
       );
     if (key === 'segment') return segmentsOf(recall(withoutInput), `${args[0]}`);
@@ -89,12 +89,12 @@ function answerer(name: string, key: string): InGame {
   };
 }
 
-function originOf(made: object, name: string, ambient: Ambient): string {
+function originOf(made: object, name: string, runGlobals: DeterministicGlobals): string {
   const origin = origins.get(made);
   if (origin) return origin;
-  const met = strangers.get(ambient) ?? new Map<object, string>();
-  strangers.set(ambient, met);
-  if (!met.has(made)) met.set(made, `${name}#${ambient.side ?? ''}${met.size}`);
+  const met = strangers.get(runGlobals) ?? new Map<object, string>();
+  strangers.set(runGlobals, met);
+  if (!met.has(made)) met.set(made, `${name}#${runGlobals.phase ?? ''}${met.size}`);
   return met.get(made) as string;
 }
 

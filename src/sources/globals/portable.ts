@@ -11,7 +11,7 @@ const openModules = new Set<string>();
 let anyModuleIsOpen = false;
 
 function isPortable(): boolean {
-  return active.ambient !== undefined || anyModuleIsOpen;
+  return active.runGlobals !== undefined || anyModuleIsOpen;
 }
 
 export function installPortable(): void {

@@ -1,6 +1,6 @@
 // The wording of a question is its name in the journal, and so is part of the file format.
 import { typeName } from '../../format/text.ts';
-import type { Ambient } from '../deterministic-globals.ts';
+import type { DeterministicGlobals } from '../deterministic-globals.ts';
 
 const { getTime } = Date.prototype;
 /** Arguments, then a list or options, then a value. */
@@ -8,12 +8,12 @@ const MAX_DEPTH = 2;
 
 /** The recorder's answer to `subject(...args)`. */
 export function recallAnswer<Answer>(
-  ambient: Ambient,
+  runGlobals: DeterministicGlobals,
   subject: string,
   args: unknown[],
   ask: () => Answer,
 ): Answer {
-  return ambient.recall('locale', describeCall(subject, args), ask);
+  return runGlobals.recall('locale', describeCall(subject, args), ask);
 }
 
 export function describeCall(subject: string, args: unknown[]): string {

@@ -4,7 +4,7 @@ import { active } from '../deterministic-globals.ts';
 import { replace, replaceInGame } from './replace.ts';
 
 export function installChance(): void {
-  replace(Math, 'random', (native) => () => active.ambient?.generator.float() ?? native());
+  replace(Math, 'random', (native) => () => active.runGlobals?.generator.float() ?? native());
   replaceInGame(crypto, 'getRandomValues', ({ generator, shared }, self, args, native) => {
     // The engine's own refuses floats and overlong arrays.
     const array = native.apply(self, args);

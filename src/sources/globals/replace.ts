@@ -1,11 +1,11 @@
-import { type Ambient, active } from '../deterministic-globals.ts';
+import { active, type DeterministicGlobals } from '../deterministic-globals.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: built-ins take whatever a program passes
 type Anything = any;
 export type Method = (this: Anything, ...args: Anything[]) => Anything;
 /** What a method does while game logic runs. */
 export type InGame = (
-  ambient: Ambient,
+  runGlobals: DeterministicGlobals,
   self: Anything,
   args: Anything[],
   native: Method,
@@ -27,8 +27,8 @@ export function replaceInGame(owner: object, key: string, inGame: InGame): void 
     // A method, since like a built-in it cannot be called with `new`.
     return {
       wrapper(...args: unknown[]) {
-        const { ambient } = active;
-        return ambient ? inGame(ambient, this, args, native) : native.apply(this, args);
+        const { runGlobals } = active;
+        return runGlobals ? inGame(runGlobals, this, args, native) : native.apply(this, args);
       },
     }.wrapper;
   });

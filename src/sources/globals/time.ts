@@ -1,6 +1,6 @@
 import { typeName } from '../../format/text.ts';
 import { fromWallTime, isoTime } from '../../portable/calendar.ts';
-import { type Ambient, active } from '../deterministic-globals.ts';
+import { active, type DeterministicGlobals } from '../deterministic-globals.ts';
 import { recallAnswer } from './questions.ts';
 import { replace, replaceClass, replaceGetter, replaceInGame } from './replace.ts';
 
@@ -8,17 +8,18 @@ const NativeDate = Date;
 const nativeParse = Date.parse;
 
 export function installTime(): void {
-  replaceInGame(performance, 'now', (ambient) => ambient.elapsed());
+  replaceInGame(performance, 'now', (runGlobals) => runGlobals.elapsed());
   replaceGetter(performance, 'timeOrigin', (self, native) => {
-    const { ambient } = active;
-    return ambient ? ambient.now() - Math.floor(ambient.elapsed()) : native.call(self);
+    const { runGlobals } = active;
+    return runGlobals ? runGlobals.now() - Math.floor(runGlobals.elapsed()) : native.call(self);
   });
-  replace(Date, 'now', (native) => () => active.ambient?.now() ?? native());
-  replaceInGame(Date, 'parse', (ambient, _self, args) => parse(ambient, `${args[0]}`));
+  replace(Date, 'now', (native) => () => active.runGlobals?.now() ?? native());
+  replaceInGame(Date, 'parse', (runGlobals, _self, args) => parse(runGlobals, `${args[0]}`));
   replaceClass(globalThis, 'Date', {
-    apply: () => (active.ambient ? new NativeDate(active.ambient.now()).toString() : NativeDate()),
+    apply: () =>
+      active.runGlobals ? new NativeDate(active.runGlobals.now()).toString() : NativeDate(),
     construct(target, args, newTarget) {
-      const given = active.ambient ? [timeOf(active.ambient, args)] : args;
+      const given = active.runGlobals ? [timeOf(active.runGlobals, args)] : args;
       // Engines are slow to construct for a proxy.
       return Reflect.construct(target, given, newTarget === Date ? target : newTarget);
     },
@@ -26,11 +27,11 @@ export function installTime(): void {
 }
 
 /** What `new Date(...args)` means to the recorder, in a form that means the same to anyone. */
-function timeOf(ambient: Ambient, args: unknown[]): unknown {
-  if (args.length === 0) return ambient.now();
-  if (args.length > 1) return fromWallTime(NativeDate.UTC(...(args as [number])), ambient);
+function timeOf(runGlobals: DeterministicGlobals, args: unknown[]): unknown {
+  if (args.length === 0) return runGlobals.now();
+  if (args.length > 1) return fromWallTime(NativeDate.UTC(...(args as [number])), runGlobals);
   const value = typeName(args[0]) === 'Date' ? args[0] : primitiveOf(args[0]);
-  return typeof value === 'string' ? parse(ambient, value) : value;
+  return typeof value === 'string' ? parse(runGlobals, value) : value;
 }
 
 function primitiveOf(value: unknown): unknown {
@@ -39,9 +40,9 @@ function primitiveOf(value: unknown): unknown {
   return typeof inner === 'object' ? `${value}` : inner;
 }
 
-function parse(ambient: Ambient, text: string): number {
+function parse(runGlobals: DeterministicGlobals, text: string): number {
   return (
-    isoTime(text, ambient, nativeParse) ??
-    recallAnswer(ambient, 'Date.parse', [text], () => nativeParse(text))
+    isoTime(text, runGlobals, nativeParse) ??
+    recallAnswer(runGlobals, 'Date.parse', [text], () => nativeParse(text))
   );
 }

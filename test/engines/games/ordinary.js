@@ -1,5 +1,5 @@
 // A game written with no thought for determinism. `params.native` names a part to run with the
-// engine's own built-ins instead, which is the fault that retick is there to mend.
+// engine's own built-ins instead, which is the fault that retick is there to fix.
 const { sin, cos } = Math;
 const DRAG = 0.9 ** (1 / 60);
 const money = new Intl.NumberFormat('de-CH', { style: 'currency', currency: 'CHF' });

@@ -1,5 +1,5 @@
 import { printable } from '../../../format/text.ts';
-import type { Pace } from '../../../node/inspect/data-rate.ts';
+import type { DataRate } from '../../../node/inspect/data-rate.ts';
 import { count } from '../print.ts';
 
 const LABEL_WIDTH = 11;
@@ -60,7 +60,7 @@ export function wallTime(iso: string): string {
   return iso.replace(/T(.{8})Z?/, ' $1 UTC');
 }
 
-export function sizeLine({ bytes, kbPerMinute }: Pace): string {
+export function sizeLine({ bytes, kbPerMinute }: DataRate): string {
   return (
     count(bytes, 'byte') + (kbPerMinute === null ? '' : `, ${number(kbPerMinute)} KB a minute`)
   );

@@ -1,12 +1,12 @@
 import { Mt19937 } from '../../../portable/mt19937.ts';
-import type { Instrumented, Site } from '../instrument/sites.ts';
+import type { AccessSite, Instrumented } from '../instrument/sites.ts';
 import { type Accessor, Closure, type Privates, privateFields, Scope } from './hidden.ts';
 import { Effects } from './write-effects.ts';
 
 /** One read or write. For a call, `key` is the method and `argument` its first argument. */
-export type Touch = {
+export type Access = {
   index: number;
-  site: Site;
+  site: AccessSite;
   object: object;
   key: unknown;
   argument: unknown;
@@ -17,26 +17,26 @@ export type Touch = {
 };
 
 /** One number taken from a generator. */
-type Roll = { generator: Mt19937; stack: string | undefined };
+type RandomDraw = { generator: Mt19937; stack: string | undefined };
 
-/** All that one step did. `stacks` is by a touch's index. */
+/** All that one step did. `stacks` is by an access's index. */
 export type Log = {
-  touches: Map<object, Touch[]>;
-  rolls: Roll[];
+  accesses: Map<object, Access[]>;
+  randomDraws: RandomDraw[];
   stacks: Map<number, string | undefined>;
 };
 
-const MAX_TOUCHES = 1_500_000;
-const MAX_ROLLS = 5000;
+const MAX_ACCESSES = 1_500_000;
+const MAX_RANDOM_DRAWS = 5000;
 const BOUND = { names: ['function', 'this', 'arguments'], offsets: [] };
 
 /** What instrumented code calls. It keeps nothing until `start`, so that long runs stay quick. */
-export class Tracer {
+export class AccessLogger {
   /** Of the instance that was loaded last. */
   moduleScope: Scope | undefined;
   private readonly program: Instrumented;
   private readonly owner: { globals: object };
-  private readonly awaitingKey: (Touch | undefined)[];
+  private readonly awaitingKey: (Access | undefined)[];
   private log: Log | undefined;
   private effects = new Effects();
   private count = 0;
@@ -52,12 +52,13 @@ export class Tracer {
     this.awaitingKey = program.sites.map(() => undefined);
   }
 
-  /** Logs until the returned function is called. Only touches with these indexes get a stack. */
+  /** Logs until the returned function is called. Only accesses with these indexes get a stack. */
   start(withStacks: readonly number[] = []): () => Log {
-    const log: Log = { touches: new Map(), rolls: [], stacks: new Map() };
+    const log: Log = { accesses: new Map(), randomDraws: [], stacks: new Map() };
     const { next32 } = Mt19937.prototype;
     Mt19937.prototype.next32 = function (this: Mt19937): number {
-      if (log.rolls.length < MAX_ROLLS) log.rolls.push({ generator: this, stack: stackHere() });
+      if (log.randomDraws.length < MAX_RANDOM_DRAWS)
+        log.randomDraws.push({ generator: this, stack: stackHere() });
       return next32.call(this);
     };
     this.log = log;
@@ -97,34 +98,34 @@ export class Tracer {
   object<Value>(value: Value, siteIndex: number): Value {
     const { log } = this;
     this.awaitingKey[siteIndex] = undefined;
-    if (!log || Object(value) !== value || this.count === MAX_TOUCHES) return value;
+    if (!log || Object(value) !== value || this.count === MAX_ACCESSES) return value;
     const object = (value as unknown) === globalThis ? this.owner.globals : (value as object);
     const site = this.program.sites[siteIndex];
     const index = this.count++;
     if (this.withStacks.has(index)) log.stacks.set(index, stackHere());
-    const touch: Touch = { index, site, object, key: site.key, argument: undefined };
-    if (!log.touches.get(object)?.push(touch)) log.touches.set(object, [touch]);
-    this.awaitingKey[siteIndex] = touch;
-    if (site.key !== undefined) this.effects.note(touch);
+    const access: Access = { index, site, object, key: site.key, argument: undefined };
+    if (!log.accesses.get(object)?.push(access)) log.accesses.set(object, [access]);
+    this.awaitingKey[siteIndex] = access;
+    if (site.key !== undefined) this.effects.note(access);
     return value;
   }
 
   key<Key>(key: Key, siteIndex: number): Key {
-    const touch = this.awaitingKey[siteIndex];
-    if (touch?.site.access === 'call') touch.argument = key;
-    else if (touch && touch.site.key === undefined) {
-      touch.key = key;
-      this.effects.note(touch);
+    const access = this.awaitingKey[siteIndex];
+    if (access?.site.accessKind === 'call') access.argument = key;
+    else if (access && access.site.key === undefined) {
+      access.key = key;
+      this.effects.note(access);
     }
     return key;
   }
 
   /** `given` is a key that a `writeAll` sets, or an object with such keys. */
   keys<Given>(given: Given, siteIndex: number): Given {
-    const touch = this.log && this.awaitingKey[siteIndex];
-    if (!touch) return given;
+    const access = this.log && this.awaitingKey[siteIndex];
+    if (!access) return given;
     const keys = Object(given) === given ? Reflect.ownKeys(given as object) : [given];
-    touch.keys = (touch.keys ?? []).concat(keys);
+    access.keys = (access.keys ?? []).concat(keys);
     return given;
   }
 

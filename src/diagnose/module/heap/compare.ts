@@ -2,7 +2,7 @@ import { typeName } from '../../../format/text.ts';
 import { BY_REFERENCE } from '../../../state/kinds.ts';
 import { putItems } from './checkpoint.ts';
 import { isOwned, Scope } from './hidden.ts';
-import { fingerprint, type Route, type Step } from './path.ts';
+import { fingerprint, type HeapPath, type PathStep } from './path.ts';
 import {
   ABSENT,
   elementsOf,
@@ -16,27 +16,27 @@ import {
 } from './stores.ts';
 
 /** One thing in which two heaps differ. */
-export type Item = {
-  route: Route;
-  /** Whether it is the contents or the order of the collection at `route`, not the value there. */
+export type HeapDifference = {
+  heapPath: HeapPath;
+  /** Whether it is the contents or the order of the collection at `heapPath`, not the value there. */
   whole: boolean;
   /** Gives the wrong run what the right one has. */
   copy(): void;
 };
 
 /** Two objects that play the same part in their runs. */
-type Pair = { right: object; wrong: object; parent?: Pair; step?: Step };
+type Pair = { right: object; wrong: object; parent?: Pair; step?: PathStep };
 
 // With more differing elements than this, a buffer is one item.
 const MAX_ELEMENTS = 4096;
 
 /** All that differs between two runs of the same code. Neither may move on while it is in use. */
-export function compareHeaps(right: Scope, wrong: Scope): Item[] {
+export function compareHeaps(right: Scope, wrong: Scope): HeapDifference[] {
   return new Comparison().run(right, wrong);
 }
 
 class Comparison {
-  private readonly items: Item[] = [];
+  private readonly items: HeapDifference[] = [];
   private readonly pairs = new Map<unknown, Pair>();
   private readonly taken = new Set<unknown>();
   private readonly pending: (() => void)[] = [];
@@ -44,7 +44,7 @@ class Comparison {
   private readonly later: (() => void)[] = [];
   private readonly weak: (() => void)[] = [];
 
-  run(right: Scope, wrong: Scope): Item[] {
+  run(right: Scope, wrong: Scope): HeapDifference[] {
     const roots: Pair = { right, wrong };
     for (const name of right.layout.names) {
       const queue = name === 'state' ? this.pending : this.later;
@@ -58,7 +58,7 @@ class Comparison {
   }
 
   /** Pairs two objects, unless they are unlike or one has a partner already. */
-  private join(right: unknown, wrong: unknown, parent: Pair, step: Step): boolean {
+  private join(right: unknown, wrong: unknown, parent: Pair, step: PathStep): boolean {
     if (Object.is(right, wrong) || this.pairs.get(right)?.wrong === (wrong ?? ABSENT)) return true;
     if (!isOwned(right) || !isOwned(wrong) || !areAlike(right, wrong)) return false;
     // Each run must keep its own `ctx`.
@@ -77,10 +77,10 @@ class Comparison {
     const present = store.get(pair.wrong, wrongKey);
     if (Object.is(value, present)) return;
     const keyPair = this.pairs.get(rightKey);
-    const step = { kind, key: keyPair ? '' : rightKey, keyRoute: keyPair && routeOf(keyPair) };
+    const step = { kind, key: keyPair ? '' : rightKey, keyPath: keyPair && heapPathOf(keyPair) };
     if (this.join(value, present, pair, step)) return;
     const copy = (): void => store.set(pair.wrong, wrongKey, this.translate(value));
-    this.items.push({ route: [...routeOf(pair), step], whole: false, copy });
+    this.items.push({ heapPath: [...heapPathOf(pair), step], whole: false, copy });
   }
 
   private visit(pair: Pair): void {
@@ -174,7 +174,7 @@ class Comparison {
   }
 
   private addWhole(pair: Pair, copy: () => void): void {
-    this.items.push({ route: routeOf(pair), whole: true, copy });
+    this.items.push({ heapPath: heapPathOf(pair), whole: true, copy });
   }
 
   /** A value of the right run as the wrong one would have it: its partner, or else a copy. */
@@ -204,8 +204,8 @@ class Comparison {
   }
 }
 
-function routeOf(pair: Pair): Route {
-  const steps: Step[] = [];
+function heapPathOf(pair: Pair): HeapPath {
+  const steps: PathStep[] = [];
   for (let at: Pair | undefined = pair; at?.step; at = at.parent) steps.push(at.step);
   return steps.reverse();
 }

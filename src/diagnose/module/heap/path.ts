@@ -12,22 +12,22 @@ import {
   type StoreKind,
 } from './stores.ts';
 
-/** A key that is an object differs from run to run, so it is given by a route of its own. */
-export type Step = { kind: StoreKind; key: unknown; keyRoute?: Route };
+/** A key that is an object differs from run to run, so it is given by a path of its own. */
+export type PathStep = { kind: StoreKind; key: unknown; keyPath?: HeapPath };
 
 /** The way from a run's roots to one value. It means the same in any run, at any moment. */
-export type Route = readonly Step[];
+export type HeapPath = readonly PathStep[];
 
 /** A step as one run has it now. */
-export type Slot = { holder: object; kind: StoreKind; key: unknown };
+export type HeapSlot = { holder: object; kind: StoreKind; key: unknown };
 
-/** `slots` goes as far as the route does in this run. */
-export function follow(roots: Scope, route: Route): { slots: Slot[]; value: unknown } {
-  const slots: Slot[] = [];
+/** `slots` goes as far as the path does in this run. */
+export function follow(roots: Scope, heapPath: HeapPath): { slots: HeapSlot[]; value: unknown } {
+  const slots: HeapSlot[] = [];
   let value: unknown = roots;
-  for (const { kind, key: plainKey, keyRoute } of route) {
+  for (const { kind, key: plainKey, keyPath } of heapPath) {
     if (!isOwned(value) || !kindsOf(value).includes(kind)) return { slots, value: ABSENT };
-    const key = keyRoute ? follow(roots, keyRoute).value : plainKey;
+    const key = keyPath ? follow(roots, keyPath).value : plainKey;
     slots.push({ holder: value, kind, key });
     value = STORES[kind].get(value, key);
   }
@@ -35,10 +35,10 @@ export function follow(roots: Scope, route: Route): { slots: Slot[]; value: unkn
 }
 
 /** As it would be written in the game: `fog.cells[231]`, or `speeds.get(state.planes[0])`. */
-export function spell(route: Route, nameOf = (name: string): string => name): string {
+export function formatPath(heapPath: HeapPath, nameOf = (name: string): string => name): string {
   let text = '';
-  for (const { kind, key, keyRoute } of route) {
-    const argument = (): string => (keyRoute ? spell(keyRoute, nameOf) : show(key, 60));
+  for (const { kind, key, keyPath } of heapPath) {
+    const argument = (): string => (keyPath ? formatPath(keyPath, nameOf) : show(key, 60));
     if (kind === 'variables') text = nameOf(key as string);
     else if (kind === 'entries') text += `.get(${argument()})`;
     else if (kind === 'members') text += `.has(${argument()})`;
@@ -51,16 +51,16 @@ export function spell(route: Route, nameOf = (name: string): string => name): st
 }
 
 /** The same for `pool[3].x` and `pool[8].x`. */
-export function patternOf(route: Route): string {
-  const varies = ({ kind, key }: Step): boolean =>
+export function patternOf(heapPath: HeapPath): string {
+  const varies = ({ kind, key }: PathStep): boolean =>
     kind === 'items' || kind === 'entries' || kind === 'members' || /\d/.test(String(key));
-  return route
+  return heapPath
     .map((step) => (step.kind !== 'variables' && varies(step) ? '*' : String(step.key)))
     .join('.');
 }
 
 /** The last object on the way, or key, that has an id, a name or a kind. */
-export function entityOn(slots: readonly Slot[]): string | undefined {
+export function entityOn(slots: readonly HeapSlot[]): string | undefined {
   return slots
     .slice(2)
     .flatMap(({ holder, key }) => [holder, key])

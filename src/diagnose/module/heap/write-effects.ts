@@ -1,7 +1,7 @@
 // What each write of a step really changed: `push` sets one element, and a clamp often none.
 
 import { isAssignment } from '../instrument/sites.ts';
-import type { Touch } from './access-logger.ts';
+import type { Access } from './access-logger.ts';
 import { Scope } from './hidden.ts';
 import { elementsOf, STORES } from './stores.ts';
 
@@ -10,39 +10,39 @@ const CHANGES_ELEMENTS = /^(push|pop|shift|unshift|splice|sort|reverse|copyWithi
 const MAX_COPIED_ELEMENTS = 4_000_000;
 
 export class Effects {
-  private readonly assignments: { touch: Touch; before: unknown }[] = [];
-  private readonly calls: { touch: Touch; before: unknown[] }[] = [];
+  private readonly assignments: { access: Access; before: unknown }[] = [];
+  private readonly calls: { access: Access; before: unknown[] }[] = [];
   private copied = 0;
 
-  /** For a touch whose key is known, just before it happens. */
-  note(touch: Touch): void {
-    const { object, key, site } = touch;
-    if (isAssignment(site.access)) this.assignments.push({ touch, before: peek(object, key) });
+  /** For an access whose key is known, just before it happens. */
+  note(access: Access): void {
+    const { object, key, site } = access;
+    if (isAssignment(site.accessKind)) this.assignments.push({ access, before: peek(object, key) });
     const isList = Array.isArray(object) || ArrayBuffer.isView(object);
-    if (site.access !== 'call' || !isList || !CHANGES_ELEMENTS.test(key as string)) return;
+    if (site.accessKind !== 'call' || !isList || !CHANGES_ELEMENTS.test(key as string)) return;
     const elements = elementsOf(object);
     this.copied += elements.length;
-    if (this.copied <= MAX_COPIED_ELEMENTS) this.calls.push({ touch, before: [...elements] });
+    if (this.copied <= MAX_COPIED_ELEMENTS) this.calls.push({ access, before: [...elements] });
   }
 
   /** Once the step is over, what one write left is what the next one found. */
   settle(): void {
     const later = new Map<object, Map<unknown, unknown>>();
-    for (const { touch, before } of this.assignments.toReversed()) {
-      const { object, key } = touch;
+    for (const { access, before } of this.assignments.toReversed()) {
+      const { object, key } = access;
       const known = later.get(object) ?? new Map();
       const name = typeof key === 'number' ? String(key) : key;
-      touch.isIdle = Object.is(before, known.has(name) ? known.get(name) : peek(object, key));
+      access.isIdle = Object.is(before, known.has(name) ? known.get(name) : peek(object, key));
       later.set(object, known.set(name, before));
     }
     const laterLists = new Map<object, unknown[]>();
-    for (const { touch, before } of this.calls.toReversed()) {
-      const after = laterLists.get(touch.object) ?? elementsOf(touch.object);
-      touch.keys = before.length === after.length ? [] : ['length'];
+    for (const { access, before } of this.calls.toReversed()) {
+      const after = laterLists.get(access.object) ?? elementsOf(access.object);
+      access.keys = before.length === after.length ? [] : ['length'];
       for (let index = 0; index < Math.max(before.length, after.length); index++) {
-        if (!Object.is(before[index], after[index])) touch.keys.push(index);
+        if (!Object.is(before[index], after[index])) access.keys.push(index);
       }
-      laterLists.set(touch.object, before);
+      laterLists.set(access.object, before);
     }
   }
 }

@@ -12,9 +12,9 @@ import {
   type Syntax,
   writerOf,
 } from './scopes.ts';
-import type { Access, Instrumented, ScopeLayout, Site } from './sites.ts';
+import type { AccessKind, AccessSite, Instrumented, ScopeLayout } from './sites.ts';
 import {
-  accessOf,
+  accessKindOf,
   fieldsOf,
   headOf,
   inferredName,
@@ -32,7 +32,7 @@ const WRITES_FIRST_ARGUMENT = /^(assign|set|define(Property|Properties)|deletePr
 const READS_ARGUMENTS = /^(Object|Reflect|Array|JSON)$/;
 
 /**
- * Rewrites a bundle so that a tracer can reach every lasting variable and private field, and see
+ * Rewrites a bundle so that an `AccessLogger` can reach every lasting variable and private field, and see
  * reads and writes while it is switched on. What the code computes, and its lines, stay the same.
  */
 export function instrument(code: string): Instrumented {
@@ -52,7 +52,7 @@ class Rewriter {
   private readonly nodes: Syntax[];
   private readonly module: Syntax;
   private readonly scopes: Scopes;
-  private readonly sites: Site[] = [];
+  private readonly sites: AccessSite[] = [];
   private readonly layouts: ScopeLayout[] = [];
   private readonly callSites = new Map<AnyNode, number>();
 
@@ -112,7 +112,7 @@ class Rewriter {
   private hookVariable(id: Syntax & { name: string }, written: Map<AnyNode, string[]>): void {
     const { binding, writer } = this.scopes.references.get(id) ?? {};
     if (!binding?.lasting || binding.fixed || !contains(binding.scope.body, id)) return;
-    const site = this.site(writer ? accessOf(writer) : 'read', id.start, { key: id.name });
+    const site = this.site(writer ? accessKindOf(writer) : 'read', id.start, { key: id.name });
     const hook = `__retick_tracing && ${TRACER}.object(${scopeName(binding.scope)}, ${site})`;
     if (!writer) {
       const shorthand = id.parent.type === 'Property' && id.parent.shorthand;
@@ -128,8 +128,8 @@ class Rewriter {
     const call = parent.type === 'CallExpression' && parent.callee === node && !computed;
     const key = computed && property.type !== 'Literal' ? undefined : nameOf(property);
     const initializes = writer && object.type === 'ThisExpression' && isInConstructor(node);
-    const access = writer ? accessOf(writer) : call ? 'call' : 'read';
-    const site = this.site(access, property.start, { key, initializes });
+    const accessKind = writer ? accessKindOf(writer) : call ? 'call' : 'read';
+    const site = this.site(accessKind, property.start, { key, initializes });
     this.wrap(object, '(__retick_object((', `), ${site}))`);
     if (computed) this.wrap(property, '__retick_key((', `), ${site})`);
     else if (call) this.callSites.set(parent, site);
@@ -216,14 +216,14 @@ class Rewriter {
     this.output.appendLeft(body.start + 1, `static {${TRACER}.privates(this, ${exposed})}`);
   }
 
-  private hook(value: AnyNode, access: Access, more?: Partial<Site>): number {
-    const site = this.site(access, value.start, more);
+  private hook(value: AnyNode, accessKind: AccessKind, more?: Partial<AccessSite>): number {
+    const site = this.site(accessKind, value.start, more);
     this.wrap(value, '(__retick_object((', `), ${site}))`);
     return site;
   }
 
-  private site(access: Access, offset: number, more?: Partial<Site>): number {
-    return this.sites.push({ access, offset, ...more }) - 1;
+  private site(accessKind: AccessKind, offset: number, more?: Partial<AccessSite>): number {
+    return this.sites.push({ accessKind, offset, ...more }) - 1;
   }
 
   private wrap({ start, end }: AnyNode, before: string, after: string): void {

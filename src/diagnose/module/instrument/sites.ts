@@ -3,15 +3,15 @@
  * `adjust` does so with no other use of the value, as `n++;` does. `readAll` and
  * `writeAll` take in a whole object, as a spread and `Object.assign` do.
  */
-export type Access =
+export type AccessKind =
   'read' | 'write' | 'update' | 'adjust' | 'call' | 'readAll' | 'writeAll' | 'create';
 
-export function isAssignment(access: Access): boolean {
-  return access === 'write' || access === 'update' || access === 'adjust';
+export function isAssignment(accessKind: AccessKind): boolean {
+  return accessKind === 'write' || accessKind === 'update' || accessKind === 'adjust';
 }
 
-export type Site = {
-  access: Access;
+export type AccessSite = {
+  accessKind: AccessKind;
   /** Where it is in the bundle. */
   offset: number;
   /** The field, variable or method, unless that is computed. */
@@ -25,9 +25,9 @@ export type Site = {
 /** The lasting variables of one scope of the source, and where each is declared. */
 export type ScopeLayout = { names: string[]; offsets: number[] };
 
-export type Instrumented = { code: string; sites: Site[]; layouts: ScopeLayout[] };
+export type Instrumented = { code: string; sites: AccessSite[]; layouts: ScopeLayout[] };
 
-/** Comes before instrumented code, on its first line. `$tracer` is a `Tracer`. */
+/** Comes before instrumented code, on its first line. `$tracer` is an `AccessLogger`. */
 export const HOOKS = [
   'var $tracing = false;',
   '$tracer.connect((on) => { $tracing = on; });',

@@ -1,8 +1,8 @@
 import type { AnyNode, BlockStatement, ObjectExpression } from 'acorn';
 import { definesCode, isFunction, type Syntax } from './scopes.ts';
-import type { Access } from './sites.ts';
+import type { AccessKind } from './sites.ts';
 
-export function accessOf(writer: Syntax): Access {
+export function accessKindOf(writer: Syntax): AccessKind {
   const compound = writer.type === 'AssignmentExpression' && writer.operator !== '=';
   if (!compound && writer.type !== 'UpdateExpression') return 'write';
   return writer.parent.type === 'ExpressionStatement' ? 'adjust' : 'update';

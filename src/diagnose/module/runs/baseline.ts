@@ -2,9 +2,9 @@
 import type { Digest } from '../../../format/entries.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import { sameDigest } from '../../../state/digest.ts';
-import { type Still, stillOf } from '../trace/writers.ts';
+import { type TickState, tickStateOf } from '../trace/writers.ts';
 import { firstVariedTick } from './condition.ts';
-import { type Side, stepOfTick, Trial, type TrialOptions } from './trial.ts';
+import { type RunConfig, stepOfTick, Trial, type TrialOptions } from './trial.ts';
 
 // One check has 8 bits, so a run counts as agreeing only once it has passed a few more.
 const CHECKS_TO_AGREE = 3;
@@ -13,27 +13,30 @@ const RERUN_TICKS = 20_000;
 
 /** A run up to where it stopped, which other runs are measured against. */
 export class Baseline {
-  readonly side: Side;
+  readonly config: RunConfig;
   verdict!: Verdict;
   /** The last tick that it ran. */
   lastTick = -1;
   /** The finished run, for what it saw on the way. */
   trial!: Trial;
   /** After `lastTick`. */
-  still!: Still;
+  tickState!: TickState;
   private lastOutcome = '';
   /** For each tick, the state's hash and the running hash. */
   private readonly digests: Uint32Array;
 
-  private constructor(side: Side) {
-    this.side = side;
-    this.digests = new Uint32Array(4 * (side.recording.lastTick + 1));
+  private constructor(config: RunConfig) {
+    this.config = config;
+    this.digests = new Uint32Array(4 * (config.recording.lastTick + 1));
   }
 
   /** With `until`, it goes on to that tick whatever the recording's checks say. */
-  static async run(side: Side, options: TrialOptions & { until?: number } = {}): Promise<Baseline> {
-    const baseline = new Baseline(side);
-    const trial = await Trial.start(side, options);
+  static async run(
+    config: RunConfig,
+    options: TrialOptions & { until?: number } = {},
+  ): Promise<Baseline> {
+    const baseline = new Baseline(config);
+    const trial = await Trial.start(config, options);
     const { playback } = trial;
     while (!playback.stop) {
       const waiting = trial.step();
@@ -48,7 +51,7 @@ export class Baseline {
     baseline.trial = trial;
     baseline.lastTick = playback.tick;
     baseline.lastOutcome = trial.outcome;
-    baseline.still = stillOf(trial);
+    baseline.tickState = tickStateOf(trial);
     baseline.verdict = playback.verdict(playback.stop);
     trial.dispose();
     return baseline;
@@ -59,8 +62,8 @@ export class Baseline {
   }
 
   /** Whether the recording may have left this run at `tick`, given how seldom it is checked. */
-  partsAt(tick: number): boolean {
-    const { checkEvery } = this.side.recording.header;
+  divergesAt(tick: number): boolean {
+    const { checkEvery } = this.config.recording.header;
     const back = this.lastTick - tick;
     return this.diverged && back >= 0 && (checkEvery === 0 || back < checkEvery);
   }
@@ -83,26 +86,26 @@ export class Baseline {
   }
 
   /** A game that differs from itself may need several runs to come to this run's state again. */
-  async stillAt(tick: number): Promise<Still> {
-    if (tick === this.lastTick) return this.still;
+  async tickStateAt(tick: number): Promise<TickState> {
+    if (tick === this.lastTick) return this.tickState;
     for (let left = rerunsFor(tick); ; left--) {
-      const { still, agrees } = await this.rerunTo(tick);
-      if (agrees || left <= 0) return still;
+      const { tickState, agrees } = await this.rerunTo(tick);
+      if (agrees || left <= 0) return tickState;
     }
   }
 
   /** Whether plain runs differ among themselves by this tick. */
-  async wavers(tick: number): Promise<boolean> {
+  async isUnrepeatableBy(tick: number): Promise<boolean> {
     for (let left = rerunsFor(tick); left > 0 && tick <= this.lastTick; left--) {
       if (!(await this.rerunTo(tick)).agrees) return true;
     }
     return false;
   }
 
-  private async rerunTo(tick: number): Promise<{ still: Still; agrees: boolean }> {
-    const trial = await Trial.start(this.side);
+  private async rerunTo(tick: number): Promise<{ tickState: TickState; agrees: boolean }> {
+    const trial = await Trial.start(this.config);
     const seen = await trial.runTo(stepOfTick(tick) + 1, () => ({
-      still: stillOf(trial),
+      tickState: tickStateOf(trial),
       agrees: tick > this.lastTick || this.agreesWith(trial),
     }));
     trial.dispose();
@@ -116,48 +119,49 @@ export function rerunsFor(tick: number): number {
 }
 
 /** Where a run left the baseline. */
-export type Parting = {
-  side: Side;
+export type Divergence = {
+  config: RunConfig;
   tick: number;
-  still: Still;
+  tickState: TickState;
   /** What the game threw or got wrong in that tick, if anything. */
   failure: string | undefined;
   /** Whether it passes the recording's checks, up to and past where the baseline fails them. */
   agrees: boolean;
 };
 
-/** Runs `side` beside the baseline. `beforeTick` sees the run just before each compared tick. */
-export async function attempt(
+/** Runs `config` beside the baseline. `beforeTick` sees the run just before each compared tick. */
+export async function runBeside(
   baseline: Baseline,
-  side: Side,
+  config: RunConfig,
   options: TrialOptions & { beforeTick?(trial: Trial): void } = {},
-): Promise<{ trial: Trial; parting: Parting | undefined }> {
-  const trial = await Trial.start(side, options);
+): Promise<{ trial: Trial; divergence: Divergence | undefined }> {
+  const trial = await Trial.start(config, options);
   const { playback } = trial;
-  const { subject, recording, condition } = side;
-  const sameStart = subject === baseline.side.subject && recording === baseline.side.recording;
-  const varied = sameStart ? firstVariedTick(condition, baseline.side.condition) : 0;
+  const { debugBuild, recording, condition } = config;
+  const sameStart =
+    debugBuild === baseline.config.debugBuild && recording === baseline.config.recording;
+  const varied = sameStart ? firstVariedTick(condition, baseline.config.condition) : 0;
   const skipped = Math.min(varied, baseline.lastTick);
   await trial.runTo(2 * skipped);
   if (skipped > 0) playback.running = baseline.runningAt(skipped - 1);
 
   const margin = CHECKS_TO_AGREE * (recording.header.checkEvery || recording.lastTick);
   const end = Math.min(recording.lastTick, baseline.lastTick + margin);
-  let parting: Parting | undefined;
+  let divergence: Divergence | undefined;
   let agrees = baseline.diverged;
-  while (playback.tick < (parting ? end : Math.min(end, baseline.lastTick))) {
+  while (playback.tick < (divergence ? end : Math.min(end, baseline.lastTick))) {
     const waiting = trial.step();
     if (waiting) await waiting;
     options.beforeTick?.(trial);
     trial.step();
     if (playback.stop?.status === 'error') break;
-    if (!parting && !baseline.agreesWith(trial)) {
+    if (!divergence && !baseline.agreesWith(trial)) {
       const failure = playback.stop?.message;
-      parting = { side, tick: playback.tick, still: stillOf(trial), failure, agrees };
+      divergence = { config, tick: playback.tick, tickState: tickStateOf(trial), failure, agrees };
     }
     if (agrees && trial.record) playback.check(trial.record);
     agrees &&= playback.stop?.status !== 'diverged';
-    if (parting && !agrees) break;
+    if (divergence && !agrees) break;
   }
-  return { trial, parting: parting && { ...parting, agrees } };
+  return { trial, divergence: divergence && { ...divergence, agrees } };
 }

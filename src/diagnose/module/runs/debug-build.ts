@@ -1,5 +1,5 @@
 import type { BundleEnvironment } from '../../../run/bundled.ts';
-import type { Build, Place } from '../../../run/game.ts';
+import type { Build, SourceLocation } from '../../../run/game.ts';
 import { instrument } from '../instrument/instrument.ts';
 import type { Instrumented } from '../instrument/sites.ts';
 
@@ -15,17 +15,17 @@ type GameBuild = Pick<Build, 'files' | 'lowered'> & {
   /** Evaluates an expression as a script with this name. */
   evaluate(code: string, scriptName: string): unknown;
   /** From a position in `code`, with lines from 1 and columns from 0, to the user's source. */
-  placeAt(line: number, column: number): Place | undefined;
+  locationAt(line: number, column: number): SourceLocation | undefined;
   /** What the user's source calls the variable at that position, which a bundler may rename. */
   nameAt(line: number, column: number): string | undefined;
-  locate(error: unknown, scriptName: string): Place | undefined;
+  locate(error: unknown, scriptName: string): SourceLocation | undefined;
 };
 
 export const SCRIPT_NAME = 'retick-diagnosed-game.js';
 const FRAME = new RegExp(`${SCRIPT_NAME}:(\\d+):`, 'g');
 
 /** The build under examination: its instrumented form, and the way back to the user's lines. */
-export class Subject {
+export class DebugBuild {
   readonly build: GameBuild;
   private readonly lineStarts = [0];
   private traced: Instrumented | undefined;
@@ -40,8 +40,8 @@ export class Subject {
     return this.traced;
   }
 
-  placeAt(offset: number): Place | undefined {
-    return this.build.placeAt(...this.positionOf(offset));
+  locationAt(offset: number): SourceLocation | undefined {
+    return this.build.locationAt(...this.positionOf(offset));
   }
 
   /** The user's name for a variable of the bundle. */
@@ -56,11 +56,11 @@ export class Subject {
   };
 
   /** Innermost first. Instrumenting keeps lines but not columns, so each is a statement's start. */
-  framesIn(stack: string | undefined): Place[] {
+  framesIn(stack: string | undefined): SourceLocation[] {
     return [...(stack ?? '').matchAll(FRAME)].flatMap(([, line]) => {
       const start = this.lineStarts[Number(line) - 1];
       const indent = this.build.code.slice(start, start + 200).search(/\S/);
-      return this.build.placeAt(Number(line), indent) ?? [];
+      return this.build.locationAt(Number(line), indent) ?? [];
     });
   }
 
@@ -75,15 +75,18 @@ export class Subject {
   }
 }
 
-export function inDependency({ file }: Place): boolean {
+export function inDependency({ file }: SourceLocation): boolean {
   return file.includes('node_modules');
 }
 
 /** The innermost frame in the game's own code, or failing that, in a dependency. */
-export function ownFrame(frames: readonly Place[]): Place | undefined {
+export function ownFrame(frames: readonly SourceLocation[]): SourceLocation | undefined {
   return frames.find((frame) => !inDependency(frame)) ?? frames[0];
 }
 
-export function samePlace(first: Place | undefined, second: Place | undefined): boolean {
+export function sameLocation(
+  first: SourceLocation | undefined,
+  second: SourceLocation | undefined,
+): boolean {
   return first?.file === second?.file && first?.line === second?.line;
 }

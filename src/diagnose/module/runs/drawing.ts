@@ -1,9 +1,9 @@
 import { RecordingJournal } from '../../../journal/recording.ts';
 import { Mt19937 } from '../../../portable/mt19937.ts';
 import type { Game } from '../../../run/game.ts';
-import { RunAmbient, type World } from '../../../run/run-globals.ts';
+import { type ExternalIo, RunGlobals } from '../../../run/run-globals.ts';
 import type { Simulation } from '../../../run/simulation.ts';
-import { createView, standInCanvas } from '../../../run/view.ts';
+import { createView, nullCanvas } from '../../../run/view.ts';
 import { within } from '../../../sources/deterministic-globals.ts';
 import { memorySaves } from '../../../sources/saves.ts';
 import { systemZone } from '../../../sources/zone.ts';
@@ -12,7 +12,7 @@ import { markForeign } from '../heap/hidden.ts';
 /** What `draw` gets in place of a browser. */
 export interface Screen {
   readonly canvas: HTMLCanvasElement;
-  /** Stand-ins for the browser's globals, by name. */
+  /** Null objects for the browser's globals, by name. */
   readonly globals: Record<string, unknown>;
 }
 
@@ -28,12 +28,12 @@ const BUSY_METHODS =
 const BUSY_STYLES = ['fillStyle', 'strokeStyle', 'lineWidth', 'globalAlpha', 'font'];
 
 export function blankScreen(game: Game): Screen {
-  const canvas = standInCanvas(game);
+  const canvas = nullCanvas(game);
   const context = markForeign(quickened(canvas.getContext('2d') as object));
   canvas.getContext = (() => context) as never;
   // An arrow function cannot be called with `new`.
   function make(): unknown {
-    return standInCanvas(game);
+    return nullCanvas(game);
   }
   const globals = Object.fromEntries([
     ...BROWSER_FUNCTIONS.map((name) => [name, make]),
@@ -42,12 +42,12 @@ export function blankScreen(game: Game): Screen {
   return { canvas, globals: { ...globals, ...BROWSER_NUMBERS } };
 }
 
-/** The stand-in is a Proxy, through which a busy `draw` takes many times as long as `update`. */
-function quickened(standIn: object): object {
+/** The null canvas is a Proxy, through which a busy `draw` takes many times as long as `update`. */
+function quickened(nullObject: object): object {
   const own = (value: unknown): PropertyDescriptor => ({ value, writable: true });
   const methods = BUSY_METHODS.map((name) => [name, own(() => {})]);
-  const styles = BUSY_STYLES.map((name) => [name, own(Reflect.get(standIn, name))]);
-  return Object.create(standIn, Object.fromEntries([...methods, ...styles]));
+  const styles = BUSY_STYLES.map((name) => [name, own(Reflect.get(nullObject, name))]);
+  return Object.create(nullObject, Object.fromEntries([...methods, ...styles]));
 }
 
 /** The browser's globals that the code mentions and this process lacks. */
@@ -56,7 +56,7 @@ export function missingGlobals(code: string): string[] {
   return names.filter((name) => !(name in globalThis) && new RegExp(`\\b${name}\\b`).test(code));
 }
 
-function nativeWorld(): World {
+function nativeIo(): ExternalIo {
   return { journal: new RecordingJournal(), saves: memorySaves, zone: systemZone };
 }
 
@@ -73,13 +73,13 @@ export function drawFrames(
   { count, alpha, startTime, tickMs }: Frames,
 ): void {
   const { game, tick } = simulation;
-  const ambient = new RunAmbient(startTime, new Mt19937(tick + 1), nativeWorld);
+  const runGlobals = new RunGlobals(startTime, new Mt19937(tick + 1), nativeIo);
   for (const name of missing) Reflect.set(globalThis, name, screen.globals[name]);
   try {
     for (let frame = 0; frame < count; frame++) {
       const view = createView(screen.canvas, (alpha + frame) / count, simulation.local);
-      ambient.setElapsed((tick + view.alpha) * tickMs);
-      within(ambient, () => game.draw?.(simulation.state, view));
+      runGlobals.setElapsed((tick + view.alpha) * tickMs);
+      within(runGlobals, () => game.draw?.(simulation.state, view));
     }
   } finally {
     for (const name of missing) Reflect.deleteProperty(globalThis, name);

@@ -1,21 +1,21 @@
-import type { Place } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../run/game.ts';
 import type { Condition } from './condition.ts';
-import type { Subject } from './debug-build.ts';
+import type { DebugBuild } from './debug-build.ts';
 
-/** A stretch of game code. One with no `condition` belongs to the play that `check` records. */
-export type Stretch = {
-  subject: Subject;
+/** What game code is running. One with no `condition` belongs to the play that `check` records. */
+export type GameActivity = {
+  debugBuild: DebugBuild;
   condition?: Condition;
   tick: number;
-  phase: Place['phase'];
+  phase: SourceLocation['phase'];
 };
 
 /** How another thread can tell that the game is still getting on, and what it began last. */
-export const pulse: { beats: Int32Array; last?: Stretch } = {
+export const heartbeat: { beats: Int32Array; last?: GameActivity } = {
   beats: new Int32Array(new SharedArrayBuffer(4)),
 };
 
-export function beat(stretch: Stretch): void {
-  pulse.last = stretch;
-  pulse.beats[0]++;
+export function beat(activity: GameActivity): void {
+  heartbeat.last = activity;
+  heartbeat.beats[0]++;
 }

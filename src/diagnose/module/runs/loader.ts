@@ -1,37 +1,37 @@
 import { type BundledGame, bundledLoader, type GameLoader } from '../../../run/bundled.ts';
-import type { Tracer } from '../heap/access-logger.ts';
+import type { AccessLogger } from '../heap/access-logger.ts';
 import { markForeign, markOutside } from '../heap/hidden.ts';
 import { HOOKS } from '../instrument/sites.ts';
-import { inDependency, SCRIPT_NAME, type Subject } from './debug-build.ts';
-import { Surroundings } from './sandbox.ts';
+import { type DebugBuild, inDependency, SCRIPT_NAME } from './debug-build.ts';
+import { Sandbox } from './sandbox.ts';
 
 let scripts = 0;
 
-export function surroundingsFor(subject: Subject): Surroundings {
-  return new Surroundings((stack) => {
-    const [innermost] = subject.framesIn(stack);
+export function sandboxFor(debugBuild: DebugBuild): Sandbox {
+  return new Sandbox((stack) => {
+    const [innermost] = debugBuild.framesIn(stack);
     return innermost !== undefined && !inDependency(innermost);
   });
 }
 
-/** Loads the game into its surroundings: as it is, or instrumented if there is a tracer. */
+/** Loads the game into its sandbox: as it is, or instrumented if there is a logger. */
 export function loaderIn(
-  subject: Subject,
-  surroundings: Surroundings,
-  tracer?: Tracer,
+  debugBuild: DebugBuild,
+  sandbox: Sandbox,
+  logger?: AccessLogger,
 ): GameLoader {
-  const { build } = subject;
+  const { build } = debugBuild;
   const { files, lowered, environment } = build;
-  const { shadows } = surroundings;
-  const [hooks, code] = tracer ? [HOOKS, subject.instrumented.code] : ['', build.code];
+  const { shadows } = sandbox;
+  const [hooks, code] = logger ? [HOOKS, debugBuild.instrumented.code] : ['', build.code];
   const names = Object.keys(shadows).join();
   // A script of its own for each run, since engines optimize code best that has one instance.
   const source = `(function (__retick_tracer, ${names}) { ${hooks} return ${code}\n}) // ${++scripts}`;
   const enclosed = build.evaluate(source, SCRIPT_NAME) as (...args: unknown[]) => BundledGame;
-  const evaluate = enclosed(tracer, ...Object.values(shadows).map(markForeign));
+  const evaluate = enclosed(logger, ...Object.values(shadows).map(markForeign));
   const library = markForeign(environment.library);
   const require = (name: string): unknown => markOutside(environment.require(name));
   const locate = (error: unknown) =>
-    tracer ? subject.framesIn((error as Error)?.stack)[0] : build.locate(error, SCRIPT_NAME);
+    logger ? debugBuild.framesIn((error as Error)?.stack)[0] : build.locate(error, SCRIPT_NAME);
   return bundledLoader(evaluate, { ...environment, library, require }, { files, lowered, locate });
 }

@@ -12,13 +12,13 @@ const MAX_HAZARDS = 300;
 // The game runs many times over, and what it prints would bury the report.
 const SILENT = new Proxy({}, { get: () => () => {} });
 const callbacks = new WeakMap<object, (held: unknown) => void>();
-let entered: { surroundings: Surroundings; before: Set<string> } | undefined;
+let entered: { sandbox: Sandbox; before: Set<string> } | undefined;
 
 /**
  * Stands between one run and the process, which all runs share: it keeps the run's own globals,
  * and holds its timers and weak references until the run's condition lets them act.
  */
-export class Surroundings {
+export class Sandbox {
   /** What the game has put on `globalThis`, while another run has the turn. */
   readonly globals: Record<string, unknown> = {};
   readonly hazards: Hazard[] = [];
@@ -45,26 +45,26 @@ export class Surroundings {
   }
 
   enter(): void {
-    if (entered?.surroundings === this) return;
-    Surroundings.leave();
-    entered = { surroundings: this, before: new Set(Object.keys(globalThis)) };
+    if (entered?.sandbox === this) return;
+    Sandbox.leave();
+    entered = { sandbox: this, before: new Set(Object.keys(globalThis)) };
     Object.assign(globalThis, this.globals);
   }
 
   static leave(): void {
     if (!entered) return;
-    const { surroundings, before } = entered;
+    const { sandbox, before } = entered;
     entered = undefined;
     for (const key of Object.keys(globalThis)) {
       if (before.has(key)) continue;
-      surroundings.globals[key] = Reflect.get(globalThis, key);
+      sandbox.globals[key] = Reflect.get(globalThis, key);
       Reflect.deleteProperty(globalThis, key);
     }
   }
 
   /** As if the process had ended, and another begun. */
   forget(): void {
-    Surroundings.leave();
+    Sandbox.leave();
     for (const key of Object.keys(this.globals)) delete this.globals[key];
     this.timers = [];
   }
@@ -98,7 +98,7 @@ export class Surroundings {
       (repeats: boolean) =>
       (callback: (...args: unknown[]) => void, ms = 0, ...args: unknown[]): unknown => {
         const call = (): void => callback(...args);
-        const isReal = this.loading || (this.runsTasks && !active.ambient);
+        const isReal = this.loading || (this.runsTasks && !active.runGlobals);
         if (isReal && !repeats) return setTimeout(call, ms);
         this.usesTimers = true;
         const dueMs = (this.logic?.nowMs ?? this.nowMs) + ms;
@@ -114,18 +114,18 @@ export class Surroundings {
   }
 
   private weakClasses() {
-    const surroundings = this;
+    const sandbox = this;
     return {
       WeakRef: class extends WeakRef<object> {
         constructor(target: object) {
           super(target);
           weakTargets.set(this, target);
-          surroundings.usesWeakReferences = true;
-          surroundings.references.push(this);
+          sandbox.usesWeakReferences = true;
+          sandbox.references.push(this);
         }
 
         override deref(): object | undefined {
-          surroundings.note('deref');
+          sandbox.note('deref');
           return weakTargets.get(this);
         }
       },
@@ -137,16 +137,16 @@ export class Surroundings {
 
         override register(target: object, held: unknown, token?: object): void {
           // Libraries free wasm memory in this way, which no game can observe.
-          if (!surroundings.isOwnRegistry(this)) return;
-          surroundings.note('register');
-          surroundings.usesWeakReferences = true;
-          surroundings.finalizers.push({ target, token, call: () => callbacks.get(this)?.(held) });
+          if (!sandbox.isOwnRegistry(this)) return;
+          sandbox.note('register');
+          sandbox.usesWeakReferences = true;
+          sandbox.finalizers.push({ target, token, call: () => callbacks.get(this)?.(held) });
         }
 
         override unregister(token: object): boolean {
-          const { finalizers } = surroundings;
-          surroundings.finalizers = finalizers.filter((each) => each.token !== token);
-          return surroundings.finalizers.length < finalizers.length;
+          const { finalizers } = sandbox;
+          sandbox.finalizers = finalizers.filter((each) => each.token !== token);
+          return sandbox.finalizers.length < finalizers.length;
         }
       },
     };

@@ -1,24 +1,24 @@
 import type { TickRecord } from '../../../format/block-reader.ts';
 import { messageOf } from '../../../format/errors.ts';
-import type { Game, Place } from '../../../run/game.ts';
+import type { Game, SourceLocation } from '../../../run/game.ts';
 import { Playback } from '../../../run/playback.ts';
 import type { Simulation } from '../../../run/simulation.ts';
 import { digestToHex } from '../../../state/digest.ts';
 import type { Recording } from '../../recording.ts';
-import { Tracer } from '../heap/access-logger.ts';
+import { AccessLogger } from '../heap/access-logger.ts';
 import { reachable } from '../heap/checkpoint.ts';
 import type { Scope } from '../heap/hidden.ts';
 import type { Condition } from './condition.ts';
-import type { Subject } from './debug-build.ts';
+import type { DebugBuild } from './debug-build.ts';
 import { blankScreen, drawFrames, missingGlobals, type Screen } from './drawing.ts';
 import { beat } from './heartbeat.ts';
-import { loaderIn, surroundingsFor } from './loader.ts';
+import { loaderIn, sandboxFor } from './loader.ts';
 import { type CodeNames, nameCode, relinker } from './relink.ts';
 import { rootsOf } from './roots.ts';
-import { Surroundings } from './sandbox.ts';
+import { Sandbox } from './sandbox.ts';
 
 /** One way of running one recording with one build. */
-export type Side = { subject: Subject; recording: Recording; condition: Condition };
+export type RunConfig = { debugBuild: DebugBuild; recording: Recording; condition: Condition };
 
 export type TrialOptions = {
   traced?: boolean;
@@ -31,7 +31,8 @@ export type TrialOptions = {
 export const stepOfTick = (tick: number): number => 2 * tick + 1;
 export const tickOfStep = (step: number): number => step >> 1;
 export const isTickStep = (step: number): boolean => step % 2 === 1;
-export const phaseOfTick = (tick: number): Place['phase'] => (tick === 0 ? 'setup' : 'update');
+export const phaseOfTick = (tick: number): SourceLocation['phase'] =>
+  tick === 0 ? 'setup' : 'update';
 
 // Finding what is unreachable takes a walk, so a larger heap is collected less often.
 const OBJECTS_PER_TICK = 400;
@@ -39,9 +40,9 @@ const PROMISE_CHAIN = 8;
 
 /** One run of a recording under a condition. It goes on whether or not it agrees with the file. */
 export class Trial {
-  readonly side: Side;
-  readonly surroundings: Surroundings;
-  readonly tracer: Tracer | undefined;
+  readonly config: RunConfig;
+  readonly sandbox: Sandbox;
+  readonly logger: AccessLogger | undefined;
   playback!: Playback;
   /** How many steps it has taken. */
   position = 0;
@@ -56,21 +57,21 @@ export class Trial {
   private missing: string[] | undefined;
   private collectsEvery: number | undefined;
 
-  private constructor(side: Side, { traced, screenFor = blankScreen }: TrialOptions) {
-    const { subject, condition } = side;
-    this.side = side;
+  private constructor(config: RunConfig, { traced, screenFor = blankScreen }: TrialOptions) {
+    const { debugBuild, condition } = config;
+    this.config = config;
     this.screenFor = screenFor;
-    this.surroundings = surroundingsFor(subject);
+    this.sandbox = sandboxFor(debugBuild);
     this.restoresAt = new Set(condition.restoresAt);
     const needsHeap = traced || condition.restoresAt || condition.collects;
-    this.tracer = needsHeap ? new Tracer(subject.instrumented, this.surroundings) : undefined;
+    this.logger = needsHeap ? new AccessLogger(debugBuild.instrumented, this.sandbox) : undefined;
   }
 
   /** Loads a fresh instance, and stands before its first step. */
-  static async start(side: Side, options: TrialOptions = {}): Promise<Trial> {
-    const trial = new Trial(side, options);
-    const { subject, recording, condition } = side;
-    const loader = loaderIn(subject, trial.surroundings, trial.tracer);
+  static async start(config: RunConfig, options: TrialOptions = {}): Promise<Trial> {
+    const trial = new Trial(config, options);
+    const { debugBuild, recording, condition } = config;
+    const loader = loaderIn(debugBuild, trial.sandbox, trial.logger);
     const { local } = condition;
     trial.playback = await trial.loading(() => Playback.open(loader, recording.bytes, { local }));
     if (options.watchedLocal) trial.playback.start.local = options.watchedLocal;
@@ -89,8 +90,8 @@ export class Trial {
   }
 
   get roots(): Scope {
-    Surroundings.leave();
-    return rootsOf(this.simulation, this.tracer?.moduleScope, this.surroundings.globals);
+    Sandbox.leave();
+    return rootsOf(this.simulation, this.logger?.moduleScope, this.sandbox.globals);
   }
 
   /** Equal for two trials whose last tick came to the same. */
@@ -106,7 +107,7 @@ export class Trial {
   /** Returns a promise only where it must, since waiting lets the game's own promises run. */
   step(): Promise<unknown> | undefined {
     const step = this.position++;
-    this.surroundings.enter();
+    this.sandbox.enter();
     if (!isTickStep(step)) return step === 0 ? undefined : this.beforeTick(tickOfStep(step));
     this.runTick();
     return undefined;
@@ -128,11 +129,11 @@ export class Trial {
 
   draw(count = 1, alpha = 0): void {
     const { simulation } = this;
-    const { subject, recording, condition } = this.side;
+    const { debugBuild, recording, condition } = this.config;
     const { startTime, ticksPerSecond } = recording.header;
     this.screen ??= this.screenFor(simulation.game);
-    this.missing ??= missingGlobals(subject.build.code);
-    this.surroundings.enter();
+    this.missing ??= missingGlobals(debugBuild.build.code);
+    this.sandbox.enter();
     this.begin(simulation.tick + 1, 'draw');
     simulation.gate.open = Boolean(condition.opensContext);
     try {
@@ -147,45 +148,45 @@ export class Trial {
 
   dispose(): void {
     this.playback.dispose();
-    Surroundings.leave();
+    Sandbox.leave();
   }
 
-  private begin(tick: number, phase: Place['phase']): void {
-    const { subject, condition } = this.side;
-    beat({ subject, condition, tick, phase });
+  private begin(tick: number, phase: SourceLocation['phase']): void {
+    const { debugBuild, condition } = this.config;
+    beat({ debugBuild, condition, tick, phase });
   }
 
   private runTick(): void {
-    const { playback, surroundings } = this;
+    const { playback, sandbox } = this;
     const tick = playback.tick + 1;
     playback.stop = undefined;
     this.begin(tick, phaseOfTick(tick));
-    surroundings.logic = { tick, nowMs: (tick * 1000) / playback.header.ticksPerSecond };
+    sandbox.logic = { tick, nowMs: (tick * 1000) / playback.header.ticksPerSecond };
     this.record = playback.advance();
-    surroundings.logic = undefined;
+    sandbox.logic = undefined;
     if (tick === 0 && this.restoresAt.size > 0) {
       this.codeNames = nameCode(this.roots, this.simulation.game);
     }
   }
 
   private beforeTick(tick: number): Promise<unknown> | undefined {
-    const { recording, condition } = this.side;
+    const { recording, condition } = this.config;
     const { draws, from = 0, collects, yields } = condition;
     if (this.restoresAt.has(tick - 1)) return this.restoreAfresh();
     if (tick < from) return undefined;
     if (collects && (tick - from) % (this.collectsEvery ?? 1) === 0) this.collect();
-    if (yields) this.surroundings.runTimers((tick * 1000) / recording.header.ticksPerSecond);
+    if (yields) this.sandbox.runTimers((tick * 1000) / recording.header.ticksPerSecond);
     if (draws === 'recorded' && recording.draws[tick] > 0) this.draw(recording.draws[tick]);
     else if (typeof draws === 'number' && (tick - 1) % draws === 0) this.draw(1, 0.5);
     return yields ? settlePromises() : undefined;
   }
 
   private collect(): void {
-    if (!this.surroundings.awaitsCollection) return;
+    if (!this.sandbox.awaitsCollection) return;
     const alive = reachable(this.roots, { followsWeak: false });
     this.collectsEvery ??= Math.ceil(alive.size / OBJECTS_PER_TICK);
-    this.surroundings.enter();
-    this.surroundings.collect(alive);
+    this.sandbox.enter();
+    this.sandbox.collect(alive);
   }
 
   /** The fresh instance runs `setup` first, as it does when a player opens a replay and seeks. */
@@ -194,23 +195,23 @@ export class Trial {
     const snapshot = this.simulation.snapshot();
     const { running } = playback;
     const oldNames = this.codeNames as CodeNames;
-    this.surroundings.forget();
+    this.sandbox.forget();
     playback.restart(await this.loading(() => playback.loadInstance()));
     this.runTick();
-    this.surroundings.enter();
+    this.sandbox.enter();
     this.simulation.restore(snapshot, relinker(oldNames, this.codeNames as CodeNames));
     playback.running = running;
     playback.lastHash = undefined;
   }
 
   private async loading<Loaded>(load: () => Promise<Loaded>): Promise<Loaded> {
-    this.surroundings.enter();
-    this.surroundings.loading = true;
+    this.sandbox.enter();
+    this.sandbox.loading = true;
     this.begin(0, 'module');
     try {
       return await load();
     } finally {
-      this.surroundings.loading = false;
+      this.sandbox.loading = false;
     }
   }
 }

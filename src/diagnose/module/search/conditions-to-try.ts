@@ -1,7 +1,7 @@
 // Which conditions are worth a run, and in what order.
 import { toJson } from '../../../format/json.ts';
 import { isPlainObject } from '../../../format/values.ts';
-import { isPart, type Pictured } from '../../../state/tree.ts';
+import { isTreeNode, type StateTree } from '../../../state/tree.ts';
 import type { Baseline } from '../runs/baseline.ts';
 import { type Condition, isEmpty } from '../runs/condition.ts';
 
@@ -19,11 +19,11 @@ const COMPARISON = /\b(\w+) [!=]==? ("[\w -]*"|[1-9]\d*\b)/g;
 const USES_PROMISES = /\.then\(|\bawait\b|queueMicrotask/;
 
 /** What the recorder did, as far as the file tells. The quickest to run comes first. */
-export function recordedConditions({ side, lastTick, diverged }: Baseline): Condition[] {
-  const { recording } = side;
+export function recordedConditions({ config, lastTick, diverged }: Baseline): Condition[] {
+  const { recording } = config;
   const { local } = recording.header;
   if (!recording.draws.some(Boolean)) {
-    return toJson(local) === toJson(side.condition.local ?? {}) ? [] : [{ local }];
+    return toJson(local) === toJson(config.condition.local ?? {}) ? [] : [{ local }];
   }
   const whole: Condition = { draws: 'recorded', local };
   const isLate = diverged && lastTick > 2 * LATE_TICKS;
@@ -32,13 +32,13 @@ export function recordedConditions({ side, lastTick, diverged }: Baseline): Cond
 
 /** Conditions that the file says nothing of, for a game as the baseline has shown it. */
 export function variedConditions(baseline: Baseline, locals: readonly unknown[]): Condition[] {
-  const { side, lastTick, diverged, trial } = baseline;
-  const { traceable, code } = side.subject.build;
-  const { usesWeakReferences, usesTimers, globals } = trial.surroundings;
-  const { local } = side.condition;
-  const recordedLocal = side.recording.header.local;
+  const { config, lastTick, diverged, trial } = baseline;
+  const { traceable, code } = config.debugBuild.build;
+  const { usesWeakReferences, usesTimers, globals } = trial.sandbox;
+  const { local } = config.condition;
+  const recordedLocal = config.recording.header.local;
   const draws = trial.simulation.game.draw ? 1 : undefined;
-  const played = side.recording.lastTick;
+  const played = config.recording.lastTick;
   const earlierTicks = Math.min(played, EARLIER_TICKS);
   const restores = traceable && lastTick > 0;
   const conditions: (Condition | false | undefined)[] = [
@@ -89,16 +89,16 @@ export function watchLocal(local: unknown, keys: Set<string>): object | undefine
 
 /** Other viewers to try: each key that the game reads, with values that it names or that are usual. */
 export function guessLocals(keys: ReadonlySet<string>, baseline: Baseline): unknown[] {
-  const { local, params } = baseline.side.recording.header;
+  const { local, params } = baseline.config.recording.header;
   const words = new Set(isPlainObject(params) ? Object.values(params).flat() : []);
-  const waiting: Pictured[] = [baseline.still.state];
+  const waiting: StateTree[] = [baseline.tickState.state];
   for (const value of waiting) {
-    if (isPart(value) && waiting.length < 1000) {
+    if (isTreeNode(value) && waiting.length < 1000) {
       waiting.push(...value.values.slice(0, 50), ...value.items.slice(0, 50));
     } else words.add(value);
   }
   const names = [...words].filter((word) => typeof word === 'string' && word.length < 40);
-  const { code } = baseline.side.subject.build;
+  const { code } = baseline.config.debugBuild.build;
   const usual = [0, 1, ...names.slice(0, 8), true, 2];
   const base = isPlainObject(local) ? local : {};
   const guesses = [

@@ -1,9 +1,9 @@
 import { messageOf } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
 import type { Cause } from '../../diagnosis.ts';
-import { attempt, Baseline, type Parting } from '../runs/baseline.ts';
+import { Baseline, type Divergence, runBeside } from '../runs/baseline.ts';
 import { type Condition, describeCondition } from '../runs/condition.ts';
-import type { Side, Trial } from '../runs/trial.ts';
+import type { RunConfig, Trial } from '../runs/trial.ts';
 import {
   guessLocals,
   recordedConditions,
@@ -19,7 +19,7 @@ import {
   weakReferenceHazards,
 } from './hazards.ts';
 
-export type HuntOptions = {
+export type SearchOptions = {
   /** Goes on after the first disagreement, to find every fault. */
   thorough?: boolean;
   /** Other viewers to try. */
@@ -32,82 +32,86 @@ const MAX_SINGLE_RESTORES = 4;
 const FURTHER_TICKS = 3600;
 
 /** The search for runs that leave a plain replay, and what was noticed on the way. */
-export class Hunt {
+export class DivergenceSearch {
   baseline!: Baseline;
-  readonly partings: Parting[] = [];
+  readonly divergences: Divergence[] = [];
   readonly hazards: Cause[] = [];
   readonly notes = new Set<string>();
   readonly tried = new Set<string>();
-  private readonly options: HuntOptions;
+  private readonly options: SearchOptions;
   private readonly localKeys = new Set<string>();
   private usesContextInDraw = false;
 
-  private constructor(options: HuntOptions) {
+  private constructor(options: SearchOptions) {
     this.options = options;
   }
 
   /** Makes the plain replay. */
-  static async start(side: Side, options: HuntOptions): Promise<Hunt> {
-    const hunt = new Hunt(options);
-    const { traceable, localKeys } = side.subject.build;
-    const watchedLocal = traceable ? watchLocal(side.condition.local, hunt.localKeys) : undefined;
-    for (const key of localKeys) hunt.localKeys.add(key);
-    hunt.baseline = await Baseline.run(side, { watchedLocal });
-    hunt.hazards.push(...weakReferenceHazards(hunt.baseline.trial));
-    return hunt;
+  static async start(config: RunConfig, options: SearchOptions): Promise<DivergenceSearch> {
+    const search = new DivergenceSearch(options);
+    const { traceable, localKeys } = config.debugBuild.build;
+    const watchedLocal = traceable
+      ? watchLocal(config.condition.local, search.localKeys)
+      : undefined;
+    for (const key of localKeys) search.localKeys.add(key);
+    search.baseline = await Baseline.run(config, { watchedLocal });
+    search.hazards.push(...weakReferenceHazards(search.baseline.trial));
+    return search;
   }
 
-  /** The run that tells most: one that agrees with the file, or parts where the file does. */
-  get best(): Parting | undefined {
-    const { partings, baseline } = this;
+  /** The run that tells most: one that agrees with the file, or diverges where the file does. */
+  get best(): Divergence | undefined {
+    const { divergences, baseline } = this;
     return (
-      partings.find(({ agrees }) => agrees) ??
-      partings.find(({ tick }) => baseline.partsAt(tick)) ??
-      partings.toSorted((first, second) => first.tick - second.tick)[0]
+      divergences.find(({ agrees }) => agrees) ??
+      divergences.find(({ tick }) => baseline.divergesAt(tick)) ??
+      divergences.toSorted((first, second) => first.tick - second.tick)[0]
     );
   }
 
   async run(): Promise<void> {
     const { baseline, options } = this;
-    const repeats = Array.from({ length: repeatsFor(baseline) }, () => baseline.side.condition);
+    const repeats = Array.from({ length: repeatsFor(baseline) }, () => baseline.config.condition);
     // A game that differs from itself would seem to differ under every other condition too.
     const isShort = repeats.length > 1 || !baseline.diverged;
     if (isShort && (await this.isUnrepeatable(repeats))) return;
     await this.tryAll(recordedConditions(baseline));
     if (!isShort && !this.isOver && (await this.isUnrepeatable(repeats))) return;
     await this.tryAll(variedConditions(baseline, options.locals ?? []));
-    const { local } = baseline.side.condition;
+    const { local } = baseline.config.condition;
     if (this.usesContextInDraw) await this.tryAll([{ draws: 1, local, opensContext: true }]);
     // A `draw` that is at fault already would make every viewer seem to be.
-    const drawsHarmlessly = !this.partings.some(({ side }) => side.condition.draws);
+    const drawsHarmlessly = !this.divergences.some(({ config }) => config.condition.draws);
     const draws = baseline.trial.simulation.game.draw && drawsHarmlessly ? 1 : undefined;
     for (const guess of guessLocals(this.localKeys, baseline)) {
       if (this.isOver || (await this.tryOne({ draws, local: guess }, true))) break;
     }
-    if (baseline.diverged && this.partings.length === 0) await this.drawFurther();
+    if (baseline.diverged && this.divergences.length === 0) await this.drawFurther();
   }
 
   /** A `draw` that goes by chance or by the clock does its harm at another tick each time. */
   private async drawFurther(): Promise<void> {
-    const { side, lastTick, trial } = this.baseline;
-    const { recording } = side;
+    const { config, lastTick, trial } = this.baseline;
+    const { recording } = config;
     const until = Math.min(recording.lastTick, lastTick + FURTHER_TICKS);
     if (until === lastTick || !trial.record || !recording.draws.some(Boolean)) return;
-    const longer = await Baseline.run(side, { until });
+    const longer = await Baseline.run(config, { until });
     const condition: Condition = { draws: 'recorded', local: recording.header.local };
-    const drawing = await attempt(longer, { ...side, condition });
+    const drawing = await runBeside(longer, { ...config, condition });
     drawing.trial.dispose();
-    if (drawing.parting) this.partings.push({ ...drawing.parting, agrees: false });
+    if (drawing.divergence) this.divergences.push({ ...drawing.divergence, agrees: false });
   }
 
   private get isOver(): boolean {
     if (this.options.thorough) return false;
-    return this.partings.some(({ agrees }) => agrees || !this.baseline.diverged);
+    return this.divergences.some(({ agrees }) => agrees || !this.baseline.diverged);
   }
 
   private async isUnrepeatable(repeats: Condition[]): Promise<boolean> {
     for (const condition of repeats) if (!this.isOver) await this.tryOne(condition);
-    return this.partings.some(({ side }) => side.condition === this.baseline.side.condition);
+    return this.divergences.some(
+      ({ config }) => config.condition === this.baseline.config.condition,
+    );
   }
 
   private async tryAll(conditions: Condition[]): Promise<void> {
@@ -120,10 +124,10 @@ export class Hunt {
     if (!guessed && !this.tried.has(label)) this.options.say?.(`Trying ${label}`);
     this.tried.add(label);
     try {
-      let parting = await this.attempt(condition, guessed);
-      if (parting && condition.restoresAt) parting = await this.narrowed(parting);
-      if (!parting || (guessed && parting.failure)) return false;
-      this.partings.push(parting);
+      let divergence = await this.attempt(condition, guessed);
+      if (divergence && condition.restoresAt) divergence = await this.narrowed(divergence);
+      if (!divergence || (guessed && divergence.failure)) return false;
+      this.divergences.push(divergence);
       return true;
     } catch (error) {
       this.notes.add(`Could not make ${label}: ${printable(messageOf(error))}`);
@@ -131,8 +135,8 @@ export class Hunt {
     }
   }
 
-  private async attempt(condition: Condition, guessed = false): Promise<Parting | undefined> {
-    const side = { ...this.baseline.side, condition };
+  private async attempt(condition: Condition, guessed = false): Promise<Divergence | undefined> {
+    const config = { ...this.baseline.config, condition };
     const watches = condition.draws === 1 && !guessed && !condition.opensContext;
     let dirtyTick: number | undefined;
     const beforeTick = ({ playback, simulation }: Trial): void => {
@@ -140,17 +144,17 @@ export class Hunt {
       if (dirtyTick !== undefined || !lastHash) return;
       if (simulation.hash().join() !== lastHash.join()) dirtyTick = tick + 1;
     };
-    const { trial, parting } = await attempt(this.baseline, side, {
+    const { trial, divergence } = await runBeside(this.baseline, config, {
       watchedLocal: watches ? watchLocal(condition.local, this.localKeys) : undefined,
       beforeTick: watches && !this.baseline.diverged ? beforeTick : undefined,
     });
     const { verdict } = this.baseline;
-    const comparesResults = verdict.status === 'match' && !parting && trial.record;
+    const comparesResults = verdict.status === 'match' && !divergence && trial.record;
     if (comparesResults && !this.hazards.some(({ kind }) => kind === 'result')) {
       this.hazards.push(...otherResult(trial, verdict));
     }
     // A recording ends where `draw` throws, so the frame after its last tick counts too.
-    if (watches && !parting && trial.record) trial.draw();
+    if (watches && !divergence && trial.record) trial.draw();
     const failure = guessed ? undefined : drawFailureOf(trial);
     if (typeof failure === 'string') this.notes.add(failure);
     else if (failure) {
@@ -158,27 +162,27 @@ export class Hunt {
       this.hazards.push(failure);
     }
     trial.dispose();
-    if (dirtyTick !== undefined && dirtyTick !== parting?.tick) {
-      this.hazards.push(...(await stateChangesInDraw(side, dirtyTick)));
+    if (dirtyTick !== undefined && dirtyTick !== divergence?.tick) {
+      this.hazards.push(...(await stateChangesInDraw(config, dirtyTick)));
     }
-    return parting;
+    return divergence;
   }
 
   /** The same fault with a single restore, where one is enough. */
-  private async narrowed(parting: Parting): Promise<Parting | undefined> {
-    if (isRefusal(parting.failure)) {
+  private async narrowed(divergence: Divergence): Promise<Divergence | undefined> {
+    if (isRefusal(divergence.failure)) {
       this.notes.add(
         'Snapshots were not tried to the end: the state holds a part of ctx, which no other instance can use.',
       );
       return undefined;
     }
-    const { condition } = parting.side;
-    const before = (condition.restoresAt ?? []).filter((tick) => tick < parting.tick);
-    if (condition.restoresAt?.length === 1) return parting;
+    const { condition } = divergence.config;
+    const before = (condition.restoresAt ?? []).filter((tick) => tick < divergence.tick);
+    if (condition.restoresAt?.length === 1) return divergence;
     for (const tick of before.toReversed().slice(0, MAX_SINGLE_RESTORES)) {
       const single = await this.attempt({ ...condition, restoresAt: [tick] });
       if (single) return single;
     }
-    return parting;
+    return divergence;
   }
 }

@@ -1,27 +1,28 @@
 // What is wrong in itself, whether or not two runs have been seen to differ because of it.
+
 import { isRetickError, messageOf } from '../../../format/errors.ts';
 import { printable, show } from '../../../format/text.ts';
 import type { Verdict } from '../../../run/verdict.ts';
-import { diffPictures, diffStates } from '../../../state/diff.ts';
+import { diffStates, diffTrees } from '../../../state/diff.ts';
 import type { Cause } from '../../diagnosis.ts';
 import { describeCondition } from '../runs/condition.ts';
 import { ownFrame } from '../runs/debug-build.ts';
-import { phaseOfTick, type Side, stepOfTick, type Trial } from '../runs/trial.ts';
+import { phaseOfTick, type RunConfig, stepOfTick, type Trial } from '../runs/trial.ts';
 import { distinct } from '../trace/cause.ts';
-import { Timeline } from '../trace/timeline.ts';
-import { blameOwnCalls, stillOf, writerOfField } from '../trace/writers.ts';
+import { RewindableRun } from '../trace/rewindable-run.ts';
+import { blameOwnCalls, tickStateOf, writerOfField } from '../trace/writers.ts';
 
 const MAX_FIELDS = 20;
 
-export function weakReferenceHazards({ surroundings, side }: Trial): Cause[] {
-  const causes = surroundings.hazards.map(({ what, stack, tick }): Cause => {
-    const place = ownFrame(side.subject.framesIn(stack));
+export function weakReferenceHazards({ sandbox, config }: Trial): Cause[] {
+  const causes = sandbox.hazards.map(({ what, stack, tick }): Cause => {
+    const location = ownFrame(config.debugBuild.framesIn(stack));
     const use = what === 'deref' ? 'reads a WeakRef' : 'uses a FinalizationRegistry';
     return {
       kind: 'weak-reference',
       message: `The logic ${use}, so it can tell when the garbage collector has run.`,
       proven: false,
-      readAt: place && { ...place, phase: phaseOfTick(tick) },
+      readAt: location && { ...location, phase: phaseOfTick(tick) },
       tick,
     };
   });
@@ -34,31 +35,31 @@ export function isRefusal(message: string | undefined): boolean {
 }
 
 /** A finding if `draw` used `ctx`, or a note if it failed for another reason. */
-export function drawFailureOf({ drawFailure, side }: Trial): Cause | string | undefined {
+export function drawFailureOf({ drawFailure, config }: Trial): Cause | string | undefined {
   if (!drawFailure) return undefined;
   const { thrown, tick } = drawFailure;
   const message = printable(messageOf(thrown), 300);
-  const place = ownFrame(side.subject.framesIn((thrown as Error | undefined)?.stack));
+  const location = ownFrame(config.debugBuild.framesIn((thrown as Error | undefined)?.stack));
   if (!isRetickError(thrown) || !isRefusal(message)) {
-    const where = place ? ` at ${printable(place.file)}:${place.line}` : '';
+    const where = location ? ` at ${printable(location.file)}:${location.line}` : '';
     return `With no screen, draw threw${where} after tick ${tick}, so its later lines were not tried: ${message}`;
   }
   const [expression] = message.split(' ');
-  const writtenAt = place && { ...place, phase: 'draw' as const };
+  const writtenAt = location && { ...location, phase: 'draw' as const };
   const kind = expression === 'ctx.random' ? 'generator-in-draw' : 'context-in-draw';
   return { kind, message, proven: false, expression, writtenAt, tick: tick + 1 };
 }
 
 /** For a `draw` that changed the state before `tick`, though that tick then wrote over it. */
-export async function stateChangesInDraw(side: Side, tick: number): Promise<Cause[]> {
+export async function stateChangesInDraw(config: RunConfig, tick: number): Promise<Cause[]> {
   const step = stepOfTick(tick) - 1;
-  const run = new Timeline(side, step);
-  const before = stillOf(await run.goTo(step));
+  const run = new RewindableRun(config, step);
+  const before = tickStateOf(await run.goTo(step));
   const log = await run.logStep();
-  const still = stillOf(run.trial);
-  const watched = { run, still, outcome: '', logs: [{ step, log }], rolls: new Map() };
-  const { differences } = diffPictures(before.state, still.state, MAX_FIELDS);
-  const writers = differences.map(({ trail }) => writerOfField(trail, undefined, watched));
+  const tickState = tickStateOf(run.trial);
+  const traced = { run, tickState, outcome: '', logs: [{ step, log }], randomDraws: new Map() };
+  const { differences } = diffTrees(before.state, tickState.state, MAX_FIELDS);
+  const writers = differences.map(({ trail }) => writerOfField(trail, undefined, traced));
   await blameOwnCalls(writers.flatMap((writer) => writer ?? []));
   const causes = differences.map(
     ({ path, entity, expected, actual }, index): Cause => ({
@@ -66,7 +67,7 @@ export async function stateChangesInDraw(side: Side, tick: number): Promise<Caus
       message: `draw changes \`state.${path}\` before tick ${tick}. No later tick was seen to differ for it.`,
       proven: false,
       expression: `state.${path}`,
-      writtenAt: writers[index]?.place,
+      writtenAt: writers[index]?.location,
       tick,
       entity,
       expected,
@@ -77,14 +78,14 @@ export async function stateChangesInDraw(side: Side, tick: number): Promise<Caus
 }
 
 /** For a run that has come to the end with the same states as a plain replay that matched. */
-export function otherResult({ playback, side }: Trial, plain: Verdict): Cause[] {
+export function otherResult({ playback, config }: Trial, plain: Verdict): Cause[] {
   const { result: expected } = plain;
   const { result: actual, status } = playback.verdict(playback.atEnd());
   if (status !== 'match' || diffStates(expected, actual).total === 0) return [];
   const [first, second] = [show(expected, 80), show(actual, 80)];
   const message =
     `result() reads something outside the state: it gives ${first} in a plain replay, and ` +
-    `${second} in ${describeCondition(side.condition)}.`;
+    `${second} in ${describeCondition(config.condition)}.`;
   const { tick } = playback;
   return [
     { kind: 'result', message, proven: false, expression: 'result()', tick, expected, actual },

@@ -1,46 +1,46 @@
 // Which of a step's reads and writes concern one slot of the heap.
 
-import type { Log, Touch } from '../heap/access-logger.ts';
-import type { Slot } from '../heap/path.ts';
+import type { Access, Log } from '../heap/access-logger.ts';
+import type { HeapSlot } from '../heap/path.ts';
 import { isBinary, kindsOf } from '../heap/stores.ts';
 import { isAssignment } from '../instrument/sites.ts';
 
 /** The key of a slot that stands for all of a collection. */
 export const ANY_KEY = Symbol('any key');
 
-export type Target = Pick<Slot, 'holder' | 'key'>;
+export type AccessTarget = Pick<HeapSlot, 'holder' | 'key'>;
 
 export type Write = {
-  touch: Touch;
+  access: Access;
   offset: number;
   /** Whether the step wrote or made the value's own holder, and not just one further out. */
   isOwn: boolean;
   /** Each write of the step that changed the same slot, in order. */
-  changes: Touch[];
+  changes: Access[];
 };
 
 const KEYED = /^(get|has|set|add|delete)$/;
 const ONLY_WRITES = /^(push|unshift|fill|clear|add|set\w*)$/;
 const READS_AND_WRITES = /^(pop|shift|splice|sort|reverse|copyWithin|delete|exec|test)$/;
 
-export function readsOf(log: Log, target: Target): Touch[] {
-  return concerning(log, target).filter((touch) => {
-    const { access } = touch.site;
-    if (isBuiltInCall(touch)) return !ONLY_WRITES.test(touch.key as string);
-    return access !== 'write' && access !== 'writeAll' && access !== 'create';
+export function readsOf(log: Log, target: AccessTarget): Access[] {
+  return concerning(log, target).filter((access) => {
+    const { accessKind } = access.site;
+    if (isBuiltInCall(access)) return !ONLY_WRITES.test(access.key as string);
+    return accessKind !== 'write' && accessKind !== 'writeAll' && accessKind !== 'create';
   });
 }
 
 /** Assignments and calls that set it, in order. Making the holder does not count. */
-function writesOf(log: Log, target: Target): Touch[] {
+function writesOf(log: Log, target: AccessTarget): Access[] {
   const isTarget = (key: unknown): boolean =>
     target.key === ANY_KEY || sameProperty(key, target.key);
-  return concerning(log, target).filter((touch) => {
-    const { access } = touch.site;
-    const method = touch.key as string;
-    if (touch.keys) return touch.keys.some(isTarget);
-    if (isBuiltInCall(touch)) return ONLY_WRITES.test(method) || READS_AND_WRITES.test(method);
-    return isAssignment(access) || access === 'writeAll';
+  return concerning(log, target).filter((access) => {
+    const { accessKind } = access.site;
+    const method = access.key as string;
+    if (access.keys) return access.keys.some(isTarget);
+    if (isBuiltInCall(access)) return ONLY_WRITES.test(method) || READS_AND_WRITES.test(method);
+    return isAssignment(accessKind) || accessKind === 'writeAll';
   });
 }
 
@@ -48,7 +48,7 @@ function writesOf(log: Log, target: Target): Touch[] {
  * The write that gave the last of `targets` its value, where each target holds the next one.
  * A new object's field counts as written where the object is assigned to a field, if it is.
  */
-export function lastWriter(log: Log, targets: readonly Target[]): Write | undefined {
+export function lastWriter(log: Log, targets: readonly AccessTarget[]): Write | undefined {
   let made: Write | undefined;
   for (const target of targets.toReversed()) {
     const { holder, key } = target;
@@ -57,31 +57,31 @@ export function lastWriter(log: Log, targets: readonly Target[]): Write | undefi
       ? writesToBytes(log, holder, key)
       : writesOf(log, target);
     const changes = writes.filter(({ isIdle }) => !isIdle);
-    const touch = changes.at(-1) ?? writes.at(-1);
-    const creation = log.touches.get(holder)?.find(({ site }) => site.access === 'create');
-    if (touch && !(touch.site.initializes && creation)) {
+    const access = changes.at(-1) ?? writes.at(-1);
+    const creation = log.accesses.get(holder)?.find(({ site }) => site.accessKind === 'create');
+    if (access && !(access.site.initializes && creation)) {
       if (made && (creation || isBuiltIn(holder))) return made;
-      return { touch, offset: touch.site.offset, isOwn, changes };
+      return { access, offset: access.site.offset, isOwn, changes };
     }
-    const maker = touch ?? creation;
+    const maker = access ?? creation;
     if (!maker && made) return made;
     if (maker) {
       const offset = maker.site.fields?.get(String(key)) ?? maker.site.offset;
-      made ??= { touch: maker, offset, isOwn, changes: [] };
+      made ??= { access: maker, offset, isOwn, changes: [] };
     }
   }
   return made;
 }
 
 /** Through any view of the buffer, as in `fog.subarray(8, 16).fill(1)`. */
-function writesToBytes(log: Log, view: ArrayBufferView, key: unknown): Touch[] {
+function writesToBytes(log: Log, view: ArrayBufferView, key: unknown): Access[] {
   const [start, end] = bytesAt(view, key);
   return (viewWritesIn(log).get(view.buffer) ?? [])
     .filter((write) => write.start < end && start < write.end)
-    .map(({ touch }) => touch);
+    .map(({ access }) => access);
 }
 
-type ViewWrite = { touch: Touch; start: number; end: number };
+type ViewWrite = { access: Access; start: number; end: number };
 const viewWrites = new WeakMap<Log, Map<object, ViewWrite[]>>();
 
 /** By buffer, and in order. */
@@ -89,17 +89,17 @@ function viewWritesIn(log: Log): Map<object, ViewWrite[]> {
   const known = viewWrites.get(log);
   if (known) return known;
   const byBuffer = new Map<object, ViewWrite[]>();
-  const touches = [...log.touches.keys()]
+  const accesses = [...log.accesses.keys()]
     .filter(ArrayBuffer.isView)
     .flatMap((view) => writesOf(log, { holder: view, key: ANY_KEY }))
     .sort((first, second) => first.index - second.index);
-  for (const touch of touches) {
-    const view = touch.object as ArrayBufferView;
+  for (const access of accesses) {
+    const view = access.object as ArrayBufferView;
     const writes = byBuffer.get(view.buffer) ?? [];
     byBuffer.set(view.buffer, writes);
-    for (const key of touch.keys ?? [touch.key]) {
+    for (const key of access.keys ?? [access.key]) {
       const [start, end] = bytesAt(view, key);
-      writes.push({ touch, start, end });
+      writes.push({ access, start, end });
     }
   }
   viewWrites.set(log, byBuffer);
@@ -114,19 +114,19 @@ function bytesAt(view: ArrayBufferView, key: unknown): [start: number, end: numb
   return [start, start + size];
 }
 
-function concerning(log: Log, { holder, key }: Target): Touch[] {
-  const touches = log.touches.get(holder) ?? [];
-  if (key === ANY_KEY) return touches;
-  const isCollection = touches.length > 0 && isBuiltIn(holder);
-  return touches.filter((touch) => {
-    const { access } = touch.site;
-    if (access === 'readAll' || access === 'writeAll') return true;
-    if (!isCollection) return sameProperty(touch.key, key);
-    if (access === 'call' && KEYED.test(touch.key as string) && !isBinary(holder)) {
-      return touch.argument === key;
+function concerning(log: Log, { holder, key }: AccessTarget): Access[] {
+  const accesses = log.accesses.get(holder) ?? [];
+  if (key === ANY_KEY) return accesses;
+  const isCollection = accesses.length > 0 && isBuiltIn(holder);
+  return accesses.filter((access) => {
+    const { accessKind } = access.site;
+    if (accessKind === 'readAll' || accessKind === 'writeAll') return true;
+    if (!isCollection) return sameProperty(access.key, key);
+    if (accessKind === 'call' && KEYED.test(access.key as string) && !isBinary(holder)) {
+      return access.argument === key;
     }
-    const resizes = touch.key === 'size' || (touch.key === 'length' && access !== 'read');
-    return access === 'call' || resizes || sameProperty(touch.key, key);
+    const resizes = access.key === 'size' || (access.key === 'length' && accessKind !== 'read');
+    return accessKind === 'call' || resizes || sameProperty(access.key, key);
   });
 }
 
@@ -135,8 +135,8 @@ function sameProperty(first: unknown, second: unknown): boolean {
   return first === second || (isName(first) && isName(second) && String(first) === String(second));
 }
 
-function isBuiltInCall({ site, object }: Touch): boolean {
-  return site.access === 'call' && isBuiltIn(object);
+function isBuiltInCall({ site, object }: Access): boolean {
+  return site.accessKind === 'call' && isBuiltIn(object);
 }
 
 /** Whether its methods work on contents that no instrumented code touches. */

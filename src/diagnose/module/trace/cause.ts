@@ -1,27 +1,27 @@
-import { pictureOf, plainOf } from '../../../state/tree.ts';
+import { toPlainData, toStateTree } from '../../../state/tree.ts';
 import type { Cause } from '../../diagnosis.ts';
 import { wordCause } from '../../wording.ts';
-import { entityOn, follow, type Route, spell } from '../heap/path.ts';
+import { entityOn, follow, formatPath, type HeapPath } from '../heap/path.ts';
 import { ABSENT } from '../heap/stores.ts';
-import { inDependency, samePlace } from '../runs/debug-build.ts';
+import { inDependency, sameLocation } from '../runs/debug-build.ts';
 import { GENERATORS, LOCAL } from '../runs/roots.ts';
 import { isTickStep, stepOfTick, type Trial, tickOfStep } from '../runs/trial.ts';
-import { firstRead, type Reading } from './first-read.ts';
+import { type FirstRead, firstRead } from './first-read.ts';
 import {
   callerToBlame,
   declarationOf,
+  fingerprintAt,
+  firstDifferingStep,
   lastChange,
-  partingOf,
-  printAt,
   type Writer,
   writerIn,
 } from './origin.ts';
+import type { RewindableRun } from './rewindable-run.ts';
 import { type Goal, swapTest } from './swap.ts';
-import type { Timeline } from './timeline.ts';
 
-type Runs = readonly [expected: Timeline, actual: Timeline];
+type Runs = readonly [expected: RewindableRun, actual: RewindableRun];
 /** `carriedIn` is the step of an earlier tick that made the value differ, for a cause of its own. */
-type Origin = Pick<Cause, 'kind' | 'snapshotTick'> & { writer?: Writer; carriedIn?: number };
+type ValueOrigin = Pick<Cause, 'kind' | 'snapshotTick'> & { writer?: Writer; carriedIn?: number };
 
 const HASHED = ['fields', 'items', 'entries', 'members', 'time'];
 const MAX_LINKS = 8;
@@ -37,8 +37,8 @@ export async function traceCauses(runs: Runs, tick: number): Promise<Cause[]> {
 export function distinct(causes: Cause[]): Cause[] {
   const same = (first: Cause, second: Cause): boolean =>
     first.kind === second.kind &&
-    samePlace(first.writtenAt, second.writtenAt) &&
-    samePlace(first.readAt, second.readAt) &&
+    sameLocation(first.writtenAt, second.writtenAt) &&
+    sameLocation(first.readAt, second.readAt) &&
     Boolean(first.writtenAt ?? first.readAt ?? first.message === second.message);
   return causes.filter((cause, index) => causes.findIndex((each) => same(cause, each)) === index);
 }
@@ -54,17 +54,17 @@ async function causesOf(
   let groups = await swapTest(expected, actual, step, goal);
   // A closure that only one run has made cannot be copied, but it can be taken away.
   if (groups.length === 0) groups = await swapTest(actual, expected, step, goal);
-  const readings: Reading[] = [];
+  const readings: FirstRead[] = [];
   for (const group of groups.slice(0, MAX_CULPRITS)) {
     readings.push(await firstRead(runs, group, step));
   }
   const causes: Cause[] = [];
   for (const reading of readings.sort((first, second) => first.order - second.order)) {
-    const { route } = reading.item;
-    const origin = await originOf(runs, route, step);
+    const { heapPath } = reading.item;
+    const origin = await originOf(runs, heapPath, step);
     const [cause, ...callers] = await describe(runs, reading, origin, step);
     const { carriedIn, writer } = origin;
-    const valueThen = (trial: Trial): number => printAt(trial, route);
+    const valueThen = (trial: Trial): number => fingerprintAt(trial, heapPath);
     const earlier =
       carriedIn === undefined ? [] : await causesOf(runs, carriedIn, valueThen, budget);
     const moved = !writer && earlier.findLast(({ kind }) => kind !== 'caller');
@@ -75,65 +75,66 @@ async function causesOf(
   return causes;
 }
 
-async function originOf(runs: Runs, route: Route, step: number): Promise<Origin> {
-  const parting = await partingOf(runs, route, step);
-  const restored = runs.find(({ side }) => side.condition.restoresAt);
-  // With no parting to be seen, the values look alike but are other objects.
-  if (restored && (!parting || restored.trial.restoresIn(parting.step))) {
-    const ticks = restored.side.condition.restoresAt ?? [];
-    const snapshotTick = ticks.findLast((tick) => tick < tickOfStep(parting?.step ?? step)) ?? 0;
+async function originOf(runs: Runs, heapPath: HeapPath, step: number): Promise<ValueOrigin> {
+  const divergence = await firstDifferingStep(runs, heapPath, step);
+  const restored = runs.find(({ config }) => config.condition.restoresAt);
+  // With no divergence to be seen, the values look alike but are other objects.
+  if (restored && (!divergence || restored.trial.restoresIn(divergence.step))) {
+    const ticks = restored.config.condition.restoresAt ?? [];
+    const snapshotTick = ticks.findLast((tick) => tick < tickOfStep(divergence?.step ?? step)) ?? 0;
     const unbroken = runs[runs[0] === restored ? 1 : 0];
-    const writer = await lastChange(unbroken, route, stepOfTick(snapshotTick) + 1);
+    const writer = await lastChange(unbroken, heapPath, stepOfTick(snapshotTick) + 1);
     return { kind: 'missing-from-snapshot', snapshotTick, writer };
   }
-  if (!parting) return originBeforeStart(runs, route);
+  if (!divergence) return originBeforeStart(runs, heapPath);
   let writer: Writer | undefined;
   // A later frame may have changed the value again, by another line, to the one that did the harm.
-  for (const run of isTickStep(parting.step) ? [] : parting.changed) {
-    writer ??= await lastChange(run, route, step, parting.step);
+  for (const run of isTickStep(divergence.step) ? [] : divergence.changed) {
+    writer ??= await lastChange(run, heapPath, step, divergence.step);
   }
-  for (const run of parting.changed) writer ??= await writerIn(run, route, parting.step);
-  if (isTickStep(parting.step)) return { kind: 'hidden-state', writer, carriedIn: parting.step };
-  const { collects, yields } = parting.changed[0].side.condition;
+  for (const run of divergence.changed) writer ??= await writerIn(run, heapPath, divergence.step);
+  if (isTickStep(divergence.step))
+    return { kind: 'hidden-state', writer, carriedIn: divergence.step };
+  const { collects, yields } = divergence.changed[0].config.condition;
   if (collects) return { kind: 'weak-reference', writer };
   if (yields) return { kind: 'between-ticks', writer };
-  if (route[0].key === GENERATORS) return { kind: 'generator-in-draw', writer };
+  if (heapPath[0].key === GENERATORS) return { kind: 'generator-in-draw', writer };
   const inState =
-    route[0].key === 'state' && route.slice(1).every(({ kind }) => HASHED.includes(kind));
+    heapPath[0].key === 'state' && heapPath.slice(1).every(({ kind }) => HASHED.includes(kind));
   return { kind: inState ? 'draw-changes-state' : 'draw-changes-hidden-state', writer };
 }
 
-async function originBeforeStart(runs: Runs, route: Route): Promise<Origin> {
-  if (route[0].key === LOCAL) return { kind: 'local' };
-  const used = runs.find(({ side }) => side.condition.earlierTicks !== undefined);
+async function originBeforeStart(runs: Runs, heapPath: HeapPath): Promise<ValueOrigin> {
+  if (heapPath[0].key === LOCAL) return { kind: 'local' };
+  const used = runs.find(({ config }) => config.condition.earlierTicks !== undefined);
   if (!used) return { kind: 'hidden-state' };
   // The earlier match did just what the fresh run does.
   const fresh = runs[runs[0] === used ? 1 : 0];
-  const end = stepOfTick(used.side.condition.earlierTicks as number) + 1;
-  return { kind: 'left-over-state', writer: await lastChange(fresh, route, end) };
+  const end = stepOfTick(used.config.condition.earlierTicks as number) + 1;
+  return { kind: 'left-over-state', writer: await lastChange(fresh, heapPath, end) };
 }
 
 /** The finding, and then one for the caller, where the line itself is a helper's or a library's. */
 async function describe(
   runs: Runs,
-  reading: Reading,
-  origin: Origin,
+  reading: FirstRead,
+  origin: ValueOrigin,
   step: number,
 ): Promise<Cause[]> {
-  const { route } = reading.item;
+  const { heapPath } = reading.item;
   const { kind, writer, snapshotTick, carriedIn } = origin;
   const values = [];
-  for (const run of runs) values.push(await valueAround(run, route, step, kind));
+  for (const run of runs) values.push(await valueAround(run, heapPath, step, kind));
   const [, run] = runs;
-  const { slots } = follow((await run.goTo(step)).roots, route);
-  const [readAt, ...others] = reading.places;
+  const { slots } = follow((await run.goTo(step)).roots, heapPath);
+  const [readAt, ...others] = reading.locations;
   const isOldNews = carriedIn === undefined && kind !== 'weak-reference';
   const facts: Omit<Cause, 'message'> = {
     kind,
     proven: true,
-    expression: spell(route, run.side.subject.nameOf),
+    expression: formatPath(heapPath, run.config.debugBuild.nameOf),
     readAt,
-    writtenAt: writer?.place ?? (isOldNews ? declarationOf(run, route) : undefined),
+    writtenAt: writer?.location ?? (isOldNews ? declarationOf(run, heapPath) : undefined),
     tick: tickOfStep(step),
     writtenTick: writer && tickOfStep(writer.step),
     snapshotTick,
@@ -146,13 +147,14 @@ async function describe(
   };
   const cause = { ...facts, message: wordCause(facts) };
   const isShared =
-    writer && (inDependency(writer.place) || (writer.advances && writer.place.phase === 'draw'));
-  const writtenAt = isShared && callerToBlame(writer.place, writer.callers);
+    writer &&
+    (inDependency(writer.location) || (writer.advances && writer.location.phase === 'draw'));
+  const writtenAt = isShared && callerToBlame(writer.location, writer.callers);
   if (!writtenAt) return [cause];
   const { expression, tick } = facts;
   const ownRead =
     (readAt &&
-      (inDependency(readAt) || samePlace(readAt, writer.place)) &&
+      (inDependency(readAt) || sameLocation(readAt, writer.location)) &&
       callerToBlame(readAt, reading.callers)) ||
     readAt;
   const message = `This call is what changes \`${expression}\`.`;
@@ -164,23 +166,23 @@ async function describe(
 
 /** The value before the step. For a cache that a restore has emptied, what it is filled with. */
 async function valueAround(
-  run: Timeline,
-  route: Route,
+  run: RewindableRun,
+  heapPath: HeapPath,
   step: number,
   kind: Cause['kind'],
 ): Promise<unknown> {
   const trial = await run.goTo(step);
   const { generators, game } = trial.simulation;
-  if (route[0].key === GENERATORS) {
+  if (heapPath[0].key === GENERATORS) {
     return Object.values(generators.positions()).reduce((sum, drawn) => sum + drawn, 0);
   }
   const isEmpty = (value: unknown): boolean =>
     value === ABSENT || value === undefined || value === null;
-  let { value } = follow(trial.roots, route);
+  let { value } = follow(trial.roots, heapPath);
   if (isEmpty(value) && kind === 'missing-from-snapshot') {
-    const refilled = follow((await run.goTo(step + 1)).roots, route).value;
+    const refilled = follow((await run.goTo(step + 1)).roots, heapPath).value;
     if (!isEmpty(refilled)) value = refilled;
   }
-  if (value === ABSENT) return route.at(-1)?.kind === 'members' ? false : undefined;
-  return plainOf(pictureOf(value, game.types));
+  if (value === ABSENT) return heapPath.at(-1)?.kind === 'members' ? false : undefined;
+  return toPlainData(toStateTree(value, game.types));
 }

@@ -1,26 +1,31 @@
-import type { Place } from '../../../run/game.ts';
-import type { Touch } from '../heap/access-logger.ts';
-import type { Item } from '../heap/compare.ts';
-import { samePlace } from '../runs/debug-build.ts';
+import type { SourceLocation } from '../../../run/game.ts';
+import type { Access } from '../heap/access-logger.ts';
+import type { HeapDifference } from '../heap/compare.ts';
+import { sameLocation } from '../runs/debug-build.ts';
 import { readsOf } from './accesses.ts';
 import { targetsOf } from './origin.ts';
-import type { Timeline } from './timeline.ts';
+import type { RewindableRun } from './rewindable-run.ts';
 
 /** `places` begins with the first read, and `order` is small if that came early in the step. */
-export type Reading = { item: Item; places: Place[]; callers: Place[]; order: number };
+export type FirstRead = {
+  item: HeapDifference;
+  locations: SourceLocation[];
+  callers: SourceLocation[];
+  order: number;
+};
 
 /** Of a group's items, the one that the step reads first, and the lines that read the group. */
 export async function firstRead(
-  runs: readonly Timeline[],
-  group: Item[],
+  runs: readonly RewindableRun[],
+  group: HeapDifference[],
   step: number,
-): Promise<Reading> {
-  const depth = group.reduce((most, { route }) => Math.max(most, route.length), 0);
+): Promise<FirstRead> {
+  const depth = group.reduce((most, { heapPath }) => Math.max(most, heapPath.length), 0);
   const logs = [];
   for (const run of runs.toReversed()) {
     const trial = await run.goTo(step);
-    const targets = group.map(({ route, whole }) =>
-      targetsOf(trial, route).slice(0, whole ? undefined : route.length),
+    const targets = group.map(({ heapPath, whole }) =>
+      targetsOf(trial, heapPath).slice(0, whole ? undefined : heapPath.length),
     );
     logs.push({ run, targets, log: await run.logStep() });
   }
@@ -30,24 +35,26 @@ export async function firstRead(
       const reads = group
         .flatMap((item, index) => {
           const target = targets[index].at(-up);
-          return target ? readsOf(log, target).map((touch) => ({ item, touch })) : [];
+          return target ? readsOf(log, target).map((access) => ({ item, access })) : [];
         })
-        .filter(({ touch }) => run.placeIn(step, touch.site.offset))
-        .sort((first, second) => rank(first.touch) - rank(second.touch));
+        .filter(({ access }) => run.locationIn(step, access.site.offset))
+        .sort((first, second) => rank(first.access) - rank(second.access));
       if (reads.length === 0) continue;
-      const [{ item, touch }] = reads;
-      const sites = new Set(reads.map((read) => read.touch.site));
-      const places = [...sites]
-        .map(({ offset }) => run.placeIn(step, offset) as Place)
-        .filter((place, index, all) => all.findIndex((each) => samePlace(each, place)) === index);
-      const [callers] = await run.callersOf(step, touch.index);
-      return { item, places, callers, order: touch.index };
+      const [{ item, access }] = reads;
+      const sites = new Set(reads.map((read) => read.access.site));
+      const locations = [...sites]
+        .map(({ offset }) => run.locationIn(step, offset) as SourceLocation)
+        .filter(
+          (location, index, all) => all.findIndex((each) => sameLocation(each, location)) === index,
+        );
+      const [callers] = await run.callersOf(step, access.index);
+      return { item, locations, callers, order: access.index };
     }
   }
-  return { item: group[0], places: [], callers: [], order: Number.MAX_SAFE_INTEGER };
+  return { item: group[0], locations: [], callers: [], order: Number.MAX_SAFE_INTEGER };
 }
 
 /** `heat += 1` reads the value only to keep it, so any other read tells more. */
-function rank({ index, site }: Touch): number {
-  return site.access === 'adjust' ? index + 2 ** 32 : index;
+function rank({ index, site }: Access): number {
+  return site.accessKind === 'adjust' ? index + 2 ** 32 : index;
 }

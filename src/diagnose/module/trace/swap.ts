@@ -1,9 +1,9 @@
-import type { Tracer } from '../heap/access-logger.ts';
-import { compareHeaps, type Item } from '../heap/compare.ts';
-import { follow, patternOf, spell } from '../heap/path.ts';
-import { Surroundings } from '../runs/sandbox.ts';
+import type { AccessLogger } from '../heap/access-logger.ts';
+import { compareHeaps, type HeapDifference } from '../heap/compare.ts';
+import { follow, formatPath, patternOf } from '../heap/path.ts';
+import { Sandbox } from '../runs/sandbox.ts';
 import type { Trial } from '../runs/trial.ts';
-import type { Timeline } from './timeline.ts';
+import type { RewindableRun } from './rewindable-run.ts';
 
 /** What must come out the same in both runs for the step to count as healed. */
 export type Goal = (trial: Trial) => unknown;
@@ -23,15 +23,15 @@ const SPARE_TURNS = { times: 10, plus: 100_000 };
  * items as still heal the step, grouped by what they are part of. None, if nothing heals it.
  */
 export async function swapTest(
-  right: Timeline,
-  wrong: Timeline,
+  right: RewindableRun,
+  wrong: RewindableRun,
   step: number,
   goal: Goal,
-): Promise<Item[][]> {
+): Promise<HeapDifference[][]> {
   const swapper = new Swapper(right, wrong, step, goal);
   const groups = await swapper.prepare();
   if (groups.length === 0) return [];
-  const heals = (some: Item[][]): Promise<boolean> => swapper.heals(some.flat());
+  const heals = (some: HeapDifference[][]): Promise<boolean> => swapper.heals(some.flat());
   let needed = await healingAlone(groups, heals);
   if (!needed && (await heals(groups))) {
     needed = await withoutPairs(await shrink(groups, heals), heals);
@@ -45,19 +45,19 @@ export async function swapTest(
 }
 
 class Swapper {
-  private readonly right: Timeline;
-  private readonly wrong: Timeline;
+  private readonly right: RewindableRun;
+  private readonly wrong: RewindableRun;
   private readonly step: number;
   private readonly goal: Goal;
   private wanted: unknown;
   private comparedWith: Trial | undefined;
-  private present = new Map<string, Item>();
-  private readonly names = new Map<Item, string>();
+  private present = new Map<string, HeapDifference>();
+  private readonly names = new Map<HeapDifference, string>();
   private tests = 0;
   /** How many turns loops take in the step, in the run where they take more. */
   private turns = 0;
 
-  constructor(right: Timeline, wrong: Timeline, step: number, goal: Goal) {
+  constructor(right: RewindableRun, wrong: RewindableRun, step: number, goal: Goal) {
     this.right = right;
     this.wrong = wrong;
     this.step = step;
@@ -65,7 +65,7 @@ class Swapper {
   }
 
   /** What differs, in groups. Those that the step looks at come first. */
-  async prepare(): Promise<Item[][]> {
+  async prepare(): Promise<HeapDifference[][]> {
     const { right, wrong, step } = this;
     this.wanted = await this.plainResult(right);
     if ((await this.plainResult(wrong)) === this.wanted) return [];
@@ -73,69 +73,69 @@ class Swapper {
     const trial = await wrong.goTo(step);
     const items = [...this.compare(trial).values()];
     const { roots } = trial;
-    const holders = items.map(({ route, whole }) => {
-      const { slots, value } = follow(roots, route);
+    const holders = items.map(({ heapPath, whole }) => {
+      const { slots, value } = follow(roots, heapPath);
       return (whole ? value : slots.at(-1)?.holder) as object;
     });
-    const { touches } = await wrong.logStep();
-    const groups = new Map<string, Item[]>();
-    const touchedFirst = [true, false].flatMap((touched) =>
-      items.filter((_, index) => touches.has(holders[index]) === touched),
+    const { accesses } = await wrong.logStep();
+    const groups = new Map<string, HeapDifference[]>();
+    const accessedFirst = [true, false].flatMap((touched) =>
+      items.filter((_, index) => accesses.has(holders[index]) === touched),
     );
-    for (const item of touchedFirst) {
-      const pattern = patternOf(item.route).replace(/\.\*$/, '');
+    for (const item of accessedFirst) {
+      const pattern = patternOf(item.heapPath).replace(/\.\*$/, '');
       if (!groups.get(pattern)?.push(item)) groups.set(pattern, [item]);
     }
     return [...groups.values()];
   }
 
-  async heals(items: Item[]): Promise<boolean> {
+  async heals(items: HeapDifference[]): Promise<boolean> {
     const most = this.wrong.rewinds ? MAX_TESTS : MAX_TESTS_FROM_START;
     return ++this.tests <= most && this.test(items);
   }
 
-  async confirms(items: Item[]): Promise<boolean> {
+  async confirms(items: HeapDifference[]): Promise<boolean> {
     for (let round = 0; round < CONFIRMATIONS; round++) {
       if ((await this.test([])) || !(await this.test(items))) return false;
     }
     return true;
   }
 
-  private async test(items: Item[]): Promise<boolean> {
+  private async test(items: HeapDifference[]): Promise<boolean> {
     const { wrong, step } = this;
     const trial = await wrong.goTo(step);
     if (trial !== this.comparedWith) this.compare(trial);
     wrong.spoil();
-    Surroundings.leave();
+    Sandbox.leave();
     for (const item of items) this.present.get(this.names.get(item) as string)?.copy();
-    const stop = (trial.tracer as Tracer).limitTurns(
+    const stop = (trial.logger as AccessLogger).limitTurns(
       SPARE_TURNS.times * this.turns + SPARE_TURNS.plus,
     );
     return trial.runTo(step + 1, () => this.goal(trial) === this.wanted).finally(stop);
   }
 
   /** Runs the step twice, which shows whether going back by checkpoint works for this game. */
-  private async plainResult(timeline: Timeline): Promise<unknown> {
+  private async plainResult(rewindable: RewindableRun): Promise<unknown> {
     const run = async (): Promise<unknown> => {
-      const trial = await timeline.goTo(this.step);
-      timeline.save();
-      const stop = (trial.tracer as Tracer).limitTurns(Number.POSITIVE_INFINITY);
+      const trial = await rewindable.goTo(this.step);
+      rewindable.save();
+      const stop = (trial.logger as AccessLogger).limitTurns(Number.POSITIVE_INFINITY);
       const result = await trial.runTo(this.step + 1, this.goal);
       this.turns = Math.max(this.turns, stop());
       return result;
     };
     const result = await run();
-    if (!timeline.rewinds || result === (await run())) return result;
-    timeline.rewinds = false;
+    if (!rewindable.rewinds || result === (await run())) return result;
+    rewindable.rewinds = false;
     return run();
   }
 
   /** A run that began anew has other objects, so items are found again by name. */
-  private compare(trial: Trial): Map<string, Item> {
+  private compare(trial: Trial): Map<string, HeapDifference> {
     this.comparedWith = trial;
     this.present = new Map();
     for (const item of compareHeaps(this.right.trial.roots, trial.roots)) {
-      const name = `${this.present.size} ${spell(item.route)}`;
+      const name = `${this.present.size} ${formatPath(item.heapPath)}`;
       this.present.set(name, item);
       this.names.set(item, name);
     }

@@ -1,36 +1,37 @@
 // Which line gave a field of the state the value that it has after a tick.
-import type { Place } from '../../../run/game.ts';
+
+import type { SourceLocation } from '../../../run/game.ts';
 import { MAIN_STREAM } from '../../../sources/random.ts';
 import type { TrailStep } from '../../../state/diff.ts';
-import { type Pictured, pictureOf } from '../../../state/tree.ts';
-import type { Log, Touch } from '../heap/access-logger.ts';
+import { type StateTree, toStateTree } from '../../../state/tree.ts';
+import type { Access, Log } from '../heap/access-logger.ts';
 import { inDependency, ownFrame } from '../runs/debug-build.ts';
 import { isTickStep, stepOfTick, type Trial } from '../runs/trial.ts';
-import { ANY_KEY, lastWriter, type Target } from './accesses.ts';
-import type { Timeline } from './timeline.ts';
+import { type AccessTarget, ANY_KEY, lastWriter } from './accesses.ts';
+import type { RewindableRun } from './rewindable-run.ts';
 
 /** What a run has after a tick: all that its hash counts. */
-export type Still = { state: Pictured; rolls: Record<string, number> };
+export type TickState = { state: StateTree; randomDraws: Record<string, number> };
 
-export function stillOf({ simulation }: Trial): Still {
+export function tickStateOf({ simulation }: Trial): TickState {
   const { state, game, generators } = simulation;
-  return { state: pictureOf(state, game.types), rolls: generators.positions() };
+  return { state: toStateTree(state, game.types), randomDraws: generators.positions() };
 }
 
-type Taking = { step: number; frames: Place[] };
+type RandomCall = { step: number; frames: SourceLocation[] };
 
 /** One tick of an instrumented run, with what came just before it. */
-export type Watched = {
-  run: Timeline;
-  still: Still;
+export type TracedTick = {
+  run: RewindableRun;
+  tickState: TickState;
   outcome: string;
   /** The tick's own log first. */
   logs: { step: number; log: Log }[];
   /** For each stream, the calls behind each number that was taken from it. */
-  rolls: Map<string, Taking[]>;
+  randomDraws: Map<string, RandomCall[]>;
 };
 
-export async function watchTick(run: Timeline, tick: number): Promise<Watched> {
+export async function traceTick(run: RewindableRun, tick: number): Promise<TracedTick> {
   const step = stepOfTick(tick);
   // Any wait after the tick before would let the promises that it settled run unlogged.
   const trial = await run.goTo(Math.max(0, step - 2));
@@ -40,48 +41,56 @@ export async function watchTick(run: Timeline, tick: number): Promise<Watched> {
     { step, log: await run.logStep() },
     { step: step - 1, log: before },
   ];
-  const still = stillOf(trial);
-  const rolls: Watched['rolls'] = new Map();
-  for (const name of Object.keys(still.rolls)) {
+  const tickState = tickStateOf(trial);
+  const randomDraws: TracedTick['randomDraws'] = new Map();
+  for (const name of Object.keys(tickState.randomDraws)) {
     const stream = trial.simulation.generators.get(name);
     const own = logs
       .toReversed()
       .flatMap(({ step, log }) =>
-        log.rolls
+        log.randomDraws
           .filter(({ generator }) => generator === stream)
-          .map(({ stack }) => ({ step, frames: run.side.subject.framesIn(stack) })),
+          .map(({ stack }) => ({ step, frames: run.config.debugBuild.framesIn(stack) })),
       );
-    rolls.set(name, own);
+    randomDraws.set(name, own);
   }
-  return { run, still, outcome: trial.outcome, logs, rolls };
+  return { run, tickState, outcome: trial.outcome, logs, randomDraws };
 }
 
 /** The tick's first use of an object of this sort. */
 export function firstUse(
-  { run, logs: [{ step, log }] }: Watched,
+  { run, logs: [{ step, log }] }: TracedTick,
   isOfSort: (object: object) => boolean,
-): Place | undefined {
-  const touches = [...log.touches.values()].flat().sort((a, b) => a.index - b.index);
-  const first = touches.findIndex(({ object }) => isOfSort(object));
+): SourceLocation | undefined {
+  const accesses = [...log.accesses.values()].flat().sort((a, b) => a.index - b.index);
+  const first = accesses.findIndex(({ object }) => isOfSort(object));
   // A bundler's getters stand between the game and a module, and have no place of their own.
-  const own = touches.slice(0, first + 1).findLast(({ site }) => run.placeIn(step, site.offset));
-  return own && run.placeIn(step, own.site.offset);
+  const own = accesses
+    .slice(0, first + 1)
+    .findLast(({ site }) => run.locationIn(step, site.offset));
+  return own && run.locationIn(step, own.site.offset);
 }
 
-/** One touch of one run's step. `order` is small for what was written early. */
-export type Written = { place: Place; order: number; run: Timeline; step: number; index: number };
+/** One access of one run's step. `order` is small for what was written early. */
+export type Written = {
+  location: SourceLocation;
+  order: number;
+  run: RewindableRun;
+  step: number;
+  index: number;
+};
 
 /** One run's last write of a field, and the writes of that step that changed it. */
-type Writing = Written & { isOwn: boolean; changes: Touch[] };
+type Writing = Written & { isOwn: boolean; changes: Access[] };
 
 export function writerOfField(
   trail: readonly TrailStep[],
-  expected: Watched | undefined,
-  actual: Watched | undefined,
+  expected: TracedTick | undefined,
+  actual: TracedTick | undefined,
 ): Written | undefined {
-  const sides = [expected, actual].map((watched, side) => {
+  const sides = [expected, actual].map((traced, side) => {
     const targets = trail.flatMap((step) => targetOf(step, side));
-    const writings = watched ? writingsOf(watched, targets) : [];
+    const writings = traced ? writingsOf(traced, targets) : [];
     if (trail.at(-1)?.keys[side] !== -1) return writings;
     // Adding other entities to a list does not explain why this one is missing from it.
     return writings.filter(({ changes }) => changes.some(({ key }) => key !== 'push'));
@@ -95,10 +104,10 @@ export function writerOfField(
 }
 
 /** The tick's own first. */
-function writingsOf({ run, logs }: Watched, targets: Target[]): Writing[] {
+function writingsOf({ run, logs }: TracedTick, targets: AccessTarget[]): Writing[] {
   return logs.flatMap(({ step, log }) => {
     const write = lastWriter(log, targets);
-    const written = write && writtenBy(run, step, write.touch, write.offset);
+    const written = write && writtenBy(run, step, write.access, write.offset);
     return written ? { ...written, isOwn: write.isOwn, changes: write.changes } : [];
   });
 }
@@ -106,36 +115,36 @@ function writingsOf({ run, logs }: Watched, targets: Target[]): Writing[] {
 /** A line that changed the field in one run only is the news, whatever both went on to do. */
 function changeOnlyIn({ run, step, changes }: Writing, other: Writing): Written | undefined {
   const offsets = new Set(other.changes.map(({ site }) => site.offset));
-  const sameCode = run.side.subject === other.run.side.subject;
-  const touch = sameCode ? changes.findLast(({ site }) => !offsets.has(site.offset)) : undefined;
-  return touch && writtenBy(run, step, touch, touch.site.offset);
+  const sameCode = run.config.debugBuild === other.run.config.debugBuild;
+  const access = sameCode ? changes.findLast(({ site }) => !offsets.has(site.offset)) : undefined;
+  return access && writtenBy(run, step, access, access.site.offset);
 }
 
 function writtenBy(
-  run: Timeline,
+  run: RewindableRun,
   step: number,
-  { index }: Touch,
+  { index }: Access,
   offset: number,
 ): Written | undefined {
-  const place = run.placeIn(step, offset);
-  return place && { place, order: step * 2 ** 24 + index, run, step, index };
+  const location = run.locationIn(step, offset);
+  return location && { location, order: step * 2 ** 24 + index, run, step, index };
 }
 
 /** Puts the game's own call in the place of each line that is in a dependency. */
 export async function blameOwnCalls(writes: readonly Written[]): Promise<void> {
-  let left = writes.filter(({ place }) => inDependency(place));
+  let left = writes.filter(({ location }) => inDependency(location));
   while (left.length > 0) {
     const [{ run, step }] = left;
     const some = left.filter((each) => each.run === run && each.step === step);
     const callers = await run.callersOf(step, ...some.map(({ index }) => index));
     for (const [nth, write] of some.entries()) {
-      write.place = { ...write.place, ...ownFrame([write.place, ...callers[nth]]) };
+      write.location = { ...write.location, ...ownFrame([write.location, ...callers[nth]]) };
     }
     left = left.filter((each) => !some.includes(each));
   }
 }
 
-function targetOf({ expected, actual, keys }: TrailStep, side: number): Target[] {
+function targetOf({ expected, actual, keys }: TrailStep, side: number): AccessTarget[] {
   const { source, type } = side === 0 ? expected : actual;
   if (!source) return [];
   const key = keys[side];
@@ -146,24 +155,29 @@ function targetOf({ expected, actual, keys }: TrailStep, side: number): Target[]
 }
 
 /** The first call that took a number in one run and not in the other. */
-export function takerOfRolls(
+export function extraRandomCall(
   stream: string,
-  expected: Watched | undefined,
-  actual: Watched | undefined,
-): Place | undefined {
-  const rollsOf = (watched: Watched | undefined): Taking[] => watched?.rolls.get(stream) ?? [];
+  expected: TracedTick | undefined,
+  actual: TracedTick | undefined,
+): SourceLocation | undefined {
+  const randomDrawsOf = (traced: TracedTick | undefined): RandomCall[] =>
+    traced?.randomDraws.get(stream) ?? [];
   const text = (value: unknown): string => JSON.stringify(value);
   if (!expected || !actual) {
     const only = expected ?? actual;
-    const lines = new Set(rollsOf(only).map(({ frames }) => text(frames[0])));
-    return only && lines.size === 1 ? placeOf(only, rollsOf(only)[0]) : undefined;
+    const lines = new Set(randomDrawsOf(only).map(({ frames }) => text(frames[0])));
+    return only && lines.size === 1 ? locationOf(only, randomDrawsOf(only)[0]) : undefined;
   }
-  const [fewer, more] = [expected, actual].sort((a, b) => rollsOf(a).length - rollsOf(b).length);
-  const extra = rollsOf(more).find((roll, index) => text(roll) !== text(rollsOf(fewer)[index]));
-  return extra && placeOf(more, extra);
+  const [fewer, more] = [expected, actual].sort(
+    (a, b) => randomDrawsOf(a).length - randomDrawsOf(b).length,
+  );
+  const extra = randomDrawsOf(more).find(
+    (randomDraw, index) => text(randomDraw) !== text(randomDrawsOf(fewer)[index]),
+  );
+  return extra && locationOf(more, extra);
 }
 
-function placeOf({ run }: Watched, { step, frames }: Taking): Place | undefined {
+function locationOf({ run }: TracedTick, { step, frames }: RandomCall): SourceLocation | undefined {
   return run.inPhase(step, ownFrame(frames));
 }
 

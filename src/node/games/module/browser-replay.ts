@@ -5,7 +5,7 @@ import { failedVerdict, type Verdict } from '../../../run/verdict.ts';
 import type { BrowserEngine } from '../../browsers/engines.ts';
 import { launchBrowser } from '../../browsers/launch.ts';
 import type { Bundle } from '../../build/bundle.ts';
-import { Places, STACK_FRAMES } from '../../build/source-mapper.ts';
+import { SourceMapper, STACK_FRAMES } from '../../build/source-mapper.ts';
 import { build } from '../../files/require.ts';
 import { type Exchange, plain, type Reply, readBody, serve } from '../../http/server.ts';
 import type { Verifier } from '../../verify/verifier.ts';
@@ -28,7 +28,7 @@ export async function openBrowserVerifier(
   engine: BrowserEngine,
 ): Promise<Verifier> {
   const { files, lowered, root } = bundle;
-  const places = new Places(bundle);
+  const sourceMapper = new SourceMapper(bundle);
   const fixed = new Map<string, Reply>([
     ['/', { type: 'text/html', body: PAGE }],
     ['/.retick/verifier.js', script(await pageScript())],
@@ -57,7 +57,7 @@ export async function openBrowserVerifier(
         // A fresh page, so that nothing a game leaves on its globals reaches the next file.
         await browser.open(server.url);
         await browser.evaluate('retickVerifier.run()');
-        return located(received as Report, places);
+        return located(received as Report, sourceMapper);
       } catch (error) {
         return failedVerdict(new Error(`${engine} gave no verdict: ${messageOf(error)}`));
       }
@@ -98,8 +98,8 @@ async function answer({ url, request }: Exchange, visit: Visit): Promise<Reply |
   return plain(200, '');
 }
 
-function located({ verdict, thrown }: Report, places: Places): Verdict {
+function located({ verdict, thrown }: Report, sourceMapper: SourceMapper): Verdict {
   const { at, ...rest } = verdict;
-  const place = at && places.ofError(thrown, GAME_SCRIPT);
+  const place = at && sourceMapper.ofError(thrown, GAME_SCRIPT);
   return place ? { ...verdict, at: { ...at, ...place } } : rest;
 }

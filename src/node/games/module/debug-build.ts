@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { runInThisContext } from 'node:vm';
 import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
-import { Subject } from '../../../diagnose/module/runs/debug-build.ts';
+import { DebugBuild } from '../../../diagnose/module/runs/debug-build.ts';
 import type { SourceReader } from '../../../diagnose/report/chain.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import { environmentFor } from '../../build/load-bundle.ts';
-import { Places, STACK_FRAMES, shownPath } from '../../build/source-mapper.ts';
+import { SourceMapper, STACK_FRAMES, shownPath } from '../../build/source-mapper.ts';
 import { readText } from '../../files/read.ts';
 
 const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
@@ -14,12 +14,12 @@ const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
 const isLua = (path: string): boolean => /\.lua$/i.test(path);
 
 /** Hands a bundle over to be examined in this process. */
-export function subjectOf(bundle: Bundle): Subject {
+export function debugBuildOf(bundle: Bundle): DebugBuild {
   const { entry, code, files, lowered } = bundle;
-  const places = new Places(bundle);
+  const sourceMapper = new SourceMapper(bundle);
   let map: TraceMap | undefined;
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
-  return new Subject({
+  return new DebugBuild({
     code,
     files,
     lowered,
@@ -30,12 +30,12 @@ export function subjectOf(bundle: Bundle): Subject {
       .flatMap((file) => [...readText(resolve(bundle.root, file)).matchAll(KEY_OF_LOCAL)])
       .map(([, key]) => key),
     evaluate: (source, filename) => runInThisContext(source, { filename }),
-    placeAt: (line, column) => places.at(line, column),
+    locationAt: (line, column) => sourceMapper.at(line, column),
     nameAt(line, column) {
       map ??= new TraceMap(bundle.map);
       return originalPositionFor(map, { line, column }).name ?? undefined;
     },
-    locate: (error, scriptName) => places.ofError(error, scriptName),
+    locate: (error, scriptName) => sourceMapper.ofError(error, scriptName),
   });
 }
 

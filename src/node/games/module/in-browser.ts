@@ -3,13 +3,13 @@ import { jsonReady } from '../../../format/json.ts';
 import { decodeValue, encodeValue } from '../../../format/values.ts';
 import * as library from '../../../index.ts';
 import { type BundledGame, bundledLoader, requireNothing } from '../../../run/bundled.ts';
-import type { Build, Place } from '../../../run/game.ts';
+import type { Build, SourceLocation } from '../../../run/game.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import { type VerifyOptions, verifyWith } from '../../../run/verify.ts';
 
 export type Job = Pick<Build, 'files' | 'lowered'> & { options: VerifyOptions; entryName: string };
 /** What the host needs to find an error's place, since it has the source map. */
-export type Thrown = { stack: string; place: Place | undefined };
+export type Thrown = { stack: string; place: SourceLocation | undefined };
 export type Report = { verdict: Verdict; thrown: Thrown | undefined };
 
 const PROGRESS_MS = 200;
@@ -17,7 +17,7 @@ const PROGRESS_MS = 200;
 export async function verifyJob(game: BundledGame): Promise<void> {
   const { options, entryName, files, lowered } = decodeValue(await get('job')) as Job;
   let thrown: Thrown | undefined;
-  const locate = (error: unknown): Place => {
+  const locate = (error: unknown): SourceLocation => {
     const { stack, place } = (error ?? {}) as Partial<Thrown>;
     thrown = { stack: String(stack), place };
     return { file: '', line: 0 };
@@ -34,16 +34,16 @@ export async function verifyJob(game: BundledGame): Promise<void> {
     await get('recording'),
     options,
     ({ changed }) => {
-      if (changed.length > 0) post('changed', changed);
+      if (changed.length > 0) enginePool('changed', changed);
     },
     (tick) => {
       if (performance.now() - reportedAt < PROGRESS_MS) return;
-      post('tick', tick);
+      enginePool('tick', tick);
       reportedAt = performance.now();
     },
   );
   if ('result' in verdict) verdict.result = asData(verdict.result);
-  post('report', { verdict, thrown } satisfies Report);
+  enginePool('report', { verdict, thrown } satisfies Report);
 }
 
 async function get(name: string): Promise<Uint8Array> {
@@ -51,7 +51,7 @@ async function get(name: string): Promise<Uint8Array> {
 }
 
 /** Synchronous, since a replay gives the event loop no turn. */
-function post(name: string, value: unknown): void {
+function enginePool(name: string, value: unknown): void {
   const request = new XMLHttpRequest();
   request.open('POST', `/.retick/${name}`, false);
   request.send(encodeValue(value).slice());

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../../diagnose/diagnosis.ts';
 import { differencesOf, type Found, type Look } from '../../../diagnose/page/differences.ts';
-import type { Sought } from '../../../page/inspect-tick.ts';
+import type { TraceTarget } from '../../../page/inspect-tick.ts';
 import { warningsIn } from '../../../page/runtime/schema.ts';
 import type { Finding, Verdict } from '../../../run/verdict.ts';
 import type { BrowserEngine } from '../../browsers/engines.ts';
@@ -126,25 +126,29 @@ async function compare(right: Side, wrong: Side, bytes: Uint8Array): Promise<Par
   const { tick = 0, findings = [] } = wrong.verdict;
   const reader = openPageRecording(bytes);
   const painting = paintsFor(warningsIn(reader));
-  const look = async ({ runner }: Side, at: number, sought?: Sought): Promise<Look | undefined> => {
-    const { examination } = await runner.run(reader, bytes, {
+  const look = async (
+    { runner }: Side,
+    at: number,
+    traceTarget?: TraceTarget,
+  ): Promise<Look | undefined> => {
+    const { inspection } = await runner.run(reader, bytes, {
       painting,
-      examine: { tick: at, sought },
+      inspect: { tick: at, traceTarget },
     });
-    return examination && { seen: examination, placeIn: (stack) => runner.placeIn(stack) };
+    return inspection && { seen: inspection, locationIn: (stack) => runner.locationIn(stack) };
   };
   const [expected, actual] = [await look(right, tick), await look(wrong, tick)];
   const found: Found[] = expected && actual ? differencesOf(expected, actual) : [];
-  for (const difference of found.filter(({ sought }) => sought).slice(0, MAX_TRACED)) {
+  for (const difference of found.filter(({ traceTarget }) => traceTarget).slice(0, MAX_TRACED)) {
     // If this side did not write it at all, the line to see is the one at which the other did.
     for (const side of [wrong, right]) {
       const writer = difference.writtenAt
         ? undefined
-        : (await look(side, tick, difference.sought))?.seen.writer;
-      if (writer) difference.writtenAt = side.runner.placeOf(writer);
+        : (await look(side, tick, difference.traceTarget))?.seen.writer;
+      if (writer) difference.writtenAt = side.runner.locationOf(writer);
     }
   }
-  const differences = found.map(({ sought: _, ...difference }) => difference);
+  const differences = found.map(({ traceTarget: _, ...difference }) => difference);
   const reproduced = pairIn([right, wrong]) !== undefined;
   const cause: Finding = {
     kind: right.engine === wrong.engine ? 'build' : 'engine',

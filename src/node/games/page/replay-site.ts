@@ -62,7 +62,7 @@ export class ReplaySite {
     // With no content the browser stays where it is, so a game that leaves its page still replays.
     if (navigates && !visit.due) return plain(204, '');
     if (navigates) visit.due = false;
-    const traces = visit.setup.examine?.sought !== undefined && visit.lowered;
+    const traces = visit.setup.inspect?.traceTarget !== undefined && visit.lowered;
     return this.site.answer(exchange, {
       injects: navigates,
       lowered: visit.lowered,

@@ -5,11 +5,11 @@ import { printable } from '../../../format/text.ts';
 import { decodeValue } from '../../../format/values.ts';
 import { OWN_PATH, REPLAY_GLOBAL } from '../../../page/runtime/schema.ts';
 import type { Progress, ReplaySetup } from '../../../page/setup.ts';
-import type { Place } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../run/game.ts';
 import type { BrowserEngine } from '../../browsers/engines.ts';
 import { type Browser, launchBrowser } from '../../browsers/launch.ts';
 import { shownPath } from '../../build/source-mapper.ts';
-import { type Server, type Site, serve } from '../../http/server.ts';
+import { type Server, type ServerOptions, serve } from '../../http/server.ts';
 import type { Target } from '../open-game.ts';
 import { ReplaySite } from './replay-site.ts';
 import { PageSite } from './site.ts';
@@ -39,7 +39,7 @@ export class PageRunner {
 
   static async open(target: Target, engine: BrowserEngine): Promise<PageRunner> {
     const replays = new ReplaySite(new PageSite(target));
-    const handle: Site['handle'] = (exchange) =>
+    const handle: ServerOptions['handle'] = (exchange) =>
       exchange.url.pathname === BLANK_PATH
         ? { type: 'text/html', body: '' }
         : replays.answer(exchange);
@@ -77,14 +77,14 @@ export class PageRunner {
         throw new RetickError('usage', message);
       }
       const progress = decodeValue(Buffer.from(encoded, 'base64')) as Progress;
-      if (progress.stop || progress.examination) return progress;
+      if (progress.stop || progress.inspection) return progress;
       onTick?.(progress.tick);
     }
   }
 
   /** The innermost frame in the game's own code or, failing that, in a library's. */
-  placeIn(stack: string | undefined): Place | undefined {
-    const places = Array.from(
+  locationIn(stack: string | undefined): SourceLocation | undefined {
+    const sourceMapper = Array.from(
       stack?.matchAll(/\bhttp:\/\/[^/\s]+(\/[^\s?#]*?)(?:[?#]\S*?)?:(\d+):\d+/g) ?? [],
     )
       .filter(([, path]) => !path.startsWith(OWN_PATH))
@@ -92,11 +92,11 @@ export class PageRunner {
         file: decodeURIComponent(path.replace(/\/$/, '/index.html')),
         line: Number(line),
       }));
-    const found = places.find(({ file }) => !LIBRARY.test(file)) ?? places[0];
-    return found && this.placeOf(found);
+    const found = sourceMapper.find(({ file }) => !LIBRARY.test(file)) ?? sourceMapper[0];
+    return found && this.locationOf(found);
   }
 
-  placeOf({ file, line }: Place): Place {
+  locationOf({ file, line }: SourceLocation): SourceLocation {
     return { file: shownPath(join(this.replays.site.root, file)), line };
   }
 

@@ -10,8 +10,8 @@ import {
   watchDigest,
 } from '../../../page/runtime/schema.ts';
 import type { Progress } from '../../../page/setup.ts';
-import { Tally } from '../../../run/journal-tally.ts';
-import { admit } from '../../../run/policy.ts';
+import { JournalTally } from '../../../run/journal-tally.ts';
+import { enforcePolicy } from '../../../run/policy.ts';
 import { type Change, type Finding, failedVerdict, type Verdict } from '../../../run/verdict.ts';
 import type { VerifyOptions } from '../../../run/verify.ts';
 import type { Engine } from '../../browsers/engines.ts';
@@ -46,7 +46,7 @@ export async function verifyPage(
   try {
     reader = openPageRecording(bytes);
     const { header } = reader;
-    admit(reader, options);
+    enforcePolicy(reader, options);
     const tally = tallyOf(reader, options);
     const changed = await runner.replays.changes(reader, options.strict);
     if (changed.length > 0) await onChanged?.(changed);
@@ -57,7 +57,7 @@ export async function verifyPage(
         ? CUT_AT_START
         : await runner.run(reader, bytes, { checks: options.checks, painting }, onTick);
     const { status = 'error', message = '' } = stop ?? {};
-    const at = runner.placeIn(stop?.stack);
+    const at = runner.locationIn(stop?.stack);
     const findings = findingsOf(reader, warnings, runner.watch);
     return {
       status,
@@ -82,8 +82,8 @@ const CUT_AT_START: Progress = {
 };
 
 /** Throws for an answer that is not allowed, before any of the file runs. */
-function tallyOf(reader: FileReader, { allow }: VerifyOptions): Tally {
-  const tally = new Tally(allow, reader.header);
+function tallyOf(reader: FileReader, { allow }: VerifyOptions): JournalTally {
+  const tally = new JournalTally(allow, reader.header);
   for (const record of reader.records()) tally.add(record);
   return tally;
 }

@@ -5,21 +5,21 @@ import { messageOf } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
 import { type Change, failedVerdict, type Verdict } from '../../../run/verdict.ts';
 import { openVerifier, type Verifier } from '../verifier.ts';
-import { Leftovers } from './leftovers.ts';
+import { LeakedGlobals } from './leaked-globals.ts';
 import { plainVerdict } from './plain-verdict.ts';
 import {
   Cell,
+  type ChildSetup,
   type FromChild,
   killGroup,
   noteEnding,
-  type Setup,
-  type Task,
   type ToChild,
+  type VerifyJob,
 } from './protocol.ts';
 import type { WatchdogData } from './watchdog.ts';
 
 const CLOSE_MS = 5000;
-const PULSE_MS = 250;
+const HEARTBEAT_MS = 250;
 const CLEAR_TO_LINE_END = '\x1b[K';
 
 const settings: Omit<WatchdogData, 'cells'> = JSON.parse(process.argv[2]);
@@ -28,7 +28,7 @@ const cells = new Int32Array(new SharedArrayBuffer(12));
 const sendToParent = process.send?.bind(process);
 process.send = undefined;
 let opening: Promise<Verifier> | undefined;
-let leftovers: Leftovers | undefined;
+let leakedGlobals: LeakedGlobals | undefined;
 let resume: (() => void) | undefined;
 let tasks = 0;
 let stopping = false;
@@ -37,21 +37,22 @@ function send(message: FromChild): void {
   if (!stopping) sendToParent?.(message, () => {});
 }
 
-async function open({ target, engine, bundle }: Setup): Promise<void> {
+async function open({ target, engine, bundle }: ChildSetup): Promise<void> {
   try {
     opening = openVerifier(target, engine, bundle);
     await opening;
-    if (!settings.inBrowser) leftovers = new Leftovers();
+    if (!settings.inBrowser) leakedGlobals = new LeakedGlobals();
     send({ type: 'opened' });
   } catch (error) {
     send({ type: 'opened', problem: messageOf(error) });
   }
 }
 
-async function verify({ bytes, options }: Task): Promise<void> {
+async function verify({ bytes, options }: VerifyJob): Promise<void> {
   const verifier = (await opening) as Verifier;
   // Not before the first file: a process may be slow to start, and no game has run in it yet.
-  if (cells[Cell.pulse]++ === 0) setInterval(() => cells[Cell.pulse]++, PULSE_MS).unref();
+  if (cells[Cell.heartbeat]++ === 0)
+    setInterval(() => cells[Cell.heartbeat]++, HEARTBEAT_MS).unref();
   cells[Cell.tick] = -1;
   cells[Cell.task] = ++tasks;
   let verdict: Verdict;
@@ -61,7 +62,7 @@ async function verify({ bytes, options }: Task): Promise<void> {
     verdict = failedVerdict(error);
   }
   // An error may mean that the browser has crashed. Memory is seldom given back.
-  const clean = leftovers ? leftovers.sweep() : verdict.status !== 'error';
+  const clean = leakedGlobals ? leakedGlobals.sweep() : verdict.status !== 'error';
   const roomy = process.memoryUsage.rss() < (settings.limits.maxMemory * 2 ** 20) / 2;
   cells[Cell.task] = 0;
   send({ type: 'verdict', verdict, reusable: clean && roomy });

@@ -7,7 +7,7 @@ const MAX_CHANGES = 1000;
 
 /**
  * The verdict as JSON data, fit to leave the process. A few kilobytes of a hostile file can inflate
- * to a header of many megabytes, so an oversized field is replaced by a short picture of it.
+ * to a header of many megabytes, so an oversized field is replaced by a short excerpt of it.
  */
 export function plainVerdict({ ...verdict }: Verdict): Verdict {
   if (verdict.header) verdict.header = bounded(verdict.header);

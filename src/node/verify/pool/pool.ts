@@ -5,8 +5,8 @@ import type { VerifyOptions } from '../../../run/verify.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import { type Bundle, bundleGame } from '../../build/bundle.ts';
 import type { Target } from '../../games/open-game.ts';
-import { type Death, VerifierProcess } from './process.ts';
-import type { Limits, Task } from './protocol.ts';
+import { type ProcessExit, VerifierProcess } from './process.ts';
+import type { Limits, VerifyJob } from './protocol.ts';
 
 /** Verifies many recordings at once, here or elsewhere. Whatever a file does, it gets a verdict. */
 export interface Runner {
@@ -89,7 +89,7 @@ export class Pool implements Runner {
     await Promise.all([...this.all].map((member) => this.retire(member)));
   }
 
-  private async run(task: Task, onChanged?: (changed: Change[]) => unknown): Promise<Verdict> {
+  private async run(task: VerifyJob, onChanged?: (changed: Change[]) => unknown): Promise<Verdict> {
     for (let retried = false; ; retried = true) {
       const member = (retried ? undefined : this.idle.pop()) ?? (await this.start());
       const outcome = await member.verify(task, onChanged);
@@ -124,12 +124,12 @@ export class Pool implements Runner {
 }
 
 /** A kill from outside, or what an earlier file left in the process, earns a second try. */
-function isFilesFault({ ending }: Death, { files }: VerifierProcess): boolean {
+function isFilesFault({ ending }: ProcessExit, { files }: VerifierProcess): boolean {
   if (!ending) return false;
   return files === 1 || ending.cause === 'timeout' || ending.cause === 'tickTimeout';
 }
 
-function verdictOf({ how, ending }: Death, limits: Limits, engine: Engine): Verdict {
+function verdictOf({ how, ending }: ProcessExit, limits: Limits, engine: Engine): Verdict {
   if (!ending) {
     return { status: 'error', ticks: 0, message: `The process that replayed it ended (${how}).` };
   }

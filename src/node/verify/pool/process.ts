@@ -6,18 +6,18 @@ import type { Change, Verdict } from '../../../run/verdict.ts';
 import { hasExited } from '../../browsers/processes.ts';
 import { reasonOf } from '../../files/read.ts';
 import {
+  type ChildSetup,
   ENDING_FD,
-  type Ending,
   type FromChild,
   killGroup,
   type Limits,
-  type Setup,
-  type Task,
+  type ProcessEnding,
   type ToChild,
+  type VerifyJob,
 } from './protocol.ts';
 
 /** How a process ended. With no `ending`, something outside killed it, or Node itself crashed. */
-export type Death = { type: 'death'; how: string; ending?: Ending };
+export type ProcessExit = { type: 'death'; how: string; ending?: ProcessEnding };
 
 const CLOSE_MS = 8000;
 
@@ -30,8 +30,8 @@ export class VerifierProcess {
   private readonly child: ChildProcess;
   private readonly inBrowser: boolean;
   private readonly ended: Promise<void>;
-  private death: Death | undefined;
-  private deliver: ((message: FromChild | Death) => void) | undefined;
+  private exited: ProcessExit | undefined;
+  private deliver: ((message: FromChild | ProcessExit) => void) | undefined;
 
   constructor(limits: Limits, inBrowser: boolean) {
     this.inBrowser = inBrowser;
@@ -47,25 +47,28 @@ export class VerifierProcess {
     });
     this.child.on('message', (message: FromChild) => this.deliver?.(message));
     this.ended = Promise.all([this.exit(), this.readEnding()]).then(([how, ending]) => {
-      this.death = { type: 'death', how, ending };
-      this.deliver?.(this.death);
+      this.exited = { type: 'death', how, ending };
+      this.deliver?.(this.exited);
     });
   }
 
   /** Throws if the engine cannot be started, such as for a missing browser. */
-  async open(setup: Setup): Promise<void> {
+  async open(setup: ChildSetup): Promise<void> {
     const reply = await this.ask({ type: 'open', setup });
     if (reply.type === 'opened' && reply.problem) throw new RetickError('usage', reply.problem);
   }
 
-  async verify(task: Task, onChanged?: (changed: Change[]) => unknown): Promise<Verdict | Death> {
+  async verify(
+    task: VerifyJob,
+    onChanged?: (changed: Change[]) => unknown,
+  ): Promise<Verdict | ProcessExit> {
     this.files++;
     let reply = await this.ask({ type: 'verify', ...task });
     while (reply.type === 'changed') {
       onChanged?.(reply.changed);
       reply = await this.ask({ type: 'warned' });
     }
-    if (reply.type !== 'verdict') return reply as Death;
+    if (reply.type !== 'verdict') return reply as ProcessExit;
     this.reusable &&= reply.reusable;
     return reply.verdict;
   }
@@ -83,9 +86,9 @@ export class VerifierProcess {
     clearTimeout(timer);
   }
 
-  private ask(message: ToChild): Promise<FromChild | Death> {
+  private ask(message: ToChild): Promise<FromChild | ProcessExit> {
     return new Promise((resolve) => {
-      if (this.death) return resolve(this.death);
+      if (this.exited) return resolve(this.exited);
       this.deliver = resolve;
       // If it cannot be sent, the process is dying, and its death is the answer.
       this.child.send(message, () => {});
@@ -102,7 +105,7 @@ export class VerifierProcess {
   }
 
   /** None if the process never started, or was killed before it could say. */
-  private readEnding(): Promise<Ending | undefined> {
+  private readEnding(): Promise<ProcessEnding | undefined> {
     return text(this.child.stdio?.[ENDING_FD] as Readable)
       .then((lines) => JSON.parse(lines.split('\n')[0]))
       .catch(() => undefined);

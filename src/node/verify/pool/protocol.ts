@@ -17,11 +17,11 @@ export type Limits = {
 
 export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
 
-export type Setup = { target: Target; engine: Engine; bundle?: Bundle };
-export type Task = { bytes: Uint8Array; options: VerifyOptions };
+export type ChildSetup = { target: Target; engine: Engine; bundle?: Bundle };
+export type VerifyJob = { bytes: Uint8Array; options: VerifyOptions };
 
 export type ToChild =
-  { type: 'open'; setup: Setup } | ({ type: 'verify' } & Task) | { type: 'warned' };
+  { type: 'open'; setup: ChildSetup } | ({ type: 'verify' } & VerifyJob) | { type: 'warned' };
 
 export type FromChild =
   | { type: 'opened'; problem?: string }
@@ -29,12 +29,12 @@ export type FromChild =
   | { type: 'verdict'; verdict: Verdict; reusable: boolean };
 
 /** Why a process ends in mid-file, and the last tick that it finished. */
-export type Ending = { cause: keyof Limits | 'exit'; tick: number };
+export type ProcessEnding = { cause: keyof Limits | 'exit'; tick: number };
 
 export const ENDING_FD = 4;
 
 /** Unlike a message, this reaches the parent from any thread, and even if the process dies next. */
-export function noteEnding(ending: Ending): void {
+export function noteEnding(ending: ProcessEnding): void {
   try {
     writeSync(ENDING_FD, `${JSON.stringify(ending)}\n`);
   } catch {
@@ -44,9 +44,9 @@ export function noteEnding(ending: Ending): void {
 
 /**
  * The cells that the replaying thread shares with its watchdog. `task` is 0 while it waits for the
- * parent. `pulse` goes up as long as its event loop turns.
+ * parent. `heartbeat` goes up as long as its event loop turns.
  */
-export const Cell = { task: 0, tick: 1, pulse: 2 } as const;
+export const Cell = { task: 0, tick: 1, heartbeat: 2 } as const;
 
 /** Ends a process, and its whole group if it leads one. */
 export function killGroup(pid: number): void {

@@ -21,7 +21,7 @@ const BROWSER_POLLS = 20;
 const { cells, limits, parentPid, inBrowser } = workerData as WatchdogData;
 /** Each cell's last value, and how long it has had it. */
 const seen = Array.from(cells, (value) => ({ value, ms: 0 }));
-const [task, tick, pulse] = [seen[Cell.task], seen[Cell.tick], seen[Cell.pulse]];
+const [task, tick, heartbeat] = [seen[Cell.task], seen[Cell.tick], seen[Cell.heartbeat]];
 let polledAt = performance.now();
 let polls = 0;
 
@@ -50,7 +50,7 @@ function brokenLimit(): keyof Limits | undefined {
 /** A callback that a game left behind never returns. That is not the next file's fault. */
 function isStuckBetweenFiles(): boolean {
   const limitMs = limits.tickTimeout * 1000 + LONGEST_GAP_MS;
-  return pulse.value > 0 && task.value === 0 && Math.min(task.ms, pulse.ms) > limitMs;
+  return heartbeat.value > 0 && task.value === 0 && Math.min(task.ms, heartbeat.ms) > limitMs;
 }
 
 const timer = setInterval(() => {

@@ -6,7 +6,7 @@ import { bundlerFor, type Plan, Pool } from '../pool/pool.ts';
 import { copyOf, type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
 import { type Connection, connect, disconnect } from './redis.ts';
 
-export type Service = {
+export type WorkerListeners = {
   signal: AbortSignal;
   onReady(queue: string, jobs: number): void;
   onVerdict(jobId: string, verdict: Verdict): void;
@@ -14,17 +14,20 @@ export type Service = {
   onTrouble(message: string): void;
 };
 
-type Post = { game: GameCopy; engine: Engine; pool: Pool };
+type EnginePool = { game: GameCopy; engine: Engine; pool: Pool };
 
 // Games run in other processes, so this one is always free to renew a lock, and locks can be short.
 const RECOVERY = { lockDuration: 5000, stalledInterval: 1000, maxStalledCount: 3 };
 
 /** Verifies jobs until the signal comes, and then hands back the unfinished ones. */
-export async function workOnQueue(plan: Plan & { queue: string }, service: Service): Promise<void> {
+export async function workOnQueue(
+  plan: Plan & { queue: string },
+  listeners: WorkerListeners,
+): Promise<void> {
   const bundle = bundlerFor(plan.target);
   const game = await copyOf(plan.target, await bundle());
   const connection = await connect(plan.queue);
-  const posts = plan.engines.map((engine) => ({
+  const enginePools = plan.engines.map((engine) => ({
     game,
     engine,
     pool: new Pool(plan, engine, bundle),
@@ -32,43 +35,44 @@ export async function workOnQueue(plan: Plan & { queue: string }, service: Servi
   const workers: Worker[] = [];
   try {
     // A worker that lacks its browser must not take jobs from those that have one.
-    for (const { pool } of posts) await pool.warmUp();
-    const onError = watchConnection(connection, service);
-    for (const post of posts) workers.push(serve(connection, post, service).on('error', onError));
-    if (!service.signal.aborted) await once(service.signal, 'abort');
+    for (const { pool } of enginePools) await pool.warmUp();
+    const onError = watchConnection(connection, listeners);
+    for (const enginePool of enginePools)
+      workers.push(serve(connection, enginePool, listeners).on('error', onError));
+    if (!listeners.signal.aborted) await once(listeners.signal, 'abort');
   } finally {
     const closing = Promise.allSettled(workers.map((worker) => worker.close()));
-    await Promise.all(posts.map(({ pool }) => pool.close()));
+    await Promise.all(enginePools.map(({ pool }) => pool.close()));
     await disconnect(connection, closing);
   }
 }
 
 function serve(
   { bullmq, redis }: Connection,
-  { game, engine, pool }: Post,
-  service: Service,
+  { game, engine, pool }: EnginePool,
+  listeners: WorkerListeners,
 ): Worker {
   const queue = queueName(game, engine);
   const verifyJob = async (job: Job<JobData>, token?: string): Promise<JobResult> => {
     const bytes = Buffer.from(job.data.recording, 'base64');
     const verdict = { ...(await pool.verify(bytes, job.data.options)), engine };
-    if (service.signal.aborted) {
+    if (listeners.signal.aborted) {
       await job.moveToWait(token);
       throw new bullmq.WaitingError();
     }
-    service.onVerdict(String(job.id), verdict);
+    listeners.onVerdict(String(job.id), verdict);
     return { verdict, build: game.build };
   };
   const settings = { ...RECOVERY, connection: redis, concurrency: pool.capacity };
   return new bullmq.Worker(queue, verifyJob, settings).once('ready', () =>
-    service.onReady(queue, pool.capacity),
+    listeners.onReady(queue, pool.capacity),
   );
 }
 
 /** Tells of each outage once, and gives a listener for the other errors. */
 function watchConnection(
   { redis, address }: Connection,
-  { signal, onTrouble }: Service,
+  { signal, onTrouble }: WorkerListeners,
 ): (error: Error) => void {
   let connected = true;
   redis.on('ready', () => {

@@ -1,10 +1,10 @@
-import type { Place } from '../../../run/game.ts';
-import type { Log, Tracer } from '../heap/access-logger.ts';
+import type { SourceLocation } from '../../../run/game.ts';
+import type { AccessLogger, Log } from '../heap/access-logger.ts';
 import { Checkpoint } from '../heap/checkpoint.ts';
 import {
   isTickStep,
   phaseOfTick,
-  type Side,
+  type RunConfig,
   Trial,
   type TrialOptions,
   tickOfStep,
@@ -15,8 +15,8 @@ const MARK_SPACING = 6;
 const WIDEST_GAP = { steps: 8192, share: 1 / 12 };
 
 /** An instrumented run that can stand at any step, earlier ones too. */
-export class Timeline {
-  readonly side: Side;
+export class RewindableRun {
+  readonly config: RunConfig;
   trial!: Trial;
   /** Positions that are quick to go back to, latest first. They lie closest near the fault. */
   readonly marks: number[] = [];
@@ -26,8 +26,8 @@ export class Timeline {
   private readonly saved = new Map<number, () => void>();
   private spoiled = true;
 
-  constructor(side: Side, faultStep: number, options: TrialOptions = {}) {
-    this.side = side;
+  constructor(config: RunConfig, faultStep: number, options: TrialOptions = {}) {
+    this.config = config;
     this.options = { ...options, traced: true };
     const widestGap = Math.max(WIDEST_GAP.steps, Math.ceil(faultStep * WIDEST_GAP.share));
     for (let back = 1; back < faultStep; back = Math.min(back * MARK_SPACING, back + widestGap)) {
@@ -47,7 +47,7 @@ export class Timeline {
     if (this.rewinds && nearest > present) this.saved.get(nearest)?.();
     else if (present < 0) {
       this.saved.clear();
-      this.trial = await Trial.start(this.side, this.options);
+      this.trial = await Trial.start(this.config, this.options);
     }
     this.spoiled = false;
     for (const mark of this.marks.toReversed()) {
@@ -62,33 +62,33 @@ export class Timeline {
   /** Makes the present position quick to come back to. */
   save(): void {
     const { trial } = this;
-    const { position, playback, simulation, surroundings, codeNames } = trial;
+    const { position, playback, simulation, sandbox, codeNames } = trial;
     if (!this.rewinds || this.saved.has(position)) return;
     const heap = new Checkpoint(trial.roots);
     this.rewinds = heap.whole;
-    const tracer = trial.tracer as Tracer;
-    const { moduleScope } = tracer;
+    const logger = trial.logger as AccessLogger;
+    const { moduleScope } = logger;
     const { tick } = simulation;
     const tasks = simulation.tasks.save();
-    const { timers, finalizers, references } = surroundings;
+    const { timers, finalizers, references } = sandbox;
     const waiting = [[...timers], [...finalizers], [...references]] as const;
     this.saved.set(position, () => {
       Object.assign(trial, { position, codeNames });
       Object.assign(playback, { simulation, lastHash: undefined });
-      tracer.moduleScope = moduleScope;
+      logger.moduleScope = moduleScope;
       simulation.tick = tick;
       simulation.tasks.restore(tasks);
-      surroundings.forget();
-      surroundings.timers = [...waiting[0]];
-      surroundings.finalizers = [...waiting[1]];
-      surroundings.references = [...waiting[2]];
+      sandbox.forget();
+      sandbox.timers = [...waiting[0]];
+      sandbox.finalizers = [...waiting[1]];
+      sandbox.references = [...waiting[2]];
       heap.rewind();
     });
   }
 
   /** Takes the next step, and logs it. */
   async logStep(withStacks?: readonly number[]): Promise<Log> {
-    const stop = (this.trial.tracer as Tracer).start(withStacks);
+    const stop = (this.trial.logger as AccessLogger).start(withStacks);
     try {
       const waiting = this.trial.step();
       if (waiting) await waiting;
@@ -99,22 +99,22 @@ export class Timeline {
     return stop();
   }
 
-  /** For each of these touches of a step, the calls that led to it, innermost first. */
-  async callersOf(step: number, ...indexes: number[]): Promise<Place[][]> {
+  /** For each of these accesses of a step, the calls that led to it, innermost first. */
+  async callersOf(step: number, ...indexes: number[]): Promise<SourceLocation[][]> {
     await this.goTo(step);
     const { stacks } = await this.logStep(indexes);
-    // A stack begins in the hook, which has no place of its own, and then comes the touch.
-    return indexes.map((index) => this.side.subject.framesIn(stacks.get(index)).slice(1));
+    // A stack begins in the hook, which has no place of its own, and then comes the access.
+    return indexes.map((index) => this.config.debugBuild.framesIn(stacks.get(index)).slice(1));
   }
 
   /** A place in the bundle, with the phase that this step runs. */
-  placeIn(step: number, offset: number): Place | undefined {
-    return this.inPhase(step, this.side.subject.placeAt(offset));
+  locationIn(step: number, offset: number): SourceLocation | undefined {
+    return this.inPhase(step, this.config.debugBuild.locationAt(offset));
   }
 
-  inPhase(step: number, place: Place | undefined): Place | undefined {
-    if (!place) return undefined;
-    if (isTickStep(step)) return { ...place, phase: phaseOfTick(tickOfStep(step)) };
-    return this.side.condition.draws ? { ...place, phase: 'draw' } : place;
+  inPhase(step: number, location: SourceLocation | undefined): SourceLocation | undefined {
+    if (!location) return undefined;
+    if (isTickStep(step)) return { ...location, phase: phaseOfTick(tickOfStep(step)) };
+    return this.config.condition.draws ? { ...location, phase: 'draw' } : location;
   }
 }

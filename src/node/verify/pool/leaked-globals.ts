@@ -22,7 +22,7 @@ const timerCount = (): number =>
     .length;
 
 /** Keeps what one game instance leaves outside its modules from reaching the next. */
-export class Leftovers {
+export class LeakedGlobals {
   private readonly globals = Object.getOwnPropertyDescriptors(globalThis);
   private readonly builtIns = SHARED.map(membersOf);
   private readonly timers = timerCount();
