@@ -94,12 +94,17 @@ async function compareFunctions() {
 
 async function measureSize() {
   const { build } = await import('esbuild');
-  const entryPoints = [join(ROOT, 'dist/index.js')];
-  const options = { entryPoints, bundle: true, minify: true, format: 'esm', write: false };
-  const { length } = gzipSync((await build(options)).outputFiles[0].contents);
-  console.log(
-    `every export, minified and gzipped: ${(length / 1000).toFixed(1)} KB (target: at most 45)`,
-  );
+  const cases = [
+    ['record and attachInput', '{ record, attachInput }', 50],
+    ['every export', '*', 75],
+  ];
+  for (const [name, exported, limit] of cases) {
+    const stdin = { contents: `export ${exported} from './dist/index.js'`, resolveDir: ROOT };
+    const options = { stdin, bundle: true, minify: true, format: 'esm', write: false };
+    const { length } = gzipSync((await build(options)).outputFiles[0].contents);
+    const size = `${(length / 1000).toFixed(1)} KB (limit: ${limit})`;
+    console.log(`${name}, minified and gzipped: ${size}`);
+  }
 }
 
 if (isMainThread) {

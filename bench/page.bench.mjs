@@ -7,8 +7,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { launchPuppeteer } from '../dist/node/browsers/puppeteer.js';
-import { openPageVerifier } from '../dist/node/games/page/verifier.js';
+import { openGame } from '../dist/node/games/open-game.js';
 import { serve } from '../dist/node/http/server.js';
+import { verifyWith } from '../dist/run/verify.js';
 import { assemble, ENGINE_FILES } from '../test/page/games/assemble.js';
 
 const SECONDS = Number(process.env.SECONDS_OF_PLAY ?? 8);
@@ -107,9 +108,9 @@ try {
       `so ${(peer.kbPerMinute / ours.canvas.kbPerMinute).toFixed(0)}x our size (target: at least 100x)`,
   );
 
-  const verifier = await openPageVerifier({ kind: 'page', path }, 'chromium');
-  const { status } = await verifier.verify(ours.canvas.bytes, {});
-  await verifier.close();
+  const replayer = await (await openGame(path)).startReplayer('chromium');
+  const { status } = await verifyWith(replayer, ours.canvas.bytes, {});
+  await replayer.close();
   assert.equal(status, 'match');
 } finally {
   await browser.close();

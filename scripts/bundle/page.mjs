@@ -29,11 +29,3 @@ async function bundle(entry) {
 const NEEDED = 'typeof document!=="undefined"&&!Object.hasOwn(window,"retick")';
 writeFileSync('dist/retick-page.js', `if(${NEEDED})${await bundle('src/page/script-tag-main.ts')}`);
 writeFileSync('dist/retick-page-served.js', await bundle('src/page/injected-main.ts'));
-await build({
-  entryPoints: ['src/player/page/main.ts'],
-  outfile: 'dist/retick-page-player.js',
-  bundle: true,
-  minify: true,
-  format: 'esm',
-  target: 'es2022',
-});

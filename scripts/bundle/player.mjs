@@ -1,10 +1,12 @@
-// The player's styles, and the script of a module game's page. Pages have both inline.
+// The player's styles and scripts, and the script that replays a module game with no player.
 import { build } from 'esbuild';
 
 await build({
   entryPoints: [
     { in: 'src/player/player.css', out: 'retick-player' },
     { in: 'src/player/module/main.ts', out: 'retick-player' },
+    { in: 'src/player/page/main.ts', out: 'retick-page-player' },
+    { in: 'src/player/module/headless-main.ts', out: 'retick-headless' },
   ],
   outdir: 'dist',
   bundle: true,

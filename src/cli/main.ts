@@ -63,7 +63,9 @@ process.on('uncaughtException', (error) => {
 // Node has run out of things to wait for, and would exit with 13 and no word.
 process.once('beforeExit', () => {
   const suspects = 'Look at its load() and at any top-level await.';
-  fail(new RetickError('usage', `The game waits for a promise that never settles. ${suspects}`));
+  fail(
+    new RetickError('game-failed', `The game waits for a promise that never settles. ${suspects}`),
+  );
   exitWhenWritten();
 });
 

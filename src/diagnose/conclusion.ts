@@ -1,74 +1,54 @@
+import { sameLocation } from '../format/source-location.ts';
 import { show } from '../format/text.ts';
 import { describeChanges } from '../run/policy.ts';
-import type { Cause, Diagnosis } from './diagnosis.ts';
-import { sameLocation } from './module/runs/debug-build.ts';
-import type { DivergenceSearch } from './module/search/divergence-search.ts';
-import type { Disagreement, Explanation } from './module/search/explain.ts';
-import { distinct } from './module/trace/cause.ts';
-import { fieldName } from './report/chain.ts';
+import type { Cause, Diagnosis, DiagnosisResult } from './diagnosis.ts';
+import { distinct, fieldName } from './diagnosis.ts';
+import type { Comparison, Explanation, Investigation } from './tracer.ts';
 
-/** A diagnosis, and the two runs behind it for a report to show. */
-export type Examination = { diagnosis: Diagnosis; disagreement?: Disagreement };
-
-/** `reproduced`: one of the two runs agrees with the recording where the plain replay does not. */
-export type Found = { disagreement: Disagreement; explanation: Explanation; reproduced: boolean };
-
-export const NEXT_TIME =
-  'Next time, record with --evidence, which stores states to compare with, or keep a second ' +
-  "player's file of the same match.";
-
-/** Puts what a hunt found into a verdict, and says no more than was shown. */
-export function conclude(search: DivergenceSearch, found?: Found): Examination {
-  const { verdict, diverged, lastTick } = search.baseline;
-  const causes = found?.explanation.findings ?? [];
+/** Puts what was found into a verdict, and says no more than was shown. */
+export function conclude(investigation: Investigation, comparison?: Comparison): DiagnosisResult {
+  const { verdict, advice } = investigation;
+  const causes = comparison?.findings ?? [];
+  const hazards = distinct([...investigation.hazards]).filter((each) => !isCovered(each, causes));
+  const notes = [...investigation.notes, ...(comparison?.notes ?? [])];
+  if (verdict.status === 'diverged' && verdict.changed && !comparison?.reproduced) {
+    const changes = describeChanges(verdict.changed);
+    notes.push(`The build has changed: ${changes}. Name the recorded one with --against.`);
+  }
   const diagnosis: Diagnosis = {
     ...verdict,
-    differences: found?.explanation.differences ?? [],
-    findings: [...causes, ...distinct(search.hazards).filter((each) => !isCovered(each, causes))],
-    tried: [...search.tried],
-    notes: [...search.notes, ...(found?.explanation.notes ?? [])],
+    differences: comparison?.differences ?? [],
+    findings: [...causes, ...hazards, ...(verdict.findings ?? [])],
+    tried: [...investigation.tried],
+    notes,
   };
-  const lost = `Could not reproduce the recording, which a replay leaves at tick ${lastTick}`;
-  if (diverged && verdict.changed && !found?.reproduced) {
-    diagnosis.notes?.push(
-      `The build has changed: ${describeChanges(verdict.changed)}. Name the recorded one with --against.`,
-    );
-  }
-  if (!found) {
-    if (!diverged) return { diagnosis: judged(diagnosis) };
-    const message = `${lost}: every run here does the same, so there is nothing to compare. ${verdict.message} ${NEXT_TIME}`;
+  const lost = `Could not reproduce the recording, which a replay leaves at tick ${verdict.tick}`;
+  if (!comparison) {
+    if (verdict.status !== 'diverged') return { diagnosis: rejectedFor(hazards[0], diagnosis) };
+    const message = `${lost}: every run here does the same, so there is nothing to compare. ${verdict.message} ${advice}`;
     return { diagnosis: { ...diagnosis, message, reproduced: false } };
   }
 
-  const { disagreement, explanation, reproduced } = found;
-  const { tick, expected, actual } = disagreement;
-  const summary = summarize(explanation, verdict.message);
-  Object.assign(diagnosis, {
-    status: 'diverged',
-    compared: explanation.compared,
-    result: undefined,
+  const { compared, reproduced, otherVerdict, history } = comparison;
+  const summary = summarize(comparison, (otherVerdict ?? verdict).message);
+  const diverged = (fields: Partial<Diagnosis>): DiagnosisResult => ({
+    diagnosis: { ...diagnosis, status: 'diverged', compared, result: undefined, ...fields },
+    history,
   });
-  if (!diverged) {
-    const message = `${summary} It does so in ${actual.label}, though not in ${expected.label}.`;
-    return { diagnosis: { ...diagnosis, tick, message }, disagreement };
+  if (verdict.status !== 'diverged') {
+    const message = `${summary} It does so in ${compared.actual}, though not in ${compared.expected}.`;
+    const { engine, at } = otherVerdict ?? verdict;
+    return diverged({ tick: compared.tick, message, engine, at });
   }
-  const fromFile = expected.config === undefined;
-  if (reproduced || fromFile || search.baseline.divergesAt(tick)) {
-    if (!reproduced && !fromFile) {
-      diagnosis.notes?.push(
-        'Neither run agrees with the recording, but they part just where it does.',
-      );
-    }
-    const first = Math.min(tick, lastTick);
-    return { diagnosis: { ...diagnosis, tick: first, message: summary, reproduced }, disagreement };
+  if (comparison.explainsRecording) {
+    return diverged({ tick: Math.min(compared.tick, verdict.tick), message: summary, reproduced });
   }
-  const message = `${lost}. Two other runs disagree, which may be the same fault. ${summary} ${NEXT_TIME}`;
-  return { diagnosis: { ...diagnosis, message, reproduced }, disagreement };
+  const message = `${lost}. Two other runs disagree, which may be the same fault. ${summary} ${advice}`;
+  return diverged({ message, reproduced });
 }
 
 /** A game that breaks a rule is no match, even if no run has differed for it yet. */
-function judged(diagnosis: Diagnosis): Diagnosis {
-  const [finding] = diagnosis.findings ?? [];
+function rejectedFor(finding: Cause | undefined, diagnosis: Diagnosis): Diagnosis {
   if (!finding || diagnosis.status !== 'match') return diagnosis;
   const message = `No two runs differed, but the game breaks a rule. ${finding.message}`;
   return { ...diagnosis, status: 'rejected', tick: finding.tick, message };

@@ -1,5 +1,8 @@
-import type { SourceLocation } from '../run/game.ts';
-import type { Difference, Finding, Verdict } from '../run/verdict.ts';
+import type { SourceLocation } from '../format/source-location.ts';
+import { sameLocation } from '../format/source-location.ts';
+import { printable } from '../format/text.ts';
+import type { Difference, Finding, VerdictFields } from '../run/verdict.ts';
+import type { DivergenceHistory } from './history.ts';
 
 export type FoundDifference = Difference & {
   /** Such as `tank 17`. */
@@ -24,7 +27,7 @@ export type Cause = Finding & {
   alsoReadAt?: SourceLocation[];
 };
 
-export type Diagnosis = Verdict & {
+export type Diagnosis = VerdictFields & {
   /** The two runs that `differences` compares, and after which tick. */
   compared?: { tick: number; expected: string; actual: string; fields: number };
   differences?: FoundDifference[];
@@ -37,3 +40,33 @@ export type Diagnosis = Verdict & {
   /** What could not be done, and what to do next. */
   notes?: string[];
 };
+
+/** The text of a source file, if it can be had. */
+export type SourceReader = (file: string) => string | undefined;
+
+/** A diagnosis, and what else a report can show of it. */
+export type DiagnosisResult = {
+  diagnosis: Diagnosis;
+  /** Plays both runs on past the fault. */
+  history?(): Promise<DivergenceHistory>;
+  /** For files that are not on disk. */
+  embeddedSource?: SourceReader;
+};
+
+export function distinct(causes: Cause[]): Cause[] {
+  const same = (first: Cause, second: Cause): boolean =>
+    first.kind === second.kind &&
+    sameLocation(first.writtenAt, second.writtenAt) &&
+    sameLocation(first.readAt, second.readAt) &&
+    Boolean(first.writtenAt ?? first.readAt ?? first.message === second.message);
+  return causes.filter((cause, index) => causes.findIndex((each) => same(cause, each)) === index);
+}
+
+export function fieldName({ path, entity }: FoundDifference): string {
+  return printable(path) + (entity ? ` (${entity})` : '');
+}
+
+/** The line that wrote the earliest of the differences. */
+export function firstWriter(differences: readonly FoundDifference[]): SourceLocation | undefined {
+  return differences.find(({ writtenAt }) => writtenAt)?.writtenAt;
+}

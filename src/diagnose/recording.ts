@@ -1,5 +1,5 @@
-import { FileReader } from '../format/file-reader.ts';
 import type { Header } from '../format/header.ts';
+import { RecordingReader } from '../format/recording-reader.ts';
 
 // The file is untrusted, and this is more than five minutes of frames within one pause.
 const MAX_DRAWS = 20_000;
@@ -7,14 +7,14 @@ const MAX_DRAWS = 20_000;
 /** A file under examination. Each run reads it with a reader of its own. */
 export class Recording {
   readonly bytes: Uint8Array;
-  readonly reader: FileReader;
+  readonly reader: RecordingReader;
   readonly header: Header;
   readonly lastTick: number;
   private drawCounts: Uint16Array | undefined;
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
-    this.reader = new FileReader(bytes);
+    this.reader = new RecordingReader(bytes);
     this.header = this.reader.header;
     this.lastTick = this.reader.lastTick;
   }

@@ -11,7 +11,7 @@ import type { Recording } from './recording.ts';
 
 const SHARED_FIELDS = ['seed', 'params', 'startTime', 'version', 'files'] as const;
 
-export function headerFindings(first: Header, second: Header): Cause[] {
+function headerFindings(first: Header, second: Header): Cause[] {
   return SHARED_FIELDS.filter((field) => !sameValue(first[field], second[field])).map((field) => {
     const [expected, actual] =
       field === 'files' ? changedFiles(first, second) : [first[field], second[field]];
@@ -34,11 +34,11 @@ export function mustAgree({ expression }: Cause): boolean {
   return expression !== 'startTime' && expression !== 'inputs';
 }
 
-type FileComparison = {
+export type FileComparison = {
   /** The first tick whose checks differ. It may be a little later than the states' first. */
   checksDifferAt: number | undefined;
-  /** The first tick whose commands or outside answers differ, and the first whose other inputs do. */
-  inputs: Cause[];
+  /** The header fields that differ, and the first tick at which each group of entries does. */
+  facts: Cause[];
 };
 
 /** Players of one match may move their own pointers as they like, but must get the same commands. */
@@ -72,7 +72,10 @@ export function compareFiles(first: Recording, second: Recording): FileCompariso
       break;
     }
   }
-  return { checksDifferAt, inputs: [...inputs.values()] };
+  return {
+    checksDifferAt,
+    facts: [...headerFindings(first.header, second.header), ...inputs.values()],
+  };
 }
 
 function checksDiffer(first: TickRecord, second: TickRecord): boolean {

@@ -3,15 +3,15 @@ import { BlockWriter } from './block-writer.ts';
 import { concatBytes } from './bytes.ts';
 import { ChunkKind, encodeChunk, PREAMBLE, readChunks } from './container.ts';
 import { splitEntry } from './entries.ts';
-import { FileReader } from './file-reader.ts';
-import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './file-writer.ts';
+import { RecordingReader } from './recording-reader.ts';
+import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './recording-writer.ts';
 
 /**
  * Makes a finished file of the pieces that a recorder sent, even if it never sent its last. A file
  * whose last tick has no check cannot be vouched for, and stays incomplete.
  */
 export function compact(pieces: Uint8Array): Uint8Array {
-  const { header, lastTick, complete } = new FileReader(pieces);
+  const { header, lastTick, complete } = new RecordingReader(pieces);
   const out: Uint8Array[] = [PREAMBLE];
   let merged: BlockWriter | undefined;
   const seal = (): void => {

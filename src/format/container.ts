@@ -58,7 +58,9 @@ export function* readChunks(file: Uint8Array): Generator<Chunk, void> {
 
 function checkPreamble(file: Uint8Array): void {
   if (!(ArrayBuffer.isView(file) && file.BYTES_PER_ELEMENT === 1)) {
-    throw new RetickError('usage', 'A recording must be given as a Uint8Array.');
+    throw new RetickError('usage', 'A recording must be given as a Uint8Array.', {
+      argument: 'bytes',
+    });
   }
   if (file.length === 0) throw new RetickError('damaged', 'The file is empty.');
   if (!file.subarray(0, MAGIC.length).every((byte, i) => byte === MAGIC[i])) {

@@ -7,10 +7,15 @@ import { decodeValue, encodeValue, isPlainObject } from './values.ts';
 
 /** What a recording says about itself. Like the rest of the file, anyone can forge it. */
 export type Header = {
+  /** The version of the file format. */
   formatVersion: number;
+  /** `page` for an unmodified web page. A Lua game is a `module`. */
   kind: 'module' | 'page';
+  /** The game's `name`. */
   name: string;
+  /** The game's `version`, or an empty string. */
   version: string;
+  /** What every random number follows from: 0 to 2^32 - 1. */
   seed: number;
   /** Milliseconds since 1970, UTC. */
   startTime: number;
@@ -18,10 +23,13 @@ export type Header = {
   zone: string;
   /** The recorder's local time minus UTC at the start. */
   zoneOffsetMinutes: number;
+  /** It means nothing for a page, whose ticks have no fixed length. */
   ticksPerSecond: number;
   /** The state is checked every so many ticks; 0 checks the last tick only. */
   checkEvery: number;
+  /** What `ctx.params` was. */
   params: unknown;
+  /** What the recorder's `ctx.local` was. For a page, the size of its window. */
   local: unknown;
   /** A fingerprint for each of the game's files, by path. */
   files: Record<string, string>;
@@ -56,15 +64,18 @@ const NAMES = Object.keys(FIELDS) as (keyof HeaderFields)[];
 
 /** Checks the fields that are present. */
 export function checkHeaderFields(fields: Partial<HeaderFields>): void {
-  const problem = problemIn(fields);
-  if (problem) throw new RetickError('usage', `${problem}.`);
+  const wrong = wrongField(fields);
+  if (wrong) throw new RetickError('usage', `${ruleOf(wrong)}.`, { argument: wrong });
 }
 
-function problemIn(fields: Partial<HeaderFields>): string | undefined {
+function wrongField(fields: Partial<HeaderFields>): keyof HeaderFields | undefined {
   const wrong = NAMES.find((name) => name in fields && !FIELDS[name][1](fields[name]));
-  if (wrong) return `${wrong} must be ${FIELDS[wrong][0]}`;
-  checkLimit('ticksPerSecond', fields.ticksPerSecond ?? 0);
-  return undefined;
+  if (!wrong) checkLimit('ticksPerSecond', fields.ticksPerSecond ?? 0);
+  return wrong;
+}
+
+function ruleOf(field: keyof HeaderFields): string {
+  return `${field} must be ${FIELDS[field][0]}`;
 }
 
 export function encodeHeader(fields: HeaderFields): Uint8Array {
@@ -84,8 +95,8 @@ export function readHeader(bytes: Uint8Array): Header {
     throw damaged('its header lacks fields');
   }
   const fields = Object.fromEntries(NAMES.map((name, i) => [name, values[i]])) as HeaderFields;
-  const problem = problemIn(fields);
-  if (problem) throw damaged(`in its header, ${problem}`);
+  const wrong = wrongField(fields);
+  if (wrong) throw damaged(`in its header, ${ruleOf(wrong)}`);
   return { formatVersion: FORMAT_VERSION, ...fields };
 }
 

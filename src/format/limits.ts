@@ -26,7 +26,7 @@ const WORDING: Record<keyof typeof LIMITS, string> = {
 };
 
 export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
-  if (amount > LIMITS[limit]) throw new RetickError('limit', `${WORDING[limit]}.`);
+  if (amount > LIMITS[limit]) throw new RetickError('limit', `${WORDING[limit]}.`, { limit });
 }
 
 /** Keys are measured in UTF-8, but short ones need no measuring. */

@@ -107,9 +107,10 @@ function checkHex(hex: string): string {
 function notPlain(path: string, value: unknown): RetickError {
   const type = typeof value === 'object' ? value?.constructor?.name : typeof value;
   return new RetickError(
-    'usage',
+    'unrecordable',
     `${path} is a ${type || 'class instance'}, which cannot be recorded. Use plain data: ` +
       'numbers, strings, arrays, plain objects, Maps, Sets, Dates or typed arrays.',
+    { path },
   );
 }
 

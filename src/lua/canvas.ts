@@ -87,14 +87,18 @@ export class Canvas {
 
   private heldAt(thread: number, index: number): Held {
     const { view, vm } = this;
-    if (!view) throw new RetickError('usage', 'The canvas can be used only in draw().');
+    if (!view)
+      throw new RetickError('invalid-call', 'The canvas can be used only in draw().', {
+        method: 'canvas',
+      });
     const data = vm.lua.lua_touserdata(thread, index);
     const place = vm.heap.word(data + 4);
     if (vm.heap.word(data) === 0) return { value: place === 0 ? view.canvas : view.context };
     if (vm.heap.word(data) === this.frame) return this.held[place];
     throw new RetickError(
-      'usage',
+      'invalid-call',
       'A gradient, a method or another object of the canvas lasts for one draw(). Get it again.',
+      { method: 'canvas' },
     );
   }
 

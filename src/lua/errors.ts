@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../run/game.ts';
+import type { SourceLocation } from '../format/source-location.ts';
 
 /** An error that Lua code did not catch. `place` has a path from the game's folder. */
 export class LuaError extends Error {

@@ -1,3 +1,4 @@
+import { defined } from '../format/assert.ts';
 import { show } from '../format/text.ts';
 import { setOwn } from '../format/values.ts';
 import { GENERATOR, KEY_TYPE } from './describe.ts';
@@ -25,7 +26,7 @@ export function explain(description: object): unknown {
     return copies.get(value);
   };
   const fill = (table: object): void => {
-    const copy = copies.get(table) as Fields;
+    const copy = defined(copies.get(table), 'a table is given its copy when it is first met');
     let place = 0;
     for (const [key, value] of entriesOf(table)) {
       let name: string;

@@ -6,6 +6,7 @@ import { plainPath, sourcesOf } from './sources.ts';
 import { LuaState, type Program, type Saved } from './state.ts';
 import { compileLua } from './wasm.ts';
 
+/** The source of a Lua game, and what a JavaScript game has as fields. */
 export type LuaGameOptions = Pick<
   Game,
   'name' | 'version' | 'ticksPerSecond' | 'screen' | 'sounds'
@@ -27,12 +28,16 @@ export function luaGame(options: LuaGameOptions): Game<LuaGameState> {
   const { name, version, ticksPerSecond, screen, sounds, entry, files } = options ?? {};
   if (typeof entry !== 'string' || typeof files !== 'object' || files === null) {
     const example = "luaGame({ entry: 'main.lua', files: { 'main.lua': source } })";
-    throw new RetickError('usage', `luaGame() needs \`entry\` and \`files\`, as in ${example}.`);
+    throw new RetickError('usage', `luaGame() needs \`entry\` and \`files\`, as in ${example}.`, {
+      argument: 'options',
+    });
   }
   const sources = sourcesOf(files);
   if (!sources.has(plainPath(entry))) {
     const names = show([...sources.keys()]);
-    throw new RetickError('usage', `The entry ${show(entry)} is not among the files ${names}.`);
+    throw new RetickError('usage', `The entry ${show(entry)} is not among the files ${names}.`, {
+      argument: 'entry',
+    });
   }
   const prepare = async (): Promise<Program> => {
     const program = { module: await compileLua(), sources, entry: plainPath(entry) };

@@ -1,7 +1,7 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import type { Context } from '../run/game.ts';
-import type { PlayOptions } from '../sources/audio.ts';
+import type { SoundOptions } from '../sources/audio.ts';
 import type { Random } from '../sources/random.ts';
 import { digestText } from '../state/digest.ts';
 import { Header, isFunction, Phase, Tag } from './heap.ts';
@@ -35,7 +35,9 @@ function refuseColon({ lua, heap }: Vm, thread: number): void {
 
 function colon(): never {
   const advice = "Call ctx's functions with a dot, not a colon";
-  throw new RetickError('usage', `This function does not take a table first. ${advice}.`);
+  throw new RetickError('usage', `This function does not take a table first. ${advice}.`, {
+    argument: 'self',
+  });
 }
 
 function onContext(
@@ -70,7 +72,9 @@ export const SERVICES: Readonly<Record<string, Service>> = {
   }),
   random_stream: onContext('random', (_, path, name) => {
     if (typeof name === 'string') return JSON.stringify([...JSON.parse(path), name]);
-    throw new RetickError('usage', `ctx.random.stream() takes a string, not ${show(name, 60)}.`);
+    throw new RetickError('usage', `ctx.random.stream() takes a string, not ${show(name, 60)}.`, {
+      argument: 'name',
+    });
   }),
   clock_now: onContext('clock', ({ clock }) => clock.now()),
   clock_local: onContext('clock', ({ clock }, time) => clock.local(time)),
@@ -81,7 +85,7 @@ export const SERVICES: Readonly<Record<string, Service>> = {
   files_read: onContext('files', ({ files }, name) => files.readBytes(name)),
   files_write: onContext('files', ({ files }, name, data) => files.write(name, data)),
   files_exists: onContext('files', ({ files }, name) => files.exists(name)),
-  audio_play: onContext('audio', ({ audio }, name, how?: PlayOptions) => audio.play(name, how)),
+  audio_play: onContext('audio', ({ audio }, name, how?: SoundOptions) => audio.play(name, how)),
   audio_is_playing: onContext('audio', ({ audio }, which) => audio.isPlaying(which)),
   audio_stop: onContext('audio', ({ audio }, ...which: [string?]) => audio.stop(...which)),
   assert: onContext('assert', (context, label, value) => context.assert(label, value), 'exact'),
@@ -92,7 +96,9 @@ export const SERVICES: Readonly<Record<string, Service>> = {
     refuseColon(vm, thread);
     const label = readValue(vm.heap, vm.heap.slot(thread, 1), 'plain') as string;
     if (!isFunction(vm.heap.tagAt(vm.heap.slot(thread, 2)))) {
-      throw new RetickError('usage', 'ctx.sync() takes a label and a function.');
+      throw new RetickError('usage', 'ctx.sync() takes a label and a function.', {
+        argument: 'read',
+      });
     }
     const read = (): unknown => {
       vm.lua.lua_pushvalue(thread, 2);
@@ -120,13 +126,13 @@ export const SERVICES: Readonly<Record<string, Service>> = {
   },
   print: pushing(({ vm }, thread) => console.log('%s', vm.shownText(vm.heap.slot(thread, 1)))),
   fail({ vm }, thread) {
-    throw new RetickError('usage', vm.shownText(vm.heap.slot(thread, 1)));
+    throw new RetickError('game-failed', vm.shownText(vm.heap.slot(thread, 1)));
   },
   colon,
   /** Makes a function that fails with this message. A Lua one would lose a tail call's line. */
   refusal: pushing(({ vm }, thread) => vm.pushService(thread, NAMES.indexOf('refuse'), 1)),
   refuse({ vm }, thread) {
-    throw new RetickError('usage', vm.shownText(vm.heap.upvalueSlot(thread, 1)));
+    throw new RetickError('game-failed', vm.shownText(vm.heap.upvalueSlot(thread, 1)));
   },
 
   /** The plain form of a path, and the code there. */

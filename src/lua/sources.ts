@@ -25,7 +25,9 @@ export function sourcesOf(files: Readonly<Record<string, string | Uint8Array>>):
         return [plainPath(name), new TextEncoder().encode(contents)];
       }
       const rule = 'luaGame() takes each file as a string or a Uint8Array';
-      throw new RetickError('usage', `${rule}, and ${show(name)} is ${show(contents, 60)}.`);
+      throw new RetickError('usage', `${rule}, and ${show(name)} is ${show(contents, 60)}.`, {
+        argument: 'files',
+      });
     }),
   );
 }
@@ -33,7 +35,9 @@ export function sourcesOf(files: Readonly<Record<string, string | Uint8Array>>):
 /** Skips a byte order mark and a `#!` line, as the `lua` command does. */
 export function codeOf(name: string, file: Uint8Array): Uint8Array {
   if (file[0] >= 0xfe && file[1] >= 0xfe) {
-    throw new RetickError('usage', `${name} is UTF-16, which Lua cannot read. Save it as UTF-8.`);
+    throw new RetickError('syntax', `${name} is UTF-16, which Lua cannot read. Save it as UTF-8.`, {
+      path: name,
+    });
   }
   const code = BYTE_ORDER_MARK.every((byte, i) => file[i] === byte) ? file.subarray(3) : file;
   if (code[0] !== HASH) return code;

@@ -1,3 +1,4 @@
+import { defined } from '../format/assert.ts';
 import { RetickError } from '../format/errors.ts';
 import type { Context, View } from '../run/game.ts';
 import { Canvas } from './canvas.ts';
@@ -133,9 +134,10 @@ export class LuaState {
   contextFor(member: string): Context {
     if (this.context) return this.context;
     throw new RetickError(
-      'usage',
+      'outside-tick',
       `ctx.${member} was used outside setup() and update(), where a replay would not repeat it. ` +
         'In draw(), in result() and in a task, use math.random() and os.time().',
+      { member },
     );
   }
 
@@ -240,7 +242,7 @@ export class LuaState {
     // What `result` itself makes may be freed meanwhile, but it has an id that no other has.
     const key = heap.phaseOf(object) === Phase.aside ? -heap.word(object + Header.id) : object;
     if (!lent.has(key)) lent.set(key, lent.size + 1);
-    return ASIDE_LABEL | (lent.get(key) as number);
+    return ASIDE_LABEL | defined(lent.get(key), 'a key is given its label before it is looked up');
   }
 }
 

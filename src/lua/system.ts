@@ -10,9 +10,9 @@ const MAX_BYTES = 1 << 30;
 export const LONG_JUMP = Symbol('longjmp');
 
 /** It ends the run, past any `pcall`: memory does not run out at the same place in every replay. */
-export class OutOfMemory extends RetickError {
+export class OutOfMemory extends RetickError<'game-failed'> {
   constructor() {
-    super('usage', 'A Lua game may use at most 1 GiB of memory.');
+    super('game-failed', 'A Lua game may use at most 1 GiB of memory.');
   }
 }
 

@@ -84,7 +84,7 @@ function readLeaf(heap: Heap, tag: number, address: number, reading: Reading): u
   if (tag === Tag.true || tag === Tag.false) return tag === Tag.true;
   if (reading === 'plain') return `<${typeNameOf(tag)}>`;
   const rule = 'Only nil, booleans, numbers, strings and tables of them can be recorded';
-  throw new RetickError('usage', `${rule}, and this holds a ${typeNameOf(tag)}.`);
+  throw new RetickError('unrecordable', `${rule}, and this holds a ${typeNameOf(tag)}.`);
 }
 
 export function looksLikeInteger(value: number): boolean {
@@ -101,7 +101,7 @@ export function pushValue(vm: Vm, thread: number, value: unknown): void {
   else if (typeof value === 'boolean') lua.lua_pushboolean(thread, Number(value));
   else if (typeof value === 'bigint') {
     if (BigInt.asIntN(64, value) !== value) {
-      throw new RetickError('usage', `${show(value, 60)} does not fit in a Lua integer.`);
+      throw new RetickError('unrecordable', `${show(value, 60)} does not fit in a Lua integer.`);
     }
     lua.lua_pushinteger(thread, value);
   } else if (value === undefined || value === null) lua.lua_pushnil(thread);
@@ -139,7 +139,7 @@ function pushTable(vm: Vm, thread: number, value: object): void {
     const slot = vm.heap.slot(thread, -1);
     const tag = vm.heap.tagAt(slot);
     if (isNil(tag) || (tag === Tag.float && Number.isNaN(vm.heap.floatAt(slot)))) {
-      throw new RetickError('usage', `A Lua table cannot have ${show(entry[0])} as a key.`);
+      throw new RetickError('unrecordable', `A Lua table cannot have ${show(entry[0])} as a key.`);
     }
     pushValue(vm, thread, entry[1]);
     lua.lua_rawset(thread, -3);

@@ -1,7 +1,14 @@
 // The types of `retick/page`: the script that records the page that it is the first script of.
 
 /** Something from outside that is about to be stored. */
-export type OutsideAnswer = { kind: string; name: string; value: unknown };
+export type OutsideAnswer = {
+  /** Its source, such as `storage.local` or `network`. */
+  kind: string;
+  /** Such as the key or the URL. */
+  name: string;
+  /** Plain data. */
+  value: unknown;
+};
 
 /** What the script puts in `window.retick`. */
 export interface PageRecording {

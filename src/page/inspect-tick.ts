@@ -1,6 +1,8 @@
 // Looks closely at one tick of a replay, for `retick diagnose`.
+
 import { show } from '../format/text.ts';
-import { type Checker, pageTexts } from './runtime/checks.ts';
+import { pageTexts } from './dom/text.ts';
+import type { Checker } from './runtime/checks.ts';
 import { drawing, nameOf } from './runtime/draw-hash.ts';
 import { plainCopyOf } from './runtime/plain-copy.ts';
 import { runtime } from './runtime/runtime.ts';
@@ -62,7 +64,7 @@ export function inspect(
 
 function texts(): string[] {
   return pageTexts()
-    .map(({ data }) => data.trim())
+    .map((text) => text.trim())
     .filter(Boolean);
 }
 

@@ -1,16 +1,19 @@
-import { fromBase64, toBase64 } from '../format/bytes.ts';
-import { encodeValue } from '../format/values.ts';
+import { fromBase64 } from '../format/bytes.ts';
+import { exposeToNode, progressOf } from '../run/remote.ts';
+import { flatten } from '../state/flat-tree.ts';
+import { toStateTree } from '../state/tree.ts';
 import { applyAudible } from './dom/audio.ts';
 import { advanceAnimations } from './dom/css-clock.ts';
 import { silenceMedia } from './dom/media.ts';
+import { windowRealm } from './dom/window-realm.ts';
 import { inspect, type TickInspection } from './inspect-tick.ts';
 import { publish } from './public-api.ts';
 import { realNow } from './runtime/natives.ts';
 import { PageReplayer } from './runtime/replayer.ts';
 import { runtime } from './runtime/runtime.ts';
-import { REPLAY_GLOBAL } from './runtime/schema.ts';
 import { withoutRecording } from './runtime/tasks.ts';
-import type { Progress, ReplayControl, ReplaySetup } from './setup.ts';
+import type { ReplayControl, ReplaySetup } from './setup.ts';
+import { REPLAY_GLOBAL } from './setup.ts';
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
 export function replayUnderControl({
@@ -21,12 +24,12 @@ export function replayUnderControl({
 }: ReplaySetup): void {
   Object.assign(runtime, { painting, audible: false });
   const bytes = fromBase64(recording);
-  const replayer = new PageReplayer(bytes, options);
+  const replayer = new PageReplayer(windowRealm, bytes, options);
   let seen: (() => TickInspection) | undefined;
   const beforeTick = (): void => {
     if (wanted?.tick === replayer.tick + 1) seen ??= inspect(replayer.checker, wanted.traceTarget);
   };
-  // A side of a comparison must reach the tick, whatever it makes of the recording.
+  // A run that is being compared must reach the tick, whatever it makes of the recording.
   if (wanted) replayer.goOnUnchecked();
   beforeTick();
   const control: ReplayControl = {
@@ -49,14 +52,6 @@ export function replayUnderControl({
         if (realNow() > until) return;
       }
     },
-    async report(budgetMs) {
-      const last = wanted?.tick ?? Number.POSITIVE_INFINITY;
-      await control.playTo(last, budgetMs);
-      const { tick, stop, checker } = replayer;
-      const progress: Progress = { tick, stop, result: stop && checker.watched };
-      if (tick === last) progress.inspection = withoutRecording(() => seen?.());
-      return toBase64(encodeValue(progress));
-    },
     setAudible(audible) {
       runtime.audible = audible;
       if (!audible) withoutRecording(silenceMedia);
@@ -65,6 +60,17 @@ export function replayUnderControl({
     goOnUnchecked: () => replayer.goOnUnchecked(),
   };
   Object.defineProperty(window, REPLAY_GLOBAL, { value: control });
+  exposeToNode({
+    open: async () => [],
+    async playTo(target, budgetMs) {
+      await control.playTo(target, budgetMs);
+      const { tick, stop, watched: result } = control;
+      return withoutRecording(() => progressOf(tick, stop && { stop, ticks: tick, result }));
+    },
+    state: () => withoutRecording(() => flatten(toStateTree(control.watched))),
+    inspection: () =>
+      replayer.tick === wanted?.tick ? withoutRecording(() => seen?.()) : undefined,
+  });
   publish(undefined);
   if (window.parent !== window) passForTop();
 }

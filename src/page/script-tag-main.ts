@@ -1,9 +1,10 @@
 // The entry of dist/retick-page.js, whose options are the data attributes of its script tag.
+import { windowRealm } from './dom/window-realm.ts';
 import { handOver, publish } from './public-api.ts';
 import { PageRecorder } from './runtime/recorder.ts';
 
 const { name = location.hostname, version, watch, seed } = document.currentScript?.dataset ?? {};
-const recorder: PageRecorder = new PageRecorder({
+const recorder: PageRecorder = new PageRecorder(windowRealm, {
   name,
   version,
   watch,

@@ -1,9 +1,10 @@
 // What retick's server and the script that it injects say to each other.
+
 import type { Checks } from '../journal/journal.ts';
-import type { Change } from '../run/verdict.ts';
-import type { InspectRequest, TickInspection } from './inspect-tick.ts';
+import type { Stop } from '../run/verdict.ts';
+import { OWN_PATH } from '../upload/protocol.ts';
+import type { InspectRequest } from './inspect-tick.ts';
 import type { RecorderOptions } from './runtime/recorder.ts';
-import type { Stop } from './runtime/replay-ending.ts';
 
 export type RecordSetup = Omit<RecorderOptions, `on${string}` | 'path'> & { entryPath: string };
 
@@ -17,23 +18,18 @@ export type ReplaySetup = {
   inspect?: InspectRequest;
 };
 
-/** From the recording page. `result` is the watched value at the last tick that has been sent. */
-export type UplinkMessage = { piece: Uint8Array; result: unknown } | { warning: string };
+/** Takes a recording from the player, and answers with a `ReplayVisit` as JSON. */
+export const OPEN_PATH = `${OWN_PATH}open`;
+export const REPLAY_GLOBAL = '__retickReplay';
 
-export type Progress = { tick: number; stop?: Stop; result?: unknown; inspection?: TickInspection };
-
-/** What a replaying page offers to the verifier and the player. */
+/** What a replaying page offers to the player, as `REPLAY_GLOBAL`. */
 export interface ReplayControl {
   readonly tick: number;
   readonly stop: Stop | undefined;
   readonly watched: unknown;
   /** Plays forwards to `tick`, but gives up after about `budgetMs`. */
   playTo(tick: number, budgetMs: number): Promise<void>;
-  /** Plays on for about `budgetMs`, and gives a `Progress` as an encoded value in base64. */
-  report(budgetMs: number): Promise<string>;
+
   setAudible(audible: boolean): void;
   goOnUnchecked(): void;
 }
-
-/** The server's answer to the player: where to load the page, which will then replay. */
-export type PageVisit = { path: string; changed: Change[] };

@@ -60,10 +60,12 @@ export function keyHints(): HTMLElement {
   return listOf(LISTED.slice(0, HINTED), 'hints');
 }
 
-export function keyDialog(): HTMLDialogElement {
+/** `unused` are keys that do nothing for this game. */
+export function keyDialog(unused: string[]): HTMLDialogElement {
+  const rows = LISTED.filter(([[key]]) => !unused.includes(key));
   const close = button('Close', { icon: 'close' }, () => dialog.close());
   const heading = element('h2', {}, 'Keys', close);
-  const dialog = element('dialog', { 'aria-label': 'Keys' }, heading, listOf(LISTED, 'keys'));
+  const dialog = element('dialog', { 'aria-label': 'Keys' }, heading, listOf(rows, 'keys'));
   return dialog;
 }
 

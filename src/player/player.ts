@@ -5,14 +5,15 @@ import { button, download, element, tickText } from './dom.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
 import { Layout } from './layout.ts';
 import type { OpenReplay, PlayerReplay, Seek } from './replay.ts';
-import { type Locate, ReplayView } from './replay-view.ts';
+import type { LocateError } from './replay-view.ts';
+import { ReplayView } from './replay-view.ts';
 
 type PlayerOptions = {
   /** Plays on live from the replay's tick. Without it the player has no such button. */
   takeOver?(replay: PlayerReplay, seek: Seek): Promise<void>;
   /** Records another game. Without it the player has no such button. */
   newGame?(): void;
-  locate?: Locate;
+  locate?: LocateError;
 };
 
 /** The player: it fills the page, and opens recordings that are dropped on it. */
@@ -21,7 +22,7 @@ export class Player {
   private readonly openReplay: OpenReplay;
   private readonly options: PlayerOptions;
   private readonly closing = new AbortController();
-  private readonly dialog = keyDialog();
+  private readonly dialog: HTMLDialogElement;
   private readonly chooser = element('input', { type: 'file', accept: '.retick', hidden: '' });
   private readonly commands: Commands;
   private view: ReplayView | undefined;
@@ -38,6 +39,7 @@ export class Player {
       fullScreen: () => void this.toggleFullScreen(),
       takeOver: options.takeOver && (() => this.takeOver()),
     };
+    this.dialog = keyDialog(options.takeOver ? [] : ['T']);
     this.addTools();
     this.listen();
   }

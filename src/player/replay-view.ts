@@ -12,14 +12,14 @@ import { summarizeTimeline } from './timeline-summary.ts';
 import { Transport, type TransportListener } from './transport.ts';
 
 /** Gives the user's own line for an error, as `file:line`. */
-export type Locate = (error: unknown) => Promise<string | undefined>;
+export type LocateError = (error: unknown) => Promise<string | undefined>;
 
 /** One recording in the player, from when it is opened until another takes its place. */
 export class ReplayView implements TransportListener {
   readonly transport: Transport;
   readonly controls: Controls;
   private readonly layout: Layout;
-  private readonly locate: Locate | undefined;
+  private readonly locate: LocateError | undefined;
   private readonly panel: Panel;
   private readonly closing = new AbortController();
   private readonly progress = element('progress', { 'aria-label': 'Seeking' });
@@ -31,7 +31,7 @@ export class ReplayView implements TransportListener {
     replay: PlayerReplay,
     layout: Layout,
     commands: Commands,
-    locate: Locate | undefined,
+    locate: LocateError | undefined,
   ) {
     this.layout = layout;
     this.locate = locate;
@@ -117,10 +117,15 @@ export class ReplayView implements TransportListener {
     else this.layout.notices.hide('verdict');
   }
 
-  private noticeOf({ status, tick = 0, message, result }: Verdict): Notice {
+  private noticeOf({ status, tick = 0, message, result, findings = [] }: Verdict): Notice {
     const outcome = result === undefined ? undefined : `Result: ${show(result)}`;
-    const detail = [message, outcome].filter(Boolean).join('\n');
+    const warnings = findings.map((finding) => finding.message);
+    const lines = status === 'match' ? [outcome, ...warnings] : [message, outcome];
+    const detail = lines.filter(Boolean).join('\n');
     const at = tickText(tick);
+    if (status === 'match' && warnings.length > 0) {
+      return { tone: 'warning', title: 'The replay matches, with warnings', detail };
+    }
     if (status === 'match') return { tone: 'good', title: 'The replay matches', detail };
     if (status === 'incomplete') return { tone: 'warning', title: `Cut short at ${at}`, detail };
     if (status === 'crashed') return { tone: 'bad', title: `The game crashed at ${at}`, detail };
@@ -135,12 +140,12 @@ export class ReplayView implements TransportListener {
   }
 
   private async showWithLocation(topic: string, notice: Notice, error: unknown): Promise<void> {
-    const { notices } = this.layout;
     const verdict = this.shownVerdict;
-    notices.show(topic, notice);
-    const place = error === undefined ? undefined : await this.locate?.(error);
-    const stale = this.closing.signal.aborted || verdict !== this.shownVerdict;
-    if (!place || stale) return;
-    notices.show(topic, { ...notice, detail: `${notice.detail}\nat ${place}` });
+    // The card is made once, since one that is replaced between press and release gets no click.
+    const line = error === undefined ? undefined : await this.locate?.(error);
+    if (this.closing.signal.aborted || (topic === 'verdict' && verdict !== this.shownVerdict))
+      return;
+    const detail = line ? `${notice.detail}\nat ${line}` : notice.detail;
+    this.layout.notices.show(topic, { ...notice, detail });
   }
 }

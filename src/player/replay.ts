@@ -1,6 +1,7 @@
 import type { Entry } from '../format/entries.ts';
-import type { FileReader } from '../format/file-reader.ts';
-import type { Change, Verdict } from '../run/verdict.ts';
+import type { Change } from '../format/errors.ts';
+import type { RecordingReader } from '../format/recording-reader.ts';
+import type { Verdict } from '../run/verdict.ts';
 
 export type Size = { width: number; height: number };
 
@@ -17,7 +18,7 @@ export type Seek = {
  */
 export interface PlayerReplay {
   /** The player reads the length, the markers and each tick's entries from it. */
-  readonly recording: FileReader;
+  readonly recording: RecordingReader;
   /** In CSS pixels. The player gives the screen this size, and scales it to fit. */
   readonly size: Size;
   /** True for a game that draws nothing, so that only the panel shows it. */

@@ -55,7 +55,7 @@ export class MTRand {
   restore(state: Uint8Array): void {
     if (!ArrayBuffer.isView(state) || state.byteLength !== STATE_BYTES) {
       const rule = `MTRand's state is a Uint8Array of ${STATE_BYTES} bytes`;
-      throw new RetickError('usage', `${rule}, not ${show(state, 60)}.`);
+      throw new RetickError('usage', `${rule}, not ${show(state, 60)}.`, { argument: 'state' });
     }
     const view = new DataView(state.buffer, state.byteOffset, STATE_BYTES);
     const index = wholeNumber(view.getUint32(4 * WORDS, true), 1, WORDS, "The state's index");

@@ -1,4 +1,5 @@
 // Numbers in other bases than ten, which the language lets engines approximate.
+import { defined } from '../format/assert.ts';
 
 /** From here up, a double has no fraction. */
 const WHOLE = 0x10000000000000;
@@ -32,7 +33,7 @@ export function toRadix(value: number, radix: number): string {
 
 /** `parseInt`, rounded once. `text` begins with a number, and `radix` is 0 or a valid base. */
 export function fromRadix(text: string, radix: number): number {
-  const [, sign, unsigned] = /^\s*([+-]?)(.*)/.exec(text) as string[];
+  const [, sign, unsigned] = defined(/^\s*([+-]?)(.*)/.exec(text), 'this pattern fits any text');
   const isPrefixed = (radix === 0 || radix === 16) && /^0x/i.test(unsigned);
   const base = isPrefixed ? 16 : radix || 10;
   let value = 0n;

@@ -10,8 +10,12 @@ export type BundleEnvironment = {
   url: string;
 };
 
+type ImportMetaFields = { url: string; filename?: string; dirname?: string };
+
 /** A bundle's code is one such function. Each call evaluates all of the game's modules afresh. */
-export type BundledGame = (environment: BundleEnvironment) => Promise<Game>;
+export type BundledGame = (
+  environment: BundleEnvironment & { importMeta(relativeUrl: string): ImportMetaFields },
+) => Promise<Game>;
 
 export type GameLoader = (() => Promise<Game>) & { [BUILD]: Build };
 
@@ -20,7 +24,17 @@ export function bundledLoader(
   environment: BundleEnvironment,
   build: Build,
 ): GameLoader {
-  return Object.assign(() => evaluate(environment), { [BUILD]: build });
+  const importMeta = (relativeUrl: string) => importMetaOf(relativeUrl, environment);
+  return Object.assign(() => evaluate({ ...environment, importMeta }), { [BUILD]: build });
+}
+
+function importMetaOf(relativeUrl: string, environment: BundleEnvironment): ImportMetaFields {
+  const url = new URL(relativeUrl, environment.url).href;
+  if (environment.require === requireNothing) return { url };
+  const { fileURLToPath } = environment.require('node:url') as typeof import('node:url');
+  const { dirname } = environment.require('node:path') as typeof import('node:path');
+  const filename = fileURLToPath(url);
+  return { url, filename, dirname: dirname(filename) };
 }
 
 /** For browsers, which have none of Node's modules. */

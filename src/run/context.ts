@@ -37,9 +37,10 @@ export class TickGate implements Guard {
 
   refuse(member: string): never {
     throw new RetickError(
-      'usage',
+      'outside-tick',
       `ctx.${member} was used outside setup() and update(), where a replay would not repeat it. ` +
         'In draw(), in sync() and in a task, use the ordinary globals, such as Math.random().',
+      { member },
     );
   }
 
@@ -117,7 +118,9 @@ export class RunContext implements Context {
 
   readonly task = (label: string, body: () => unknown): void => {
     if (typeof body !== 'function') {
-      throw new RetickError('usage', 'ctx.task() takes a function, so that a replay can skip it.');
+      throw new RetickError('usage', 'ctx.task() takes a function, so that a replay can skip it.', {
+        argument: 'body',
+      });
     }
     this.#claim('task', label, () => undefined);
     this.#run.tasks.add(label, body);
@@ -151,6 +154,8 @@ export class RunContext implements Context {
 
   #label(member: string, name: string): string {
     if (typeof this.#gate.pass(member, name) === 'string') return name;
-    throw new RetickError('usage', `ctx.${member}() takes a string first, not ${show(name, 60)}.`);
+    throw new RetickError('usage', `ctx.${member}() takes a string first, not ${show(name, 60)}.`, {
+      argument: 'label',
+    });
   }
 }

@@ -1,8 +1,9 @@
+import { defined } from '../format/assert.ts';
 import { ByteReader, ByteWriter } from '../format/bytes.ts';
 import { damaged } from '../format/errors.ts';
-import type { FileReader } from '../format/file-reader.ts';
-import type { Attachment } from '../format/file-writer.ts';
 import { readPacked, unpack, writePacked } from '../format/packing.ts';
+import type { RecordingReader } from '../format/recording-reader.ts';
+import type { Attachment } from '../format/recording-writer.ts';
 import { readValue, writeValue } from '../format/values.ts';
 import { flatten, type Token, unflatten } from '../state/flat-tree.ts';
 import { isTreeNode, type StateTree, toStateTree } from '../state/tree.ts';
@@ -86,7 +87,7 @@ class EvidenceWriter implements TickObserver {
       last.push({ whole, opening, number: this.sealed++ });
     }
     while (last.length > 1 && sizeOf(last.map((each) => each.whole)) > budgets.last) {
-      this.keepOpening(last.shift() as Segment);
+      this.keepOpening(defined(last.shift(), 'more than one segment is left'));
     }
     this.open = new ByteWriter();
     this.previous = [];
@@ -130,9 +131,9 @@ function readChanges(input: ByteReader, tokens: Token[]): void {
 
 /** The states that a file holds. Like the rest of it, they are untrusted data. */
 export class Evidence {
-  private readonly reader: FileReader;
+  private readonly reader: RecordingReader;
 
-  constructor(reader: FileReader) {
+  constructor(reader: RecordingReader) {
     this.reader = reader;
   }
 

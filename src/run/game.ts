@@ -1,5 +1,7 @@
 import { RetickError } from '../format/errors.ts';
+import type { Header } from '../format/header.ts';
 import { checkHeaderFields } from '../format/header.ts';
+import type { Locate } from '../format/source-location.ts';
 import { show } from '../format/text.ts';
 import type { GameAudio, Sound } from '../sources/audio.ts';
 import type { Clock } from '../sources/clock.ts';
@@ -21,10 +23,15 @@ export interface Context<Params = Untyped, Local = Untyped> {
   readonly local: Local;
   /** This tick's events, in order. */
   readonly inputs: readonly Input[];
+  /** The seeded generator, and its named streams. */
   readonly random: Random;
+  /** The game's own time, which follows from the start time and the tick. */
   readonly clock: Clock;
+  /** Saved data by key. A replay gets what the recorder read, and writes nothing. */
   readonly storage: GameStorage;
+  /** Named files, on the same terms as `storage`. */
   readonly files: GameFiles;
+  /** Plays the game's `sounds`. */
   readonly audio: GameAudio;
   /** Calls `read` when recording, and returns the plain data that it gave when replaying. */
   sync<Value>(label: string, read: () => Value): Value;
@@ -36,50 +43,62 @@ export interface Context<Params = Untyped, Local = Untyped> {
   marker(name: string): void;
 }
 
+/** What `draw` draws on. */
 export interface View<Local = Untyped> {
+  /** Of the size of the game's `screen`. With no display, it takes any call and draws nothing. */
   readonly canvas: HTMLCanvasElement;
   /** Made on first use, so a game that wants WebGL can ask `canvas` for that instead. */
   readonly context: CanvasRenderingContext2D;
   /** How far the display is from this tick to the next, from 0 to 1. */
   readonly alpha: number;
+  /** The same as `ctx.local`. */
   readonly local: Local;
 }
 
+/** A game whose logic is `setup` and `update`, and whose state is one tree. */
 export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local = Untyped> {
+  /** A recording plays only with a game of the same name: `game` unless given. */
   name?: string;
+  /** Stored in each recording. A replay with another version gets a warning. */
   version?: string;
   /** 60 unless given. */
   ticksPerSecond?: number;
-  screen?: { width: number; height: number };
+  /** The size of the canvas, and the units of the pointer: 800 by 600 unless given. */
+  screen?: {
+    /** In pixels. */
+    width: number;
+    /** In pixels. */
+    height: number;
+  };
+  /** What `ctx.audio` can play, by name. */
   sounds?: Readonly<Record<string, Sound>>;
   /** Runs natively before `setup`. What it returns is neither hashed nor journaled. */
   load?(): Assets | Promise<Assets>;
   /** Tick 0. */
   setup(ctx: Context<Params, Local>, assets: Assets): State;
+  /** Each later tick. It changes the state in place, and must be synchronous. */
   update(state: State, ctx: Context<Params, Local>): void;
   /** Runs any number of times between ticks, or never, so it must change nothing. */
   draw?(state: State, view: View<Local>): void;
   /** What a verifier reports, such as the score. */
   result?(state: State): unknown;
+  /** How to hash and copy objects whose insides retick cannot see. */
   types?: StateTypes;
   /** A library's module state, swapped in around each step so that runs do not share it. */
-  globals?: { save(): Untyped; restore(saved: Untyped): void };
+  globals?: {
+    /** Gives the library's state as it is now. It may hold anything that the game's state may. */
+    save(): Untyped;
+    /** Puts back what `save` gave. */
+    restore(saved: Untyped): void;
+  };
 }
-
-/** A place in the user's source. */
-export type SourceLocation = {
-  file: string;
-  line: number;
-  phase?: 'module' | 'setup' | 'update' | 'draw';
-};
 
 /** What a bundler knows of a game: under BUILD on the game, its loader, its `update` or `globalThis`. */
 export type Build = {
   /** A fingerprint for each file, by its path from the game's folder. */
   files: Record<string, string>;
   lowered: boolean;
-  /** Where in the user's source an error was thrown. */
-  locate?(error: unknown): SourceLocation | undefined;
+  locate?: Locate;
 };
 export const BUILD: unique symbol = Symbol.for('retick.build');
 
@@ -104,11 +123,13 @@ export function buildOf(...holders: object[]): Build {
 }
 
 /** The fields of a header that come from the game. */
-export function identityOf({ name = 'game', version = '', ticksPerSecond = 60 }: Game): {
-  name: string;
-  version: string;
-  ticksPerSecond: number;
-} {
+export type GameIdentity = Pick<Header, 'name' | 'version' | 'ticksPerSecond'>;
+
+export function identityOf({
+  name = 'game',
+  version = '',
+  ticksPerSecond = 60,
+}: Game): GameIdentity {
   return { name, version, ticksPerSecond };
 }
 
@@ -117,30 +138,37 @@ export function checkGame(loaded: unknown): Game {
   const game = (loaded as { default?: Game } | undefined)?.default ?? (loaded as Game | undefined);
   if (typeof game?.setup !== 'function' || typeof game.update !== 'function') {
     throw new RetickError(
-      'usage',
+      'invalid-game',
       'A game needs the functions `setup` and `update`, and a module exports it as its default. ' +
         `This is ${show(game, 100)}.`,
+      { member: typeof game?.setup === 'function' ? 'update' : 'setup' },
     );
   }
   checkHeaderFields(identityOf(game));
   const { screen } = game;
   if (screen && !(screen.width > 0 && screen.height > 0)) {
     throw new RetickError(
-      'usage',
+      'invalid-game',
       `screen needs a \`width\` and a \`height\`, not ${show(screen)}.`,
+      { member: 'screen' },
     );
   }
   for (const [name, sound] of Object.entries(game.sounds ?? {})) {
     if (Number.isFinite(sound?.durationMs) && sound.durationMs >= 0) continue;
-    throw new RetickError('usage', `The sound ${show(name)} needs a \`durationMs\` from 0 up.`);
+    throw new RetickError(
+      'invalid-game',
+      `The sound ${show(name)} needs a \`durationMs\` from 0 up.`,
+      { member: 'sounds' },
+    );
   }
   for (const [name, type] of Object.entries(game.types ?? {})) {
     if ([type?.class, type?.save, type?.restore].every((part) => typeof part === 'function')) {
       continue;
     }
     throw new RetickError(
-      'usage',
+      'invalid-game',
       `The type ${show(name)} needs \`class\`, \`save\` and \`restore\`.`,
+      { member: 'types' },
     );
   }
   return game;

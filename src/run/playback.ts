@@ -1,9 +1,10 @@
 import { isChecked, type TickRecord } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
+import type { Change } from '../format/errors.ts';
 import { damaged, isRetickError, messageOf, RetickError } from '../format/errors.ts';
-import { FileReader } from '../format/file-reader.ts';
 import type { Header } from '../format/header.ts';
-import { printable, show } from '../format/text.ts';
+import { RecordingReader } from '../format/recording-reader.ts';
+import { show } from '../format/text.ts';
 import { asRecorded } from '../format/values.ts';
 import { type Checks, CRASH, INPUT } from '../journal/journal.ts';
 import { ReplayingJournal } from '../journal/replaying.ts';
@@ -14,24 +15,36 @@ import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { type Instance, instantiate, loadGame } from './instance.ts';
 import { JournalTally } from './journal-tally.ts';
-import { compareBuilds, enforcePolicy, loweringHint, type VerifyPolicy } from './policy.ts';
+import {
+  checkKind,
+  compareBuilds,
+  enforcePolicy,
+  loweringHint,
+  type VerifyPolicy,
+} from './policy.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart, unrecorded } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
-import { type Change, failedVerdict, type Verdict } from './verdict.ts';
+import type { ReplayReport, Stop } from './verdict.ts';
+import {
+  failedVerdict,
+  makeVerdict,
+  playedToEnd,
+  stopAtEnd,
+  stopForThrow,
+  type Verdict,
+} from './verdict.ts';
 
-export type PlaybackOptions = VerifyPolicy & {
+/** How a recording is replayed, and what is asked of it. */
+export type VerifyOptions = VerifyPolicy & {
   /** `all` unless given. `asserts` and `none` keep a recording useful after a refactor. */
   checks?: Checks;
   /** For `ctx.local`. It is `{}` unless given, whatever the recorder's was. */
   local?: unknown;
 };
 
-/** Why a replay cannot go on. */
-export type Stop = { status: Verdict['status']; tick: number; message: string; thrown?: unknown };
-
 /** Runs a recording forwards and compares it with its checks. Verifying and seeking build on it. */
 export class Playback {
-  readonly reader: FileReader;
+  readonly reader: RecordingReader;
   readonly header: Header;
   readonly journal: ReplayingJournal;
   readonly start: RunStart;
@@ -48,10 +61,12 @@ export class Playback {
   readonly #tally: JournalTally;
   #talliedTick = -1;
 
-  private constructor(source: GameSource, reader: FileReader, options: PlaybackOptions) {
+  private constructor(source: GameSource, reader: RecordingReader, options: VerifyOptions) {
     const { checks = 'all', local = {} } = options;
     if (!['all', 'asserts', 'none'].includes(checks)) {
-      throw new RetickError('usage', `checks must be all, asserts or none, not ${show(checks)}.`);
+      throw new RetickError('usage', `checks must be all, asserts or none, not ${show(checks)}.`, {
+        argument: 'checks',
+      });
     }
     this.#source = source;
     this.reader = reader;
@@ -66,13 +81,11 @@ export class Playback {
   /** Loads the game, and stands before tick 0. Throws if the file cannot be played with it. */
   static async open(
     source: GameSource,
-    file: Uint8Array | FileReader,
-    options: PlaybackOptions,
+    file: Uint8Array | RecordingReader,
+    options: VerifyOptions,
   ): Promise<Playback> {
-    const reader = file instanceof FileReader ? file : new FileReader(file);
-    if (reader.header.kind !== 'module') {
-      throw new RetickError('usage', 'This is a recording of a web page, not of a module game.');
-    }
+    const reader = file instanceof RecordingReader ? file : new RecordingReader(file);
+    checkKind(reader.header, 'module');
     enforcePolicy(reader, options);
     const playback = new Playback(source, reader, options);
     const instance = await playback.loadInstance();
@@ -105,7 +118,7 @@ export class Playback {
     this.dispose();
     this.simulation = new Simulation(instance, this.start, this.#io);
     this.running = EMPTY_DIGEST;
-    this.stop = this.reader.lastTick < 0 ? this.#cutShort(0) : undefined;
+    this.stop = this.reader.lastTick < 0 ? stopAtEnd(this.reader) : undefined;
   }
 
   /** Runs the next tick and checks it. `stop` then says whether that was the last. */
@@ -171,37 +184,30 @@ export class Playback {
 
   atEnd(): Stop {
     const { complete, endState, lastTick: tick } = this.reader;
-    if (!complete) return this.#cutShort(tick);
+
     const checked = endState !== undefined || isChecked(tick, this.header.checkEvery);
-    if (checked) return { status: 'match', tick, message: '' };
+    if (checked || !complete) return stopAtEnd(this.reader);
     return { status: 'error', tick, message: damaged('its last check is missing').message };
   }
 
-  /** `stop` as a verdict, with the game's result where the run got that far. */
-  verdict({ status, tick, message, thrown }: Stop): Verdict {
-    const { simulation, header, changed } = this;
-    const verdict: Verdict = { status, ticks: Math.max(0, simulation.tick) };
-    if (status !== 'match') Object.assign(verdict, { tick, message: printable(message, 1000) });
-    const locate = (error: unknown, phase?: 'setup' | 'update'): void => {
-      const place = simulation.instance.build.locate?.(error);
-      if (place) verdict.at = phase ? { ...place, phase } : place;
-    };
-    if (thrown !== undefined) locate(thrown, tick === 0 ? 'setup' : 'update');
-    const wasSetUp = simulation.tick >= (status === 'crashed' ? 1 : 0);
-    if (['match', 'incomplete', 'crashed'].includes(status) && wasSetUp) {
-      try {
-        const result = simulation.result();
-        if (result !== undefined) verdict.result = result;
-      } catch (error) {
-        // After a crash the state may be half updated, and the crash is the news.
-        if (status !== 'crashed') {
-          verdict.status = 'error';
-          verdict.message = printable(`result() threw: ${messageOf(error)}`, 1000);
-          locate(error);
-        }
-      }
+  /** With the game's result, where the run got that far. */
+  report(stop: Stop): ReplayReport {
+    const { simulation, changed } = this;
+    const report = { stop, ticks: simulation.tick, changed, ...this.#tally.summary() };
+    const wasSetUp = simulation.tick >= (stop.status === 'crashed' ? 1 : 0);
+    if (!playedToEnd(stop.status) || !wasSetUp) return report;
+    try {
+      return { ...report, result: simulation.result() };
+    } catch (thrown) {
+      // After a crash the state may be half updated, and the crash is the news.
+      if (stop.status === 'crashed') return report;
+      const message = `result() threw: ${messageOf(thrown)}`;
+      return { ...report, stop: { status: 'error', tick: stop.tick, message, thrown } };
     }
-    return { ...verdict, header, ...this.#tally.summary(), ...(changed.length > 0 && { changed }) };
+  }
+
+  verdict(stop: Stop): Verdict {
+    return makeVerdict(this.header, this.report(stop), this.simulation.instance.build.locate);
   }
 
   dispose(): void {
@@ -245,27 +251,11 @@ export class Playback {
     }
     const mismatch = recorded ? this.journal.end() : this.journal.mismatch;
     if (mismatch) return { status: 'diverged', tick, message: mismatch.message, thrown: mismatch };
-    const said = messageOf(thrown);
-    return recorded
-      ? { status: 'crashed', tick, message: `The game threw, as when recorded: ${said}`, thrown }
-      : {
-          status: 'diverged',
-          tick,
-          message: `The game threw, unlike when recorded: ${said}`,
-          thrown,
-        };
+    return stopForThrow('The game threw', tick, thrown, recorded);
   }
 
   #diverge(message: string, thrown?: unknown): void {
     const hint = loweringHint(this.header.lowered, this.simulation.instance.build.lowered);
     this.stop = { status: 'diverged', tick: this.tick, message: message + hint, thrown };
-  }
-
-  #cutShort(tick: number): Stop {
-    const message =
-      this.reader.lastTick < 0
-        ? 'The file was cut short before its first tick.'
-        : `The file was cut short. Its last whole tick is ${tick}, and it is exact up to ${this.header.checkEvery === 1 ? 'there' : 'its last check'}.`;
-    return { status: 'incomplete', tick, message };
   }
 }

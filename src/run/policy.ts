@@ -1,19 +1,27 @@
 import type { Entry } from '../format/entries.ts';
+import type { Change } from '../format/errors.ts';
 import { RetickError } from '../format/errors.ts';
-import type { FileReader } from '../format/file-reader.ts';
 import type { Header } from '../format/header.ts';
+import type { RecordingReader } from '../format/recording-reader.ts';
 import { printable, show } from '../format/text.ts';
 import { isPlainObject, sameValue } from '../format/values.ts';
 import { describeEntry, sourceOf } from '../journal/journal.ts';
-import type { Build } from './game.ts';
-import type { Change } from './verdict.ts';
+import type { Build, GameIdentity } from './game.ts';
 
 /** What a verifier demands of a recording, beyond that it replays. */
 export type VerifyPolicy = {
   /** What the header must say. */
-  expect?: { seed?: number; params?: unknown; startTime?: number | Date };
+  expect?: {
+    /** The seed that the recording must have. */
+    seed?: number;
+    /** The params that it must have. The order of their keys is free. */
+    params?: unknown;
+    /** The start time that it must have, in milliseconds since 1970 or as a Date. */
+    startTime?: number | Date;
+  };
   /** The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given. */
   allow?: readonly string[];
+  /** Rejects a longer recording. */
   maxTicks?: number;
   /** Rejects a recording of another build or version. */
   strict?: boolean;
@@ -22,8 +30,8 @@ export type VerifyPolicy = {
 const EXPECTABLE = ['seed', 'params', 'startTime'] as const;
 const LIKE_A_POLICY_OPTION = /^(expect|allow|max.?tick|strict)/i;
 
-function reject(message: string): RetickError {
-  return new RetickError('rejected', message);
+function reject(rule: string, message: string, changes?: Change[]): RetickError {
+  return new RetickError('rejected', message, { rule, ...(changes && { changes }) });
 }
 
 /** A misspelt or malformed option would otherwise let everything through. */
@@ -34,31 +42,33 @@ export function checkPolicy({
   strict,
   ...others
 }: VerifyPolicy): void {
-  const refuse = (rule: string, given: unknown): never => {
-    throw new RetickError('usage', `${rule}, not ${show(given)}.`);
+  const refuse = (argument: string, rule: string, given: unknown): never => {
+    throw new RetickError('usage', `${rule}, not ${show(given)}.`, { argument });
   };
   const misspelt = Object.keys(others).find((key) => LIKE_A_POLICY_OPTION.test(key));
-  if (misspelt) refuse('The options are spelt expect, allow, maxTicks and strict', misspelt);
-  if (!isPlainObject(expect)) refuse('expect must be an object such as { seed: 7 }', expect);
+  if (misspelt)
+    refuse(misspelt, 'The options are spelt expect, allow, maxTicks and strict', misspelt);
+  if (!isPlainObject(expect))
+    refuse('expect', 'expect must be an object such as { seed: 7 }', expect);
   for (const key of Object.keys(expect)) {
     if (!EXPECTABLE.some((each) => each === key)) {
-      refuse(`expect takes ${EXPECTABLE.join(', ')}`, key);
+      refuse('expect', `expect takes ${EXPECTABLE.join(', ')}`, key);
     }
   }
   for (const field of ['seed', 'startTime'] as const) {
     const wanted = expected(expect, field);
     if (wanted === undefined || Number.isInteger(wanted)) continue;
-    refuse(`expect.${field} must be a whole number`, wanted);
+    refuse('expect', `expect.${field} must be a whole number`, wanted);
   }
   const isList = Array.isArray(allow) && allow.every((each) => typeof each === 'string');
   if (allow !== undefined && !isList) {
-    refuse("allow must be a list such as ['storage:best']", allow);
+    refuse('allow', "allow must be a list such as ['storage:best']", allow);
   }
   if (maxTicks !== undefined && !(typeof maxTicks === 'number' && maxTicks >= 0)) {
-    refuse('maxTicks must be a number from 0 up', maxTicks);
+    refuse('maxTicks', 'maxTicks must be a number from 0 up', maxTicks);
   }
   if (strict !== undefined && typeof strict !== 'boolean') {
-    refuse('strict must be true or false', strict);
+    refuse('strict', 'strict must be true or false', strict);
   }
 }
 
@@ -67,17 +77,31 @@ function expected(expect: VerifyPolicy['expect'], field: (typeof EXPECTABLE)[num
   return field === 'startTime' && given instanceof Date ? given.getTime() : given;
 }
 
+const KIND_NAMES: Record<Header['kind'], string> = {
+  module: 'a module game',
+  page: 'a web page',
+};
+
+export function checkKind({ kind: recorded }: Header, present: Header['kind']): void {
+  if (recorded === present) return;
+  const message = `This is a recording of ${KIND_NAMES[recorded]}, not of ${KIND_NAMES[present]}.`;
+  throw new RetickError('wrong-game', message, { recorded, present });
+}
+
 /** All that can be refused before any game code runs. */
-export function enforcePolicy({ header, lastTick }: FileReader, policy: VerifyPolicy): void {
+export function enforcePolicy({ header, lastTick }: RecordingReader, policy: VerifyPolicy): void {
   checkPolicy(policy);
   const { expect, maxTicks } = policy;
   for (const field of EXPECTABLE) {
     const wanted = expected(expect, field);
     if (wanted === undefined || sameValue(sortKeys(wanted), sortKeys(header[field]))) continue;
-    throw reject(`Its ${field} is ${show(header[field])}, but ${show(wanted)} was expected.`);
+    throw reject(
+      'expect',
+      `Its ${field} is ${show(header[field])}, but ${show(wanted)} was expected.`,
+    );
   }
   if (maxTicks !== undefined && lastTick > maxTicks) {
-    throw reject(`It has ${lastTick} ticks, and at most ${maxTicks} are allowed.`);
+    throw reject('maxTicks', `It has ${lastTick} ticks, and at most ${maxTicks} are allowed.`);
   }
 }
 
@@ -96,20 +120,25 @@ export function allowedAnswerKey(entry: Entry, allow: readonly string[] | undefi
   if (!allow || allow.includes(source) || allow.includes(key)) return key;
   const remedy = `To accept it, allow ${show(key, 100)}.`;
   throw reject(
+    'allow',
     `It holds an outside answer that is not allowed: ${describeEntry(entry)}. ${remedy}`,
   );
 }
 
-type Present = { name: string; version: string; ticksPerSecond: number } & Build;
+type Present = GameIdentity & Build;
 
 /** Refuses another game's recording, and lists how this build differs from the recorded one. */
 export function compareBuilds(header: Header, present: Present, strict = false): Change[] {
   if (header.name !== present.name) {
     const names = `${show(header.name, 80)}, but the game is ${show(present.name, 80)}`;
-    throw new RetickError('usage', `This is a recording of ${names}.`);
+    throw new RetickError('wrong-game', `This is a recording of ${names}.`, {
+      recorded: header.name,
+      present: present.name,
+    });
   }
   if (header.ticksPerSecond !== present.ticksPerSecond) {
     throw reject(
+      'ticksPerSecond',
       `It was recorded at ${header.ticksPerSecond} ticks a second, ` +
         `but the game runs at ${present.ticksPerSecond}.`,
     );
@@ -128,7 +157,7 @@ export function compareBuilds(header: Header, present: Present, strict = false):
     }
   }
   if (strict && changes.length > 0) {
-    throw Object.assign(reject(`The build differs: ${describeChanges(changes)}.`), { changes });
+    throw reject('strict', `The build differs: ${describeChanges(changes)}.`, changes);
   }
   return changes;
 }

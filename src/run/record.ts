@@ -1,6 +1,7 @@
+import { defined } from '../format/assert.ts';
 import { FORMAT_VERSION } from '../format/container.ts';
-import { FileWriter } from '../format/file-writer.ts';
 import { checkHeaderFields, type Header } from '../format/header.ts';
+import { RecordingWriter } from '../format/recording-writer.ts';
 import { asRecorded } from '../format/values.ts';
 import { RecordingJournal } from '../journal/recording.ts';
 import type { Speaker } from '../sources/audio.ts';
@@ -17,11 +18,13 @@ import { Simulation } from './simulation.ts';
 
 /** Replaces parts of the real world. */
 export type Host = Partial<Saves> & {
+  /** The time zone to record in: this machine's unless given. */
   zone?: TimeZone;
   /** `false` for silence. */
   audio?: Speaker | false;
 };
 
+/** How a recording starts, and where it goes. */
 export type RecordOptions = {
   /** From 0 to 2^32 - 1. Random unless given. */
   seed?: number;
@@ -31,12 +34,16 @@ export type RecordOptions = {
   params?: unknown;
   /** Plain data for `ctx.local`; `{}` unless given. */
   local?: unknown;
+  /** Saves, a time zone or a speaker to use in place of this machine's. */
   host?: Host;
   /** Checks the state every so many ticks: 1 unless given, and 0 for the last tick only. */
   checkEvery?: number;
   /** Gets the file piece by piece, at least once a second. The pieces, joined, are a recording. */
   onChunk?(piece: Uint8Array): void;
 };
+
+/** The options that a command can pass on to a browser. */
+export type StartOptions = Omit<RecordOptions, 'host' | 'onChunk'>;
 
 /** Loads the game and runs `setup`. The caller then drives it with `input` and `step`. */
 export function record<State>(
@@ -57,7 +64,11 @@ export async function recordWith<State>(
   const zone = host.zone ?? systemZone();
   const journal = new RecordingJournal();
   let saves: Saves | undefined;
-  const io: ExternalIo = { journal, zone: () => zone, saves: () => saves as Saves };
+  const io: ExternalIo = {
+    journal,
+    zone: () => zone,
+    saves: () => defined(saves, 'module code has no ctx, and so no saves'),
+  };
   const game = await loadGame(source, globalsOutsideTicks('module', start, io));
   const instance = await instantiate(game, source);
   const identity = identityOf(game);
@@ -77,7 +88,7 @@ export async function recordWith<State>(
   };
   const simulation = new Simulation(instance, start, io);
   simulation.voices.connect((host.audio ?? webSpeaker(game.sounds)) || undefined);
-  const writer = new FileWriter(header, onChunk);
+  const writer = new RecordingWriter(header, onChunk);
   const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, observer };
   const run = new Recorder<State>(parts);
   for (const name of setupBookmarks) run.bookmark(name);

@@ -1,9 +1,9 @@
 import { isChecked } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
 import { messageOf, RetickError } from '../format/errors.ts';
-import type { Attachment, Ending, FileWriter } from '../format/file-writer.ts';
 import { checkTickLimit, type Header } from '../format/header.ts';
 import { checkLimit } from '../format/limits.ts';
+import type { Attachment, Ending, RecordingWriter } from '../format/recording-writer.ts';
 import { asRecorded } from '../format/values.ts';
 import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
 import type { RecordingJournal } from '../journal/recording.ts';
@@ -17,8 +17,11 @@ import type { Simulation } from './simulation.ts';
 export interface Run<State = unknown> {
   /** The last tick that ran: 0 after `setup`. */
   readonly tick: number;
+  /** What `setup` returned, as it is now. Only `update` may change it. */
   readonly state: State;
+  /** The game, as it was loaded for this run. */
   readonly game: Game<State>;
+  /** What the file says about itself, such as the seed. */
   readonly header: Header;
   /** True once it is finished, or the game has thrown. */
   readonly done: boolean;
@@ -36,6 +39,11 @@ export interface Run<State = unknown> {
   bytes(): Uint8Array<ArrayBuffer>;
   /** Ends the recording and returns it. */
   finish(): Uint8Array<ArrayBuffer>;
+  /**
+   * Ends the recording, and frees the state, such as a Lua VM or a physics world. After it,
+   * `bytes` and `finish` still give the file, and `draw`, `hash` and `result` throw.
+   */
+  dispose(): void;
 }
 
 /** Sees each recorded tick, and may add optional chunks to the file. */
@@ -47,7 +55,7 @@ export interface TickObserver {
 export type RecorderParts = {
   simulation: Simulation;
   journal: RecordingJournal;
-  writer: FileWriter;
+  writer: RecordingWriter;
   header: Header;
   /** The running hash of the ticks that `writer` already has. */
   running: Digest;
@@ -63,13 +71,14 @@ export class Recorder<State> implements Run<State> {
   readonly beforeStep = new Set<() => void>();
   readonly #simulation: Simulation;
   readonly #journal: RecordingJournal;
-  readonly #writer: FileWriter;
+  readonly #writer: RecordingWriter;
   readonly #observer: TickObserver | undefined;
   #running: Digest;
   #lastHash: Digest | undefined;
   #queued: Input[] = [];
   #draws = 0;
   #stepping = false;
+  #disposed = false;
   #status: 'playing' | 'finished' | 'crashed' | 'cut short' = 'playing';
   #finished: Uint8Array<ArrayBuffer> | undefined;
   #flushTimer: ReturnType<typeof setTimeout> | undefined;
@@ -114,14 +123,17 @@ export class Recorder<State> implements Run<State> {
   input(event: InputEvent): void {
     if (this.done) return;
     const problem = inputProblem(event);
-    if (problem) throw new RetickError('usage', `Bad input: ${problem}.`);
+    if (problem) throw new RetickError('usage', `Bad input: ${problem}.`, { argument: 'event' });
     checkLimit('entriesPerTick', this.#queued.length + 1);
     this.#queued.push(asRecorded(event, 'input'));
   }
 
   step(): void {
     this.#refuseInTick('step');
-    if (this.done) throw new RetickError('usage', 'The recording has ended, so it cannot step.');
+    if (this.done)
+      throw new RetickError('invalid-call', 'The recording has ended, so it cannot step.', {
+        method: 'step',
+      });
     checkTickLimit(this.header, this.tick + 1);
     for (const poll of this.beforeStep) poll();
     const failure = this.#runTick();
@@ -145,15 +157,18 @@ export class Recorder<State> implements Run<State> {
 
   draw(canvas?: HTMLCanvasElement, alpha?: number): void {
     this.#refuseInTick('draw');
+    this.#refuseIfDisposed('draw');
     this.#draws++;
     this.#simulation.draw(canvas, alpha);
   }
 
   hash(): string {
+    this.#refuseIfDisposed('hash');
     return digestToHex(this.#simulation.hash());
   }
 
   result(): unknown {
+    this.#refuseIfDisposed('result');
     return this.#simulation.result();
   }
 
@@ -166,6 +181,14 @@ export class Recorder<State> implements Run<State> {
     this.#refuseInTick('finish');
     if (!this.done) this.#end('finished');
     return this.bytes();
+  }
+
+  dispose(): void {
+    this.#refuseInTick('dispose');
+    if (this.#disposed) return;
+    if (!this.done) this.#end('finished');
+    this.#disposed = true;
+    this.#simulation.dispose();
   }
 
   /** Returns what the game threw, if it did. */
@@ -237,8 +260,15 @@ export class Recorder<State> implements Run<State> {
     this.#writer.close(ending);
   }
 
+  #refuseIfDisposed(method: string): void {
+    if (!this.#disposed) return;
+    throw new RetickError('invalid-call', 'The run has been disposed of.', { method });
+  }
+
   #refuseInTick(method: string): void {
     if (!this.#stepping) return;
-    throw new RetickError('usage', `run.${method}() cannot be called from inside a tick.`);
+    throw new RetickError('invalid-call', `run.${method}() cannot be called from inside a tick.`, {
+      method,
+    });
   }
 }

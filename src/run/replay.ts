@@ -1,3 +1,4 @@
+import type { Change } from '../format/errors.ts';
 import { RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import { show } from '../format/text.ts';
@@ -6,13 +7,20 @@ import type { Speaker } from '../sources/audio.ts';
 import { webSpeaker } from '../sources/web-speaker.ts';
 import { digestToHex } from '../state/digest.ts';
 import type { Game, GameSource } from './game.ts';
-import { Playback, type PlaybackOptions } from './playback.ts';
+import { Playback, type VerifyOptions } from './playback.ts';
 import { Seeker, type SeekOptions } from './seeker.ts';
-import type { Change, Verdict } from './verdict.ts';
+import type { Verdict } from './verdict.ts';
 
-export type Marker = { name: string; tick: number };
+/** A named tick to jump to. */
+export type Marker = {
+  /** What the game gave `ctx.marker`. */
+  name: string;
+  /** The tick in which it did. */
+  tick: number;
+};
 
-export type PlayOptions = PlaybackOptions & {
+/** How a recording is played. */
+export type PlayOptions = VerifyOptions & {
   /** `false` for silence. */
   audio?: Speaker | false;
   /** The most memory that snapshots may take: 256 MB unless given. */
@@ -29,8 +37,11 @@ export interface Replay<State = unknown> {
   readonly done: boolean;
   /** Seeking may replace it by another object, even some steps later, so do not hold on to it. */
   readonly state: State;
+  /** The game, as it was loaded for the run that is shown. */
   readonly game: Game<State>;
+  /** In order of their ticks. */
   readonly markers: readonly Marker[];
+  /** What the file says about itself, such as the seed. */
   readonly header: Header;
   /** How this build differs from the recorded one. */
   readonly changed: readonly Change[];
@@ -43,8 +54,13 @@ export interface Replay<State = unknown> {
    * another seek begins, it resolves at whatever tick it has reached.
    */
   seek(tick: number, options?: SeekOptions): Promise<void>;
+  /** Calls the game's `draw`, with a null canvas if none is given. */
   draw(canvas?: HTMLCanvasElement, alpha?: number): void;
+  /** Of the state and the generators, as 16 hex digits. `run.hash()` gave the same at this tick. */
   hash(): string;
+  /** What the game's `result` gives at this tick. */
+  result(): unknown;
+  /** Silences it, and frees its snapshots and states. It cannot step or seek after that. */
   dispose(): void;
 }
 
@@ -57,7 +73,9 @@ export async function play<State>(
   const { snapshotBytes, audio } = options;
   if (snapshotBytes !== undefined && !(snapshotBytes >= 0)) {
     const given = show(snapshotBytes);
-    throw new RetickError('usage', `snapshotBytes must be a number from 0 up, not ${given}.`);
+    throw new RetickError('usage', `snapshotBytes must be a number from 0 up, not ${given}.`, {
+      argument: 'snapshotBytes',
+    });
   }
   const open = (): Promise<Playback> => Playback.open(game, bytes, options);
   const seeker = new Seeker(await open(), open, snapshotBytes);
@@ -100,10 +118,13 @@ function replayOf<State>(seeker: Seeker): Replay<State> {
     step: () => seeker.playTo(seeker.tick + 1),
     async seek(tick, options) {
       if (typeof tick === 'number' && !Number.isNaN(tick)) return seeker.seek(tick, options);
-      throw new RetickError('usage', `seek() takes a tick, not ${show(tick)}.`);
+      throw new RetickError('usage', `seek() takes a tick, not ${show(tick)}.`, {
+        argument: 'tick',
+      });
     },
     draw: (canvas, alpha) => seeker.viewer.simulation.draw(canvas, alpha),
     hash: () => digestToHex(seeker.viewer.simulation.hash()),
+    result: () => seeker.viewer.simulation.result(),
     dispose: () => seeker.dispose(),
   };
 }

@@ -1,3 +1,4 @@
+import { defined } from '../format/assert.ts';
 import type { TickRecord } from '../format/block-reader.ts';
 import type { Digest, Entry } from '../format/entries.ts';
 import { RetickError } from '../format/errors.ts';
@@ -11,7 +12,9 @@ import type { Playback } from './playback.ts';
 import { type CachedSnapshot, CLOSE_TICKS, SnapshotCache } from './snapshot-cache.ts';
 import type { Verdict } from './verdict.ts';
 
+/** For watching and cancelling a long `seek`. */
 export type SeekOptions = {
+  /** Ends the seek early, at whatever tick it has reached. */
   signal?: AbortSignal;
   /** Called now and then during a long seek, with a number from 0 to 1. */
   onProgress?(fraction: number): void;
@@ -85,7 +88,7 @@ export class Seeker {
 
   /** Plays forwards. With a deadline it may end early, and even behind where it began. */
   playTo(target: number, deadline = NEVER): void {
-    this.#refuseIfDisposed();
+    this.#refuseIfDisposed('step');
     if (this.verdict) return;
     for (let well = false; !well; ) {
       well = this.survey(target, deadline) && this.#follow(target, deadline);
@@ -95,7 +98,7 @@ export class Seeker {
   }
 
   async seek(tick: number, { signal, onProgress }: SeekOptions = {}): Promise<void> {
-    this.#refuseIfDisposed();
+    this.#refuseIfDisposed('seek');
     const target = Math.max(0, Math.min(Math.floor(tick), this.viewer.reader.lastTick));
     const seeking = {};
     this.#seeking = seeking;
@@ -160,7 +163,7 @@ export class Seeker {
   }
 
   /** Leaves one fresh run before tick 0, and no snapshots. */
-  protected restart(fresh = this.#spares.pop() as Playback): void {
+  protected restart(fresh = this.#takeSpare()): void {
     for (const playback of new Set([this.viewer, this.lead])) discard(playback);
     this.viewer = fresh;
     this.lead = fresh;
@@ -230,10 +233,14 @@ export class Seeker {
     return jump === 'restart' || this.restored ? 1 : 2;
   }
 
+  #takeSpare(): Playback {
+    return defined(this.#spares.pop(), 'a seek loads a spare run before it restores or restarts');
+  }
+
   #restore(snapshot: CachedSnapshot): boolean {
     if (!this.restored && (this.#frontRunner === this.viewer || !this.#checksEachTick)) {
       if (this.lead !== this.viewer) discard(this.lead);
-      const both = [this.viewer, this.#spares.pop() as Playback];
+      const both = [this.viewer, this.#takeSpare()];
       [this.lead, this.viewer] = this.#checksEachTick ? both : both.reverse();
     }
     const { viewer } = this;
@@ -283,8 +290,9 @@ export class Seeker {
     if (stop) this.ending = { tick, verdict: playback.verdict(stop), thrown: stop.thrown };
   }
 
-  #refuseIfDisposed(): void {
-    if (this.#disposed) throw new RetickError('usage', 'The replay has been disposed of.');
+  #refuseIfDisposed(method: string): void {
+    if (this.#disposed)
+      throw new RetickError('invalid-call', 'The replay has been disposed of.', { method });
   }
 }
 

@@ -132,8 +132,7 @@ export class Simulation implements ContextSources {
 
   /** With no canvas, `draw` gets a null canvas. */
   draw(canvas?: HTMLCanvasElement, alpha = 0): void {
-    if (!canvas) this.#nullCanvas ??= nullCanvas(this.game);
-    const view = createView(canvas ?? (this.#nullCanvas as HTMLCanvasElement), alpha, this.local);
+    const view = createView(canvas ?? this.#noScreen(), alpha, this.local);
     natively(() => this.game.draw?.(this.state, view));
   }
 
@@ -178,6 +177,11 @@ export class Simulation implements ContextSources {
     this.state = undefined;
   }
 
+  #noScreen(): HTMLCanvasElement {
+    this.#nullCanvas ??= nullCanvas(this.game);
+    return this.#nullCanvas;
+  }
+
   #disposeState(): void {
     const needed = Object.values(this.game.types ?? {}).some((type) => type.dispose);
     if (needed) this.#hasher.dispose(this.state);
@@ -191,7 +195,12 @@ function refuseNewState(returned: unknown, state: unknown): void {
   const keys = isPlainObject(state) ? Object.keys(state) : [];
   const isCopy = keys.length > 0 && keys.every((key) => key in returned);
   if (!isCopy || Object.values(state as object).includes(returned)) return;
-  throw new RetickError('usage', 'update() returned a new state, but must change it in place.');
+  throw new RetickError(
+    'invalid-game',
+    'update() returned a new state, but must change the one that it is given, ' +
+      'as Object.assign(state, next) does.',
+    { member: 'update' },
+  );
 }
 
 function refuseAsync<Result>(name: string, result: Result): Result {
@@ -199,7 +208,8 @@ function refuseAsync<Result>(name: string, result: Result): Result {
   // Whatever it goes on to do fails too, and this error already says why.
   result.catch(() => {});
   throw new RetickError(
-    'usage',
+    'invalid-game',
     `${name}() must be synchronous. Load assets in load(), and wait for things with ctx.task().`,
+    { member: name },
   );
 }

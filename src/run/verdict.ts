@@ -1,28 +1,43 @@
-import { isRetickError, messageOf } from '../format/errors.ts';
+// Every verdict is made here, whatever the kind of game and wherever it was replayed.
+
+import type { Change, ErrorCode } from '../format/errors.ts';
+import { isRetickError, messageOf, RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
+import type { RecordingReader } from '../format/recording-reader.ts';
+import type { Locate, SourceLocation } from '../format/source-location.ts';
+import { phaseOfTick } from '../format/source-location.ts';
 import { printable } from '../format/text.ts';
-import type { SourceLocation } from './game.ts';
 
-export type Change = { file: string; recorded?: string; present?: string };
-
+/** One field in which two runs differ. */
 export type Difference = {
+  /** Such as `units[17].target.x`. */
   path: string;
+  /** Its value in the run that agrees with the recording. */
   expected: unknown;
+  /** Its value in the other run. */
   actual: unknown;
+  /** The line that gave it that value. */
   writtenAt?: SourceLocation;
 };
 
+/** A cause of a divergence, or a warning about the recording. */
 export type Finding = {
+  /** Such as `warning` or `draw-changes-state`. docs/desyncs.md lists them. */
   kind: string;
+  /** What it is, for people. */
   message: string;
-  /** True only if undoing it healed the tick. */
+  /** True only if undoing it made the divergence disappear. */
   proven: boolean;
+  /** The value at fault, as the game's code would name it. */
   expression?: string;
+  /** The line that read that value. */
   readAt?: SourceLocation;
+  /** The line that wrote it. */
   writtenAt?: SourceLocation;
 };
 
-export type Verdict = {
+/** What a verdict of any status may have. Unlike `Verdict`, an interface can extend it. */
+export type VerdictFields = {
   /**
    * `match`: these inputs give this result, and no more than that. `diverged`: the replay left the
    * recording. `incomplete`: the file was cut short, and is exact as far as it goes. `crashed`: the
@@ -36,10 +51,15 @@ export type Verdict = {
   result?: unknown;
   /** Where it first differs, crashes or is cut off. */
   tick?: number;
+  /** Why it is no match, for people. */
   message?: string;
+  /** For `rejected` and `error`: the code of the `RetickError` behind it, if there is one. */
+  code?: ErrorCode;
   /** The line that threw, or that made an unexpected call, where the game's build can tell. */
   at?: SourceLocation;
+  /** Where a command replayed it: `node`, `chromium`, `firefox` or `webkit`. */
   engine?: string;
+  /** The recording's header, unless the file cannot be read. */
   header?: Header;
   /** How many outside answers it had, by `kind:name`: what a cheater could have forged. */
   journal?: Record<string, number>;
@@ -47,20 +67,87 @@ export type Verdict = {
   inputDigest?: string;
   /** How this build differs from the recorded one. A warning, unless `strict` is set. */
   changed?: Change[];
+  /** From `retick diagnose`: the fields that differ. */
   differences?: Difference[];
+  /** Causes from `retick diagnose`, and a page's warnings. */
   findings?: Finding[];
 };
 
-/** The verdict for anything that keeps a recording from being replayed. */
-export function failedVerdict(error: unknown, header?: Header): Verdict {
-  const rejected = isRetickError(error) && (error.code === 'limit' || error.code === 'rejected');
-  const message = printable(messageOf(error), 1000);
-  const changed = rejected && (error as { changes?: Change[] }).changes;
+/** What a replay came to. Testing `status` tells whether `tick` and `message` are there. */
+export type Verdict =
+  | (VerdictFields & { status: 'match' })
+  | (VerdictFields & { status: 'diverged'; tick: number; message: string })
+  | (VerdictFields & { status: 'incomplete'; tick: number; message: string })
+  | (VerdictFields & { status: 'crashed'; tick: number; message: string })
+  | (VerdictFields & { status: 'rejected'; message: string })
+  | (VerdictFields & { status: 'error'; message: string });
+
+/** Why a replay cannot go on. */
+export type Stop = { status: Verdict['status']; tick: number; message: string; thrown?: unknown };
+
+/** What is known of a replay that has stopped. */
+export type ReplayReport = { stop: Stop } & Pick<
+  VerdictFields,
+  'ticks' | 'result' | 'journal' | 'inputDigest' | 'changed' | 'findings'
+>;
+
+/** Whether the replay followed the recording for as far as that goes. */
+export function playedToEnd(status: Verdict['status']): boolean {
+  return status === 'match' || status === 'incomplete' || status === 'crashed';
+}
+
+export function makeVerdict(header: Header, report: ReplayReport, locate?: Locate): Verdict {
+  const { stop, result, journal, inputDigest, changed = [], findings = [] } = report;
+  const { status, tick, thrown } = stop;
+  const ticks = Math.max(0, report.ticks);
+  const message = printable(stop.message, 1000);
+  const at = thrown === undefined ? undefined : locate?.(thrown);
   return {
-    status: rejected ? 'rejected' : 'error',
-    ticks: 0,
-    message,
-    ...(header && { header }),
-    ...(changed && { changed }),
+    ...(status === 'match' ? { status, ticks } : { status, ticks, tick, message }),
+    // With `error` it was `result` that threw, outside any tick.
+    ...(at && { at: status === 'error' ? at : { ...at, phase: phaseOfTick(tick) } }),
+    ...(result !== undefined && playedToEnd(status) && { result }),
+    header,
+    ...(journal && { journal, inputDigest }),
+    ...(changed.length > 0 && { changed }),
+    ...(findings.length > 0 && { findings }),
   };
+}
+
+/** The verdict for anything that keeps a recording from being replayed. */
+export function failedVerdict(error: unknown, header?: Header, at?: SourceLocation): Verdict {
+  const own = isRetickError(error) ? error : undefined;
+  return {
+    status: own?.code === 'limit' || own?.code === 'rejected' ? 'rejected' : 'error',
+    ticks: 0,
+    message: printable(messageOf(error), 1000),
+    ...(own && { code: own.code }),
+    ...(header && { header }),
+    ...(own?.code === 'rejected' && own.changes && { changed: own.changes }),
+    ...(at && { at }),
+  };
+}
+
+/** The error for a replay in which no tick has ended for this long. */
+export function hangError(seconds: number): RetickError {
+  const message = `The game hung: no tick ended within the limit of ${seconds} s (--tick-timeout).`;
+  return new RetickError('limit', message, { limit: 'tickTimeout' });
+}
+
+/** For a replay that has passed every check of the file. */
+export function stopAtEnd({ complete, lastTick: tick, header }: RecordingReader): Stop {
+  if (tick < 0) {
+    const message = 'The file was cut short before its first tick.';
+    return { status: 'incomplete', tick: 0, message };
+  }
+  if (complete) return { status: 'match', tick, message: '' };
+  const exact = `it is exact up to ${header.checkEvery === 1 ? 'there' : 'its last check'}`;
+  const message = `The file was cut short. Its last whole tick is ${tick}, and ${exact}.`;
+  return { status: 'incomplete', tick, message };
+}
+
+/** `what` begins the sentence, as in "The game threw". */
+export function stopForThrow(what: string, tick: number, thrown: unknown, recorded: boolean): Stop {
+  const message = `${what}, ${recorded ? 'as' : 'unlike'} when recorded: ${messageOf(thrown)}`;
+  return { status: recorded ? 'crashed' : 'diverged', tick, message, thrown };
 }

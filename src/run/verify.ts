@@ -1,9 +1,16 @@
-import { FileReader } from '../format/file-reader.ts';
-import { buildOf, type GameSource } from './game.ts';
-import { Playback, type PlaybackOptions } from './playback.ts';
-import { failedVerdict, type Verdict } from './verdict.ts';
+import { defined } from '../format/assert.ts';
+import type { Change } from '../format/errors.ts';
+import { RecordingReader } from '../format/recording-reader.ts';
+import type { GameSource } from './game.ts';
+import type { VerifyOptions } from './playback.ts';
+import type { Replayer } from './session.ts';
+import { localReplayer } from './session.ts';
+import type { Verdict } from './verdict.ts';
+import { failedVerdict } from './verdict.ts';
 
-export type VerifyOptions = PlaybackOptions;
+/** Called and awaited before the first tick, if the build differs. */
+export type OnChanged = (changed: readonly Change[]) => unknown;
+type VerifyListeners = { onChanged?: OnChanged; onTick?(tick: number): void };
 
 /** Replays a recording to its end with no screen. Whatever the file holds, this gives a verdict. */
 export function verify(
@@ -11,32 +18,25 @@ export function verify(
   bytes: Uint8Array,
   options: VerifyOptions = {},
 ): Promise<Verdict> {
-  return verifyWith(game, bytes, options, () => {});
+  return verifyWith(localReplayer(game), bytes, options);
 }
 
-/** `onOpen` is awaited before the first tick, such as to warn of a changed build. */
 export async function verifyWith(
-  game: GameSource,
+  replayer: Replayer,
   bytes: Uint8Array,
   options: VerifyOptions,
-  onOpen: (playback: Playback) => unknown,
-  onTick?: (tick: number) => void,
+  { onChanged, onTick }: VerifyListeners = {},
 ): Promise<Verdict> {
-  let reader: FileReader | undefined;
+  let recording: RecordingReader | undefined;
   try {
-    reader = new FileReader(bytes);
-    const playback = await Playback.open(game, reader, options);
-    await onOpen(playback);
-    while (!playback.stop) {
-      playback.step();
-      onTick?.(playback.tick);
-    }
-    const verdict = playback.verdict(playback.stop);
-    playback.dispose();
-    return verdict;
+    recording = new RecordingReader(bytes);
+    const session = await replayer.open(recording, options);
+    if (session.changed.length > 0) await onChanged?.(session.changed);
+    const verdict = await session.runTo(Number.MAX_SAFE_INTEGER, onTick);
+    session.close();
+    return defined(verdict, 'a replay stops at the end of its recording');
   } catch (error) {
-    const at = typeof game === 'function' ? buildOf(game).locate?.(error) : undefined;
-    const verdict = failedVerdict(error, reader?.header);
-    return at ? { ...verdict, at: { ...at, phase: 'module' } } : verdict;
+    const at = replayer.locate(error);
+    return failedVerdict(error, recording?.header, at && { ...at, phase: 'module' });
   }
 }

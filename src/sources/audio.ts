@@ -6,30 +6,51 @@ import { natively } from './deterministic-globals.ts';
 export type Sound = {
   /** At pitch 1. `isPlaying` goes by this, never by the real sound. */
   durationMs: number;
+  /** Where its file is, from the page. */
   url?: string;
   /** Synthesises the sound, one channel from -1 to 1. It runs outside the tick. */
   samples?(sampleRate: number): Float32Array;
 };
 
-export type PlayOptions = { pitch?: number; loop?: boolean; volume?: number };
+/** How to play a sound. */
+export type SoundOptions = {
+  /** 1 unless given. At 2 it is an octave higher, and half as long. */
+  pitch?: number;
+  /** Whether it plays until it is stopped. */
+  loop?: boolean;
+  /** 1 unless given. */
+  volume?: number;
+};
 
+/** Sound that the logic can ask about, since it goes by ticks. */
 export interface GameAudio {
   /** Returns a voice: a number, which state may hold. */
-  play(name: string, options?: PlayOptions): number;
+  play(name: string, options?: SoundOptions): number;
   /** For a name, whether any voice of that sound is playing. */
   isPlaying(nameOrVoice: string | number): boolean;
   /** With no argument, stops every voice. */
   stop(nameOrVoice?: string | number): void;
 }
 
+/** One playing of a sound. */
 export type Voice = Readonly<
-  Required<PlayOptions> & { id: number; name: string; startTick: number; endTick: number }
+  Required<SoundOptions> & {
+    /** What `ctx.audio.play` returned. */
+    id: number;
+    /** The sound's name in the game's `sounds`. */
+    name: string;
+    /** The tick that started it. */
+    startTick: number;
+    /** When it is over. For a loop that is never. */
+    endTick: number;
+  }
 >;
 
 /** Makes the voices heard. Nothing that it does reaches the game. */
 export interface Speaker {
   /** `offsetMs` is how long the voice has been playing already. */
   play(voice: Voice, offsetMs: number): void;
+  /** Ends a voice early. */
   stop(voice: Voice): void;
 }
 
@@ -58,11 +79,13 @@ export class Voices {
     }
   }
 
-  play(name: string, { pitch = 1, loop = false, volume = 1 }: PlayOptions = {}): number {
+  play(name: string, { pitch = 1, loop = false, volume = 1 }: SoundOptions = {}): number {
     this.#checkName(name);
     if (!(Number.isFinite(pitch) && pitch > 0 && Number.isFinite(volume))) {
       const given = show({ pitch, volume });
-      throw new RetickError('usage', `A sound needs a pitch above 0 and a volume, not ${given}.`);
+      throw new RetickError('usage', `A sound needs a pitch above 0 and a volume, not ${given}.`, {
+        argument: 'options',
+      });
     }
     const ticks = Math.ceil(
       (this.#sounds[name].durationMs * this.#ticksPerSecond) / (1000 * pitch),
@@ -114,6 +137,8 @@ export class Voices {
 
   #checkName(name: string): void {
     if (Object.hasOwn(this.#sounds, name)) return;
-    throw new RetickError('usage', `The game's \`sounds\` has no sound called ${show(name)}.`);
+    throw new RetickError('usage', `The game's \`sounds\` has no sound called ${show(name)}.`, {
+      argument: 'name',
+    });
   }
 }

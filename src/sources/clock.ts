@@ -9,13 +9,19 @@ const READS_PER_MS = 100;
 
 /** A moment on the recorder's calendar. */
 export type LocalTime = {
+  /** Such as 2026. */
   year: number;
   /** 1 to 12. */
   month: number;
+  /** 1 to 31. */
   day: number;
+  /** 0 to 23. */
   hour: number;
+  /** 0 to 59. */
   minute: number;
+  /** 0 to 59. */
   second: number;
+  /** 0 to 999. */
   millisecond: number;
   /** 0 is Sunday. */
   weekday: number;
@@ -25,6 +31,7 @@ export type LocalTime = {
   offsetMinutes: number;
 };
 
+/** The time as the game knows it. It is the same on every replay. */
 export interface Clock {
   /** Whole milliseconds since 1970: the start time plus the ticks so far. */
   now(): number;
@@ -45,7 +52,7 @@ export class ClockReads {
 export function localTime(time: number, offsetAt: (time: number) => number): LocalTime {
   if (!(typeof time === 'number' && Math.abs(time) <= 8.6e15)) {
     const rule = 'ctx.clock.local() takes milliseconds since 1970';
-    throw new RetickError('usage', `${rule}, not ${show(time)}.`);
+    throw new RetickError('usage', `${rule}, not ${show(time)}.`, { argument: 'time' });
   }
   const offset = offsetAt(time);
   const shifted = Math.floor(time) + offset;

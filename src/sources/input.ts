@@ -1,32 +1,98 @@
 import { show } from '../format/text.ts';
 import { isPlainObject } from '../format/values.ts';
 
-type Modifiers = { shift?: boolean; control?: boolean; alt?: boolean; meta?: boolean };
+/** The modifier keys that were down. One that was not is absent. */
+export type Modifiers = {
+  /** Shift. */
+  shift?: boolean;
+  /** Ctrl. */
+  control?: boolean;
+  /** Alt, or Option on a Mac. */
+  alt?: boolean;
+  /** The Windows key, or Command on a Mac. */
+  meta?: boolean;
+};
 
 /** What a player, a script or a peer can send. Events may carry further plain fields. */
 export type InputEvent =
-  | ({ type: 'keydown' | 'keyup'; code: string; key: string; repeat?: boolean } & Modifiers)
   | ({
+      /** A key went down or came up. */
+      type: 'keydown' | 'keyup';
+      /** The key's place on the keyboard, such as `KeyA` or `Space`. */
+      code: string;
+      /** What it means in the player's layout, such as `a` or `Enter`. */
+      key: string;
+      /** Only a demo's held keys repeat. */
+      repeat?: boolean;
+    } & Modifiers)
+  | ({
+      /** A mouse, a finger or a pen moved, went down or came up. */
       type: 'pointermove' | 'pointerdown' | 'pointerup';
-      /** In the game's own screen units. */
+      /** From the left, in the game's own screen units. */
       x: number;
+      /** From the top, in the same units. */
       y: number;
+      /** 0 is the main button, 1 the middle one and 2 the other. */
       button: number;
       /** Absent for a mouse. */
       pointerType?: string;
       /** Tells fingers apart: the lowest number not in use when the touch began. */
       pointerId?: number;
     } & Modifiers)
-  | { type: 'wheel'; x: number; y: number; deltaX: number; deltaY: number }
-  | { type: 'text'; text: string }
-  | { type: 'focus' | 'blur' | 'close' }
-  /** A pad's whole state, sent when it changes. Buttons run from 0 to 1, axes from -1 to 1. */
-  | { type: 'gamepad'; index: number; connected: boolean; buttons: number[]; axes: number[] }
-  // biome-ignore lint/suspicious/noExplicitAny: its type is the game's own business
-  | { type: 'command'; data: any };
+  | {
+      /** The wheel turned, or a touchpad scrolled. */
+      type: 'wheel';
+      /** Where the pointer is, from the left. */
+      x: number;
+      /** Where the pointer is, from the top. */
+      y: number;
+      /** Pixels to the right. */
+      deltaX: number;
+      /** Pixels down. */
+      deltaY: number;
+    }
+  | {
+      /** Something was typed. */
+      type: 'text';
+      /** What it was. */
+      text: string;
+    }
+  | {
+      /** The window got or lost the focus, or the game is about to end. */
+      type: 'focus' | 'blur' | 'close';
+    }
+  | {
+      /** A pad's whole state, sent when it changes. */
+      type: 'gamepad';
+      /** Which pad, from 0. */
+      index: number;
+      /** False once it has been unplugged. */
+      connected: boolean;
+      /** Each from 0 to 1. */
+      buttons: number[];
+      /** Each from -1 to 1. */
+      axes: number[];
+    }
+  | {
+      /** An input of the game's own, such as a lockstep order. */
+      type: 'command';
+      /** Any plain data. */
+      // biome-ignore lint/suspicious/noExplicitAny: its type is the game's own business
+      data: any;
+    };
 
-// biome-ignore lint/suspicious/noExplicitAny: its type is the game's own business
-export type TaskOutcome = { type: 'task'; label: string; value?: any; error?: string };
+/** What came of a `ctx.task`. */
+export type TaskOutcome = {
+  /** Only retick sends it. */
+  type: 'task';
+  /** The label that the task was started with. */
+  label: string;
+  /** What its body gave, unless that failed. */
+  // biome-ignore lint/suspicious/noExplicitAny: its type is the game's own business
+  value?: any;
+  /** The message of what its body threw. */
+  error?: string;
+};
 
 /** An item of `ctx.inputs`. */
 export type Input = InputEvent | TaskOutcome;

@@ -96,7 +96,7 @@ export function createRandom(generators: Generators, guard: Guard, name = MAIN_S
   const int = (range: number): number => {
     if (Number.isInteger(range) && range >= 1 && range <= 0x80000000) return next() % range;
     const rule = 'ctx.random.int() takes a whole number from 1 to 2^31';
-    throw new RetickError('usage', `${rule}, not ${show(range)}.`);
+    throw new RetickError('usage', `${rule}, not ${show(range)}.`, { argument: 'range' });
   };
   return {
     next,
@@ -104,7 +104,9 @@ export function createRandom(generators: Generators, guard: Guard, name = MAIN_S
     float: () => (guard.open ? generator.float() : guard.refuse('random')),
     pick(items) {
       if (items.length > 0) return items[int(items.length)];
-      throw new RetickError('usage', 'ctx.random.pick() needs a list with at least one item.');
+      throw new RetickError('usage', 'ctx.random.pick() needs a list with at least one item.', {
+        argument: 'items',
+      });
     },
     shuffle(items) {
       for (let i = items.length - 1; i > 0; i--) {

@@ -1,7 +1,13 @@
 import { fromBase64, toBase64 } from '../format/bytes.ts';
 import type { FilesHost, KnownSaves, StorageHost } from './storage.ts';
 
-export type Saves = { storage: StorageHost; files: FilesHost };
+/** Where a game's saves really are while it is recorded. */
+export type Saves = {
+  /** Behind `ctx.storage`. */
+  storage: StorageHost;
+  /** Behind `ctx.files`. */
+  files: FilesHost;
+};
 
 const FILE_PREFIX = 'retick-file:';
 

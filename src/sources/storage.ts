@@ -10,6 +10,7 @@ export interface GameStorage {
   get<Value = any>(key: string): Value | null;
   /** Stores a string as it is, and any other plain data without loss. */
   set(key: string, value: unknown): void;
+  /** It is no error if the key is not there. */
   remove(key: string): void;
   /** In order of their code units. */
   keys(): string[];
@@ -19,23 +20,33 @@ export interface GameStorage {
 export interface GameFiles {
   /** The file as UTF-8 text, or null if there is none. */
   read(name: string): string | null;
+  /** The file as bytes, or null if there is none. */
   readBytes(name: string): Uint8Array | null;
+  /** Makes or replaces the file. Text is stored as UTF-8. */
   write(name: string, data: string | Uint8Array): void;
+  /** Whether there is such a file. */
   exists(name: string): boolean;
 }
 
 /** Where `ctx.storage` keeps its strings while recording. */
 export interface StorageHost {
+  /** The string, or nothing if the key is not there. */
   get(key: string): string | null | undefined;
+  /** What it throws reaches the game, and is recorded. */
   set(key: string, value: string): unknown;
+  /** It is also called for a key that is not there. */
   remove(key: string): unknown;
+  /** In any order. */
   keys(): Iterable<string>;
 }
 
 /** Where `ctx.files` keeps its files while recording. */
 export interface FilesHost {
+  /** The contents, or nothing if there is no such file. */
   read(name: string): Uint8Array | string | null | undefined;
+  /** What it throws reaches the game, and is recorded. */
   write(name: string, data: Uint8Array): unknown;
+  /** Whether there is such a file. */
   exists(name: string): boolean;
 }
 
@@ -111,5 +122,7 @@ export function createFiles(claim: Claim, host: () => FilesHost, known: KnownSav
 function toBytes(data: string | Uint8Array): Uint8Array {
   if (typeof data === 'string') return new TextEncoder().encode(data);
   if (typeName(data) === 'Uint8Array') return new Uint8Array(data);
-  throw new RetickError('usage', `A file holds a string or a Uint8Array, not ${show(data, 60)}.`);
+  throw new RetickError('usage', `A file holds a string or a Uint8Array, not ${show(data, 60)}.`, {
+    argument: 'data',
+  });
 }

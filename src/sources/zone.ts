@@ -2,7 +2,9 @@ import { damaged } from '../format/errors.ts';
 import { DAY_MS } from '../portable/calendar.ts';
 import { type DeterministicGlobals, natively } from './deterministic-globals.ts';
 
+/** A time zone to record in. */
 export type TimeZone = {
+  /** Stored in the header, for people to read. */
   name: string;
   /** Local time minus UTC at that time, in milliseconds. */
   offsetAt(time: number): number;

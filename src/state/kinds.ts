@@ -4,9 +4,13 @@ import { TYPED_ARRAYS } from '../format/values.ts';
 /** How to keep objects whose insides retick cannot see, such as #private fields or a wasm world. */
 // biome-ignore lint/suspicious/noExplicitAny: one game's types each have their own parameters
 export type StateType<Value = any, Saved = any> = {
-  class: abstract new (...args: never[]) => Value;
+  /** Its instances, and those of its subclasses, are kept in this way. */
+  class: abstract new (
+    ...args: never[]
+  ) => Value;
   /** All that is needed to rebuild the value. It may hold anything that state may. */
   save(value: Value): Saved;
+  /** Makes a new value of what `save` gave. */
   restore(saved: Saved): Value;
   /** What is hashed and compared, if `save` gives more than the value's meaning. */
   describe?(value: Value): unknown;
@@ -16,6 +20,7 @@ export type StateType<Value = any, Saved = any> = {
   dispose?(value: Value): void;
 };
 
+/** By a name of the game's choosing, which is hashed. */
 export type StateTypes = Readonly<Record<string, StateType>>;
 
 /** The numbers are hashed, and so are part of the file format. */

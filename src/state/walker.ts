@@ -68,7 +68,8 @@ export abstract class Walker implements CellSink {
   /** At once, since a game may replace a large buffer on every tick. */
   private forgetTheRest(): void {
     const { met, displaced } = this;
-    while (met.length > this.count) displaced.push(met.pop() as VisitedObject);
+    for (let id = this.count; id < met.length; id++) displaced.push(met[id]);
+    met.length = this.count;
     for (const visited of displaced)
       if (visited.walk !== this.walks) this.byObject.delete(visited.object);
     displaced.length = 0;
@@ -229,7 +230,7 @@ export abstract class Walker implements CellSink {
       const found = children.find(([, child]) => child === chain[i - 1].object);
       path = found ? found[0] : `${path}.(saved)`;
     }
-    return new RetickError('state', `${printable(path, 400)} is ${what}.`);
+    return new RetickError('state', `${printable(path, 400)} is ${what}.`, { path });
   }
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { targetOf } from '../../dist/node/games/open-game.js';
+import { openGame } from '../../dist/node/games/open-game.js';
 import { needBrowsers } from '../support/needs.js';
 import { everyTick, gameOf } from './support.js';
 
@@ -147,8 +147,8 @@ test('--against names the line that a change of the rules has moved', async () =
   const file = await game.record(30);
   writeFileSync(game.path, readFileSync(join(game.folder, 'next.ts')));
   expect((await game.diagnose(file)).notes.join()).toContain('--against');
-  const against = targetOf(join(game.folder, 'old/game.ts'), {});
-  expect(await game.diagnose(file, { against })).toMatchObject({
+  const older = await openGame(join(game.folder, 'old/game.ts'));
+  expect(await game.diagnose(file, { older })).toMatchObject({
     tick: 14,
     reproduced: true,
     differences: [

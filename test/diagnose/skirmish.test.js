@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { terminalReport } from '../../dist/diagnose/report/terminal.js';
 import { record } from '../../dist/index.js';
 import { launchBrowser } from '../../dist/node/browsers/launch.js';
-import { sourceReader } from '../../dist/node/games/module/debug-build.js';
+import { readText } from '../../dist/node/files/read.js';
 import game from '../../examples/skirmish/game.ts';
 import { ROOT, retick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
@@ -40,7 +40,7 @@ test('one command names the tick, the tank, its target and all three lines', asy
     ],
   });
 
-  const text = terminalReport(verdict, sourceReader(), (_style, plain) => plain);
+  const text = terminalReport(verdict, readText, (_style, plain) => plain);
   expect(text).toMatch(/^diverged: At tick 9, units\[175\]/);
   expect(readFileSync(join(ROOT, 'docs/desyncs.md'), 'utf8')).toContain(text);
 });

@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleGame } from '../../dist/node/build/bundle.js';
 import { loaderFor } from '../../dist/node/build/load-bundle.js';
-import { shownPath } from '../../dist/node/build/source-mapper.js';
 import { check } from '../../dist/node/diagnose/check.js';
-import { examine } from '../../dist/node/diagnose/diagnose-files.js';
-import { targetOf } from '../../dist/node/games/open-game.js';
+import { diagnoseFiles } from '../../dist/node/diagnose/diagnose-files.js';
+import { shownPath } from '../../dist/node/files/paths.js';
+import { openGame } from '../../dist/node/games/open-game.js';
 import { evidenceObserver } from '../../dist/run/evidence.js';
 import { recordWith } from '../../dist/run/record.js';
 import { memorySaves } from '../../dist/sources/saves.js';
@@ -32,7 +32,7 @@ export function gameOf(source, entry = 'game.ts') {
 
 /** A game on disk. Its recordings go into `folder`. */
 export function gameAt(path, folder = scratch()) {
-  const target = targetOf(path, {});
+  const open = async () => ({ game: await openGame(path), tickTimeout: 60, say: quiet });
   let recordings = 0;
   let bundling;
   return {
@@ -64,11 +64,12 @@ export function gameAt(path, folder = scratch()) {
     },
 
     async diagnose(file, more) {
-      return (await examine({ target, file, engines: ['node'], say: quiet, ...more })).diagnosis;
+      const request = { ...(await open()), file, engines: ['node'], ...more };
+      return (await diagnoseFiles(request)).diagnosis;
     },
 
     async check(ticks, more) {
-      const request = { target, ticks, seed: 1, startTime: 0, locals: [], engines: [], say: quiet };
+      const request = { ...(await open()), ticks, seed: 1, startTime: 0, locals: [], engines: [] };
       return (await check({ ...request, ...more })).diagnosis;
     },
   };

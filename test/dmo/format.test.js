@@ -280,7 +280,7 @@ describe('writing', () => {
   });
 
   test.each(['', 'null', '[]', '[[]]', '{}', '{"header": 1}'])('refuses the JSON %j', (text) =>
-    expect(dmoFromJson([text])).rejects.toMatchObject({ code: 'usage' }),
+    expect(dmoFromJson([text])).rejects.toMatchObject({ code: text ? 'usage' : 'syntax' }),
   );
 
   test.each([

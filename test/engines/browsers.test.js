@@ -3,7 +3,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser, requireBrowser } from '../../src/node/browsers/find.ts';
 import { bundleGame } from '../../src/node/build/bundle.ts';
 import { loaderFor } from '../../src/node/build/load-bundle.ts';
-import { openVerifier } from '../../src/node/verify/verifier.ts';
+import { openGame } from '../../src/node/games/open-game.ts';
+import { verifyWith } from '../../src/run/verify.ts';
 import { scratch } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { recordTicks } from '../support/runs.js';
@@ -64,16 +65,15 @@ test('a verdict from a browser is the one that Node gives', async (context) => {
   files.push(Buffer.concat(pieces), Uint8Array.of(1, 2, 3));
 
   const verdictsOn = async (engine) => {
-    const verifier = await openVerifier(
-      { kind: 'module', path: join(folder, 'new/game.js') },
-      engine,
-    );
-    onTestFinished(() => verifier.close());
+    const replayer = await (await openGame(join(folder, 'new/game.js'))).startReplayer(engine);
+    onTestFinished(() => replayer.close());
     const [verdicts, warnings] = [[], []];
     for (const bytes of files) {
-      verdicts.push(await verifier.verify(bytes, {}, (each) => warnings.push(each)));
+      verdicts.push(
+        await verifyWith(replayer, bytes, {}, { onChanged: (each) => warnings.push(each) }),
+      );
     }
-    verdicts.push(await verifier.verify(files[0], { expect: { startTime: new Date(0) } }));
+    verdicts.push(await verifyWith(replayer, files[0], { expect: { startTime: new Date(0) } }));
     return { verdicts, warnings };
   };
   const { verdicts, warnings } = await verdictsOn('chromium');

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { concatBytes } from '../../src/format/bytes.ts';
 import { compact } from '../../src/format/compact.ts';
 import { splitEntry } from '../../src/format/entries.ts';
-import { FileReader } from '../../src/format/file-reader.ts';
-import { FileWriter } from '../../src/format/file-writer.ts';
+import { RecordingReader } from '../../src/format/recording-reader.ts';
+import { RecordingWriter } from '../../src/format/recording-writer.ts';
 import { asRecorded } from '../../src/format/values.ts';
 import { readHeader, verify } from '../../src/index.ts';
 import { chunksOf, fileOf, HEADER } from '../support/files.js';
@@ -40,7 +40,7 @@ test('any ticks come back as written, from the pieces, the finished file and a c
   fc.assert(
     fc.property(fc.array(tick, { minLength: 1 }), (ticks) => {
       const pieces = [];
-      const writer = new FileWriter(HEADER, (piece) => pieces.push(piece));
+      const writer = new RecordingWriter(HEADER, (piece) => pieces.push(piece));
       const expected = ticks.map(({ entries, draws, flush }, i) => {
         writer.addTick(entries.map(splitEntry), [1000 + i, 5], draws);
         if (flush) writer.flush();
@@ -50,7 +50,7 @@ test('any ticks come back as written, from the pieces, the finished file and a c
       writer.close(ending);
       const joined = concatBytes(pieces);
       for (const bytes of [joined, writer.bytes(ending), compact(joined)]) {
-        const records = [...new FileReader(bytes).records()];
+        const records = [...new RecordingReader(bytes).records()];
         const read = records.map(({ entries, draws, check }) => ({ entries, draws, check }));
         expect(read).toEqual(expected);
         expect(records.at(-1).running).toEqual([999 + ticks.length, 5]);
@@ -61,7 +61,7 @@ test('any ticks come back as written, from the pieces, the finished file and a c
 });
 
 test('ticks can be read in any order', async () => {
-  const reader = new FileReader((await walk(20_000)).bytes);
+  const reader = new RecordingReader((await walk(20_000)).bytes);
   for (const tick of [19_999, 7, 8197, 8190, 14, 16_387]) {
     expect(reader.read(tick).entries[0].value.x).toBe(tick);
   }

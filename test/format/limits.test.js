@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { BlockWriter } from '../../src/format/block-writer.ts';
 import { ByteWriter } from '../../src/format/bytes.ts';
 import { splitEntry } from '../../src/format/entries.ts';
-import { FileWriter } from '../../src/format/file-writer.ts';
 import { encodeHeader } from '../../src/format/header.ts';
 import { writePacked } from '../../src/format/packing.ts';
+import { RecordingWriter } from '../../src/format/recording-writer.ts';
 import { asRecorded, decodeValue, encodeValue } from '../../src/format/values.ts';
 import { record, verify } from '../../src/index.ts';
 import { fileOf, HEADER } from '../support/files.js';
@@ -126,7 +126,7 @@ describe('65,536 entries a tick', () => {
 
 test('64 MiB a chunk', async () => {
   const half = splitEntry({ kind: 'sync', name: '', value: new Uint8Array(32 * MIB) });
-  const writer = new FileWriter(HEADER);
+  const writer = new RecordingWriter(HEADER);
   expect(() => writer.addTick([half, half], [0, 0])).toThrow('64 MiB');
   expect(writer.tick).toBe(-1);
   await expectRejected([header, claimedBlock(0, 1, [64 * MIB + 1])], '64 MiB');
@@ -136,7 +136,7 @@ test('64 MiB a chunk', async () => {
 test('1 GiB in all', async () => {
   const blocks = Array.from({ length: 17 }, (_, tick) => claimedBlock(tick, 1, [64 * MIB]));
   await expectRejected([header, ...blocks], '1 GiB');
-  const writer = new FileWriter(HEADER);
+  const writer = new RecordingWriter(HEADER);
   // Really writing a gibibyte would take a minute.
   writer.sealedSize = 1023 * MIB;
   const small = splitEntry({ kind: 'sync', name: '', value: new Uint8Array(MIB / 4) });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jsonLines, textLines } from '../../src/cli/output/inspect/lines.ts';
 import { splitEntry } from '../../src/format/entries.ts';
-import { FileWriter } from '../../src/format/file-writer.ts';
+import { RecordingWriter } from '../../src/format/recording-writer.ts';
 import { inspectFile } from '../../src/node/inspect/inspect.ts';
 import { taskEntry, warningEntry } from '../../src/page/runtime/schema.ts';
 import { demo, vector } from '../dmo/support.js';
@@ -133,7 +133,7 @@ describe("a page's recording", () => {
   function inspectedPage(ticks) {
     const header = { kind: 'page', name: 'snake', version: '', seed: 1, startTime: 0, zone: 'UTC' };
     const rest = { zoneOffsetMinutes: 0, ticksPerSecond: 60, checkEvery: 1, lowered: true };
-    const writer = new FileWriter({ ...header, ...rest, params: {}, local: {}, files: {} });
+    const writer = new RecordingWriter({ ...header, ...rest, params: {}, local: {}, files: {} });
     for (const entries of ticks) writer.addTick(entries.map(splitEntry), [0, 0]);
     return inspected(writer.bytes({ state: undefined }));
   }

@@ -1,6 +1,14 @@
 import { expect, test } from 'vitest';
 
-const LIBRARY = ['attachInput', 'defineGame', 'play', 'readHeader', 'record', 'verify'];
+const LIBRARY = [
+  'RetickError',
+  'attachInput',
+  'defineGame',
+  'play',
+  'readHeader',
+  'record',
+  'verify',
+];
 
 // Whatever is exported is permanent, so a change to these lists should be a decision.
 test.each([

@@ -141,7 +141,7 @@ test('every entry point is packed, and loads in Node unless it is for a page', a
 
 test.for(['nodenext', 'preserve'])('its types resolve with module %s, and bite', async (module) => {
   write({
-    'typed.ts': `import { defineGame, record, type Verdict, verify } from 'retick';
+    'typed.ts': `import { defineGame, record, RetickError, type Place, type Verdict, verify } from 'retick';
       import { readDmo } from 'retick/dmo';
       import { luaGame } from 'retick/lua';
       import type { PageRecording } from 'retick/page';
@@ -149,6 +149,17 @@ test.for(['nodenext', 'preserve'])('its types resolve with module %s, and bite',
       const run = await record(game);
       export const verdict: Verdict = await verify(game, run.finish(), { allow: [] });
       export const page: PageRecording = retick;
+      export const loose: [number?, string?, Place?] = [verdict.tick, verdict.message, verdict.at];
+      export const made: Verdict[] = [{ status: 'match', ticks: 1 }, { ...verdict, engine: 'node' }];
+      export const tick: number = verdict.status === 'diverged' ? verdict.tick : 0;
+      // @ts-expect-error
+      export const unsure: number = verdict.status === 'match' ? verdict.tick : 0;
+      export function portOf(error: unknown): number {
+        if (!(error instanceof RetickError)) return 0;
+        // @ts-expect-error
+        error.port;
+        return error.code === 'port' ? error.port : 0;
+      }
       // @ts-expect-error
       run.state.scor;
       // @ts-expect-error

@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { diagnosePage } from '../../src/node/games/page/diagnose.ts';
-import { PageSite } from '../../src/node/games/page/site.ts';
+import { diagnoseFiles } from '../../src/node/diagnose/diagnose-files.ts';
+import { openGame, openOlderBuild } from '../../src/node/games/open-game.ts';
+import { PageDriver } from '../../src/node/games/page/driver.ts';
+
 import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
@@ -110,17 +112,12 @@ for (const [way, end] of Object.entries(ENDINGS)) {
 
 test('diagnose names the field and the draw call, each with its line', async (context) => {
   needBrowsers(context, 'chromium');
-  const cwd = folder();
-  const build = (name) => ({
-    kind: 'page',
-    path: join(cwd, name, 'play'),
-    root: join(cwd, name),
-    watch: 'state',
-  });
-  const bytes = (await session()).files['run.retick'];
-  const { status, differences } = await diagnosePage(build('next'), bytes, {
-    against: build('new'),
-  });
+  const cwd = folder((await session()).files);
+  const game = await openGame(join(cwd, 'next/play'), { root: join(cwd, 'next'), watch: 'state' });
+  const older = await openOlderBuild(game, join(cwd, 'new/play'));
+  const request = { game, older, file: join(cwd, 'run.retick'), tickTimeout: 60, say() {} };
+  const { status, differences, findings } = (await diagnoseFiles(request)).diagnosis;
+  expect(findings).toMatchObject([{ kind: 'build', proven: false }]);
   const at = (line) => ({ file: expect.stringMatching(/next.scripts.game\.js$/), line });
   expect(status).toBe('diverged');
   expect(differences).toMatchObject([
@@ -135,15 +132,12 @@ test('diagnose names the field and the draw call, each with its line', async (co
 
 test('diagnose gives up on a build that hangs', async (context) => {
   needBrowsers(context, 'chromium');
-  const root = join(
-    folder({ 'new/scripts/game.js': GAME.replace('state.frames++', 'for (;;)') }),
-    'new',
-  );
-  const bytes = (await session()).files['run.retick'];
-  const options = { engines: ['chromium'], tickTimeout: 1 };
-  expect(
-    await diagnosePage({ kind: 'page', path: join(root, 'play'), root }, bytes, options),
-  ).toMatchObject({
+  const hangs = GAME.replace('state.frames++', 'for (;;)');
+  const cwd = folder({ ...(await session()).files, 'new/scripts/game.js': hangs });
+  const game = await openGame(join(cwd, 'new/play'), { root: join(cwd, 'new') });
+  const options = { engines: ['chromium'], tickTimeout: 1, say() {} };
+  const { diagnosis } = await diagnoseFiles({ game, file: join(cwd, 'run.retick'), ...options });
+  expect(diagnosis).toMatchObject({
     status: 'rejected',
     message: expect.stringContaining('The game hung'),
   });
@@ -200,7 +194,7 @@ test('the player seeks both ways, cancels a seek, takes no live input and leaves
 
 test('says what is wrong with a page that cannot be recorded', async () => {
   const cwd = folder({ 'wide.html': Buffer.from(`\uFEFF${PAGE}`, 'utf16le') });
-  const open = (path, options) => () => new PageSite({ path: join(cwd, path), ...options });
+  const open = (path, options) => () => new PageDriver({ path: join(cwd, path), ...options });
   expect(open('wide.html')).toThrow(/saved as UTF-16/);
   expect(open('new/play', { root: join(cwd, 'next') })).toThrow(/does not lie within/);
   expect(open('new/play', { watch: 'a b' })).toThrow(/--watch takes a JavaScript expression/);

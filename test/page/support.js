@@ -10,11 +10,12 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
-import { FileReader } from '../../src/format/file-reader.ts';
 import { toJson } from '../../src/format/json.ts';
+import { RecordingReader } from '../../src/format/recording-reader.ts';
 import { launchPuppeteer } from '../../src/node/browsers/puppeteer.ts';
-import { recordPage } from '../../src/node/games/page/record.ts';
-import { openPageVerifier } from '../../src/node/games/page/verifier.ts';
+import { openGame } from '../../src/node/games/open-game.ts';
+import { recordInBrowser } from '../../src/node/serve/game-server.ts';
+import { verifyWith } from '../../src/run/verify.ts';
 
 export { PIXEL } from './games/assemble.js';
 
@@ -24,7 +25,7 @@ export function html(body, script = '') {
 
 /** Everything that a file holds, as text to search. */
 export function decoded(bytes) {
-  const reader = new FileReader(bytes);
+  const reader = new RecordingReader(bytes);
   const entries = [...reader.records()].flatMap((record) => record.entries);
   return toJson([reader.header, entries]);
 }
@@ -43,8 +44,9 @@ export function reach(page, condition) {
  */
 export function workshop() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'retick-pages-')));
-  const target = { path: join(root, 'site'), kind: 'page', watch: 'state' };
-  const verifiers = new Map();
+  const target = { path: join(root, 'site'), watch: 'state' };
+  const open = () => openGame(target.path, target);
+  const replayers = new Map();
   let launching;
   let takes = 0;
   const place = (name) => {
@@ -57,7 +59,7 @@ export function workshop() {
   };
   write({ 'index.html': '' });
   afterAll(async () => {
-    for (const verifier of verifiers.values()) await (await verifier).close();
+    for (const replayer of replayers.values()) await (await replayer).close();
     await (await launching)?.close();
     rmSync(root, { recursive: true, force: true });
   });
@@ -95,7 +97,8 @@ export function workshop() {
     };
     const onRecorded = (outcome) => (recorded = outcome);
     const say = (line) => said.push(line);
-    await recordPage(target, {
+    await recordInBrowser(await open(), {
+      onGameError: (error) => say(`Warning: ${error.message}`),
       port: 0,
       signal: stop.signal,
       options: { seed: 1 },
@@ -109,9 +112,18 @@ export function workshop() {
     return { ...recorded, bytes: readFileSync(recorded.file), said: said.join('\n') };
   }
 
+  function replayer(engine) {
+    if (!replayers.has(engine)) {
+      replayers.set(
+        engine,
+        open().then((game) => game.startReplayer(engine)),
+      );
+    }
+    return replayers.get(engine);
+  }
+
   async function verify(engine, bytes, options = {}) {
-    if (!verifiers.has(engine)) verifiers.set(engine, openPageVerifier(target, engine));
-    return (await verifiers.get(engine)).verify(bytes, options);
+    return verifyWith(await replayer(engine), bytes, options);
   }
 
   /** Changes one rule of a file, which must hold the old text. */
@@ -123,5 +135,5 @@ export function workshop() {
 
   const copy = (from, name) => cpSync(from, place(name), { recursive: true });
   const remove = (name) => rmSync(place(name));
-  return { target, write, copy, remove, change, newTab, closeTabs, record, verify };
+  return { target, open, replayer, write, copy, remove, change, newTab, closeTabs, record, verify };
 }

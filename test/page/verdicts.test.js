@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readHeader } from '../../src/format/header.ts';
-import { openPageVerifier } from '../../src/node/games/page/verifier.ts';
+
 import { serve } from '../../src/node/http/server.ts';
 import { ROOT } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
@@ -199,5 +199,5 @@ test('a page recording of format version 1 still matches', async (context) => {
 });
 
 test('Node is refused as an engine', async () => {
-  await expect(openPageVerifier(shop.target, 'node')).rejects.toThrow(/replays in a browser/);
+  await expect((await shop.open()).startReplayer('node')).rejects.toThrow(/replays in a browser/);
 });

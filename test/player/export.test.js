@@ -4,8 +4,10 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
 import { exportPage } from '../../dist/node/games/module/export.js';
-import { plain, serve } from '../../dist/node/http/server.js';
-import { bundleOf, recordTo, verdictOf } from '../cli/in-process.js';
+import { openGame } from '../../dist/node/games/open-game.js';
+import { plain } from '../../dist/node/http/exchange.js';
+import { serve } from '../../dist/node/http/server.js';
+import { recordTo, verdictOf } from '../cli/in-process.js';
 import { retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { withLuaFaultAt } from '../support/runs.js';
@@ -137,13 +139,13 @@ test('what cannot be exported or played is refused by name, and nothing is overw
     const { code, stderr } = await retick(args, { cwd });
     expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
   }
-  const [bundle, recording] = [await bundleOf(cwd), join(cwd, 'a.retick')];
+  const [game, recording] = [await openGame(join(cwd, 'game.js')), join(cwd, 'a.retick')];
   for (const [file, options, words] of [
     [recording, {}, 'a.html exists already'],
     [recording, { output: recording, force: true }, 'what this command reads'],
     [join(cwd, 'a.html'), {}, 'a.html. This is not a retick recording'],
   ]) {
-    await expect(exportPage(bundle, file, options, () => {})).rejects.toThrow(words);
+    await expect(exportPage(game, file, options, () => {})).rejects.toThrow(words);
   }
   expect(readFileSync(join(cwd, 'a.html'), 'utf8')).toBe('mine');
 });

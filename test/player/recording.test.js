@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { FileReader } from '../../dist/format/file-reader.js';
+import { RecordingReader } from '../../dist/format/recording-reader.js';
 import { cardBox, middleOf, plotMiddle, SCREEN } from '../../examples/garden/layout.ts';
 import { bytesOf, verdictOf } from '../cli/in-process.js';
 import { CLI, ROOT, retick, scratch, startRetick, until } from '../support/cli.js';
@@ -83,7 +83,7 @@ test('when the page can say nothing more, the command finishes the file itself',
   const { page, command, folder } = await recording(probe(), '-o', 'a.retick');
   await until(() => existsSync(join(folder, 'a.retick')));
   await ticksPass(page, 70);
-  await page.evaluate('navigator.sendBeacon = () => false');
+  await page.evaluate('WebSocket.prototype.send = () => {}');
   await page.close();
   const { ticks, result } = (await command.ended).json.at(-1);
   expect(result.tick).toBe(ticks);
@@ -98,7 +98,7 @@ test('SIGKILL loses at most the last second, and the tab still has it all', asyn
     globalThis.requestAnimationFrame = () => {};
     return shown.tick;
   });
-  await until(() => new FileReader(bytesOf(folder, 'a.retick')).lastTick >= seen);
+  await until(() => new RecordingReader(bytesOf(folder, 'a.retick')).lastTick >= seen);
   command.child.kill('SIGKILL');
   await command.ended;
   const verdict = await verdictOf(folder, 'a.retick');
@@ -221,7 +221,7 @@ test('the flags reach the game, and --evidence the file', async () => {
   await page.keyboard.down('Control');
   await page.keyboard.press('Enter');
   expect(await noticeWith(page, 'The replay matches')).toContain('[[1], 2, 86400000]');
-  const { header, lastTick } = new FileReader(bytesOf(folder, 'a'));
+  const { header, lastTick } = new RecordingReader(bytesOf(folder, 'a'));
   await restsAt(page, lastTick);
   expect(header.seed).toBe(9);
   expect(chunksOf(bytesOf(folder, 'a')).some(({ kind }) => kind >= 128)).toBe(true);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
 import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
-import { playInBrowser, recordInBrowser } from '../../dist/node/serve/serve-game.js';
-import { bundleOf } from '../cli/in-process.js';
+import { openGame } from '../../dist/node/games/open-game.js';
+import { playInBrowser, recordInBrowser } from '../../dist/node/serve/game-server.js';
 import { startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 
@@ -63,15 +63,15 @@ function served(start) {
 }
 
 export async function servedPlayer(folder, file) {
-  const bundle = await bundleOf(folder);
-  return served((session) => playInBrowser(bundle, join(folder, file), session));
+  const game = await openGame(join(folder, 'game.js'));
+  return served((session) => playInBrowser(game, join(folder, file), session));
 }
 
 /** It records to a.retick. */
 export async function servedRecorder(folder) {
-  const bundle = await bundleOf(folder);
+  const game = await openGame(join(folder, 'game.js'));
   const more = { options: { seed: 1 }, destination: { output: join(folder, 'a.retick') } };
-  return served((session) => recordInBrowser(bundle, { ...session, ...more }));
+  return served((session) => recordInBrowser(game, { ...session, ...more }));
 }
 
 export async function press(page, label) {

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
-import { FileReader } from '../../src/format/file-reader.ts';
+import { RecordingReader } from '../../src/format/recording-reader.ts';
 import { play, record, verify } from '../../src/index.ts';
 import { memorySaves, platform } from '../../src/sources/saves.ts';
 import { recordTicks } from '../support/runs.js';
@@ -64,7 +64,7 @@ describe('storage and files', () => {
       storage.set('out', 'written secret'),
     ]);
     const { bytes } = await recordTicks(game, 3, { host });
-    const decoded = JSON.stringify([...new FileReader(bytes).records()]);
+    const decoded = JSON.stringify([...new RecordingReader(bytes).records()]);
     expect(decoded).toContain('wanted');
     expect(decoded).not.toMatch(/secret|token/);
   });

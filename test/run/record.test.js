@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { concatBytes } from '../../src/format/bytes.ts';
-import { FileReader } from '../../src/format/file-reader.ts';
+import { RecordingReader } from '../../src/format/recording-reader.ts';
 import { play, record, verify } from '../../src/index.ts';
 import { recordTicks } from '../support/runs.js';
 
@@ -220,7 +220,9 @@ test('drawing, at any rate, changes no tick, and its rate is stored', async () =
   const [never, often] = [await drawing(() => 0), await drawing((tick) => tick % 3)];
   expect(often.run.hash()).toBe(never.run.hash());
   expect((await verify(game, often.bytes)).status).toBe('match');
-  expect([4, 5, 6].map((tick) => new FileReader(often.bytes).read(tick).draws)).toEqual([1, 2, 0]);
+  expect([4, 5, 6].map((tick) => new RecordingReader(often.bytes).read(tick).draws)).toEqual([
+    1, 2, 0,
+  ]);
 });
 
 test('ctx throws outside a tick, and so does what was taken from it', async () => {
@@ -291,7 +293,7 @@ test('a paused run still hands over its last ticks', async () => {
   const pieces = [];
   const run = await record(counter(), { onChunk: (piece) => pieces.push(piece) });
   run.step();
-  await vi.waitFor(() => expect(new FileReader(concatBytes(pieces)).lastTick).toBe(1), 60_000);
+  await vi.waitFor(() => expect(new RecordingReader(concatBytes(pieces)).lastTick).toBe(1), 60_000);
 });
 
 test.each([

@@ -2,7 +2,7 @@
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { readDmo } from '../../dist/dmo.js';
 import { isRetickError } from '../../dist/format/errors.js';
-import { FileReader } from '../../dist/format/file-reader.js';
+import { RecordingReader } from '../../dist/format/recording-reader.js';
 import { verify } from '../../dist/index.js';
 import { dmoScript } from '../../dist/node/scripts/dmo-script.js';
 import { Mt19937 } from '../../dist/portable/mt19937.js';
@@ -40,7 +40,7 @@ export function mutationRun({ seed, files, plant }) {
 
 /** `verify` turns any error into a verdict, so the decoders are called bare first. */
 async function openRecording(bytes, original, below) {
-  for (const { tick } of new FileReader(bytes).records()) if (tick > MAX_TICKS) break;
+  for (const { tick } of new RecordingReader(bytes).records()) if (tick > MAX_TICKS) break;
   const checks = below(2) === 0 ? 'all' : 'none';
   const {
     status,

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../node/browsers/engines.ts';
-import { targetOf } from '../../node/games/open-game.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
+import { gameFor } from '../options/game.ts';
 import { engineList } from '../options/pool.ts';
+import { addReportOptions } from '../options/report.ts';
 import { isoTime, json, wholeNumber } from '../options/values.ts';
-import { addReportOptions, progress, type ReportFlags, report } from '../output/diagnosis.ts';
+import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
 import { say } from '../output/print.ts';
 
 type Flags = ReportFlags & {
@@ -58,13 +59,14 @@ export function addCheck(program: Command): void {
   addReportOptions(command).addHelpText('after', EXAMPLES).action(run);
 }
 
-async function run(game: string, flags: Flags): Promise<void> {
-  const target = targetOf(game, {});
+async function run(path: string, flags: Flags): Promise<void> {
+  const game = await gameFor('check', path, {});
   const script = flags.script === undefined ? undefined : openScript(flags.script);
   for (const note of script?.notes ?? []) say(note);
   const { check } = await import('../../node/diagnose/check.ts');
   const request = {
-    target,
+    game,
+    tickTimeout: flags.tickTimeout,
     script,
     ticks: flags.ticks ?? (script ? script.ticks + TICKS_AFTER_SCRIPT : DEFAULT_TICKS),
     seed: flags.seed ?? script?.seed ?? DEFAULT_SEED,

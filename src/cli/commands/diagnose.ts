@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../node/browsers/engines.ts';
-import { type Target, targetOf } from '../../node/games/open-game.ts';
+import { openOlderBuild } from '../../node/games/open-game.ts';
+import type { GameFlags } from '../options/game.ts';
+import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
 import { engineList } from '../options/pool.ts';
-import { addPageOptions, GAME_HELP, json } from '../options/values.ts';
-import { addReportOptions, progress, type ReportFlags, report } from '../output/diagnosis.ts';
+import { addReportOptions } from '../options/report.ts';
+import { json } from '../options/values.ts';
+import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
 
-type Flags = ReportFlags &
-  Pick<Target, 'root' | 'watch'> & { against?: string; local?: unknown; engine?: Engine[] };
+type Flags = ReportFlags & GameFlags & { against?: string; local?: unknown; engine?: Engine[] };
 
 const EXAMPLES = `
 Examples:
@@ -15,7 +17,7 @@ Examples:
   retick diagnose game.ts run.retick --against old/game.ts    what did the change break?
 
 It replays the file under varied conditions until two runs disagree, and then names the tick, the
-field, the line that wrote it and the cause. A cause is proven if undoing it heals the tick.
+field, the line that wrote it and the cause. A cause is proven if undoing it ends the desync.
 
 Exit codes: 0 nothing found; 1 diverged, crashed or a finding; 2 could not run; 3 incomplete.`;
 
@@ -33,20 +35,19 @@ export function addDiagnose(program: Command): void {
       'browsers to try too, or node for none (default: all, as a last resort)',
       engineList,
     );
-  addReportOptions(addPageOptions(command)).addHelpText('after', EXAMPLES).action(run);
+  addReportOptions(addGameOptions(command)).addHelpText('after', EXAMPLES).action(run);
 }
 
 async function run(
-  game: string,
+  path: string,
   file: string,
   otherFile: string | undefined,
   flags: Flags,
 ): Promise<void> {
-  const target = targetOf(game, flags);
-  const against =
-    flags.against === undefined ? undefined : targetOf(flags.against, { watch: flags.watch });
-  const { examine } = await import('../../node/diagnose/diagnose-files.ts');
-  const { local, engine: engines, tickTimeout } = flags;
-  const request = { target, file, otherFile, against, local, engines, tickTimeout, say: progress };
-  await report(() => examine(request), flags);
+  const game = await gameFor('diagnose', path, flags, ['local']);
+  const { against, local, engine: engines, tickTimeout } = flags;
+  const older = against === undefined ? undefined : await openOlderBuild(game, against);
+  const { diagnoseFiles } = await import('../../node/diagnose/diagnose-files.ts');
+  const request = { game, file, otherFile, older, local, engines, tickTimeout, say: progress };
+  await report(() => diagnoseFiles(request), flags);
 }

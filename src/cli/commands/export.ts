@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { RetickError } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
-import { bundleGame } from '../../node/build/bundle.ts';
 import { type ExportOptions, exportPage } from '../../node/games/module/export.ts';
-import { targetOf } from '../../node/games/open-game.ts';
+import { gameFor } from '../options/game.ts';
 import { json } from '../options/values.ts';
 import { print, printJson, say } from '../output/print.ts';
 
@@ -30,18 +28,11 @@ export function addExport(program: Command): void {
 }
 
 async function run(
-  game: string,
+  path: string,
   file: string | undefined,
   flags: ExportOptions & { json?: boolean },
 ): Promise<void> {
-  const target = targetOf(game, {});
-  if (target.kind === 'page') {
-    throw new RetickError(
-      'usage',
-      'Only module and Lua games can be exported, and this is a page.',
-    );
-  }
-  const exported = await exportPage(await bundleGame(target.path), file, flags, say);
+  const exported = await exportPage(await gameFor('export', path, {}), file, flags, say);
   if (flags.json) return printJson(exported);
   const { assets, bytes } = exported;
   const held = assets.length > 0 ? `, with ${printable(assets.join(', '), 2000)}` : '';

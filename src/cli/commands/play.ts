@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import { RetickError } from '../../format/errors.ts';
-import { type Target, targetOf } from '../../node/games/open-game.ts';
-import type { Recorded } from '../../node/scripts/record-headless.ts';
-import { addServingOptions, type ServingFlags, sessionOf } from '../options/serving.ts';
-import { addPageOptions, GAME_HELP, json } from '../options/values.ts';
-import { reportRecorded } from '../output/recorded.ts';
+import { playInBrowser } from '../../node/serve/game-server.ts';
+import type { GameFlags } from '../options/game.ts';
+import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
+import { addServingOptions, type ServingFlags, serveOptionsOf } from '../options/serving.ts';
+import { json } from '../options/values.ts';
 
-type Flags = ServingFlags & Pick<Target, 'root' | 'watch'> & { local?: unknown };
+type Flags = ServingFlags & GameFlags & { local?: unknown };
 
 const EXAMPLES = `
 Examples:
@@ -26,24 +25,13 @@ export function addPlay(program: Command): void {
       "ctx.local, to watch as someone else (default: the recorder's)",
       json,
     );
-  addPageOptions(addServingOptions(command))
+  addGameOptions(addServingOptions(command))
     .option('--json', 'print { url }, and { file, ticks, result } for each take-over')
     .addHelpText('after', EXAMPLES)
     .action(run);
 }
 
-async function run(game: string, file: string | undefined, flags: Flags): Promise<void> {
-  const target = targetOf(game, flags);
-  if (target.kind === 'page' && flags.local !== undefined) {
-    throw new RetickError('usage', '--local is for module games, and this is a page.');
-  }
-  const session = sessionOf(flags);
-  if (target.kind === 'page') {
-    return (await import('../../node/games/page/play.ts')).playPage(target, file, session);
-  }
-  const { bundleGame } = await import('../../node/build/bundle.ts');
-  const { playInBrowser } = await import('../../node/serve/serve-game.ts');
-  const onRecorded = (recorded: Recorded): void => reportRecorded(recorded, flags);
-  const bundle = await bundleGame(target.path);
-  await playInBrowser(bundle, file, { ...session, local: flags.local, onRecorded });
+async function run(path: string, file: string | undefined, flags: Flags): Promise<void> {
+  const game = await gameFor('play', path, flags);
+  await playInBrowser(game, file, { ...serveOptionsOf(flags), local: flags.local });
 }

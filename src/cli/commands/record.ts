@@ -1,34 +1,36 @@
 import type { Command } from 'commander';
 import { isRetickError, RetickError } from '../../format/errors.ts';
-import { bundleGame } from '../../node/build/bundle.ts';
 import { loaderFor } from '../../node/build/load-bundle.ts';
+import type { GameDriver } from '../../node/driver/driver.ts';
+import { bundleOf } from '../../node/driver/driver.ts';
 import { folderSaves } from '../../node/files/folder-saves.ts';
 import {
   checkDestination,
   type Destination,
   RecordingFile,
 } from '../../node/files/recording-file.ts';
-import { type Target, targetOf } from '../../node/games/open-game.ts';
 import type { Script } from '../../node/scripts/json-lines.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
 import { recordHeadless } from '../../node/scripts/record-headless.ts';
-import type { RecordSession } from '../../node/serve/options.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
+import type { StartOptions } from '../../run/record.ts';
+import type { GameFlags } from '../options/game.ts';
+import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import {
   addServingOptions,
   interruption,
   type ServingFlags,
-  sessionOf,
+  serveOptionsOf,
 } from '../options/serving.ts';
-import { addPageOptions, GAME_HELP, isoTime, json, wholeNumber } from '../options/values.ts';
+import { isoTime, json, wholeNumber } from '../options/values.ts';
 import { describeError, say } from '../output/print.ts';
 import { reportRecorded } from '../output/recorded.ts';
 
 type Flags = ServingFlags &
   Destination &
-  RecordSession['options'] &
-  Pick<Target, 'root' | 'watch'> & {
+  StartOptions &
+  GameFlags & {
     ticks?: number;
     script?: string;
     drawEvery?: number;
@@ -63,47 +65,42 @@ export function addRecord(program: Command): void {
     .option('--script <file>', 'input with no browser: JSON Lines, or a .dmo file')
     .option('--draw-every <n>', 'with no browser: call draw every n ticks', wholeNumber(1))
     .option('--saves <dir>', 'with no browser: the folder for saves (default: .retick/<name>)');
-  addPageOptions(addServingOptions(command))
+  addGameOptions(addServingOptions(command))
     .option('--json', 'print { file, ticks, result } at the end')
     .addHelpText('after', EXAMPLES)
     .action(run);
 }
 
-async function run(game: string, flags: Flags): Promise<void> {
-  const target = targetOf(game, flags);
-  checkDestination(flags, [game, flags.script ?? game]);
+async function run(path: string, flags: Flags): Promise<void> {
+  // Every game can be checked on every tick.
+  if (flags.checkEvery === 1) flags.checkEvery = undefined;
+  const game = await gameFor('record', path, flags);
+  checkDestination(flags, [path, flags.script ?? path]);
   if (flags.keep && flags.output) say('--keep prunes nothing when --output names the file.');
-  if (flags.ticks !== undefined || flags.script !== undefined) return runHeadless(target, flags);
+  if (flags.ticks !== undefined || flags.script !== undefined) return runHeadless(game, flags);
   if (flags.drawEvery || flags.saves) {
-    throw new RetickError('usage', '--draw-every and --saves go with --ticks or --script.');
+    throw new RetickError('usage', '--draw-every and --saves go with --ticks or --script.', {
+      argument: flags.saves ? '--saves' : '--draw-every',
+    });
   }
-  const session: RecordSession = {
-    ...sessionOf(flags),
+  // Imported only now, so that recording with no browser starts quickly.
+  const { recordInBrowser } = await import('../../node/serve/game-server.ts');
+  const files = await recordInBrowser(game, {
+    ...serveOptionsOf(flags),
     options: optionsOf(flags),
     evidence: Boolean(flags.evidence),
     destination: flags,
-    onRecorded: (recorded) => reportRecorded(recorded, flags),
-  };
-  // Imported only now, so that recording with no browser starts quickly.
-  if (target.kind === 'page') {
-    return (await import('../../node/games/page/record.ts')).recordPage(target, session);
-  }
-  const { recordInBrowser } = await import('../../node/serve/serve-game.ts');
-  await recordInBrowser(await bundleGame(target.path), session);
+  });
+  const last = files.at(-1);
+  if (last !== undefined) say(`Next: ${commandLine('play', game.spec, last)}`);
 }
 
-function optionsOf(flags: Flags): RecordSession['options'] {
+function optionsOf(flags: Flags): StartOptions {
   const { seed, startTime, params, local, checkEvery } = flags;
   return { seed, startTime, params, local, checkEvery };
 }
 
-async function runHeadless(target: Target, flags: Flags): Promise<void> {
-  if (target.kind === 'page') {
-    throw new RetickError(
-      'usage',
-      '--ticks and --script are for module games, and this is a page.',
-    );
-  }
+async function runHeadless(game: GameDriver, flags: Flags): Promise<void> {
   const script: Script =
     flags.script === undefined ? { events: [], ticks: 0 } : openScript(flags.script);
   const ticks = flags.ticks ?? script.ticks;
@@ -112,7 +109,7 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
     say(`The script goes on to tick ${script.ticks}; its rest is left out.`);
   }
 
-  const loader = loaderFor(await bundleGame(target.path));
+  const loader = loaderFor(await bundleOf(game));
   const { locate } = loader[BUILD];
   // A browser would only log it, and so does verify.
   process.on('unhandledRejection', (error) => {
@@ -131,6 +128,6 @@ async function runHeadless(target: Target, flags: Flags): Promise<void> {
     reportRecorded({ ...recorded, at: locate?.(recorded.thrown) }, flags);
   } catch (error) {
     if (isRetickError(error)) throw error;
-    throw new RetickError('usage', describeError(error, locate?.(error)));
+    throw new RetickError('game-failed', describeError(error, locate?.(error)));
   }
 }

@@ -2,16 +2,16 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { toJson } from '../../format/json.ts';
 import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
-import { defaultEngine } from '../../node/browsers/engines.ts';
+import type { GameDriver } from '../../node/driver/driver.ts';
 import { listRecordings } from '../../node/files/list-recordings.ts';
-import type { Target } from '../../node/games/open-game.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { verifyOnEngines } from '../../node/verify/engines.ts';
+import type { VerifyOptions } from '../../run/playback.ts';
 import { checkPolicy } from '../../run/policy.ts';
-import type { VerifyOptions } from '../../run/verify.ts';
+import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import { addPoolOptions, type PoolFlags, planOf, wordList } from '../options/pool.ts';
 import { interruption } from '../options/serving.ts';
-import { GAME_HELP, isoTime, json, wholeNumber } from '../options/values.ts';
+import { isoTime, json, wholeNumber } from '../options/values.ts';
 import { describeError, shellWord } from '../output/print.ts';
 import { VerifyReport } from '../output/verify-report.ts';
 
@@ -79,7 +79,8 @@ function allowList(text: string, earlier?: string[]): string[] {
   return wordList(text, earlier).filter((word) => word !== 'none');
 }
 
-async function run(game: string, paths: string[], flags: Flags): Promise<void> {
+async function run(path: string, paths: string[], flags: Flags): Promise<void> {
+  const game = await gameFor('verify', path, flags, ['local']);
   const { checks, local, strict, expect, allow, maxTicks, repeat, queue } = flags;
   const options = { checks, local, strict, expect, allow, maxTicks };
   checkPolicy(options);
@@ -90,7 +91,7 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
     ...flags,
     total: files.length * plan.engines.length,
     showEngine: flags.engine !== undefined,
-    nextFor: (verdict) => diagnoseCommand(plan.target, verdict, flags),
+    nextFor: (verdict) => diagnoseCommand(game, verdict, flags),
   });
   try {
     await verifyOnEngines(
@@ -106,10 +107,10 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
         onNoEngine: (error) => report.say(`retick: ${describeError(error)}`),
         onOtherBuild() {
           const remedy = "The verdicts are of the worker's copy: restart it to test this one.";
-          report.warn(`a worker runs another build than ${printable(game)} here. ${remedy}`);
+          report.warn(`a worker runs another build than ${printable(path)} here. ${remedy}`);
         },
         onNoWorker(name, engine) {
-          const command = `retick worker ${shellWord(game)} --queue <url> --engine ${engine}`;
+          const command = `retick worker ${shellWord(path)} --queue <url> --engine ${engine}`;
           report.say(`Waiting for a worker on the queue ${name}. To start one: ${command}`);
         },
       },
@@ -119,15 +120,13 @@ async function run(game: string, paths: string[], flags: Flags): Promise<void> {
   }
 }
 
-function diagnoseCommand(target: Target, { file, engine }: FileVerdict, { local }: Flags): string {
-  const asPath = (path: string): string => (path.startsWith('-') ? `./${path}` : path);
-  const flags = Object.entries({
-    engine: engine === defaultEngine(target) ? undefined : engine,
-    root: target.root,
-    watch: target.watch,
+function diagnoseCommand(
+  game: GameDriver,
+  { file, engine }: FileVerdict,
+  { local }: Flags,
+): string {
+  return commandLine('diagnose', game.spec, file, {
+    engine: engine === game.defaultEngine ? undefined : engine,
     local: local === undefined ? undefined : toJson(local),
-  }).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
-  return ['retick', 'diagnose', asPath(target.path), asPath(file), ...flags]
-    .map(shellWord)
-    .join(' ');
+  });
 }

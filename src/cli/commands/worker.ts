@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
 import { workOnQueue } from '../../node/verify/queue/worker.ts';
+import { GAME_HELP, gameFor } from '../options/game.ts';
 import { addPoolOptions, type PoolFlags, planOf } from '../options/pool.ts';
 import { interruption } from '../options/serving.ts';
-import { GAME_HELP } from '../options/values.ts';
 import { count, print, printJson, say } from '../output/print.ts';
 import { describeVerdict } from '../output/verdict.ts';
 
@@ -29,7 +29,8 @@ export function addWorker(program: Command): void {
     .action(run);
 }
 
-async function run(game: string, flags: Flags): Promise<void> {
+async function run(path: string, flags: Flags): Promise<void> {
+  const game = await gameFor('worker', path, flags);
   await workOnQueue(
     { ...planOf(game, flags), queue: flags.queue },
     {

@@ -1,16 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { defaultEngine, ENGINES, type Engine } from '../../node/browsers/engines.ts';
-import { targetOf } from '../../node/games/open-game.ts';
+import { ENGINES, type Engine } from '../../node/browsers/engines.ts';
+import type { GameDriver } from '../../node/driver/driver.ts';
 import type { Plan } from '../../node/verify/pool/pool.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../node/verify/pool/protocol.ts';
-import { addPageOptions, wholeNumber } from './values.ts';
+import type { GameFlags } from './game.ts';
+import { addGameOptions } from './game.ts';
+import { wholeNumber } from './values.ts';
 
-export type PoolFlags = Limits & {
-  engine?: Engine[];
-  jobs?: number;
-  root?: string;
-  watch?: string;
-};
+export type PoolFlags = Limits & GameFlags & { engine?: Engine[]; jobs?: number };
 
 const MAX_JOBS = 1024;
 
@@ -39,7 +36,7 @@ export function addPoolOptions(command: Command): Command {
   const { tickTimeout, maxMemory } = DEFAULT_LIMITS;
   const engines = `any of ${ENGINES.join(',')} (default: node, or chromium for a page)`;
   const memory = new Option('--max-memory <mb>', 'reject a file whose replay needs more memory');
-  return addPageOptions(command)
+  return addGameOptions(command)
     .option('--engine <list>', engines, engineList)
     .option('-j, --jobs <n>', 'files at a time (default: by the cores)', wholeNumber(1, MAX_JOBS))
     .option('--timeout <seconds>', 'reject a file that takes longer in all', seconds)
@@ -47,9 +44,7 @@ export function addPoolOptions(command: Command): Command {
     .addOption(memory.argParser(wholeNumber(128, 1_000_000)).default(maxMemory));
 }
 
-export function planOf(game: string, flags: PoolFlags): Plan {
-  const { engine, jobs, timeout, tickTimeout, maxMemory } = flags;
-  const target = targetOf(game, flags);
-  const engines = engine ?? [defaultEngine(target)];
-  return { target, engines, jobs, limits: { timeout, tickTimeout, maxMemory } };
+export function planOf(game: GameDriver, flags: PoolFlags): Plan {
+  const { engine: engines = [game.defaultEngine], jobs, timeout, tickTimeout, maxMemory } = flags;
+  return { game, engines, jobs, limits: { timeout, tickTimeout, maxMemory } };
 }

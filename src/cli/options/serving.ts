@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { Session } from '../../node/serve/options.ts';
-import { print, printJson, say } from '../output/print.ts';
+import type { ServeOptions } from '../../node/serve/options.ts';
+import { describeError, print, printJson, say } from '../output/print.ts';
+import { reportRecorded } from '../output/recorded.ts';
 import { wholeNumber } from './values.ts';
 
 export type ServingFlags = { open: boolean; port?: number; json?: boolean };
@@ -26,8 +27,16 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-export function sessionOf({ open, port, json }: ServingFlags): Session {
+export function serveOptionsOf({
+  open,
+  port,
+  json,
+}: ServingFlags): Omit<ServeOptions, 'destination'> {
   return {
+    onRecorded: (recorded) => reportRecorded(recorded, { json }),
+    onGameError(error, tick, at) {
+      say(`Warning: the game threw at tick ${tick}. ${describeError(error, at)}`);
+    },
     port,
     say,
     signal: interruption(),

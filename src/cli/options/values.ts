@@ -1,7 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { messageOf } from '../../format/errors.ts';
-
-export const GAME_HELP = 'a .ts, .js, .mjs or .lua module, or an .html file or a folder';
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -40,10 +38,4 @@ export function isoTime(text: string): number {
   throw new InvalidArgumentError(
     'It must be a real date, year first, such as 2026-03-29T00:30:00Z.',
   );
-}
-
-export function addPageOptions(command: Command): Command {
-  return command
-    .option('--root <dir>', "page games: the site's root, if it lies above the HTML file")
-    .option('--watch <expr>', 'page games: an expression whose value is checked on every tick');
 }

@@ -1,7 +1,8 @@
 import { isRetickError, messageOf } from '../../format/errors.ts';
 import { toJson } from '../../format/json.ts';
+import type { SourceLocation } from '../../format/source-location.ts';
+import { formatLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
-import type { SourceLocation } from '../../run/game.ts';
 import type { Verdict } from '../../run/verdict.ts';
 
 export const Exit = { ok: 0, found: 1, couldNotRun: 2, incomplete: 3 } as const;
@@ -22,7 +23,7 @@ export function noteExit(code: number): void {
   if (weight(code) > weight(process.exitCode)) process.exitCode = code;
 }
 
-export function noteVerdict({ status }: Verdict): void {
+export function noteVerdict({ status }: Pick<Verdict, 'status'>): void {
   noteExit(EXIT_BY_STATUS[status]);
 }
 
@@ -38,10 +39,6 @@ export function printJson(value: unknown): void {
 /** Progress or a warning, on stderr. */
 export function say(line: string): void {
   process.stderr.write(`${line}\n`);
-}
-
-export function formatLocation({ file, line }: SourceLocation): string {
-  return `${printable(file)}:${line}`;
 }
 
 /** A message with no stack trace, and with the user's own line where that is known. */

@@ -1,6 +1,7 @@
+import { formatLocation } from '../../format/source-location.ts';
 import { printable, show } from '../../format/text.ts';
 import type { Verdict } from '../../run/verdict.ts';
-import { count, formatLocation } from './print.ts';
+import { count } from './print.ts';
 
 const STATUS_WIDTH = 'incomplete '.length;
 const INDENT = ' '.repeat(STATUS_WIDTH);

@@ -1,8 +1,8 @@
+import type { Change } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { JUnitReport } from '../../node/verify/junit.ts';
 import { describeChanges } from '../../run/policy.ts';
-import type { Change } from '../../run/verdict.ts';
 import { count, Exit, noteExit, noteVerdict, print, printJson, say } from './print.ts';
 import { Progress } from './progress.ts';
 import { describeVerdict } from './verdict.ts';
@@ -55,7 +55,7 @@ export class VerifyReport {
     this.say(`Warning: ${text}`);
   }
 
-  warnOfChanges(file: string, changed: Change[]): void {
+  warnOfChanges(file: string, changed: readonly Change[]): void {
     const changes = describeChanges(changed);
     this.warn(`the build has changed since ${printable(file)} was recorded: ${changes}.`, changes);
   }

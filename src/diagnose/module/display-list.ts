@@ -1,17 +1,11 @@
 // A screen that notes what is drawn on it, as data that the HTML report paints again.
+
+import { defined } from '../../format/assert.ts';
 import type { Game } from '../../run/game.ts';
 import { screenOf } from '../../run/view.ts';
+import type { CanvasObject, DisplayList, DrawCommand } from '../history.ts';
 import { markForeign } from './heap/hidden.ts';
 import { blankScreen, type Screen } from './runs/drawing.ts';
-
-/** A call with its arguments, or a property with its value. `{ id }` refers to a `CanvasObject`. */
-type DrawCommand = [name: string, isCall: boolean, values: unknown[]];
-
-/** A canvas, or something to draw with. `maker` is a class, or a method such as `createPattern`. */
-type CanvasObject = { maker: string; values: unknown[]; commands: DrawCommand[] };
-
-/** The screen is the first object. */
-export type DisplayList = CanvasObject[];
 
 const MAX_COMMANDS = 40_000;
 const MAKERS = /^create((Linear|Radial|Conic)Gradient|Pattern)$/;
@@ -29,7 +23,7 @@ export class DisplayListScreen implements Screen {
     const { canvas, globals } = blankScreen(game);
     this.blank = canvas.getContext('2d') as CanvasRenderingContext2D;
     this.canvas = this.makeCanvas(width, height) as HTMLCanvasElement;
-    this.main = this.canvasObjects.get(this.canvas) as CanvasObject;
+    this.main = defined(this.canvasObjects.get(this.canvas), 'each canvas is noted as it is made');
     const screen = this;
     this.globals = {
       ...globals,

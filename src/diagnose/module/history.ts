@@ -1,16 +1,11 @@
+import { defined } from '../../format/assert.ts';
 import { Evidence } from '../../run/evidence.ts';
-import { type DisplayList, DisplayListScreen } from './display-list.ts';
-import { stepOfTick } from './runs/trial.ts';
+import type { DisplayList, DivergenceHistory } from '../history.ts';
+import { DisplayListScreen } from './display-list.ts';
+import type { TickState } from './runs/trial.ts';
+import { stepOfTick, tickStateOf } from './runs/trial.ts';
 import { type ComparedRun, type Disagreement, diffTickStates } from './search/explain.ts';
 import { RewindableRun } from './trace/rewindable-run.ts';
-import { type TickState, tickStateOf } from './trace/writers.ts';
-
-/** How two runs went on around the tick at which they diverged. */
-export type DivergenceHistory = {
-  /** How many fields differ after each tick. */
-  counts: [tick: number, fields: number][];
-  frames: { tick: number; displayLists: (DisplayList | null)[] }[];
-};
 
 const TICKS_BEFORE = 20;
 const TICKS_AFTER = 240;
@@ -79,7 +74,7 @@ function follow(
       run.save();
       run.spoil();
       trial.draw(0);
-      return (screen as DisplayListScreen).displayList(() => trial.draw());
+      return defined(screen, 'a run that has drawn has a screen').displayList(() => trial.draw());
     },
   };
 }

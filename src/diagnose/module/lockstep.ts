@@ -1,11 +1,13 @@
 import { RetickError } from '../../format/errors.ts';
 import { show } from '../../format/text.ts';
 import { Evidence, type StoredState } from '../../run/evidence.ts';
-import { type Examination, NEXT_TIME, summarize } from '../conclusion.ts';
-import { diagnose } from '../diagnose.ts';
-import type { Cause, Diagnosis } from '../diagnosis.ts';
+import { summarize } from '../conclusion.ts';
+import { couldNotRun } from '../diagnose.ts';
+import type { Cause, Diagnosis, DiagnosisResult } from '../diagnosis.ts';
 import type { Recording } from '../recording.ts';
-import { compareFiles, headerFindings, mustAgree } from '../two-files.ts';
+import type { FileComparison } from '../two-files.ts';
+import { mustAgree } from '../two-files.ts';
+import { historyOf } from './history.ts';
 import { Baseline, runBeside } from './runs/baseline.ts';
 import { describeCondition } from './runs/condition.ts';
 import type { DebugBuild } from './runs/debug-build.ts';
@@ -14,25 +16,32 @@ import { DivergenceSearch, type SearchOptions } from './search/divergence-search
 import { type ComparedRun, type Disagreement, explainDisagreement } from './search/explain.ts';
 
 const ORDINALS = ['first', 'second'];
+export const RECORD_EVIDENCE =
+  'Next time, record with --evidence, which stores states to compare with, or keep a second ' +
+  "player's file of the same match.";
 
 /** Why two players' recordings of one match differ. The first is taken as the expected one. */
 export async function diagnoseMatch(
   debugBuild: DebugBuild,
   recordings: readonly [Recording, Recording],
-  options: SearchOptions = {},
-): Promise<Examination> {
+  { checksDifferAt, facts }: FileComparison,
+  options: SearchOptions,
+  diagnoseAlone: (recording: Recording) => Promise<DiagnosisResult>,
+): Promise<DiagnosisResult> {
   const [first, second] = recordings;
   if (first.header.name !== second.header.name) {
     const names = recordings.map(({ header }) => show(header.name, 80)).join(' and ');
-    throw new RetickError('usage', `These are recordings of two games: ${names}.`);
+    throw new RetickError('wrong-game', `These are recordings of two games: ${names}.`, {
+      recorded: second.header.name,
+      present: first.header.name,
+    });
   }
-  const { checksDifferAt, inputs } = compareFiles(first, second);
-  const facts = [...headerFindings(first.header, second.header), ...inputs];
+
   const runs: Baseline[] = [];
   for (const recording of recordings) {
     runs.push(await bestRunOf({ debugBuild, recording, condition: {} }, options));
   }
-  const failed = runs.find(({ verdict }) => ['error', 'rejected'].includes(verdict.status));
+  const failed = runs.find(({ verdict }) => couldNotRun(verdict));
   if (failed) return { diagnosis: failed.verdict };
 
   const disagreement = await disagreementOf(runs, checksDifferAt);
@@ -41,15 +50,15 @@ export async function diagnoseMatch(
   const tick = disagreement?.tick ?? checksDifferAt;
   const diagnosis: Diagnosis = { status: 'diverged', ticks: tick ?? ticks, tick, header, changed };
   if (tick === undefined) return { diagnosis: agreement(runs, facts, ticks) };
-  const earlier = facts.filter((fact) => (fact.tick as number) <= tick);
+  const earlier = facts.filter((fact) => (fact.tick ?? 0) <= tick);
   const decisive = earlier.filter(mustAgree);
   const openingOf = ([fact]: Cause[]): string => (fact ? `${fact.message} ` : '');
   if (!disagreement) {
     const lost = runs.find((run) => run.diverged && run.lastTick <= tick);
     if (lost && decisive.length === 0) {
-      return diagnoseAlone(lost.config, runs.indexOf(lost), earlier, options);
+      return asOneOfTwo(await diagnoseAlone(lost.config.recording), runs.indexOf(lost), earlier);
     }
-    const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${NEXT_TIME}`;
+    const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${RECORD_EVIDENCE}`;
     return {
       diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
     };
@@ -68,23 +77,17 @@ export async function diagnoseMatch(
   const reproduced = Boolean(disagreement.expected.config && disagreement.actual.config);
   const message = opening + (opening && differences.length === 0 ? '' : summarize(explanation));
   const found = { message: message.trim(), compared, differences, findings, notes, reproduced };
-  return { diagnosis: { ...diagnosis, ...found }, disagreement };
+  return { diagnosis: { ...diagnosis, ...found }, history: () => historyOf(disagreement) };
 }
 
 /** With no run that follows one of the files, why that is so is the question. */
-async function diagnoseAlone(
-  { debugBuild, recording }: RunConfig,
-  index: number,
-  facts: Cause[],
-  options: SearchOptions,
-): Promise<Examination> {
-  const examination = await diagnose(debugBuild, recording, options);
-  const { diagnosis } = examination;
+function asOneOfTwo(result: DiagnosisResult, index: number, facts: Cause[]): DiagnosisResult {
+  const { diagnosis } = result;
   diagnosis.findings = [...facts, ...(diagnosis.findings ?? [])];
   diagnosis.notes?.unshift(
     `No replay follows the ${ORDINALS[index]} file, so this is the diagnosis of that file alone.`,
   );
-  return examination;
+  return result;
 }
 
 /** The run that follows the file furthest. */

@@ -1,22 +1,20 @@
 // What two replays did differently in one tick.
+import type { Locate } from '../../format/source-location.ts';
 import { joinPath, show } from '../../format/text.ts';
 import { sameValue } from '../../format/values.ts';
 import type { TickInspection, TraceTarget } from '../../page/inspect-tick.ts';
-import type { SourceLocation } from '../../run/game.ts';
 import type { Difference } from '../../run/verdict.ts';
 import { diffStates } from '../../state/diff.ts';
 
-export type Look = {
-  seen: TickInspection;
-  locationIn(stack: string | undefined): SourceLocation | undefined;
-};
+/** What one replay did in the tick, and the way from its stacks to the user's lines. */
+export type InspectedTick = { seen: TickInspection; locate: Locate };
 
 /** `sought` is set where it takes another replay to find the line. */
-export type Found = Difference & { traceTarget?: TraceTarget };
+export type PageDifference = Difference & { traceTarget?: TraceTarget };
 
 const MAX_FIELDS = 20;
 
-export function differencesOf(expected: Look, actual: Look): Found[] {
+export function differencesOf(expected: InspectedTick, actual: InspectedTick): PageDifference[] {
   return [watchedFields, randomCalls, drawCall, text].flatMap((compare) =>
     compare(expected, actual),
   );
@@ -27,7 +25,7 @@ function firstDifferent<Item>(a: Item[], b: Item[], same: (a: Item, b: Item) => 
   return index < 0 && b.length > a.length ? a.length : index;
 }
 
-function watchedFields(expected: Look, actual: Look): Found[] {
+function watchedFields(expected: InspectedTick, actual: InspectedTick): PageDifference[] {
   const [before, after] = [expected, actual].map(({ seen }) => ({ watch: seen.watched }));
   return diffStates(before, after, {}, MAX_FIELDS).differences.map(
     ({ path, expected, actual, trail }) => {
@@ -38,7 +36,7 @@ function watchedFields(expected: Look, actual: Look): Found[] {
   );
 }
 
-function drawCall(expected: Look, actual: Look): Found[] {
+function drawCall(expected: InspectedTick, actual: InspectedTick): PageDifference[] {
   const [before, after] = [expected.seen.draws, actual.seen.draws];
   const index = firstDifferent(
     before,
@@ -47,7 +45,7 @@ function drawCall(expected: Look, actual: Look): Found[] {
   );
   if (index < 0) return [];
   const [was, is] = [before[index], after[index]];
-  const writtenAt = is ? actual.locationIn(is.stack) : expected.locationIn(was.stack);
+  const writtenAt = is ? actual.locate(is) : expected.locate(was);
   const [left, right] = [was, is].map((call) =>
     call ? `${call.name}(${call.args.map((arg) => show(arg, 80)).join(', ')})` : '(no call)',
   );
@@ -63,9 +61,9 @@ function drawCall(expected: Look, actual: Look): Found[] {
 }
 
 /** Lines move between builds, so the line is that of the first call that has no like in the other. */
-function randomCalls(expected: Look, actual: Look): Found[] {
-  const [before, after] = [expected, actual].map(({ seen, locationIn }) =>
-    seen.randoms.map(locationIn),
+function randomCalls(expected: InspectedTick, actual: InspectedTick): PageDifference[] {
+  const [before, after] = [expected, actual].map(({ seen, locate }) =>
+    seen.randoms.map((stack) => locate({ stack })),
   );
   if (before.length === after.length) return [];
   const index = firstDifferent(before, after, (a, b) => a?.line === b?.line);
@@ -73,7 +71,7 @@ function randomCalls(expected: Look, actual: Look): Found[] {
   return [{ path: 'random.calls', expected: before.length, actual: after.length, writtenAt }];
 }
 
-function text({ seen: before }: Look, { seen: after }: Look): Found[] {
+function text({ seen: before }: InspectedTick, { seen: after }: InspectedTick): PageDifference[] {
   const index = firstDifferent(before.texts, after.texts, Object.is);
   if (index < 0) return [];
   return [

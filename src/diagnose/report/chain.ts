@@ -1,12 +1,9 @@
 // What the terminal report and the HTML report both tell.
+import type { SourceLocation } from '../../format/source-location.ts';
+import { formatLocation, inDependency } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
-import type { SourceLocation } from '../../run/game.ts';
-import type { Cause, Diagnosis, FoundDifference } from '../diagnosis.ts';
-import { inDependency } from '../module/runs/debug-build.ts';
+import type { Cause, Diagnosis, SourceReader } from '../diagnosis.ts';
 import { REMEDIES } from '../wording.ts';
-
-/** The text of a source file, if it can be had. */
-export type SourceReader = (file: string) => string | undefined;
 
 /** A line to show, and what else there is to say of it. */
 export type Link = { title: string; location: SourceLocation; more: string[] };
@@ -16,8 +13,15 @@ type ChainEntry = { standing: string; proven: boolean; message: string; links: L
 const CONTEXT_LINES = 1;
 const LINE_LENGTH = 140;
 const SHOWN_CALLERS = 2;
-// These are read off the files, so there is nothing to prove.
-const FACTS = new Set(['header', 'inputs', 'build', 'engine']);
+const PROVEN = 'Cause (proven: undoing it ends the desync)';
+// These are plain to see, so there is nothing to prove.
+const STANDINGS: Record<string, string | undefined> = {
+  header: 'Difference',
+  inputs: 'Difference',
+  build: 'Difference',
+  engine: 'Difference',
+  warning: 'Warning',
+};
 
 export function headlineOf({ message, ticks, tried = [] }: Diagnosis): string {
   const conditions = tried.length > 0 ? `, the same under each of ${tried.length} conditions` : '';
@@ -30,8 +34,7 @@ export function chainOf(findings: readonly Cause[]): ChainEntry[] {
     .filter(({ kind }) => kind !== 'caller')
     .map((finding) => {
       const { kind, proven, message } = finding;
-      const unproven = FACTS.has(kind) ? 'Difference' : 'Suspect (not proven)';
-      const standing = proven ? 'Cause (proven: undoing it heals the tick)' : unproven;
+      const standing = proven ? PROVEN : (STANDINGS[kind] ?? 'Suspect (not proven)');
       return { standing, proven, message: printable(message, 1000), links: linksOf(finding) };
     });
 }
@@ -42,7 +45,7 @@ function linksOf(finding: Cause): Link[] {
   const calls = (callers: SourceLocation[] = []): string[] =>
     ownFirst(callers)
       .slice(0, SHOWN_CALLERS)
-      .map((caller) => `called from ${where(caller)}`);
+      .map((caller) => `called from ${formatLocation(caller)}`);
   const links: Link[] = [];
   if (writtenAt) {
     const { phase } = writtenAt;
@@ -54,7 +57,7 @@ function linksOf(finding: Cause): Link[] {
   }
   if (readAt) {
     const title = `Read${inPhase(readAt)}${tick ? ` at tick ${tick}` : ''}`;
-    const others = alsoReadAt.map((location) => `also read at ${where(location)}`);
+    const others = alsoReadAt.map((location) => `also read at ${formatLocation(location)}`);
     links.push({ title, location: readAt, more: [...calls(finding.readCallers), ...others] });
   }
   return links;
@@ -78,14 +81,6 @@ export function symptomLink({ differences = [] }: Diagnosis): Link | undefined {
 
 function inPhase({ phase }: SourceLocation): string {
   return phase ? ` in ${phase}` : '';
-}
-
-export function fieldName({ path, entity }: FoundDifference): string {
-  return printable(path) + (entity ? ` (${entity})` : '');
-}
-
-export function where({ file, line }: SourceLocation): string {
-  return `${printable(file)}:${line}`;
 }
 
 export function remediesFor(findings: readonly Cause[]): string[] {

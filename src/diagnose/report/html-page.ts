@@ -1,7 +1,5 @@
 // The fixed parts of the HTML report.
-
-import type { DisplayList } from '../module/display-list.ts';
-import type { DivergenceHistory } from '../module/history.ts';
+import type { DisplayList, DivergenceHistory } from '../history.ts';
 
 export const STYLE = `
 :root { color-scheme: light dark; --line: #8884; --bad: #d9463b; --good: #23935a; --doubt: #b97d00 }

@@ -1,18 +1,9 @@
+import { formatLocation } from '../../format/source-location.ts';
 import { printable, show } from '../../format/text.ts';
-import type { Examination } from '../conclusion.ts';
-import type { Diagnosis } from '../diagnosis.ts';
-import { type DivergenceHistory, historyOf } from '../module/history.ts';
-import {
-  chainOf,
-  excerptOf,
-  fieldName,
-  headlineOf,
-  type Link,
-  remediesFor,
-  type SourceReader,
-  symptomLink,
-  where,
-} from './chain.ts';
+import type { Diagnosis, DiagnosisResult, SourceReader } from '../diagnosis.ts';
+import { fieldName } from '../diagnosis.ts';
+import type { DivergenceHistory } from '../history.ts';
+import { chainOf, excerptOf, headlineOf, type Link, remediesFor, symptomLink } from './chain.ts';
 import { STYLE, showFrames } from './html-page.ts';
 
 /** Markup, as against text that must be escaped. */
@@ -39,17 +30,17 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsaf
 
 /** One file that needs nothing else. It holds drawing commands, and none of the game's logic. */
 export async function htmlReport(
-  { diagnosis, disagreement }: Examination,
+  { diagnosis, history: playOn }: DiagnosisResult,
   read: SourceReader,
 ): Promise<string> {
   const { status, findings = [], notes = [], tried = [] } = diagnosis;
-  const history = disagreement && (await historyOf(disagreement));
+  const history = await playOn?.();
   const link = ({ title, location, more }: Link): Html => {
     const lines = excerptOf(location, read).map(
       ({ number, text, marked }) =>
         html`<span class="${marked && 'marked'}">${String(number).padStart(4)}  ${text}</span>`,
     );
-    return html`<p>${title}: <code>${where(location)}</code></p><pre>${lines}</pre>${more.map((line) => html`<small>${line}</small>`)}`;
+    return html`<p>${title}: <code>${formatLocation(location)}</code></p><pre>${lines}</pre>${more.map((line) => html`<small>${line}</small>`)}`;
   };
   const causes = chainOf(findings).map(
     ({ standing, proven, message, links }) =>
@@ -127,7 +118,7 @@ function tableOf({ differences = [], compared, tick }: Diagnosis): Html | false 
   if (differences.length === 0) return false;
   const rows = differences.map((difference) => {
     const { expected, actual, writtenAt } = difference;
-    return html`<tr><td>${fieldName(difference)}<td class="expected">${show(expected)}<td class="actual">${show(actual)}<td>${writtenAt && where(writtenAt)}`;
+    return html`<tr><td>${fieldName(difference)}<td class="expected">${show(expected)}<td class="actual">${show(actual)}<td>${writtenAt && formatLocation(writtenAt)}`;
   });
   const more = (compared?.fields ?? 0) - rows.length;
   return html`<h2>What differs after tick ${compared?.tick ?? tick}</h2>

@@ -1,17 +1,9 @@
+import type { SourceLocation } from '../../format/source-location.ts';
+import { formatLocation } from '../../format/source-location.ts';
 import { printable, show } from '../../format/text.ts';
-import type { SourceLocation } from '../../run/game.ts';
-import type { Diagnosis } from '../diagnosis.ts';
-import {
-  chainOf,
-  excerptOf,
-  fieldName,
-  headlineOf,
-  type Link,
-  remediesFor,
-  type SourceReader,
-  symptomLink,
-  where,
-} from './chain.ts';
+import type { Diagnosis, SourceReader } from '../diagnosis.ts';
+import { fieldName } from '../diagnosis.ts';
+import { chainOf, excerptOf, headlineOf, type Link, remediesFor, symptomLink } from './chain.ts';
 
 export type Paint = (style: 'bold' | 'dim' | 'red' | 'green' | 'yellow', text: string) => string;
 
@@ -26,7 +18,7 @@ export function terminalReport(diagnosis: Diagnosis, read: SourceReader, paint: 
       return marked ? line : paint('dim', line);
     });
   const link = ({ title, location, more }: Link): string[] => [
-    `  ${title}: ${paint('bold', where(location))}`,
+    `  ${title}: ${paint('bold', formatLocation(location))}`,
     ...frame(location),
     ...more.map((line) => `     ${line}`),
   ];

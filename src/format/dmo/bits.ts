@@ -4,7 +4,8 @@ import { RetickError } from '../errors.ts';
 export const MAX_DMO_BYTES = 64 * 1024 * 1024;
 
 export function checkDmoSize(bytes: number): void {
-  if (bytes > MAX_DMO_BYTES) throw new RetickError('limit', 'A .dmo file may take at most 64 MiB.');
+  if (bytes > MAX_DMO_BYTES)
+    throw new RetickError('limit', 'A .dmo file may take at most 64 MiB.', { limit: 'dmoBytes' });
 }
 
 /** Reads fields low bit first, at any bit. Reading past the end is an error, never a zero. */
@@ -73,8 +74,8 @@ export class BitReader {
   }
 
   fail(problem: string): RetickError {
-    const error = new RetickError('damaged', `Bad .dmo file at ${this.place()}: ${problem}.`);
-    return Object.assign(error, { offset: this.subjectAt >>> 3 });
+    const message = `Bad .dmo file at ${this.place()}: ${problem}.`;
+    return new RetickError('damaged', message, { offset: this.subjectAt >>> 3 });
   }
 
   warn(oddity: string): void {

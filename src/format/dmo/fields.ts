@@ -19,7 +19,7 @@ export function misfit(path: string, rule: string, value: unknown): RetickError 
     value === undefined
       ? `is missing. It must be ${rule}`
       : `must be ${rule}, not ${show(value, 60)}`;
-  return new RetickError('usage', `${path} ${problem}.`);
+  return new RetickError('usage', `${path} ${problem}.`, { argument: path });
 }
 
 export function wholeNumber(value: unknown, min: number, max: number, path: string): number {

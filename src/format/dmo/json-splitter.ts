@@ -38,7 +38,7 @@ export class JsonSplitter {
     this.part += text.slice(from);
     if (this.rest.length + this.part.length > MAX_PART_LENGTH) {
       const limit = 'One command, and all that is not a command, may each take 500 MiB of JSON.';
-      throw new RetickError('limit', limit);
+      throw new RetickError('limit', limit, { limit: 'dmoJsonBytes' });
     }
   }
 
@@ -113,7 +113,7 @@ function parse(text: string, where: (position?: number) => string): unknown {
 }
 
 function badJson(where: string, problem: string): RetickError {
-  return new RetickError('usage', `Bad JSON${where}: ${printable(problem)}.`);
+  return new RetickError('syntax', `Bad JSON${where}: ${printable(problem)}.`);
 }
 
 function linesIn(text: string): number {

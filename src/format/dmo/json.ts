@@ -55,7 +55,7 @@ function headerOf(json: unknown, text: string): DmoHeader {
   const demo = objectAt('The JSON', json);
   const header = objectAt('header', demo.header);
   if (Object.hasOwn(header, 'formatVersion')) {
-    throw new RetickError('usage', "This is a .retick recording's JSON, which goes one way only.");
+    throw new RetickError('syntax', "This is a .retick recording's JSON, which goes one way only.");
   }
   if (!Array.isArray(demo.commands)) throw misfit('commands', 'a list', demo.commands);
   if (typeof header.startTime === 'number' && header.startTime > Number.MAX_SAFE_INTEGER) {

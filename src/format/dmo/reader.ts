@@ -10,7 +10,9 @@ const MAX_PADDING_BITS = 7;
 
 /** Reads the header at once, and the commands one by one as it is iterated, holding on to none. */
 export class DmoReader implements IterableIterator<DmoCommand> {
+  /** All that comes before the commands. */
   readonly header: DmoHeader;
+  /** The byte at which the commands begin. */
   readonly streamOffset: number;
   private readonly input: BitReader;
   private readonly shortKinds: CommandKind[] = [];
@@ -20,9 +22,12 @@ export class DmoReader implements IterableIterator<DmoCommand> {
   private x = 0;
   private y = 0;
 
+  /** Throws if the header is bad. */
   constructor(bytes: Uint8Array) {
     if (!(ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1)) {
-      throw new RetickError('usage', 'A .dmo file must be given as a Uint8Array.');
+      throw new RetickError('usage', 'A .dmo file must be given as a Uint8Array.', {
+        argument: 'bytes',
+      });
     }
     const input = new BitReader(bytes);
     this.input = input;
@@ -48,10 +53,12 @@ export class DmoReader implements IterableIterator<DmoCommand> {
     return [...this.input.warnings.values()];
   }
 
+  /** It can be iterated once. */
   [Symbol.iterator](): this {
     return this;
   }
 
+  /** Reads one command. Throws if that is bad. */
   next(): IteratorResult<DmoCommand, undefined> {
     const input = this.input.begin('a command');
     if (input.remaining > MAX_PADDING_BITS) return { done: false, value: this.readCommand() };

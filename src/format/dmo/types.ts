@@ -1,20 +1,31 @@
-export type DmoMarker = { name: string; tick: number };
+/** A named tick. */
+export type DmoMarker = {
+  /** As the game wrote it. */
+  name: string;
+  /** From 0. */
+  tick: number;
+};
 
+/** What a demo says about itself. */
 export type DmoHeader = {
   /** From 2 to 6. */
   version: number;
+  /** What the game's generator starts from. */
   seed: number;
   /** Seconds since 1970, UTC, from version 4. A BigInt only where a number would not be exact. */
   startTime: number | bigint | null;
   /** The recorder's local time minus UTC, in seconds, from version 5. */
   tzOffset: number | null;
+  /** The game's own version, which may be empty. */
   productVersion: string;
+  /** Named ticks. */
   markers: DmoMarker[];
+  /** How long it says that it is. Commands may come later. */
   lengthTicks: number;
 };
 
-/** Every `data` is hex, two digits a byte. */
-type Payload =
+/** Each kind of command, by its `op`. docs/dmo.md describes the fields. Every `data` is hex. */
+export type DmoPayload =
   | { op: 'mouseDelta'; dx: number; dy: number; x?: number; y?: number }
   | { op: 'mouseButton'; down: boolean; button: number }
   | { op: 'mousePosition'; x: number; y: number }
@@ -37,14 +48,22 @@ type Payload =
   | { op: 'videoData'; windowed: boolean; refreshRate: number };
 
 /** The reader works out `bit`, and `x` and `y` of a `mouseDelta`. The writer ignores them. */
-export type DmoCommand = { bit?: number; tick: number } & Payload;
+export type DmoCommand = {
+  /** Where it begins in the stream of commands. */
+  bit?: number;
+  /** How many updates came before it. */
+  tick: number;
+} & DmoPayload;
 
+/** A whole demo. */
 export type Dmo = {
+  /** All that comes before the commands. */
   header: DmoHeader;
   /** The byte at which the commands begin. */
   streamOffset: number;
   /** How many bits they take, without the last byte's padding. */
   streamBits: number;
+  /** In order of their ticks. */
   commands: DmoCommand[];
   /** Oddities that a reader may pass over, and that `writeDmo` would not write again. */
   warnings: string[];

@@ -19,7 +19,9 @@ const KINDS_BY_NAME = new Map(COMMAND_KINDS.map((kind) => [kind.op.toLowerCase()
 
 /** Adds the idles that long gaps need. A value that does not fit its field is refused by name. */
 export function writeDmo(dmo: {
+  /** Its `version` decides which commands there may be. */
   header: DmoHeader;
+  /** In order of their ticks. */
   commands: Iterable<DmoCommand>;
 }): Uint8Array<ArrayBuffer> {
   const { header, commands } = objectAt('The demo', dmo);
@@ -70,7 +72,9 @@ export class DmoWriter {
     const { since, op, path } = this.newest;
     if (version < since) {
       const need = `needs version ${since}, but header.version is ${version}`;
-      throw new RetickError('usage', `${path}.op is ${op}, which ${need}.`);
+      throw new RetickError('usage', `${path}.op is ${op}, which ${need}.`, {
+        argument: `${path}.op`,
+      });
     }
     const bytes = concatBytes([head.finish(), this.stream.finish()]);
     checkDmoSize(bytes.length);
@@ -91,13 +95,17 @@ function kindNamed(op: unknown, path: string): CommandKind {
 function outOfOrder(path: string, tick: number, clock: number, atIdle: boolean): RetickError {
   const remedy = atIdle ? 'Idles may simply be deleted' : 'Commands must be in order of time';
   const problem = `is ${tick}, but the command before it is at tick ${clock}`;
-  return new RetickError('usage', `${path}.tick ${problem}. ${remedy}.`);
+  return new RetickError('usage', `${path}.tick ${problem}. ${remedy}.`, {
+    argument: `${path}.tick`,
+  });
 }
 
 function writeHead(out: BitWriter, kind: CommandKind, gap: number, path: string): void {
   const idles = Math.max(0, Math.ceil(gap / MAX_DELTA) - 1);
   if (idles * IDLE_BITS > 8 * MAX_DMO_BYTES) {
-    throw new RetickError('limit', `${path}.tick is so late that its idles alone pass 64 MiB.`);
+    throw new RetickError('limit', `${path}.tick is so late that its idles alone pass 64 MiB.`, {
+      limit: 'dmoBytes',
+    });
   }
   for (let i = 0; i < idles; i++) writeHead(out, IDLE, MAX_DELTA, path);
   out.unsigned(DELTA_BITS, gap - idles * MAX_DELTA);

@@ -120,5 +120,7 @@ export function requireBrowser(engine: BrowserEngine, machine = thisMachine()): 
   const problem = env[setting]
     ? `${setting} is "${env[setting]}", which is not a program`
     : `${engine} was not found`;
-  throw new RetickError('usage', `${problem}. ${advice}, or set ${setting} to its path.`);
+  throw new RetickError('browser', `${problem}. ${advice}, or set ${setting} to its path.`, {
+    engine,
+  });
 }

@@ -25,7 +25,7 @@ export async function launchBrowser(
     await processes.end();
     if (isRetickError(error)) throw error;
     const reason = printable(messageOf(error).replace(/\s+/g, ' ').trim(), 500);
-    throw new RetickError('usage', `${path} did not start as ${engine}: ${reason}`);
+    throw new RetickError('browser', `${path} did not start as ${engine}: ${reason}`, { engine });
   }
 }
 

@@ -51,7 +51,7 @@ async function gtkEnvironment(processes: Processes): Promise<Record<string, stri
   const display = await startDisplay(processes);
   if (!display && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     const advice = 'Install a virtual one with "apt install xvfb" or the like.';
-    throw new RetickError('usage', `webkit needs a display. ${advice}`);
+    throw new RetickError('browser', `webkit needs a display. ${advice}`, { engine: 'webkit' });
   }
   const { folder } = processes;
   return { ...display, XDG_CACHE_HOME: folder, XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder };

@@ -3,12 +3,13 @@ import { isBuiltin } from 'node:module';
 import { dirname, extname, resolve } from 'node:path';
 import remapping from '@jridgewell/remapping';
 import type { BuildFailure, Loader, Message, Plugin, ResolveResult } from 'esbuild';
+import type { BuildProblem } from '../../format/errors.ts';
 import { RetickError } from '../../format/errors.ts';
 import { fingerprintFiles, portableText } from '../files/fingerprints.ts';
+import { isOwnFile, shownPath } from '../files/paths.ts';
 import { build } from '../files/require.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
-import { isOwnFile, shownPath } from './source-mapper.ts';
 import { GAME, MARK_IMPORT, META, wrapBundle } from './wrap-bundle.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
@@ -113,8 +114,7 @@ export async function buildGame(
     plugins: [providedModules, assetImports],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
-    const problems = failure.errors.slice(0, 5).map((error) => describeProblem(error, root));
-    throw new RetickError('usage', `The game does not build.\n${problems.join('\n')}`);
+    throw buildError(failure.errors.slice(0, 5), root);
   });
   const output = (suffix: string): string =>
     outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
@@ -136,9 +136,15 @@ function withPortablePower(code: string, map: string): { code: string; map: stri
   return { code: lowered.code, map: step ? remapping([step, map], () => null).toString() : map };
 }
 
-function describeProblem({ text, location }: Message, root: string): string {
-  if (!location || location.file === '<stdin>') return text;
-  const { line, column, lineText } = location;
-  const place = `${shownPath(resolve(root, location.file))}:${line}:${column + 1}`;
-  return `${place}: ${text}\n    ${lineText.trim().slice(0, 160)}`;
+function buildError(errors: Message[], root: string): RetickError {
+  const problems = errors.map(({ text, location }): BuildProblem => {
+    if (!location || location.file === '<stdin>') return { text };
+    const file = shownPath(resolve(root, location.file));
+    return { text, file, line: location.line, column: location.column + 1 };
+  });
+  const lines = problems.map(({ text, file, line, column }, index) => {
+    const code = errors[index].location?.lineText.trim().slice(0, 160);
+    return file ? `${file}:${line}:${column}: ${text}\n    ${code}` : text;
+  });
+  return new RetickError('build', `The game does not build.\n${lines.join('\n')}`, { problems });
 }

@@ -1,10 +1,17 @@
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { runInThisContext } from 'node:vm';
+import { messageOf, RetickError } from '../../format/errors.ts';
+import { STACK_FRAMES } from '../../format/stack.ts';
 import { type BundleEnvironment, bundledLoader, type GameLoader } from '../../run/bundled.ts';
+import type { Game, GameIdentity } from '../../run/game.ts';
+import { checkGame, identityOf } from '../../run/game.ts';
+import type { Replayer } from '../../run/session.ts';
+import { localReplayer } from '../../run/session.ts';
+import { shownPath } from '../files/paths.ts';
 import * as library from '../library.ts';
 import type { Bundle } from './bundle.ts';
-import { SourceMapper, STACK_FRAMES } from './source-mapper.ts';
+import { SourceMapper } from './source-mapper.ts';
 
 let scripts = 0;
 
@@ -23,4 +30,21 @@ export function loaderFor(bundle: Bundle): GameLoader {
     lowered,
     locate: (error) => sourceMapper.ofError(error, filename),
   });
+}
+
+export function replayerFor(bundle: Bundle): Replayer {
+  return localReplayer(loaderFor(bundle));
+}
+
+/** Runs the game's module code, for the fields that it sets. */
+export async function loadOutsideBrowser(
+  bundle: Bundle,
+): Promise<GameIdentity & Pick<Game, 'sounds'>> {
+  try {
+    const game = checkGame(await loaderFor(bundle)());
+    return { ...identityOf(game), sounds: game.sounds };
+  } catch (error) {
+    const why = `does not load outside a browser: ${messageOf(error)}`;
+    throw new RetickError('game-failed', `${shownPath(bundle.entry)} ${why}`);
+  }
 }

@@ -4,8 +4,8 @@ import { messageOf, RetickError } from '../../format/errors.ts';
 import { printable, show } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { plainPath } from '../../lua/sources.ts';
+import { shownPath } from '../files/paths.ts';
 import { readText, withFile } from '../files/read.ts';
-import { shownPath } from './source-mapper.ts';
 
 const SETTINGS_FILE = 'retick.json';
 const SETTINGS = ['name', 'version', 'ticksPerSecond', 'screen', 'sounds'];
@@ -84,9 +84,10 @@ function everyLuaFile(root: string, cause: string): string[] {
       }
       if (++entries <= MAX_ENTRIES && bytes <= MAX_BYTES) continue;
       throw new RetickError(
-        'usage',
+        'limit',
         `${shownPath(join(root, cause))} may load any Lua file in its game's folder, which holds ` +
           'over 50,000 files or 64 MiB of Lua. Give the game a folder of its own.',
+        { limit: 'luaFolder' },
       );
     }
   };
@@ -103,7 +104,7 @@ export function luaSettingsIn(root: string): { file?: string; settings: object }
   if (!file) return { settings: {} };
   const path = join(root, file);
   const refuse = (problem: string): never => {
-    throw new RetickError('usage', `${shownPath(path)} ${problem}.`);
+    throw new RetickError('syntax', `${shownPath(path)} ${problem}.`, { path });
   };
   const text = readText(path);
   let settings: unknown;

@@ -12,15 +12,6 @@ const MARK_LINE = /^__retickStrict\(\);$/m;
 /** As the entry's first import, it lands just after the CommonJS modules, which esbuild puts first. */
 export const MARK_IMPORT = 'import "data:text/javascript,__retickStrict()";';
 
-// In a browser `require` throws, and a module has only its URL.
-const META_OF = `(path) => {
-  const url = new URL(path, __retick.url).href;
-  try {
-    const filename = __retick.require("node:url").fileURLToPath(url);
-    return { url, filename, dirname: __retick.require("node:path").dirname(filename) };
-  } catch { return { url }; }
-}`.replace(/\n */g, ' ');
-
 /** The source of a `BundledGame`. The first line of `output` must be blank. */
 export function wrapBundle(output: string, inputs: Metafile['inputs']): string {
   const { code, declarations } = numberMetas(output, inputs);
@@ -55,9 +46,7 @@ function numberMetas(
   });
   const metas = [...names].map(([path, name]) => {
     const url = `./${path.split('/').map(encodeURIComponent).join('/')}`;
-    return `const ${name} = __retickMetaOf(${JSON.stringify(url)});`;
+    return `const ${name} = __retick.importMeta(${JSON.stringify(url)});`;
   });
-  const declarations =
-    names.size > 0 ? `const __retickMetaOf = ${META_OF}; ${metas.join(' ')}` : '';
-  return { code, declarations };
+  return { code, declarations: metas.join(' ') };
 }

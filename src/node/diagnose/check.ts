@@ -1,30 +1,30 @@
 import { diagnose } from '../../diagnose/diagnose.ts';
+import type { DiagnosisResult } from '../../diagnose/diagnosis.ts';
 import type { DebugBuild } from '../../diagnose/module/runs/debug-build.ts';
 import { beat } from '../../diagnose/module/runs/heartbeat.ts';
 import { loaderIn, sandboxFor } from '../../diagnose/module/runs/loader.ts';
 import { Sandbox } from '../../diagnose/module/runs/sandbox.ts';
 import { Recording } from '../../diagnose/recording.ts';
 import { concatBytes } from '../../format/bytes.ts';
-import { isRetickError, RetickError } from '../../format/errors.ts';
+import { isRetickError, messageOf } from '../../format/errors.ts';
+import { printable } from '../../format/text.ts';
 import { checkGame, type Game } from '../../run/game.ts';
 import type { RecordOptions } from '../../run/record.ts';
 import type { TickObserver } from '../../run/recorder.ts';
-import { failedVerdict } from '../../run/verdict.ts';
 import { screenOf } from '../../run/view.ts';
 import { memorySaves } from '../../sources/saves.ts';
 import type { Engine } from '../browsers/engines.ts';
-import { bundleGame } from '../build/bundle.ts';
-import type { RecordingFile } from '../files/recording-file.ts';
-import { debugBuildOf, sourceReader } from '../games/module/debug-build.ts';
-import type { Target } from '../games/open-game.ts';
+import type { GameDriver } from '../driver/driver.ts';
+import { openModuleTracer } from '../games/module/tracer.ts';
 import type { Script } from '../scripts/json-lines.ts';
 import { randomInput, type TimedInput } from '../scripts/random-input.ts';
+import type { RecordingSink } from '../scripts/record-headless.ts';
 import { recordHeadless } from '../scripts/record-headless.ts';
-import { browsersIn, type Examined } from './diagnose-files.ts';
-import { otherEngine } from './engines.ts';
+import { withTracer } from './diagnose-files.ts';
 
 type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {
-  target: Target;
+  game: GameDriver;
+  tickTimeout: number;
   ticks: number;
   seed: number;
   /** Seeded random input, unless given. */
@@ -35,41 +35,38 @@ type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {
 };
 
 /** Plays the game once, and then replays that play under every condition. */
-export async function check(request: CheckRequest): Promise<Examined> {
-  const { target, locals, engines, say } = request;
-  if (target.kind === 'page') {
-    const instead = 'Record the page, and run "retick verify --repeat 5" on the file.';
-    throw new RetickError('usage', `check is for module games. ${instead}`);
-  }
-  const bundle = await bundleGame(target.path);
-  const debugBuild = debugBuildOf(bundle);
-  const readSource = sourceReader(bundle);
-  let bytes: Uint8Array;
-  try {
-    bytes = await play(debugBuild, request);
-  } catch (error) {
-    if (isRetickError(error)) throw error;
-    const [at] = debugBuild.framesIn((error as Error)?.stack);
-    return { diagnosis: { ...failedVerdict(error), at }, readSource };
-  }
-  const examination = await diagnose(debugBuild, new Recording(bytes), {
+export async function check(request: CheckRequest): Promise<DiagnosisResult> {
+  const { game, locals, engines, tickTimeout, say } = request;
+  const tracer = await openModuleTracer(game, {
     thorough: true,
     locals,
-    engines: browsersIn(engines).map((name) => otherEngine(bundle, name, undefined)),
-    doubtsEngines: true,
+    engines,
+    tickTimeout,
     say,
   });
-  const { diagnosis } = examination;
-  if (diagnosis.status === 'crashed') {
-    // The user knows of no recording.
-    const when = ` at tick ${diagnosis.tick}`;
-    diagnosis.message = diagnosis.message?.replace(', as when recorded', when);
-  }
-  return { ...examination, readSource };
+  const playing = play(tracer.debugBuild, request);
+  // A wrong flag or a malformed game fails the command. What the game throws is a verdict.
+  await playing.catch((error) => {
+    if (isRetickError(error)) throw error;
+  });
+  return withTracer(tracer, async () => {
+    const { bytes, thrown } = await playing;
+    const result = await diagnose(tracer, new Recording(bytes));
+    const { diagnosis } = result;
+    if (diagnosis.status === 'crashed') {
+      // The user knows of no recording.
+      const message = `The game threw at tick ${diagnosis.tick}: ${messageOf(thrown)}`;
+      diagnosis.message = printable(message, 1000);
+    }
+    return result;
+  });
 }
 
 /** The saves and the recording stay in memory, so that a check leaves nothing behind. */
-async function play(debugBuild: DebugBuild, request: CheckRequest): Promise<Uint8Array> {
+async function play(
+  debugBuild: DebugBuild,
+  request: CheckRequest,
+): Promise<{ bytes: Uint8Array; thrown: unknown }> {
   const { ticks, seed, params, startTime } = request;
   const sandbox = sandboxFor(debugBuild);
   const load = loaderIn(debugBuild, sandbox);
@@ -94,23 +91,13 @@ async function play(debugBuild: DebugBuild, request: CheckRequest): Promise<Uint
   const host = { ...memorySaves(), zone: request.script?.zone, audio: false as const };
   // The pieces of a recording, joined, are one too.
   const pieces: Uint8Array[] = [];
-  const file: Pick<RecordingFile, 'path' | 'append' | 'finish'> = {
-    get path() {
-      return pieces.length > 0 ? 'memory' : undefined;
-    },
-    append: (piece) => void pieces.push(piece),
-    finish: () => 'memory',
-  };
+  const sink: RecordingSink = { append: (piece) => pieces.push(piece), finish: () => undefined };
   sandbox.runsTasks = true;
   sandbox.enter();
   try {
     const options = { seed, params, startTime, host };
-    await recordHeadless(loader, options, file, {
-      script,
-      ticks,
-      observer,
-    });
-    return concatBytes(pieces);
+    const { thrown } = await recordHeadless(loader, options, sink, { script, ticks, observer });
+    return { bytes: concatBytes(pieces), thrown };
   } finally {
     Sandbox.leave();
   }

@@ -1,86 +1,48 @@
-// Sets a diagnosis up from files on disk.
-import type { Examination } from '../../diagnose/conclusion.ts';
 import { diagnose } from '../../diagnose/diagnose.ts';
-import { diagnoseMatch } from '../../diagnose/module/lockstep.ts';
+import type { DiagnosisResult } from '../../diagnose/diagnosis.ts';
 import { Recording } from '../../diagnose/recording.ts';
-import type { SourceReader } from '../../diagnose/report/chain.ts';
+import type { Tracer } from '../../diagnose/tracer.ts';
+import { compareFiles } from '../../diagnose/two-files.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
+import { checkKind } from '../../run/policy.ts';
 import { failedVerdict } from '../../run/verdict.ts';
-import { type BrowserEngine, ENGINES, type Engine } from '../browsers/engines.ts';
-import { findBrowser } from '../browsers/find.ts';
-import { bundleGame } from '../build/bundle.ts';
+import type { GameDriver, TracerOptions } from '../driver/driver.ts';
 import { readInput } from '../files/read.ts';
-import { debugBuildOf, sourceReader } from '../games/module/debug-build.ts';
-import type { Target } from '../games/open-game.ts';
-import { otherEngine } from './engines.ts';
 
-export type Request = {
-  target: Target;
-  file: string;
-  otherFile?: string;
-  against?: Target;
-  local?: unknown;
-  /** Unless given, every installed browser is a last resort. */
-  engines?: readonly Engine[];
-  /** In seconds, for a page. A module game is watched by `whenHung`. */
-  tickTimeout: number;
-  say(message: string): void;
-};
+type DiagnoseRequest = TracerOptions & { game: GameDriver; file: string; otherFile?: string };
 
-export type Examined = Examination & { readSource: SourceReader };
-
-export function browsersIn(engines: readonly Engine[]): BrowserEngine[] {
-  return engines.filter((engine) => engine !== 'node');
+/** Diagnoses one recording on disk, or two of one match. */
+export async function diagnoseFiles(request: DiagnoseRequest): Promise<DiagnosisResult> {
+  const { game, file, otherFile, ...options } = request;
+  if (otherFile !== undefined && options.older) {
+    const message = 'Give a second file or --against, not both.';
+    throw new RetickError('usage', message, { argument: '--against' });
+  }
+  if (otherFile !== undefined && options.local !== undefined) {
+    const message = '--local is for one file: of two, each is replayed with its own.';
+    throw new RetickError('usage', message, { argument: '--local' });
+  }
+  const files = (otherFile === undefined ? [file] : [file, otherFile]).map(readInput);
+  return withTracer(await game.openTracer(options), (tracer) => {
+    const [first, second] = files.map((bytes) => new Recording(bytes));
+    for (const { header } of second ? [first, second] : [first]) checkKind(header, game.spec.kind);
+    if (!second) return diagnose(tracer, first);
+    return tracer.diagnosePair([first, second], compareFiles(first, second));
+  });
 }
 
-export async function examine(request: Request): Promise<Examined> {
-  const { target, file, otherFile, against, local, engines, tickTimeout, say } = request;
-  if (against && against.kind !== target.kind) {
-    throw new RetickError(
-      'usage',
-      '--against must name a game of the same kind: a module or a page.',
-    );
-  }
-  const bytes = readInput(file);
-  const other = otherFile === undefined ? undefined : readInput(otherFile);
-  if (target.kind === 'page') {
-    if (engines && browsersIn(engines).length === 0) {
-      throw new RetickError('usage', 'A page game needs a browser, so --engine must name one.');
-    }
-    const { diagnosePage } = await import('../games/page/diagnose.ts');
-    const options = { other, against, engines: engines && browsersIn(engines), tickTimeout, say };
-    return { diagnosis: await diagnosePage(target, bytes, options), readSource: sourceReader() };
-  }
-  if (other && against) {
-    throw new RetickError('usage', 'Give a second file or --against, not both.');
-  }
-  if (other && local !== undefined) {
-    throw new RetickError(
-      'usage',
-      '--local is for one file: of two, each is replayed with its own.',
-    );
-  }
-  const bundle = await bundleGame(target.path);
-  const readSource = sourceReader(bundle);
-  const debugBuild = debugBuildOf(bundle);
-  const older = against && debugBuildOf(await bundleGame(against.path));
-  const browsers = engines
-    ? browsersIn(engines)
-    : browsersIn(ENGINES).filter((each) => findBrowser(each));
+/** What keeps `run` from its end becomes the verdict. */
+export async function withTracer(
+  tracer: Tracer,
+  run: (tracer: Tracer) => Promise<DiagnosisResult>,
+): Promise<DiagnosisResult> {
+  const { embeddedSource } = tracer;
   try {
-    const recording = new Recording(bytes);
-    const examination = other
-      ? await diagnoseMatch(debugBuild, [recording, new Recording(other)], { say })
-      : await diagnose(debugBuild, recording, {
-          local,
-          against: older,
-          engines: browsers.map((name) => otherEngine(bundle, name, local)),
-          doubtsEngines: engines !== undefined,
-          say,
-        });
-    return { ...examination, readSource };
+    return { ...(await run(tracer)), embeddedSource };
   } catch (error) {
-    const at = isRetickError(error) ? undefined : debugBuild.framesIn((error as Error)?.stack)[0];
-    return { diagnosis: { ...failedVerdict(error), at }, readSource };
+    const at = isRetickError(error) ? undefined : tracer.locate(error);
+    return { diagnosis: failedVerdict(error, undefined, at), embeddedSource };
+  } finally {
+    await tracer.close();
   }
 }

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Diagnosis } from '../../diagnose/diagnosis.ts';
+import type { Diagnosis, DiagnosisResult } from '../../diagnose/diagnosis.ts';
 import { describeCondition } from '../../diagnose/module/runs/condition.ts';
-import { ownFrame, SCRIPT_NAME } from '../../diagnose/module/runs/debug-build.ts';
-import { type GameActivity, heartbeat } from '../../diagnose/module/runs/heartbeat.ts';
+import { SCRIPT_NAME } from '../../diagnose/module/runs/debug-build.ts';
+import { heartbeat } from '../../diagnose/module/runs/heartbeat.ts';
+import { defined } from '../../format/assert.ts';
+import { RetickError } from '../../format/errors.ts';
+import { ownFrame } from '../../format/source-location.ts';
+import { failedVerdict } from '../../run/verdict.ts';
 import { active } from '../../sources/deterministic-globals.ts';
-import { sourceReader } from '../games/module/debug-build.ts';
-import type { Examined } from './diagnose-files.ts';
 import type { Stopped, WatchdogData } from './watchdog.ts';
 
 const IDLE_BEAT_MS = 100;
@@ -15,7 +17,7 @@ const IDLE_BEAT_MS = 100;
  * Watches the games of this process until it exits. If one hangs, this unwinds it and resolves,
  * and whatever was running that game never settles.
  */
-export async function whenHung(seconds: number): Promise<Examined> {
+export async function whenHung(seconds: number): Promise<DiagnosisResult> {
   const { beats } = heartbeat;
   const workerData: WatchdogData = { beats, limitMs: seconds * 1000, scriptName: SCRIPT_NAME };
   const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData });
@@ -27,22 +29,23 @@ export async function whenHung(seconds: number): Promise<Examined> {
   const [stopped] = await stopping;
   // Unwinding skipped the `finally` that gives the native globals back.
   active.runGlobals = undefined;
-  return { diagnosis: verdictOf(stopped, seconds), readSource: sourceReader() };
+  return { diagnosis: verdictOf(stopped, seconds) };
 }
 
 function verdictOf({ stack, grew }: Stopped, seconds: number): Diagnosis {
-  const { debugBuild, condition, tick, phase } = heartbeat.last as GameActivity;
+  const { debugBuild, condition, tick, phase } = defined(
+    heartbeat.last,
+    'a game that hangs has begun to run',
+  );
   const when = phase === 'module' ? 'as it loaded' : `at tick ${tick}`;
   const run = condition ? ` in ${describeCondition(condition)}` : '';
   const limit = grew
     ? 'it took another GB of memory and still went on'
     : `it did not return within the limit of ${seconds} s (--tick-timeout)`;
-  const place = ownFrame(debugBuild.framesIn(stack));
-  return {
-    status: 'rejected',
-    ticks: Math.max(0, tick - 1),
-    tick,
-    message: `The game hung ${when}${run}: ${limit}.`,
-    at: place && { ...place, phase },
-  };
+  const location = ownFrame(debugBuild.framesIn(stack));
+  const error = new RetickError('limit', `The game hung ${when}${run}: ${limit}.`, {
+    limit: grew ? 'maxMemory' : 'tickTimeout',
+  });
+  const verdict = failedVerdict(error, undefined, location && { ...location, phase });
+  return { ...verdict, ticks: Math.max(0, tick - 1), tick };
 }

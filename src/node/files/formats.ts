@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { PREAMBLE } from '../../format/container.ts';
 import { checkDmoSize } from '../../format/dmo/bits.ts';
 import { hasDmoId } from '../../format/dmo/header.ts';
-import { isRetickError } from '../../format/errors.ts';
+import { reworded } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import { readInput, withFile } from './read.ts';
 
@@ -46,8 +46,5 @@ export function readWithFormat(path: string): { bytes: Uint8Array; format?: File
 
 /** Puts the file's name before a message about its contents. */
 export function naming(path: string, error: unknown): unknown {
-  if (isRetickError(error)) {
-    error.message = `${printable(path, 500)}: ${error.message}`;
-  }
-  return error;
+  return reworded(error, (message) => `${printable(path, 500)}: ${message}`);
 }

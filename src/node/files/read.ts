@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
+import { defined } from '../../format/assert.ts';
 import { isRetickError, messageOf, RetickError } from '../../format/errors.ts';
 import { checkLimit } from '../../format/limits.ts';
 
@@ -22,8 +23,13 @@ export function withFile<Result>(verb: string, path: string, run: () => Result):
     return run();
   } catch (error) {
     if (!errorCode(error)) throw error;
-    throw new RetickError('usage', `Cannot ${verb} ${path}: ${reasonOf(error)}.`);
+    throw fileError(verb, path, error);
   }
+}
+
+export function fileError(verb: string, path: string, error: unknown, advice = ''): RetickError {
+  const message = `Cannot ${verb} ${path}: ${reasonOf(error)}. ${advice}`.trimEnd();
+  return new RetickError('file', message, { path, systemCode: errorCode(error) });
 }
 
 export function readInput(path: string): Buffer {
@@ -53,7 +59,7 @@ export function* readLines(path: string): Generator<string, void> {
       if (size > 0 && !/[\r\n]/.test(text)) continue;
       // A CR that ends a block may be the first half of a CRLF.
       const lines = rest.split(/\r?\n|\r(?=.|\r)/);
-      rest = lines.pop() as string;
+      rest = defined(lines.pop(), 'a split gives at least one part');
       yield* lines;
     }
     yield rest;

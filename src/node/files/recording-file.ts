@@ -9,11 +9,12 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { defined } from '../../format/assert.ts';
 import { compact } from '../../format/compact.ts';
 import { RetickError } from '../../format/errors.ts';
 import { readHeader } from '../../format/header.ts';
 import { writeAtomically } from './atomic-write.ts';
-import { errorCode, readInput, reasonOf, withFile } from './read.ts';
+import { errorCode, fileError, readInput, withFile } from './read.ts';
 import { nextStampedName, pruneRecordings } from './recording-names.ts';
 
 export type Destination = {
@@ -32,16 +33,22 @@ const growing = new Set<string>();
 export function checkDestination({ output, force }: Destination, inputs: string[] = []): void {
   if (output === undefined || !existsSync(output)) return;
   if (statSync(output).isDirectory()) {
-    throw new RetickError('usage', `${output} is a folder. Name a file in it.`);
+    throw new RetickError('file', `${output} is a folder. Name a file in it.`, { path: output });
   }
   if (inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(output))) {
-    throw new RetickError('usage', `${output} is what this command reads. Name another file.`);
+    throw new RetickError('file', `${output} is what this command reads. Name another file.`, {
+      path: output,
+    });
   }
   if (!force) throw alreadyThere(output);
 }
 
 function alreadyThere(path: string): RetickError {
-  return new RetickError('usage', `${path} exists already. Name another file, or add --force.`);
+  return new RetickError(
+    'file-exists',
+    `${path} exists already. Name another file, or add --force.`,
+    { path },
+  );
 }
 
 /** A recording on disk that grows while play goes on. It is made when its first piece comes. */
@@ -56,14 +63,15 @@ export class RecordingFile {
     this.destination = destination;
   }
 
-  /** Takes the pieces of `onChunk` in order. Each is with the system when this returns. */
-  append(piece: Uint8Array): void {
+  /** Takes the pieces of `onChunk` in order. Each is with the system when this returns the path. */
+  append(piece: Uint8Array): string {
     this.descriptor ??= this.create(readHeader(piece).name);
+    const path = defined(this.path, 'an open file has a path');
     try {
       appendFileSync(this.descriptor, piece);
+      return path;
     } catch (error) {
-      const kept = 'What was written before still plays.';
-      throw new RetickError('usage', `Cannot write ${this.path}: ${reasonOf(error)}. ${kept}`);
+      throw fileError('write', path, error, 'What was written before still plays.');
     }
   }
 

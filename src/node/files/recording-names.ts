@@ -50,8 +50,9 @@ export function newestRecording(folder: string, gameName: string): string {
   const [newest] = stampedRecordings(folder, gameName);
   if (newest) return newest.path;
   throw new RetickError(
-    'usage',
+    'file',
     `This folder has no ${fileStem(gameName)}-<time>${EXTENSION}. Name a file, or run "retick record".`,
+    { path: folder },
   );
 }
 

@@ -1,13 +1,57 @@
-import type { Exchange, Reply } from './server.ts';
+import { createReadStream } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import { lookup } from 'mrmime';
+import parseRange from 'range-parser';
+import type { Exchange, Reply } from './exchange.ts';
+import { plain } from './exchange.ts';
 
-/** A file as it is, or the part that is asked for. A browser can seek in a sound only if it can ask. */
-export function fileReply({ request, response }: Exchange, type: string, bytes: Uint8Array): Reply {
-  const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(request.headers.range ?? '') ?? [];
-  const [start, end] = [Number(from), Math.min(to ? Number(to) + 1 : bytes.length, bytes.length)];
-  const isTreeNode = start < end;
-  const body = isTreeNode ? bytes.subarray(start, end) : bytes;
+const UNSATISFIABLE = -1;
+
+/** The file that a URL's path names, unless it is hidden or lies outside `root`, links followed. */
+export async function fileWithin(root: string, pathname: string): Promise<string | undefined> {
+  try {
+    const realRoot = await realpath(root);
+    const path = await realpath(join(realRoot, decodeURIComponent(pathname)));
+    const hidden = relative(realRoot, path)
+      .split(sep)
+      .some((part) => part.startsWith('.'));
+    return path.startsWith(realRoot) && !hidden && (await stat(path)).isFile() ? path : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The file that a request asks to read. A folder stands for its index.html. */
+export async function requestedFile(
+  { url, request }: Exchange,
+  root: string,
+): Promise<string | undefined> {
+  if (request.method !== 'GET' && request.method !== 'HEAD') return undefined;
+  return fileWithin(root, withIndex(url.pathname));
+}
+
+export function withIndex(pathname: string): string {
+  return pathname.replace(/\/$/, '/index.html');
+}
+
+export function typeOf(path: string): string {
+  return lookup(path.toLowerCase()) ?? 'application/octet-stream';
+}
+
+/** A file, or the range that is asked for. A browser can seek in a sound only if it can ask. */
+export async function fileReply({ request, response }: Exchange, path: string): Promise<Reply> {
+  const { size } = await stat(path);
+  const ranges = parseRange(size, request.headers.range ?? '', { combine: true });
   response.setHeader('Accept-Ranges', 'bytes');
-  response.setHeader('Content-Length', body.length);
-  if (isTreeNode) response.setHeader('Content-Range', `bytes ${start}-${end - 1}/${bytes.length}`);
-  return { type, body, status: isTreeNode ? 206 : 200 };
+  if (ranges === UNSATISFIABLE && size > 0) {
+    response.setHeader('Content-Range', `bytes */${size}`);
+    return plain(416, '');
+  }
+  // A server may answer any other range with the whole file.
+  const isOneRange = Array.isArray(ranges) && ranges.type === 'bytes' && ranges.length === 1;
+  const range = isOneRange ? ranges[0] : undefined;
+  response.setHeader('Content-Length', range ? range.end - range.start + 1 : size);
+  if (range) response.setHeader('Content-Range', `bytes ${range.start}-${range.end}/${size}`);
+  return { type: typeOf(path), body: createReadStream(path, range), status: range ? 206 : 200 };
 }

@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { encodeValue } from '../../format/values.ts';
+import { SETUP_ID } from '../../player/setup.ts';
+import { builtFile } from '../files/paths.ts';
 
-/** A file that the build puts at the top of dist/. */
-export function builtFile(name: string): string {
-  return readFileSync(new URL(`../../../dist/${name}`, import.meta.url), 'utf8');
-}
-
-/** A page with the player's styles. `body` and `head` are markup, such as a script. */
-export function playerHtml(body: string, head = ''): string {
+/** The player's page. The user's text is in it only as base64, never as markup. */
+export function playerHtml(script: string, setup: object, head = ''): string {
+  const data = Buffer.from(encodeValue(setup)).toString('base64');
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">${head}
@@ -16,7 +14,8 @@ export function playerHtml(body: string, head = ''): string {
 <style>${builtFile('retick-player.css')}</style>
 <body>
 <noscript>This player needs JavaScript.</noscript>
-${body}
+<script type="text/plain" id="${SETUP_ID}">${data}</script>
+<script>${builtFile(script)}</script>
 </html>
 `;
 }

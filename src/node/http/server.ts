@@ -1,20 +1,15 @@
-import { createReadStream } from 'node:fs';
-import { realpath, stat } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join, relative, sep } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { lookup } from 'mrmime';
 import { isRetickError, messageOf, RetickError } from '../../format/errors.ts';
-import { checkLimit } from '../../format/limits.ts';
-import { reasonOf } from '../files/read.ts';
-
-export type Exchange = { url: URL; request: IncomingMessage; response: ServerResponse };
-export type Reply = { type: string; body: string | Uint8Array; status?: number };
+import { errorCode, reasonOf } from '../files/read.ts';
+import type { Exchange, Reply } from './exchange.ts';
+import { NOT_FOUND, plain } from './exchange.ts';
+import { fileReply, requestedFile } from './file-reply.ts';
 
 export type ServerOptions = {
-  /** Answers a request, or returns undefined to leave it to `root`. It may use `response` itself. */
+  /** Answers a request, or returns undefined to leave it to `root`. */
   handle(exchange: Exchange): Reply | undefined | Promise<Reply | undefined>;
   /** Takes over a WebSocket's connection, which it must also close. */
   upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): void;
@@ -35,7 +30,7 @@ export async function serve(options: ServerOptions): Promise<Server> {
   const server = createServer((request, response) => {
     answer(options, request, response).catch((error) => {
       if (response.headersSent) response.destroy();
-      else send(response, plain(isRetickError(error) ? 400 : 500, messageOf(error)));
+      else void send(response, plain(isRetickError(error) ? 400 : 500, messageOf(error)));
     });
   });
   server.on('upgrade', (request, socket, head) => {
@@ -46,7 +41,8 @@ export async function serve(options: ServerOptions): Promise<Server> {
     new Promise((resolve, reject) => server.once('error', reject).listen(port, LOOPBACK, resolve));
   await listen(options.port ?? options.preferredPort ?? 0).catch((error) => {
     if (options.port === undefined) return listen(0);
-    throw new RetickError('usage', `Cannot listen on port ${options.port}: ${reasonOf(error)}.`);
+    const message = `Cannot listen on port ${options.port}: ${reasonOf(error)}.`;
+    throw new RetickError('port', message, { port: options.port, systemCode: errorCode(error) });
   });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
@@ -69,15 +65,11 @@ async function answer(
   response.setHeader('X-Content-Type-Options', 'nosniff');
   response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
   response.setHeader('X-Frame-Options', 'SAMEORIGIN');
-  const reply = await options.handle({ url, request, response });
+  const exchange = { url, request, response };
+  const reply = await options.handle(exchange);
   if (reply) return send(response, reply);
-  if (response.headersSent) return;
-  const reading = request.method === 'GET' || request.method === 'HEAD';
-  const path = options.root && reading ? await fileWithin(options.root, url.pathname) : undefined;
-  if (!path) return send(response, plain(404, 'Not found.'));
-  const { size } = await stat(path);
-  response.writeHead(200, { 'Content-Type': typeOf(path), 'Content-Length': size });
-  await pipeline(createReadStream(path), response);
+  const path = options.root && (await requestedFile(exchange, options.root));
+  return send(response, path ? await fileReply(exchange, path) : NOT_FOUND);
 }
 
 /** The Host check stops DNS rebinding; the others stop requests made by pages of other sites. */
@@ -89,39 +81,8 @@ function isOwn({ headers, socket, method }: IncomingMessage): boolean {
   return followsLink || !['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
 }
 
-/** The file that a URL's path names, unless it is hidden or lies outside `root`, links followed. */
-export async function fileWithin(root: string, pathname: string): Promise<string | undefined> {
-  try {
-    const realRoot = await realpath(root);
-    const path = await realpath(join(realRoot, decodeURIComponent(pathname)));
-    const hidden = relative(realRoot, path)
-      .split(sep)
-      .some((part) => part.startsWith('.'));
-    return path.startsWith(realRoot) && !hidden && (await stat(path)).isFile() ? path : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function typeOf(path: string): string {
-  return lookup(path.toLowerCase()) ?? 'application/octet-stream';
-}
-
-export function plain(status: number, body: string): Reply {
-  return { status, type: 'text/plain; charset=utf-8', body };
-}
-
-function send(response: ServerResponse, { status = 200, type, body }: Reply): void {
-  response.writeHead(status, { 'Content-Type': type }).end(body);
-}
-
-export async function readBody(request: IncomingMessage): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  let size = 0;
-  for await (const part of request) {
-    size += part.length;
-    checkLimit('totalBytes', size);
-    parts.push(part);
-  }
-  return Buffer.concat(parts);
+async function send(response: ServerResponse, { status = 200, type, body }: Reply): Promise<void> {
+  response.writeHead(status, { 'Content-Type': type });
+  if (typeof body === 'string' || body instanceof Uint8Array) response.end(body);
+  else await pipeline(body, response);
 }

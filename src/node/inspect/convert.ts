@@ -13,7 +13,7 @@ import { dirname } from 'node:path';
 import { dmoFromJson, dmoJsonLines } from '../../format/dmo/json.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
-import { FileReader } from '../../format/file-reader.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
 import {
   type FileFormat,
   formatByName,
@@ -22,7 +22,7 @@ import {
   readWithFormat,
 } from '../files/formats.ts';
 import { lineBatches } from '../files/line-batches.ts';
-import { errorCode, reasonOf } from '../files/read.ts';
+import { errorCode, fileError, reasonOf } from '../files/read.ts';
 import { checkDestination } from '../files/recording-file.ts';
 import { recordingJsonLines } from './recording-json.ts';
 
@@ -57,9 +57,10 @@ export async function convertFile(
     const size = await writeWhole(output, contents, options);
     return { file: output, bytes: size, warnings: warnings() };
   } catch (error) {
-    if (options.signal?.aborted) throw new RetickError('usage', 'Stopped. Nothing was written.');
+    if (options.signal?.aborted)
+      throw new RetickError('interrupted', 'Stopped. Nothing was written.');
     if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
-    throw new RetickError('usage', `Cannot write ${output}: ${reasonOf(error)}.`);
+    throw fileError('write', output, error);
   }
 }
 
@@ -76,10 +77,12 @@ function checkOutput(output: string, from: FileFormat): void {
   const to = from === 'json' ? 'dmo' : 'json';
   const named = formatByName(output) ?? to;
   if (named !== to) {
-    throw new RetickError('usage', `Cannot write ${output}: ${DIRECTIONS[from]}.`);
+    throw new RetickError('file', `Cannot write ${output}: ${DIRECTIONS[from]}.`, { path: output });
   }
   if (existsSync(output) && !statSync(output).isFile()) {
-    throw new RetickError('usage', `Cannot write ${output}: it is not an ordinary file.`);
+    throw new RetickError('file', `Cannot write ${output}: it is not an ordinary file.`, {
+      path: output,
+    });
   }
 }
 
@@ -89,7 +92,7 @@ async function conversionOf(input: Input): Promise<Conversion> {
     return { contents: dmo.bytes, warnings: () => dmo.warnings };
   }
   if (input.format === 'retick') {
-    const reader = new FileReader(input.bytes);
+    const reader = new RecordingReader(input.bytes);
     const warnings = reader.complete ? [] : ['The recording was cut short.'];
     return { contents: lineBatches(recordingJsonLines(reader)), warnings: () => warnings };
   }
@@ -108,7 +111,7 @@ async function* decoded(
     for await (const block of blocks) yield decoder.decode(block, { stream: true });
     yield decoder.decode();
   } catch (error) {
-    throw new RetickError('usage', error instanceof TypeError ? NOT_UTF8 : `${reasonOf(error)}.`);
+    throw new RetickError('syntax', error instanceof TypeError ? NOT_UTF8 : `${reasonOf(error)}.`);
   }
 }
 

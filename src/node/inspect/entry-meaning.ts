@@ -2,7 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { CRASH, INPUT, isAnswer, isFact, isMarker } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
-import { ADDRESS, isPersonsInput, taskOf, warningOf } from '../../page/runtime/schema.ts';
+import { isAddress, isPersonsInput, taskOf, warningOf } from '../../page/runtime/schema.ts';
 import { isTaskOutcome } from '../../sources/input.ts';
 
 /** What one entry adds to a summary. */
@@ -50,7 +50,7 @@ export function pageMeaning(entry: Entry): EntryMeaning {
   }
   const warning = warningOf(entry);
   if (warning) return { warning: warning.message };
-  const plain = isFact(baseKind(kind)) || (kind === ADDRESS.kind && name === ADDRESS.name);
+  const plain = isFact(baseKind(kind)) || isAddress(entry);
   if (plain || !isAnswer(kind) || !Array.isArray(value)) {
     // A page's asserts are retick's own checks.
     return { ...moduleMeaning(entry), assert: false };

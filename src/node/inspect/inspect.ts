@@ -1,7 +1,7 @@
 import { DmoReader } from '../../format/dmo/reader.ts';
 import type { DmoCommand } from '../../format/dmo/types.ts';
 import { RetickError } from '../../format/errors.ts';
-import { FileReader } from '../../format/file-reader.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
 import { naming, readWithFormat } from '../files/formats.ts';
 import { type DmoSummary, summariseDmo } from './dmo-summary.ts';
 import { type TimelineEntry, timelineOf } from './recording-json.ts';
@@ -19,7 +19,7 @@ export function inspectFile(path: string): Inspection {
       return { format, summary: summariseDmo(bytes), timeline: new DmoReader(bytes) };
     }
     if (format === 'retick') {
-      const timeline = timelineOf(new FileReader(bytes));
+      const timeline = timelineOf(new RecordingReader(bytes));
       return { format, summary: summariseRecording(bytes), timeline };
     }
     throw new RetickError('damaged', 'This is not a retick recording, nor a .dmo file.');

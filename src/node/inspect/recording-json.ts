@@ -1,8 +1,8 @@
 import { ChunkKind } from '../../format/container.ts';
 import { hexOf } from '../../format/dmo/strings.ts';
-import type { FileReader } from '../../format/file-reader.ts';
 import { toJson } from '../../format/json.ts';
 import { jsonListLines } from '../../format/json-list.ts';
+import type { RecordingReader } from '../../format/recording-reader.ts';
 import { digestToHex } from '../../state/digest.ts';
 
 /** Bytes, such as a file's, are given as `hex` in place of `value`. */
@@ -14,7 +14,7 @@ export type TimelineEntry = {
   hex?: string;
 };
 
-export function* timelineOf(reader: FileReader): Generator<TimelineEntry, void> {
+export function* timelineOf(reader: RecordingReader): Generator<TimelineEntry, void> {
   for (const { tick, entries } of reader.records()) {
     for (const entry of entries) yield { tick, ...entry };
   }
@@ -26,7 +26,7 @@ export function withHex(entry: TimelineEntry): TimelineEntry {
 }
 
 /** The lines of all that a recording holds, as one JSON object. */
-export function* recordingJsonLines(reader: FileReader): Generator<string, void> {
+export function* recordingJsonLines(reader: RecordingReader): Generator<string, void> {
   yield '{';
   yield `  "header": ${toJson(reader.header)},`;
   yield `  "ticks": ${Math.max(0, reader.lastTick)},`;
@@ -38,14 +38,14 @@ export function* recordingJsonLines(reader: FileReader): Generator<string, void>
   yield '}';
 }
 
-function* checksOf(reader: FileReader): Generator<object, void> {
+function* checksOf(reader: RecordingReader): Generator<object, void> {
   for (const { tick, check, running, draws } of reader.records()) {
     if (check === undefined && !running && draws === 0) continue;
     yield { tick, check, running: running && digestToHex(running), draws: draws || undefined };
   }
 }
 
-function* attachmentsOf(reader: FileReader): Generator<object, void> {
+function* attachmentsOf(reader: RecordingReader): Generator<object, void> {
   for (let kind: number = ChunkKind.firstOptional; kind <= 255; kind++) {
     for (const bytes of reader.attachments(kind)) yield { kind, hex: hexOf(bytes) };
   }

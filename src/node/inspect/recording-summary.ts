@@ -1,6 +1,6 @@
 import { ChunkKind, chunkSize, readChunks } from '../../format/container.ts';
-import { FileReader } from '../../format/file-reader.ts';
 import type { Header } from '../../format/header.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { MAX_WARNINGS } from '../../page/runtime/schema.ts';
 import { localStart } from '../scripts/start-time.ts';
@@ -40,7 +40,7 @@ const MAX_INPUT_TYPES = 200;
 
 /** Reads every tick once and keeps none, so it also finds any damage. */
 export function summariseRecording(bytes: Uint8Array): RecordingSummary {
-  const reader = new FileReader(bytes);
+  const reader = new RecordingReader(bytes);
   const { header } = reader;
   const isPage = header.kind === 'page';
   const meaningOf = isPage ? pageMeaning : moduleMeaning;

@@ -49,7 +49,10 @@ function* eventsIn(path: string, notes: string[]): Generator<ScriptEvent, void> 
     if (line.trim() === '') continue;
     const parsed = parseLine(line);
     if (typeof parsed === 'string') {
-      throw new RetickError('usage', `${path}, line ${number}: ${parsed}.`);
+      throw new RetickError('syntax', `${path}, line ${number}: ${parsed}.`, {
+        path,
+        line: number,
+      });
     }
     const { code } = parsed.event as { code?: unknown };
     if (typeof code === 'string' && !KEY_CODE.test(code) && notes.length === 0) {

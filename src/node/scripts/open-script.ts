@@ -12,7 +12,7 @@ export function openScript(path: string): Script {
   const format = formatOf(path);
   if (format === 'retick') {
     const problem = `${path} is a recording, but a script is JSON Lines or a .dmo demo`;
-    throw new RetickError('usage', `${problem}. To replay it, use verify or play.`);
+    throw new RetickError('file', `${problem}. To replay it, use verify or play.`, { path });
   }
   if (format !== 'dmo') {
     return statSync(path).size > WORTH_STREAMING ? streamLinesScript(path) : readLinesScript(path);

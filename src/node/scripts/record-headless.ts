@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isRetickError } from '../../format/errors.ts';
 import { checkTickLimit } from '../../format/header.ts';
+import type { SourceLocation } from '../../format/source-location.ts';
 import type { GameLoader } from '../../run/bundled.ts';
-import { checkGame, identityOf, type SourceLocation } from '../../run/game.ts';
+import { checkGame, identityOf } from '../../run/game.ts';
 import { type RecordOptions, recordWith } from '../../run/record.ts';
 import type { Recorder, TickObserver } from '../../run/recorder.ts';
-import type { RecordingFile } from '../files/recording-file.ts';
 import type { Script } from './json-lines.ts';
 
 type HeadlessPlay = {
@@ -29,6 +29,12 @@ export type Recorded = {
   at?: SourceLocation;
 };
 
+/** Where the pieces go. `finish` gets the whole file if there is one, and gives its path. */
+export type RecordingSink = {
+  append(piece: Uint8Array): unknown;
+  finish(bytes?: Uint8Array): string | undefined;
+};
+
 const TURN_TICKS = 256;
 const TURN_MS = 200;
 // At full speed the run would be over before any task that waits for something has an outcome.
@@ -37,14 +43,16 @@ const TASK_PATIENCE_MS = 5000;
 export async function recordHeadless(
   loader: GameLoader,
   options: RecordOptions,
-  file: Pick<RecordingFile, 'path' | 'append' | 'finish'>,
+  sink: RecordingSink,
   { script, ticks, drawEvery, observer, signal }: HeadlessPlay,
 ): Promise<Recorded> {
   let failedWrite: unknown;
+  let hasBegun = false;
   // A timer may be the caller, so a failure is kept for the loop to throw.
   const onChunk = (piece: Uint8Array): void => {
     try {
-      if (!failedWrite) file.append(piece);
+      if (!failedWrite) sink.append(piece);
+      hasBegun ||= !failedWrite;
     } catch (error) {
       failedWrite = error;
     }
@@ -91,13 +99,13 @@ export async function recordHeadless(
     thrownBy = 'result';
     result = run.result();
   } catch (error) {
-    if (file.path === undefined) throw failedWrite ?? error;
+    if (!hasBegun) throw failedWrite ?? error;
     thrown = error ?? new Error(`The game threw ${error}.`);
   }
   events.return?.();
   const bytes = run?.finish();
   if (failedWrite) throw failedWrite;
-  const path = file.finish(bytes);
+  const path = sink.finish(bytes);
   if (isRetickError(thrown) && thrown.code === 'limit') throw thrown;
   const ended = thrown === undefined ? { result } : { thrown, thrownBy };
   return { file: path, ticks: run?.tick ?? 0, ...ended };

@@ -1,10 +1,9 @@
-import type { RecordOptions } from '../../run/record.ts';
-import { digestText } from '../../state/digest.ts';
+import type { SourceLocation } from '../../format/source-location.ts';
 import type { Destination } from '../files/recording-file.ts';
 import type { Recorded } from '../scripts/record-headless.ts';
 
-/** A served page that a person uses, as the command line sees it. */
-export type Session = {
+/** How a command serves a game to a person, and hears what comes of it. */
+export type ServeOptions = {
   port?: number;
   /** Called once the page can be opened. */
   onListening(url: string): void | Promise<void>;
@@ -12,17 +11,10 @@ export type Session = {
   say(message: string): void;
   /** Aborted by SIGINT or SIGTERM. */
   signal: AbortSignal;
-};
-
-export type RecordSession = Session & {
-  options: Pick<RecordOptions, 'seed' | 'startTime' | 'params' | 'local' | 'checkEvery'>;
-  evidence: boolean;
+  /** Where the recordings go that tabs send. */
   destination: Destination;
   /** Called for each file that is finished. */
   onRecorded(recorded: Recorded): void;
+  /** Called for an uncaught error that the game lives through. */
+  onGameError?(error: unknown, tick: number, at: SourceLocation | undefined): void;
 };
-
-/** The same port for the same game, so that it finds its localStorage again. */
-export function preferredPort(gamePath: string): number {
-  return 7200 + (digestText(gamePath)[0] % 700);
-}

@@ -1,140 +1,197 @@
-import { messageOf, RetickError } from '../../format/errors.ts';
-import { FileReader } from '../../format/file-reader.ts';
-import {
-  type Delivery,
-  GAME_SCRIPT,
-  type Outcome,
-  type Thrown,
-} from '../../player/module/setup.ts';
-import { verify } from '../../run/verify.ts';
-import type { Bundle } from '../build/bundle.ts';
-import { loaderFor } from '../build/load-bundle.ts';
-import { SourceMapper } from '../build/source-mapper.ts';
-import { readInput } from '../files/read.ts';
-import { type Destination, RecordingFile } from '../files/recording-file.ts';
+import { randomUUID } from 'node:crypto';
+import { rmSync, statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebSocket } from 'ws';
+import { concatBytes } from '../../format/bytes.ts';
+import { compact } from '../../format/compact.ts';
+import { ChunkKind, encodeChunk, PREAMBLE } from '../../format/container.ts';
+import { deserializeError } from '../../format/error-data.ts';
+import { messageOf } from '../../format/errors.ts';
+import { encodeHeader, readHeader } from '../../format/header.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
+import { printable } from '../../format/text.ts';
+import { decodeValue } from '../../format/values.ts';
+import type { CommandMessage, Outcome, TabMessage } from '../../upload/protocol.ts';
+import type { GameSite } from '../driver/driver.ts';
+import type { Destination } from '../files/recording-file.ts';
+import { RecordingFile } from '../files/recording-file.ts';
 import { nextNumberedName } from '../files/recording-names.ts';
-import type { RecordSession } from './options.ts';
+import type { Recorded } from '../scripts/record-headless.ts';
+import type { ServeOptions } from './options.ts';
 
+/** A recording that a tab is sending. It gets a file when its first piece comes. */
 type Incoming = {
-  page: string;
-  file: RecordingFile;
-  size: number;
-  open: boolean;
-  failure?: unknown;
+  id: string;
+  takenOver: boolean;
+  pieces: Uint8Array[];
+  file?: RecordingFile;
+  result?: unknown;
 };
 
-/** Writes the recordings that pages send, each to a file of its own. */
-export class Intake {
+/** How long a tab has to send its last piece once it is asked to stop. */
+const STOPPING_MS = 5000;
+const MAX_WARNINGS = 100;
+
+/** Writes the recordings that tabs send, each to a file of its own. */
+export class UploadReceiver {
   /** How many have been finished, or have failed. */
   ended = 0;
   /** The first write that failed. */
   failure: unknown;
-  readonly sourceMapper: SourceMapper;
-  private readonly bundle: Bundle;
-  private readonly session: Pick<RecordSession, 'destination' | 'onRecorded' | 'say'>;
-  private readonly recordings = new Map<string, Incoming>();
+  /** The path of each file by the id of its recording, oldest first. */
+  readonly files = new Map<string, string>();
+  private readonly site: GameSite;
+  private readonly options: ServeOptions;
+  private readonly tabs = new Map<WebSocket, Incoming | undefined>();
+
+  private readonly warnings = new Set<string>();
   private readonly reports: Promise<void>[] = [];
+  /** A finished recording in which nothing happened. The next one replaces it. */
+  private empty: { id: string; recorded: Recorded & { file: string } } | undefined;
 
-  constructor(bundle: Bundle, session: Intake['session']) {
-    this.bundle = bundle;
-    this.session = session;
-    this.sourceMapper = new SourceMapper(bundle);
+  constructor(site: GameSite, options: ServeOptions) {
+    this.site = site;
+    this.options = options;
   }
 
-  get openCount(): number {
-    return [...this.recordings.values()].filter(({ open }) => open).length;
+  get tabCount(): number {
+    return this.tabs.size;
   }
 
-  pathOf(id: string): string | undefined {
-    return this.recordings.get(id)?.file.path;
+  connect(tab: WebSocket, onClose: () => void): void {
+    this.tabs.set(tab, undefined);
+    tab.on('message', (data: Buffer) =>
+      this.guarded(tab, () => this.receive(tab, decodeValue(data) as TabMessage)),
+    );
+    tab.on('error', () => tab.terminate());
+    tab.on('close', () => {
+      this.guarded(tab, () => this.finish(tab));
+      this.tabs.delete(tab);
+      onClose();
+    });
   }
 
-  /** Returns the file's path, or throws why it cannot be written. */
-  take({ page, id, takenOver, offset, bytes, outcome }: Delivery): string {
-    let incoming = this.recordings.get(id);
-    if (offset > (incoming?.size ?? 0)) {
-      throw new RetickError('usage', 'The beginning of this recording went to another command.');
-    }
-    if (!incoming) {
-      const file = new RecordingFile(this.nextDestination(takenOver));
-      incoming = { page, file, size: 0, open: true };
-      this.recordings.set(id, incoming);
-    }
-    if (incoming.open) {
-      // What a closing page sends repeats all that it has had no answer to.
-      const news = bytes.subarray(incoming.size - offset);
-      incoming.size += news.length;
-      this.write(incoming, news, outcome);
-    } else if (offset + bytes.length > incoming.size) {
-      incoming.failure ??= new RetickError('usage', `${incoming.file.path} is finished already.`);
-    }
-    if (incoming.failure) throw incoming.failure;
-    return incoming.file.path ?? '';
-  }
-
-  /** Finishes, from the pieces that have come, what a page left open. With no page, all of them. */
-  endFor(page?: string): void {
-    for (const incoming of this.recordings.values()) {
-      if (incoming.open && (page ?? incoming.page) === incoming.page) {
-        this.write(incoming, new Uint8Array(), 'unknown');
-      }
-    }
-  }
-
-  async reported(): Promise<void> {
+  /** Asks each tab to end its recording, and finishes from its pieces any that does not. */
+  async stopAll(): Promise<void> {
+    await Promise.all(
+      Array.from(this.tabs.keys(), async (tab) => {
+        const closed = new Promise((resolve) => tab.once('close', resolve));
+        send(tab, { type: 'stop' });
+        await Promise.race([closed, sleep(STOPPING_MS, undefined, { ref: false })]);
+        tab.terminate();
+        await closed;
+      }),
+    );
+    if (this.empty) this.options.onRecorded(this.empty.recorded);
+    this.empty = undefined;
     await Promise.all(this.reports);
   }
 
-  private write(incoming: Incoming, bytes: Uint8Array, outcome?: Outcome | 'unknown'): void {
-    try {
-      if (bytes.length > 0) incoming.file.append(bytes);
-      if (!outcome) return;
-      this.report(incoming.file.finish(), outcome);
-    } catch (error) {
-      incoming.failure = error;
-      this.failure ??= error;
-      this.session.say(`retick: ${messageOf(error)}`);
-    }
-    incoming.open = false;
-    this.ended++;
+  private get isRecording(): boolean {
+    return [...this.tabs.values()].some(Boolean);
   }
 
-  private report(file: string | undefined, outcome: Outcome | 'unknown'): void {
-    const { onRecorded } = this.session;
-    const { thrown, ...rest }: Outcome = outcome === 'unknown' ? {} : outcome;
-    const ending = {
-      ...rest,
-      ...(thrown && {
-        thrown: errorOf(thrown),
-        at: this.sourceMapper.ofError(thrown, GAME_SCRIPT),
-      }),
-    };
-    if (file === undefined) {
-      if (thrown) onRecorded({ ticks: 0, ...ending });
+  private receive(tab: WebSocket, message: TabMessage): void {
+    const { options, site } = this;
+    if (message.type === 'begin') this.begin(tab, message.takenOver);
+    else if (message.type === 'piece') this.append(tab, message.bytes, message.result);
+    else if (message.type === 'end') this.finish(tab, message.outcome);
+    else if (message.type === 'warning') {
+      if (this.isNews(message.message)) options.say(`Warning: ${printable(message.message, 1000)}`);
+    } else if (this.isNews(message.error.stack + message.error.message)) {
+      const error = deserializeError(message.error);
+      options.onGameError?.(error, message.tick, site.locate(error));
+    }
+  }
+
+  private isNews(warning: string): boolean {
+    if (this.warnings.has(warning) || this.warnings.size >= MAX_WARNINGS) return false;
+    this.warnings.add(warning);
+    return true;
+  }
+
+  private begin(tab: WebSocket, takenOver: boolean): void {
+    this.tabs.set(tab, { id: randomUUID(), takenOver, pieces: [] });
+    if (this.empty) {
+      const { id, recorded } = this.empty;
+      this.empty = undefined;
+      this.files.delete(id);
+      if (statSync(recorded.file, { throwIfNoEntry: false })?.isFile()) rmSync(recorded.file);
+    } else if (this.files.size > 0 && !takenOver) {
+      this.options.say('The page was loaded again, so another file begins.');
+    }
+  }
+
+  private append(tab: WebSocket, piece: Uint8Array, result: unknown): void {
+    const incoming = this.tabs.get(tab);
+    // Pieces may still be on their way when a write fails.
+    if (!incoming) return;
+    incoming.file ??= new RecordingFile(this.nextDestination(incoming.takenOver));
+    const file = incoming.file.append(piece);
+    incoming.result = result;
+    if (incoming.pieces.push(piece) > 1) return;
+    this.files.set(incoming.id, file);
+    send(tab, { type: 'saving', file, id: incoming.id });
+  }
+
+  /** With no `outcome`, the tab could not say how play ended. */
+  private finish(tab: WebSocket, outcome?: Outcome): void {
+    const incoming = this.tabs.get(tab);
+    if (!incoming) return;
+    const { id, file, pieces } = incoming;
+    const thrown = outcome?.thrown && deserializeError(outcome.thrown);
+    const ending = { result: incoming.result, ...outcome, thrown, at: this.site.locate(thrown) };
+    const recording = file && new RecordingReader(this.finishedBytes(pieces));
+    const path = file?.finish(recording?.bytes);
+    this.end(tab, { type: 'saved' });
+    if (!recording || path === undefined) {
+      if (thrown !== undefined) this.options.onRecorded({ ticks: 0, ...ending });
       return;
     }
-    const bytes = readInput(file);
-    const ticks = Math.max(0, new FileReader(bytes).lastTick);
-    if (outcome === 'unknown') {
-      // The page could not say what the game came to, but a replay can.
-      const replaying = verify(loaderFor(this.bundle), bytes);
-      this.reports.push(replaying.then(({ result }) => onRecorded({ file, ticks, result })));
-    } else {
-      onRecorded({ file, ticks, ...ending });
+    const recorded = { file: path, ticks: Math.max(0, recording.lastTick), ...ending };
+    const replaying = !outcome && this.site.resultOf?.(recording.bytes);
+    if (replaying) {
+      this.reports.push(
+        replaying.then((result) => this.options.onRecorded({ ...recorded, result })),
+      );
+    } else if (!this.empty && !this.isRecording && this.site.isEmpty?.(recording)) {
+      this.empty = { id, recorded };
+    } else this.options.onRecorded(recorded);
+  }
+
+  /** A recorder's first piece is its header alone. */
+  private finishedBytes([first, ...rest]: Uint8Array[]): Uint8Array {
+    const header = readHeader(first);
+    const final = encodeHeader(this.site.finalHeader?.(header) ?? header);
+    return compact(concatBytes([PREAMBLE, encodeChunk(ChunkKind.header, final), ...rest]));
+  }
+
+  private end(tab: WebSocket, answer: CommandMessage): void {
+    this.tabs.set(tab, undefined);
+    this.ended++;
+    send(tab, answer);
+  }
+
+  private guarded(tab: WebSocket, run: () => void): void {
+    try {
+      run();
+    } catch (error) {
+      this.failure ??= error;
+      this.options.say(`retick: ${messageOf(error)}`);
+      this.end(tab, { type: 'failed', message: messageOf(error) });
     }
   }
 
   /** The first recording gets the name that was asked for, and later ones are numbered beside it. */
   private nextDestination(takenOver: boolean): Destination {
-    const { output, force, keep } = this.session.destination;
+    const { output, force, keep } = this.options.destination;
     // A take-over prunes nothing, or the original might go.
     if (output === undefined) return takenOver ? {} : { keep };
-    const used = [...this.recordings.values()].some(({ file }) => file.path);
-    return used ? { output: nextNumberedName(output) } : { output, force };
+    return this.files.size > 0 ? { output: nextNumberedName(output) } : { output, force };
   }
 }
 
-/** What the page's game threw, as near as it can be made again. */
-function errorOf({ name, message }: Thrown): unknown {
-  return name === '' ? message : Object.assign(new Error(message), { name });
+function send(tab: WebSocket, message: CommandMessage): void {
+  // A tab that has closed needs no answer.
+  tab.send(JSON.stringify(message), () => {});
 }

@@ -1,5 +1,6 @@
-import { type Change, failedVerdict, type Verdict } from '../../run/verdict.ts';
-import type { VerifyOptions } from '../../run/verify.ts';
+import type { Change } from '../../format/errors.ts';
+import type { VerifyOptions } from '../../run/playback.ts';
+import { failedVerdict, playedToEnd, type Verdict } from '../../run/verdict.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { readInput } from '../files/read.ts';
 import { inOrder } from './in-order.ts';
@@ -20,15 +21,12 @@ export type Batch = {
   repeat: number;
   signal: AbortSignal;
   /** Called before the file's first tick, where the runner can tell. */
-  onChanged(file: string, changed: Change[]): void;
+  onChanged(file: string, changed: readonly Change[]): void;
   /** Called as soon as a file is done. */
   onProgress(): void;
   /** Called in the order of `files`. */
   onVerdict(verdict: FileVerdict, seconds: number): void;
 };
-
-// The digest of any other verdict covers only a beginning, which many files share.
-const PLAYED_TO_THE_END: Verdict['status'][] = ['match', 'incomplete', 'crashed'];
 
 /** Gives each file one verdict, until the signal stops it. */
 export async function verifyBatch(runner: Runner, engine: Engine, batch: Batch): Promise<void> {
@@ -55,7 +53,8 @@ export async function verifyBatch(runner: Runner, engine: Engine, batch: Batch):
   };
   const deliver = ([verdict, seconds]: [FileVerdict, number]): void => {
     const { inputDigest, status, file } = verdict;
-    if (inputDigest && PLAYED_TO_THE_END.includes(status)) {
+    // The digest of any other verdict covers only a beginning, which many files share.
+    if (inputDigest && playedToEnd(status)) {
       const earlier = firstWithDigest.get(inputDigest);
       if (earlier === undefined) firstWithDigest.set(inputDigest, file);
       else verdict.duplicateOf = earlier;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { failedVerdict } from '../../run/verdict.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { type Batch, verifyBatch } from './batch.ts';
-import { bundlerFor, type Plan, Pool, type Runner } from './pool/pool.ts';
+import { type Plan, Pool, type Runner } from './pool/pool.ts';
 import type { QueueListeners } from './queue/submitter.ts';
 
 type BatchOnEngines = Batch &
@@ -16,17 +16,16 @@ export async function verifyOnEngines(
   plan: Plan & { queue?: string },
   batch: BatchOnEngines,
 ): Promise<void> {
-  const bundle = bundlerFor(plan.target);
   const interrupted = once(batch.signal, 'abort');
 
   const local = async (engine: Engine): Promise<Runner> => {
-    const pool = new Pool(plan, engine, bundle);
+    const pool = new Pool(plan, engine);
     try {
       await Promise.race([pool.warmUp(batch.files.length * batch.repeat), interrupted]);
       return pool;
     } catch (error) {
       // A game that does not build fails the whole command.
-      await bundle();
+      await plan.game.build();
       batch.onNoEngine(error);
       return { capacity: 1, verify: async () => failedVerdict(error), close: async () => {} };
     }
@@ -34,7 +33,7 @@ export async function verifyOnEngines(
   const remote = async (engine: Engine, url: string): Promise<Runner> => {
     // It loads the whole library, which a run on this machine needs only in its children.
     const { openSubmitter } = await import('./queue/submitter.ts');
-    return openSubmitter(url, plan, await bundle(), engine, batch);
+    return openSubmitter(url, plan, engine, batch);
   };
 
   for (const engine of plan.engines) {

@@ -2,7 +2,7 @@
 const MAX_HELD = 2000;
 
 /** Works on `lanes` items at a time, and hands over the results in the items' order. */
-export async function inOrder<Item, Result>(
+export async function inOrder<Item, Result extends object>(
   items: readonly Item[],
   lanes: number,
   work: (item: Item) => Promise<Result>,
@@ -16,7 +16,10 @@ export async function inOrder<Item, Result>(
     while (started < items.length) {
       const index = started++;
       held.set(index, await work(items[index]));
-      for (; held.has(delivered); held.delete(delivered++)) onResult(held.get(delivered) as Result);
+      for (let next = held.get(delivered); next !== undefined; next = held.get(delivered)) {
+        held.delete(delivered++);
+        onResult(next);
+      }
       if (held.size >= MAX_HELD) await new Promise<void>((resume) => paused.push(resume));
       else for (const resume of paused.splice(0)) resume();
     }

@@ -23,7 +23,7 @@ export async function repeated(
 ): Promise<Verdict & { repeats?: Repeats }> {
   const first = await run();
   if (times === 1 || first.status === 'error' || first.status === 'rejected') return first;
-  let worst = first;
+  let worst: Verdict = first;
   let diverged = Number(first.status === 'diverged');
   await inOrder(Array.from({ length: times - 1 }), lanes, run, (each) => {
     const verdict = comparedWith(first, each);

@@ -2,12 +2,13 @@ import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { messageOf } from '../../format/errors.ts';
 import { lowerExponent } from '../build/lower-exponent.ts';
-import { isOwnFile } from '../build/source-mapper.ts';
 import { portableText } from '../files/fingerprints.ts';
+import { isOwnFile } from '../files/paths.ts';
 import { readInput } from '../files/read.ts';
 import { Games } from './games.ts';
 import { markModule, OPENER, openerSource } from './mark-module.ts';
 
+/** For the Vite plug-in. */
 export type RetickOptions = {
   /** The games' files, from Vite's root. Unless given, they are recognised by their source. */
   games?: string[];

@@ -1,4 +1,5 @@
 // What a listener gets in place of the browser's event.
+
 import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { taskTime } from '../runtime/clock.ts';
@@ -10,8 +11,8 @@ import {
   realOf,
   recordingProxy,
 } from '../runtime/recording-proxy.ts';
-import { isSecretField } from '../runtime/redact.ts';
 import { runtime } from '../runtime/runtime.ts';
+import { isSecretField } from './secret-fields.ts';
 
 const INPUT: Origin = { kind: 'input', name: 'event' };
 const MESSAGE: Origin = { kind: 'message', name: 'message' };

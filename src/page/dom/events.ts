@@ -1,5 +1,6 @@
 // Each call of a listener is a task. A replay calls the listener itself and dispatches nothing, so
 // microtasks run between listeners as they did, and no default action happens twice.
+import { defined } from '../../format/assert.ts';
 import { stampOf, taskTime } from '../runtime/clock.ts';
 import { listen, unlisten } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
@@ -179,7 +180,7 @@ class Listener {
     }
     const message = real ?? this.messages[turn - 1];
     this.messages[turn - 1] = undefined;
-    this.call(message as Event);
+    this.call(defined(message, 'a replay waits for a message before its task'));
   }
 
   private call(event: Event): void {

@@ -1,5 +1,6 @@
 // One of the game's files is fetched again by a replay. Any other response is stored. Nothing of a
 // request is stored but its URL, without the query.
+import { defined } from '../../format/assert.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { realFetch } from '../runtime/natives.ts';
 import { type Anything, patchMethod } from '../runtime/patch.ts';
@@ -53,7 +54,8 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
     let arrival: Arrival | undefined;
     const run = (): void => {
       cancel(callback);
-      const ask = (): Wire => summary(arrival as Arrival, url, repeats);
+      const ask = (): Wire =>
+        summary(defined(arrival, 'a live request has ended before its task'), url, repeats);
       const wire = channelFor('load', 'fetch', ['file', 200]).read(ask) ?? [];
       const [outcome, status] = wire;
       const real = arrival && 'body' in arrival ? arrival : undefined;

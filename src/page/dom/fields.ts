@@ -1,4 +1,5 @@
 // What is typed into a field reaches the game by being read, so that is where it is journaled.
+
 import { channelFor } from '../runtime/channel.ts';
 import { journalCalls, journalGetters } from '../runtime/journaled.ts';
 import {
@@ -9,8 +10,9 @@ import {
   patchMethods,
 } from '../runtime/patch.ts';
 import { observe } from '../runtime/recording-proxy.ts';
-import { isSecretField, MASK, noteSecret } from '../runtime/redact.ts';
+import { MASK, noteSecret } from '../runtime/redact.ts';
 import { runtime } from '../runtime/runtime.ts';
+import { isSecretField } from './secret-fields.ts';
 
 /** A replay also writes these back, so that the viewer sees them and the form agrees. */
 const SHOWN = {

@@ -74,10 +74,12 @@ function installBlobs(): void {
   patchMethod(HTMLCanvasElement.prototype, 'toBlob', (_self, [handler, ...rest], native) => {
     awaitedAsTask('toBlob', new Promise((resolve) => native(resolve, ...rest))).then(handler);
   });
-  const readers = { FileReader: 'readAsArrayBuffer readAsText readAsDataURL readAsBinaryString' };
+  const readers = {
+    RecordingReader: 'readAsArrayBuffer readAsText readAsDataURL readAsBinaryString',
+  };
   patchMethods(readers, (reader, args, native) => {
     native(...args);
     expectLoad('a FileReader', firstOf(reader, 'loadend'));
   });
-  journalGetters('load', { FileReader: 'readyState' });
+  journalGetters('load', { RecordingReader: 'readyState' });
 }

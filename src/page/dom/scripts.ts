@@ -22,9 +22,6 @@ const LONGEST_HOLD_MS = 8000;
 const waiting = new Map<HTMLScriptElement, { url: string; start(): void }>();
 let phase: 'parsing' | 'loading' | 'loaded' = 'parsing';
 
-/** What the task that is held open waits for. */
-export const scripts = { awaited: 'the page to load' };
-
 export function installScripts(): void {
   const { prototype } = HTMLScriptElement;
   patchGetter(prototype, 'src', (script, native) => waiting.get(script)?.url ?? native());
@@ -65,7 +62,7 @@ function hold(name: string): () => void {
     if (release) inNextTurn(release);
     release = undefined;
   };
-  scripts.awaited = name;
+  activity.awaited = name;
   if (runtime.session.live) realTimeout(end, LONGEST_HOLD_MS);
   return end;
 }

@@ -1,9 +1,10 @@
 // Tells the game's code from the console's, an extension's or a test driver's, by the call stack.
-import { OWN_PATH } from './schema.ts';
+import type { StackFrame } from '../../format/stack.ts';
+import { parseStack } from '../../format/stack.ts';
+import { OWN_PATH } from '../../upload/protocol.ts';
+import { runtime } from './runtime.ts';
 
-const FRAME_URL = /(https?:\/\/[^\s()]+):(\d+):\d+\)?$/;
 const NO_FILE = /<anonymous>:\d|pptr:|-extension:|debugger eval code/;
-const ownScript = (document.currentScript as HTMLScriptElement | null)?.src;
 
 function stackFrames(): string[] {
   const { stackTraceLimit } = Error;
@@ -13,21 +14,30 @@ function stackFrames(): string[] {
   return String(stack).trim().split('\n');
 }
 
-function isOwn(url: string | undefined): boolean {
-  return url !== undefined && (url === ownScript || url.includes(OWN_PATH));
+/** Where a frame is, if it is in a script that was served. Code that `eval` runs is in none. */
+function servedFrame(text: string): StackFrame | undefined {
+  const [frame] = /\beval\b/.test(text) ? [] : parseStack(text);
+  return frame && /^(blob:)?https?:/.test(frame.file) ? frame : undefined;
+}
+
+function isOwn({ file }: StackFrame): boolean {
+  return file === runtime.realm.ownScript || file.includes(OWN_PATH);
 }
 
 /** The file and line at which the browser entered this call, if that is in a script of the page's. */
 export function entryInPage(): string | undefined {
-  const outermost = stackFrames().at(-1) ?? '';
-  const [, url, line] = FRAME_URL.exec(outermost) ?? [];
-  if (!url || isOwn(url) || /\beval\b/.test(outermost)) return undefined;
-  return `${new URL(url).pathname.replace(/\/$/, '/index.html')}:${line}`;
+  const frame = servedFrame(stackFrames().at(-1) ?? '');
+  if (!frame || isOwn(frame)) return undefined;
+  const { pathname } = new URL(frame.file.replace(/^blob:/, ''));
+  return `${pathname.replace(/\/$/, '/index.html')}:${frame.line}`;
 }
 
 /** True only where it is plain that no code of the page's has a part in this call. */
 export function calledByOutsider(): boolean {
-  const frames = stackFrames().filter((frame) => !isOwn(FRAME_URL.exec(frame)?.[1]));
+  const frames = stackFrames().filter((text) => {
+    const frame = servedFrame(text);
+    return !frame || !isOwn(frame);
+  });
   return (
     frames.some((frame) => NO_FILE.test(frame)) &&
     !frames.some((frame) => /https?:\/\//.test(frame))

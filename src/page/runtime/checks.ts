@@ -4,7 +4,6 @@ import type { Mt19937 } from '../../portable/mt19937.ts';
 import { type DeterministicGlobals, within } from '../../sources/deterministic-globals.ts';
 import { combine, digestText, EMPTY_DIGEST, sameDigest } from '../../state/digest.ts';
 import { Hasher } from '../../state/hasher.ts';
-import { observeTrees, shadowRootOf } from '../dom/nodes.ts';
 import { drawing } from './draw-hash.ts';
 import { plainCopyOf } from './plain-copy.ts';
 import { runtime } from './runtime.ts';
@@ -14,25 +13,8 @@ export type CheckName = 'random' | 'timers' | 'text' | 'watch' | 'watch.all';
 /** A check is left out where nothing happened, so its absence is compared too. */
 export type CheckValues = Partial<Record<CheckName, number>>;
 
-const { matches } = Element.prototype;
-const NOT_TEXT = 'script,style,noscript,template,[contenteditable]';
-
 /** Timers that the task under way has set, by the sum of their delays plus one each. */
 export const timersSet = { sum: 0 };
-
-export function pageTexts(): Text[] {
-  const texts: Text[] = [];
-  const visit = (parent: Node): void => {
-    const shadow = shadowRootOf(parent);
-    if (shadow) visit(shadow);
-    for (let node = parent.firstChild; node; node = node.nextSibling) {
-      if (node instanceof Text) texts.push(node);
-      else if (node instanceof Element && !matches.call(node, NOT_TEXT)) visit(node);
-    }
-  };
-  if (document.body) visit(document.body);
-  return texts;
-}
 
 export class Checker {
   /** Of the draw calls, the generator and the text, up to the last tick. */
@@ -55,7 +37,7 @@ export class Checker {
     this.generator = generator;
     this.watchGlobals = watchGlobals;
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
-    observeTrees(() => (this.mutated = true), { childList: true, characterData: true });
+    runtime.realm.observeText(() => (this.mutated = true));
   }
 
   afterTask(): CheckValues {
@@ -75,9 +57,7 @@ export class Checker {
   afterTick(whole: boolean): CheckValues {
     const values: CheckValues = {};
     if (this.textIsStale) {
-      // Parsers differ in where they split a text and in the white space that ends a page.
-      const text = pageTexts().map(({ data }) => data);
-      if (advance(this.text, digestText(text.join('').trim()))) {
+      if (advance(this.text, digestText(runtime.realm.text()))) {
         values.text = fewBits(this.text.running);
       }
       this.textIsStale = false;

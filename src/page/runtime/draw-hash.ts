@@ -1,6 +1,7 @@
 import type { Digest } from '../../format/entries.ts';
 import { typeName } from '../../format/text.ts';
 import { digestText } from '../../state/digest.ts';
+import { runtime } from './runtime.ts';
 
 /** A longer array is sampled evenly, which bounds the cost of a frame. */
 const MAX_ELEMENTS = 65_536;
@@ -55,14 +56,15 @@ function addElements(view: ArrayBufferView): void {
 function identityOf(object: object): number {
   let identity = identities.get(object);
   if (identity === undefined) {
-    identity = object instanceof HTMLImageElement ? digestText(nameOf(object))[0] : ++identityCount;
+    const isImage = runtime.realm.imageSource(object) !== undefined;
+    identity = isImage ? digestText(nameOf(object))[0] : ++identityCount;
     identities.set(object, identity);
   }
   return identity;
 }
 
 export function nameOf(object: object): string {
-  const source = object instanceof HTMLImageElement ? object.src : '';
+  const source = runtime.realm.imageSource(object) ?? '';
   return /^https?:[^?#]*\/([^?#]*)/.exec(source)?.[1] ?? typeName(object);
 }
 

@@ -29,7 +29,7 @@ export function setHandler(target: Anything, type: string, handler: unknown): vo
 
 /** What a handler's arguments and its result mean, as the HTML standard has it. */
 function callHandler(target: object, handler: Method, event: Anything): void {
-  if (target === window && event instanceof ErrorEvent) {
+  if (target === globalThis && event instanceof ErrorEvent) {
     const { message, filename, lineno, colno, error } = event;
     if (handler.call(target, message, filename, lineno, colno, error) === true) {
       event.preventDefault();

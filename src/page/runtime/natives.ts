@@ -3,15 +3,14 @@ const { addEventListener, removeEventListener } = EventTarget.prototype;
 
 export const realNow = performance.now.bind(performance);
 export const realDate = Date.now;
-export const realTimeout = window.setTimeout.bind(window);
-export const clearRealTimeout = window.clearTimeout.bind(window);
-export const realFetch = window.fetch.bind(window);
-export const RealWebSocket = WebSocket;
+export const realTimeout = globalThis.setTimeout.bind(globalThis);
+export const clearRealTimeout = globalThis.clearTimeout.bind(globalThis);
+export const realFetch = globalThis.fetch.bind(globalThis);
 
 /** The prototype of each of the browser's classes, by name. */
 export const PROTOTYPES = new Map<string, object>(
-  Object.getOwnPropertyNames(window).flatMap((name) => {
-    const found = /^[A-Z]/.test(name) && Object.getOwnPropertyDescriptor(window, name)?.value;
+  Object.getOwnPropertyNames(globalThis).flatMap((name) => {
+    const found = /^[A-Z]/.test(name) && Object.getOwnPropertyDescriptor(globalThis, name)?.value;
     return typeof found === 'function' && found.prototype ? [[name, found.prototype] as const] : [];
   }),
 );

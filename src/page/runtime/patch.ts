@@ -7,9 +7,9 @@ import { inGame } from './tasks.ts';
 export type Anything = any;
 export type { Method };
 
-/** `Element` stands for `Element.prototype`; `window` and `WebAssembly` for themselves. */
+/** `Element` stands for `Element.prototype`; `WebAssembly` for itself, and `window` for any global object. */
 export function holderNamed(name: string): Anything {
-  const found = Reflect.get(window, name);
+  const found = name === 'window' ? globalThis : Reflect.get(globalThis, name);
   return typeof found === 'function' ? found.prototype : found;
 }
 
@@ -50,7 +50,7 @@ export function patchMethod(
     return {
       wrapper(...args: unknown[]) {
         if (!applies(args)) return native.apply(this, args);
-        return call(this ?? window, args, (...given) => native.apply(this, given), key);
+        return call(this ?? globalThis, args, (...given) => native.apply(this, given), key);
       },
     }.wrapper;
   });
@@ -74,7 +74,7 @@ export function patchGetter(
   if (!get || !native.configurable) return;
   Object.defineProperty(holder, key, {
     get() {
-      return gameIsAsking() ? read(this ?? window, () => get.call(this)) : get.call(this);
+      return gameIsAsking() ? read(this ?? globalThis, () => get.call(this)) : get.call(this);
     },
   });
 }
@@ -88,7 +88,7 @@ export function patchSetter(
   if (!set) return;
   Object.defineProperty(holder, key, {
     set(value) {
-      if (inGame()) write(this ?? window, value, (given) => set.call(this, given));
+      if (inGame()) write(this ?? globalThis, value, (given) => set.call(this, given));
       else set.call(this, value);
     },
   });
@@ -98,7 +98,7 @@ export function patchConstructor(
   name: string,
   construct: (args: Anything[], native: Method, type: Method) => object,
 ): void {
-  replace(window, name, (Native) => {
+  replace(globalThis, name, (Native) => {
     return new Proxy(Native, {
       construct(target, args, type) {
         const native = (...given: unknown[]): object => Reflect.construct(target, given, type);

@@ -1,7 +1,7 @@
 import type { Entry } from '../../format/entries.ts';
 import { messageOf } from '../../format/errors.ts';
-import { type Ending, FileWriter } from '../../format/file-writer.ts';
 import type { HeaderFields } from '../../format/header.ts';
+import { type Ending, RecordingWriter } from '../../format/recording-writer.ts';
 import { sameValue } from '../../format/values.ts';
 import { CRASH } from '../../journal/journal.ts';
 import { RecordingJournal } from '../../journal/recording.ts';
@@ -10,7 +10,7 @@ import { systemZone } from '../../sources/zone.ts';
 import type { Checker, CheckValues } from './checks.ts';
 import { realDate, realNow } from './natives.ts';
 import { masked, redact } from './redact.ts';
-import type { PageSession, Question, Wire } from './runtime.ts';
+import type { PageSession, Question, Realm, Wire } from './runtime.ts';
 import {
   ADDRESS,
   CHECK,
@@ -32,7 +32,7 @@ export type RecorderOptions = Pick<HeaderFields, 'name'> &
     path?: string;
     onPiece?(piece: Uint8Array): void;
     onWarning(message: string): void;
-    onCrash?(error: unknown): void;
+    onCrash?(error: unknown, tick: number): void;
   };
 
 /** While frames are asked for but do not come, as in a hidden tab, a tick ends after this long. */
@@ -41,13 +41,13 @@ const IDLE_MS = 60;
 const FULL_TICK_ENTRIES = 8192;
 const ENDING: Ending = { state: undefined };
 
-/** Records the page that it is made in, from that moment on. */
+/** Records the realm that it is made in, from that moment on. */
 export class PageRecorder implements PageSession {
   readonly live = true;
   readonly checker: Checker;
   private readonly options: RecorderOptions;
   private readonly journal = new RecordingJournal();
-  private readonly writer: FileWriter;
+  private readonly writer: RecordingWriter;
   private readonly warned = new Set<string>();
   private status: 'recording' | 'stopped' | 'overflowed' = 'recording';
   /** The tick under way. It is written when the next begins, since a frame may have more to come. */
@@ -57,7 +57,7 @@ export class PageRecorder implements PageSession {
   private readonly idlers: (() => void)[] = [];
   private readonly address: string;
 
-  constructor(options: RecorderOptions) {
+  constructor(realm: Realm, options: RecorderOptions) {
     this.options = options;
     this.address = (options.path ?? '') + location.search + location.hash;
     const { name, version = '', params = {}, files = {}, lowered = false, watch } = options;
@@ -65,7 +65,7 @@ export class PageRecorder implements PageSession {
       options;
     const zone = systemZone();
     const start = { seed, startTime, zoneOffsetMinutes: zone.offsetAt(startTime) / 60_000 };
-    const local: PageFacts = { width: innerWidth, height: innerHeight };
+    const local: PageFacts = realm.size();
     if (watch !== undefined) local.watch = watchDigest(watch);
     const fixed = { kind: 'page', ticksPerSecond: 60, checkEvery: 1 } as const;
     const header = {
@@ -79,8 +79,8 @@ export class PageRecorder implements PageSession {
       files,
       lowered,
     };
-    this.writer = new FileWriter(header, options.onPiece);
-    this.checker = prepare(this, start, watch);
+    this.writer = new RecordingWriter(header, options.onPiece);
+    this.checker = prepare(realm, this, start, watch);
     begin();
   }
 
@@ -142,7 +142,8 @@ export class PageRecorder implements PageSession {
       redact({ kind: CRASH, name: how, value: message.slice(0, 4096) }),
     );
     this.add({ kind: CRASH, name: how, value });
-    this.whenIdle(() => this.options.onCrash?.(error));
+    const tick = this.lastTick + 1;
+    this.whenIdle(() => this.options.onCrash?.(error, tick));
   }
 
   /** Calls back between two tasks, with none of what it does recorded. */

@@ -1,5 +1,6 @@
 // A recording proxy takes the place of a browser's object, such as an event or a socket. Whatever the game
 // reads from it or gets from its methods is journaled, so a replay needs no real one.
+import { defined } from '../../format/assert.ts';
 import { type Channel, channelFor, type Owner } from './channel.ts';
 import { handlerOf, setHandler } from './event-handlers.ts';
 import { PROTOTYPES } from './natives.ts';
@@ -40,10 +41,11 @@ export function originOf(value: object): Origin | undefined {
 
 /** Puts another object behind the proxy that the game was given for `old`, and returns that. */
 export function replaceReal(old: object, real: object): object {
-  const known = given.get(old) as { wire: Wire; value: object };
+  const known = defined(given.get(old), 'the game was given a proxy for the old object');
+  const proxy = known.value as object;
   given.set(real, known);
-  Object.assign(behind.get(known.value) as object, { real });
-  return known.value;
+  defined(behind.get(proxy), 'every proxy has a link').real = real;
+  return proxy;
 }
 
 /** Asks the browser when recording, and hands back its answer or its error when replaying. */

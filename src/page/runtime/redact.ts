@@ -6,21 +6,13 @@ type Redactor = (answer: Entry) => unknown;
 
 /** What a replay finds in a password field that was not empty. */
 export const MASK = '********';
-const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-/;
+
 const SHORTEST_SOUGHT = 6;
 
 export const redactors: Redactor[] = [];
-const secretFields = new WeakSet<object>();
+
 /** Each secret field's text: as it is, as in JSON and as in a URL. */
 const secrets = new Map<object, string[]>();
-
-/** A field stays secret when a "show password" button changes its type. */
-export function isSecretField(field: unknown): boolean {
-  if (!(field instanceof HTMLInputElement)) return false;
-  const autocomplete = field.getAttribute('autocomplete') ?? '';
-  if (field.type === 'password' || SECRET_AUTOCOMPLETE.test(autocomplete)) secretFields.add(field);
-  return secretFields.has(field);
-}
 
 /** The game may put a password into storage, and a server may send it back. */
 export function noteSecret(field: object, text: string): void {

@@ -1,14 +1,12 @@
 import type { TickRecord } from '../../format/block-reader.ts';
-import type { FileReader } from '../../format/file-reader.ts';
+import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
-import type { Verdict } from '../../run/verdict.ts';
+import type { Stop } from '../../run/verdict.ts';
+import { stopAtEnd, stopForThrow } from '../../run/verdict.ts';
 import { listen, realTimeout } from './natives.ts';
 import { isPersonsInput, isRejection, OWN_SCRIPT, type Warning, warningsIn } from './schema.ts';
 
-/** Why a replay cannot go on. */
-export type Stop = { status: Verdict['status']; tick: number; message: string; stack?: string };
-
-type Thrown = { tick: number; message: string; error: unknown };
+type Thrown = { tick: number; error: unknown };
 
 /** The browser tells of a rejection some time after the task that caused it. */
 const REJECTION_WAIT_MS = 100;
@@ -18,7 +16,7 @@ const REJECTION_WAIT_MS = 100;
  * a missing script, so these count against it only if no play followed.
  */
 export class ReplayEnding {
-  private readonly reader: FileReader;
+  private readonly reader: RecordingReader;
   /** The warnings for the scripts that did not load. */
   private readonly failures: Warning[] = [];
   private readonly rejections = { recorded: 0, now: [] as Thrown[] };
@@ -27,9 +25,9 @@ export class ReplayEnding {
   private hadInput = false;
   private answeredInput = false;
 
-  constructor(reader: FileReader) {
+  constructor(reader: RecordingReader) {
     this.reader = reader;
-    listen<PromiseRejectionEvent>(window, 'rejectionhandled', ({ reason }) => {
+    listen<PromiseRejectionEvent>(globalThis, 'rejectionhandled', ({ reason }) => {
       this.handledLate.add(reason);
     });
   }
@@ -74,7 +72,7 @@ export class ReplayEnding {
   }
 
   async stop(): Promise<Stop> {
-    const { complete, lastTick: tick } = this.reader;
+    const { lastTick: tick } = this.reader;
     // Another site's script is often a tracker, which the game can do without.
     const fatal = this.failures.find(({ topic }) =>
       topic === OWN_SCRIPT ? !this.answeredInput : tick === 0,
@@ -83,20 +81,13 @@ export class ReplayEnding {
       const message = `${printable(fatal.message)} The page never answered any input.`;
       return { status: 'error', tick: 0, message };
     }
-    if (this.crash) return stopFor('crashed', 'The game threw, as when recorded', this.crash);
+    if (this.crash) return stopForThrow('The game threw', this.crash.tick, this.crash.error, true);
     await pause(0);
     const { recorded, now } = this.rejections;
     const extra = now.filter(({ error }) => !this.handledLate.has(error))[recorded];
-    if (extra) return stopFor('diverged', 'A promise was rejected, unlike when recorded', extra);
-    if (complete) return { status: 'match', tick, message: '' };
-    const message = `The file was cut short. Its last whole tick is ${tick}, and it is exact up to there.`;
-    return { status: 'incomplete', tick, message };
+    if (extra) return stopForThrow('A promise was rejected', extra.tick, extra.error, false);
+    return stopAtEnd(this.reader);
   }
-}
-
-export function stopFor(status: Stop['status'], what: string, thrown: Thrown): Stop {
-  const stack = String((thrown.error as Error | undefined)?.stack ?? '');
-  return { status, tick: thrown.tick, message: `${what}: ${thrown.message}`, stack };
 }
 
 function pause(ms: number): Promise<void> {

@@ -1,11 +1,12 @@
 import type { TickRecord } from '../../format/block-reader.ts';
 import { damaged, messageOf } from '../../format/errors.ts';
-import { FileReader } from '../../format/file-reader.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { type Checks, describeEntry } from '../../journal/journal.ts';
 import { ReplayingJournal } from '../../journal/replaying.ts';
+import type { Stop } from '../../run/verdict.ts';
+import { stopAtEnd, stopForThrow } from '../../run/verdict.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
-import { scripts } from '../dom/scripts.ts';
 import type { Checker } from './checks.ts';
 import {
   compareDraws,
@@ -17,8 +18,8 @@ import {
 } from './compare-checks.ts';
 import { drawing } from './draw-hash.ts';
 import { clearRealTimeout, inNextTurn, realTimeout } from './natives.ts';
-import { ReplayEnding, type Stop, stopFor } from './replay-ending.ts';
-import type { PageSession, Question, Wire } from './runtime.ts';
+import { ReplayEnding } from './replay-ending.ts';
+import type { PageSession, Question, Realm, Wire } from './runtime.ts';
 import {
   factsOf,
   OUTSIDE_SCRIPT,
@@ -51,7 +52,7 @@ type ReplayOptions = { watch?: string; checks?: Checks };
 const PATIENCE_SECONDS = 10;
 const NO_TASKS: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false };
 
-/** Replays a recording in the page that it is made in, one tick for each call of `step`. */
+/** Replays a recording in the realm that it is made in, one tick for each call of `step`. */
 export class PageReplayer implements PageSession {
   readonly live = false;
   readonly checker: Checker;
@@ -60,7 +61,7 @@ export class PageReplayer implements PageSession {
   /** The last tick that ran. */
   tick = -1;
   stop: Stop | undefined;
-  private readonly reader: FileReader;
+  private readonly reader: RecordingReader;
   private level: Checks;
   private readonly journal = new ReplayingJournal('none');
   private readonly replayEnding: ReplayEnding;
@@ -76,14 +77,15 @@ export class PageReplayer implements PageSession {
   private unchecked = false;
   private onTaskEnd: (() => void) | undefined;
 
-  constructor(bytes: Uint8Array, { watch, checks = 'all' }: ReplayOptions) {
-    this.reader = new FileReader(bytes);
+  constructor(realm: Realm, bytes: Uint8Array, { watch, checks = 'all' }: ReplayOptions) {
+    this.reader = new RecordingReader(bytes);
     this.level = checks;
     this.replayEnding = new ReplayEnding(this.reader);
     const { header } = this.reader;
     this.comparesWatch = watch !== undefined && watchDigest(watch) === factsOf(header).watch;
-    this.checker = prepare(this, header, watch);
-    const record = this.open(0);
+    this.checker = prepare(realm, this, header, watch);
+    if (this.reader.lastTick < 0) this.stop = stopAtEnd(this.reader);
+    const record = this.stop ? undefined : this.open(0);
     this.expected = this.plan.tasks[0];
     this.loaded = record ? this.taskEnd().then(() => this.finish(record, 1)) : Promise.resolve();
     begin();
@@ -163,16 +165,16 @@ export class PageReplayer implements PageSession {
   threw(how: 'error' | 'rejection', message: string, error: unknown): void {
     const { present } = this;
     if (how === 'rejection') {
-      this.replayEnding.noteRejection({ tick: this.tickOfLastTask, message, error });
+      this.replayEnding.noteRejection({ tick: this.tickOfLastTask, error: error ?? message });
       return;
     }
     if (!present) return;
     present.threwNow = true;
-    const thrown = { tick: this.tick + 1, message, error };
+    const thrown = { tick: this.tick + 1, error: error ?? message };
     if (present.threw) this.replayEnding.noteCrash(thrown);
     else if (!this.unchecked) {
-      const what = `The game threw in ${named([present.task])}, unlike when recorded`;
-      this.stop ??= stopFor('diverged', what, thrown);
+      const what = `The game threw in ${named([present.task])}`;
+      this.stop ??= stopForThrow(what, thrown.tick, thrown.error, false);
     }
   }
 
@@ -240,7 +242,7 @@ export class PageReplayer implements PageSession {
       };
       inNextTurn(first, () => started(endTask()));
     });
-    if (taskState() === 'held') await this.have({ name: scripts.awaited, done: ended });
+    if (taskState() === 'held') await this.have({ name: activity.awaited, done: ended });
   }
 
   /** Such code cannot be started, only waited for. */

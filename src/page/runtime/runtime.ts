@@ -24,9 +24,29 @@ export interface PageSession {
   threw(how: 'error' | 'rejection', message: string, error: unknown): void;
 }
 
-/** There is one page in a realm, and so one runtime. */
+/** What the runtime needs of the window or the worker that it runs in. */
+export interface Realm {
+  /** The URL of retick's own script, unless that is part of the game's. */
+  readonly ownScript: string | undefined;
+  /** What relative URLs start from. */
+  baseUrl(): string;
+  size(): { width: number; height: number };
+  /** Patches the realm's APIs. Tick 0 lasts until `onLoaded` is called. */
+  start(onLoaded: () => void): void;
+  /** The text that is on show, and a way to hear that it may have changed. */
+  text(): string;
+  observeText(onChange: () => void): void;
+  /** The URL of an image element, and undefined for any other object. */
+  imageSource(object: object): string | undefined;
+  /** For values that only this kind of realm has, such as elements. Undefined for any other. */
+  toWire(value: unknown): Wire | undefined;
+  fromWire(wire: Wire): unknown;
+}
+
+/** A realm is recorded or replayed once, so it has one runtime. `prepare` sets the first two. */
 export const runtime = {
   session: undefined as unknown as PageSession,
+  realm: undefined as unknown as Realm,
   /** Whether retick's own server sends the page, so that every URL of its origin is a file. */
   served: false,
   /** Whether the watched expression is being evaluated. */

@@ -1,8 +1,8 @@
 // What the entries of a page's recording mean. All of it is part of the file format.
 import type { Entry } from '../../format/entries.ts';
 import { damaged } from '../../format/errors.ts';
-import type { FileReader } from '../../format/file-reader.ts';
 import type { Header } from '../../format/header.ts';
+import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { BOOKMARK, CRASH, INPUT } from '../../journal/journal.ts';
@@ -11,13 +11,12 @@ import { digestText, digestToHex } from '../../state/digest.ts';
 export const CHECK = 'assert';
 /** The entry that holds the part of the page's URL that the entry file does not give. */
 export const ADDRESS = { kind: 'page', name: 'address' } as const;
-/** The path under which retick serves its own files. */
-export const OWN_PATH = '/__retick/';
+
 /** The types of `<script>` that a browser runs. */
 export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 export const IMPORT_HOOK = '__retickImport';
 export const WRITE_HOOK = '__retickWrote';
-export const REPLAY_GLOBAL = '__retickReplay';
+
 /** The topic of the warning after which a replay has to paint. */
 export const UNSTORED_PIXELS = 'pixels';
 /** The topics of the warnings that a script did not load. */
@@ -90,7 +89,7 @@ export function factsOf({ local }: Header): PageFacts {
   return { width: side(width, 800), height: side(height, 600), watch };
 }
 
-export function warningsIn(reader: FileReader): Warning[] {
+export function warningsIn(reader: RecordingReader): Warning[] {
   const warnings: Warning[] = [];
   for (const { entries } of reader.records()) {
     for (const entry of entries) {
@@ -99,6 +98,10 @@ export function warningsIn(reader: FileReader): Warning[] {
     }
   }
   return warnings;
+}
+
+export function isAddress({ kind, name }: Entry): boolean {
+  return kind === ADDRESS.kind && name === ADDRESS.name;
 }
 
 export function isRejection({ kind, name }: Entry): boolean {
@@ -115,7 +118,7 @@ export function isPersonsInput({ kind, name, value }: Entry): boolean {
 }
 
 /** For each tick, the milliseconds from the start to its last task. */
-export function timesOf(reader: FileReader): number[] {
+export function timesOf(reader: RecordingReader): number[] {
   let latest = 0;
   return Array.from(reader.records(), ({ entries }) => {
     for (const entry of entries) latest = Math.max(latest, taskOf(entry)?.at ?? 0);

@@ -5,10 +5,10 @@ import {
   type DeterministicGlobals,
   natively,
 } from '../../sources/deterministic-globals.ts';
+import type { Realm } from './runtime.ts';
 import '../../sources/globals/index.ts';
 import { GLOBAL_STREAM, streamFor } from '../../sources/random.ts';
 import { journaledOffsets, systemZone } from '../../sources/zone.ts';
-import { installApis } from '../dom/install.ts';
 import { Checker } from './checks.ts';
 import { readClock, taskTime } from './clock.ts';
 import { listen, realDate, realNow } from './natives.ts';
@@ -18,7 +18,13 @@ import { beginTask, holdTask, inGame, taskState } from './tasks.ts';
 type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;
 
 /** Sets up what the ordinary globals draw on, and returns what checks the game. */
-export function prepare(session: PageSession, start: Start, watch: string | undefined): Checker {
+export function prepare(
+  realm: Realm,
+  session: PageSession,
+  start: Start,
+  watch: string | undefined,
+): Checker {
+  runtime.realm = realm;
   runtime.session = session;
   const generator = streamFor(start.seed, GLOBAL_STREAM);
   const forOthers = streamFor(realDate() >>> 0, 'outside');
@@ -47,18 +53,17 @@ export function prepare(session: PageSession, start: Start, watch: string | unde
   return new Checker(generator, forWatch, watch);
 }
 
-/** Patches the page and begins tick 0, which lasts until the page has loaded. */
+/** Patches the realm and begins tick 0, which lasts until the game has loaded. */
 export function begin(): void {
   beginTask({ source: 'start', type: '', id: 0, at: 0 });
-  // This listener is the first, so the game's own come after the loads that were kept waiting.
-  listen(window, 'load', holdTask(), { once: true });
-  listen<ErrorEvent>(window, 'error', ({ error, message }) => {
+
+  listen<ErrorEvent>(globalThis, 'error', ({ error, message }) => {
     if (taskState() !== 'none') runtime.session.threw('error', messageOf(error ?? message), error);
   });
-  listen<PromiseRejectionEvent>(window, 'unhandledrejection', ({ reason }) => {
+  listen<PromiseRejectionEvent>(globalThis, 'unhandledrejection', ({ reason }) => {
     // Browsers refuse to play sound as a matter of course, and few games catch that.
     if (!(reason instanceof DOMException))
       runtime.session.threw('rejection', messageOf(reason), reason);
   });
-  installApis();
+  runtime.realm.start(holdTask());
 }

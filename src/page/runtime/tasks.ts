@@ -28,6 +28,8 @@ export const activity = {
   /** Goes up with each task. */
   taskNumber: 0,
   framesRequested: 0,
+  /** What a task that is held open waits for. */
+  awaited: 'the page to load',
   /** Loads under way. A replay lets them end before each task, so it is never behind the recording. */
   loads: new Set<Load>(),
   /** Called whenever the game makes a callback. */

@@ -23,9 +23,9 @@ const NESTED_DELAY_MS = 4;
 const timers = new Map<number, () => void>();
 const frames = new Map<number, () => void>();
 const idlers = new Set<number>();
-const realInterval = window.setInterval.bind(window);
-const realFrame = window.requestAnimationFrame.bind(window);
-const cancelRealFrame = window.cancelAnimationFrame.bind(window);
+const realInterval = globalThis.setInterval.bind(globalThis);
+const realFrame = globalThis.requestAnimationFrame.bind(globalThis);
+const cancelRealFrame = globalThis.cancelAnimationFrame.bind(globalThis);
 let nesting = { task: -1, level: 0 };
 let lastFrameRequest = 0;
 let lastOfThisFrame = 0;
@@ -41,17 +41,17 @@ export function installTimers(): void {
   patch('cancelAnimationFrame webkitCancelAnimationFrame mozCancelAnimationFrame', (id) =>
     frames.get(Number(id))?.(),
   );
-  patchMethod(window, 'requestIdleCallback', requestIdle, gameIsSettingUp);
+  patchMethod(globalThis, 'requestIdleCallback', requestIdle, gameIsSettingUp);
   patch('cancelIdleCallback', (id) => idlers.delete(id));
   patchMethod(AbortSignal, 'timeout', (_self, [delay]) => {
     const controller = new AbortController();
     setTimeout(() => controller.abort(new DOMException('signal timed out', 'TimeoutError')), delay);
     return controller.signal;
   });
-  patchMethod(Reflect.get(window, 'scheduler'), 'postTask', (_self, [run, options]) =>
+  patchMethod(Reflect.get(globalThis, 'scheduler'), 'postTask', (_self, [run, options]) =>
     after(options?.delay).then(run),
   );
-  patchMethod(Reflect.get(window, 'scheduler'), 'yield', () => after(0));
+  patchMethod(Reflect.get(globalThis, 'scheduler'), 'yield', () => after(0));
 }
 
 function after(delay: number): Promise<void> {
@@ -62,7 +62,7 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   const delay = Math.max(0, Number(given) | 0);
   const level = nesting.task === activity.taskNumber ? nesting.level + 1 : 1;
   let waiting = false;
-  let real: number | undefined;
+  let real: ReturnType<typeof realTimeout> | undefined;
   const clear = (): void => {
     cancel(callback);
     timers.delete(callback.id);
@@ -72,9 +72,9 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
     waiting = false;
     nesting = { task: activity.taskNumber, level };
     if (!repeats) clear();
-    if (typeof handler === 'function') handler.apply(window, args);
+    if (typeof handler === 'function') handler.apply(globalThis, args);
     // biome-ignore lint/security/noGlobalEval: this is what a timer does with the game's own string
-    else window.eval(String(handler));
+    else globalThis.eval(String(handler));
   });
   const fire = (): void => {
     if (!waiting) enqueue(callback);
@@ -116,7 +116,7 @@ function requestFrame(handler: FrameRequestCallback): number {
   return callback.id;
 }
 
-function requestIdle(_self: Window, [handler, options]: unknown[], native: Method): number {
+function requestIdle(_self: unknown, [handler, options]: unknown[], native: Method): number {
   const id = ++idleCount;
   idlers.add(id);
   const run = asTask({ kind: 'device', name: 'idle' }, (deadline) => {

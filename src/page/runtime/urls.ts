@@ -1,6 +1,8 @@
+import { runtime } from './runtime.ts';
+
 function parsed(url: unknown): URL | undefined {
   try {
-    return new URL(String(url), document.baseURI);
+    return new URL(String(url), runtime.realm.baseUrl());
   } catch {
     return undefined;
   }

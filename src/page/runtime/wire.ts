@@ -1,10 +1,10 @@
 // How any value that the browser gives is stored, and what the game gets in its place.
+
 import { messageOf } from '../../format/errors.ts';
 import { typeName } from '../../format/text.ts';
 import { asRecorded, isPlainObject } from '../../format/values.ts';
-import { isNodeOrWindow, nodeAt, pathOf } from '../dom/nodes.ts';
-import type { Anything } from './patch.ts';
 import type { Wire } from './runtime.ts';
+import { runtime } from './runtime.ts';
 
 const DATA_TYPES = /^(Object|Array|Map|Set|Date|ArrayBuffer|\w+\d+(Clamped)?Array)$/;
 /** The browser's own functions take these as arguments, and would refuse a proxy. */
@@ -37,14 +37,11 @@ export function toWire(value: unknown): Wire {
   const data = toDataWire(value);
   if (data) return data;
   if (typeof value === 'function') return ['method', null];
-  if (isNodeOrWindow(value)) return ['node', pathOf(value)];
+  const ofRealm = runtime.realm.toWire(value);
+  if (ofRealm) return ofRealm;
   const type = typeName(value);
   if (OPAQUE_TYPES.test(type)) return ['opaque', type];
   if (type === 'Promise') return ['promise', null];
-  if (type === 'AudioBuffer') {
-    const { numberOfChannels, length, sampleRate } = value as AudioBuffer;
-    return ['audio', numberOfChannels, length, sampleRate];
-  }
   return value instanceof Error ? errorWire('error', value) : ['object', type];
 }
 
@@ -59,13 +56,12 @@ export function errorOf([, name, message]: Wire): Error {
 
 /** For the answers that need no proxy. */
 export function fromWire(wire: Wire): unknown {
-  const [first, second, third, fourth] = wire as Anything;
+  const [first, second] = wire;
   if (wire.length <= 1) return typeof first === 'object' ? asRecorded(first) : first;
   if (first === 'method') return METHOD;
-  if (first === 'node') return nodeAt(second);
+
   if (first === 'error') return errorOf(wire);
   if (first === 'throws') throw errorOf(wire);
   if (first === 'opaque' && second === 'Window') return OTHER_WINDOW;
-  if (first !== 'audio') return undefined;
-  return new AudioBuffer({ numberOfChannels: second, length: third, sampleRate: fourth });
+  return runtime.realm.fromWire(wire);
 }

@@ -1,35 +1,47 @@
 import { concatBytes } from '../../format/bytes.ts';
+import { serializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
 import type { GameSource } from '../../run/game.ts';
 import { recordWith } from '../../run/record.ts';
 import type { Recorder } from '../../run/recorder.ts';
-import { describeThrown, ServerLink, Upload } from '../../upload/client.ts';
+import type { Upload } from '../../upload/client.ts';
+import { locateOnServer, UploadSocket } from '../../upload/client.ts';
 import { Player } from '../player.ts';
 import type { Seek } from '../replay.ts';
 import { LivePlay, type Played } from './live-play.ts';
 import { ModuleReplay } from './replay.ts';
-import type { Setup } from './setup.ts';
+import type { ModuleSetup } from './setup.ts';
 import { takeOver } from './take-over.ts';
 
-/** Where a new recording goes. `pieces` are all that is left of a run that fails to start or end. */
-type Take = { upload?: Upload; pieces: Uint8Array[]; onChunk(piece: Uint8Array): void };
+/** A new recording. `pieces` are all that is left of a run that fails to start or end. */
+type RecordingSession = { upload?: Upload; pieces: Uint8Array[]; onChunk(piece: Uint8Array): void };
+
+function newSession(): RecordingSession {
+  const session: RecordingSession = {
+    pieces: [],
+    onChunk(piece) {
+      session.pieces.push(piece);
+      session.upload?.add(piece);
+    },
+  };
+  return session;
+}
 
 /** A module game's page, which goes back and forth between playing live and watching. */
 export class ModuleApp {
   private readonly game: GameSource;
-  private readonly setup: Setup;
-  private readonly server: ServerLink | undefined;
+  private readonly setup: ModuleSetup;
+  private readonly server: UploadSocket | undefined;
   private live: LivePlay | undefined;
   private player: Player | undefined;
   /** The part of the address that says which recording this is. */
   private search = location.search;
 
-  constructor(game: GameSource, setup: Setup) {
+  constructor(game: GameSource, setup: ModuleSetup) {
     this.game = game;
     this.setup = setup;
-    if (!setup.assets) this.server = new ServerLink();
-    if (setup.record) this.attend();
+    if (!setup.assets) this.server = new UploadSocket({ onStop: () => this.live?.stop() });
     addEventListener('popstate', () => location.search !== this.search && location.reload());
     // A page that was left has ended its recording.
     addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
@@ -41,59 +53,53 @@ export class ModuleApp {
     else if (record) await this.record(record);
   }
 
-  private async record({ options, evidence }: NonNullable<Setup['record']>): Promise<void> {
-    const take = this.newTake(false);
+  private async record({ options, evidence }: NonNullable<ModuleSetup['record']>): Promise<void> {
+    const session = newSession();
     let run: Recorder<unknown>;
-    take.upload?.start();
+    this.upload(session, false);
     try {
       const observer = evidence ? evidenceObserver() : undefined;
-      run = await recordWith(this.game, { ...options, onChunk: take.onChunk }, observer);
+      run = await recordWith(this.game, { ...options, onChunk: session.onChunk }, observer);
     } catch (thrown) {
-      await take.upload?.finish({ thrown: describeThrown(thrown) });
-      return this.watch({ failure: { thrown } }, take);
+      await session.upload?.finish({ thrown: serializeError(thrown) });
+      return this.watch({ failure: { thrown } }, session);
     }
-    await this.play(run, take);
+    await this.play(run, session);
   }
 
   private async takeOver({ seeker, openRun }: ModuleReplay, seek: Seek): Promise<void> {
-    this.attend();
-    const take = this.newTake(true);
-    const run = await takeOver(seeker, await openRun(), take.onChunk, seek);
+    const session = newSession();
+    const run = await takeOver(seeker, await openRun(), session.onChunk, seek);
     if (!run) return;
-    take.upload?.start();
+    // Only now, so that a take-over that is cancelled leaves no file.
+    this.upload(session, true);
     this.player?.close();
-    void this.play(run, take);
+    void this.play(run, session);
   }
 
-  private attend(): void {
-    this.server?.attend(() => this.live?.stop());
+  private upload(session: RecordingSession, takenOver: boolean): void {
+    if (!this.server || this.server.ended) return;
+    session.upload = this.server.begin(takenOver);
+    for (const piece of session.pieces) session.upload.add(piece);
   }
 
-  private newTake(takenOver: boolean): Take {
-    const { server } = this;
-    const upload = server && !server.ended ? new Upload(server, takenOver) : undefined;
-    const pieces: Uint8Array[] = [];
-    const onChunk = (piece: Uint8Array): void => {
-      pieces.push(piece);
-      upload?.add(piece);
-    };
-    return { upload, pieces, onChunk };
-  }
-
-  private async play(run: Recorder<unknown>, take: Take): Promise<void> {
-    this.live = new LivePlay(run, take.upload);
+  private async play(run: Recorder<unknown>, session: RecordingSession): Promise<void> {
+    this.live = new LivePlay(run, session.upload);
     // The command was interrupted while the game was loading.
-    if (take.upload && this.server?.ended) this.live.stop();
+    if (session.upload && this.server?.ended) this.live.stop();
     const played = await this.live.ended;
     this.live = undefined;
-    await this.watch(played, take);
+    await this.watch(played, session);
   }
 
   /** Plays back what was just played. */
-  private async watch({ bytes, failure }: Played, { upload, pieces }: Take): Promise<void> {
-    const file = upload?.failure ? undefined : upload?.file;
+  private async watch(
+    { bytes, failure }: Played,
+    { upload, pieces }: RecordingSession,
+  ): Promise<void> {
+    const { file, id } = (!upload?.failure && upload?.target) || {};
     // So that a reload or a link shows this recording, and Back the one before.
-    if (file) history.pushState(null, '', `?recording=${upload?.id}`);
+    if (file) history.pushState(null, '', `?recording=${id}`);
     else history.replaceState(null, '', location.href.split('#')[0]);
     this.search = location.search;
     const player = this.showPlayer();
@@ -111,7 +117,7 @@ export class ModuleApp {
     }
     if (!failure) return;
     const { thrown, thrownBy } = failure;
-    const place = await this.server?.locate(thrown);
+    const place = this.server && (await locateOnServer(thrown));
     notices.show('thrown', {
       tone: 'bad',
       title: `${thrownBy ? `${thrownBy}()` : 'The game'} threw an error`,
@@ -126,7 +132,7 @@ export class ModuleApp {
       {
         takeOver: (replay, seek) => this.takeOver(replay as ModuleReplay, seek),
         newGame: setup.record && !server?.ended ? () => location.assign('/') : undefined,
-        locate: server && ((error) => server.locate(error)),
+        locate: server && locateOnServer,
       },
     );
     return this.player;

@@ -1,7 +1,7 @@
-import type { Setup } from './setup.ts';
+import type { ModuleSetup } from './setup.ts';
 
 /** Has requests for the game's own files answered from the page, which is all that there is. */
-export function serveFromPage(assets: NonNullable<Setup['assets']>): void {
+export function serveFromPage(assets: NonNullable<ModuleSetup['assets']>): void {
   const withoutQuery = (url: string | URL): string =>
     new URL(url, location.href).href.split(/[?#]/)[0];
   const urls = new Map<string, string>();

@@ -1,13 +1,13 @@
-import { jsonReady } from '../../format/json.ts';
-import { asRecorded } from '../../format/values.ts';
+import { serializeError } from '../../format/error-data.ts';
 import { attachInput } from '../../run/attach-input.ts';
 import type { Recorder } from '../../run/recorder.ts';
+import { sendable } from '../../run/remote.ts';
 import { screenOf } from '../../run/view.ts';
 import { realNow } from '../../sources/event-loop.ts';
-import { describeThrown, type Upload } from '../../upload/client.ts';
+import type { Upload } from '../../upload/client.ts';
+import type { Outcome } from '../../upload/protocol.ts';
 import { button, clockText, element, nextFrame, setText } from '../dom.ts';
 import { Layout } from '../layout.ts';
-import type { Outcome } from './setup.ts';
 
 // After a stall, or in a hidden tab, the game waits for its player and does not rush on.
 const MOST_BEHIND_MS = 250;
@@ -67,10 +67,7 @@ export class LivePlay {
       if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) this.stop();
     };
     // This follows the listener of `attachInput`, which has queued the `close` input.
-    const onHide = (): void => {
-      this.lastStep();
-      this.upload?.sendParting();
-    };
+    const onHide = (): void => this.lastStep();
     addEventListener('keydown', onKey, { signal, capture: true });
     addEventListener('pagehide', onHide, { signal });
     // A file dropped by mistake would replace the page.
@@ -103,8 +100,8 @@ export class LivePlay {
   private showStatus(ms: number): void {
     const { layout, upload } = this;
     setText(this.clock, clockText(ms));
-    const saving = upload?.file !== undefined && !upload.failure;
-    layout.setTitle(this.run.header.name, saving ? `Recording to ${upload.file}` : 'Recording');
+    const file = upload?.failure ? undefined : upload?.target?.file;
+    layout.setTitle(this.run.header.name, file ? `Recording to ${file}` : 'Recording');
     if (!upload?.failure || this.failureShown) return;
     this.failureShown = true;
     layout.notices.show('unsaved', {
@@ -137,18 +134,9 @@ export class LivePlay {
       failure ??= { thrown, thrownBy: bytes && 'result' };
     }
     await this.upload?.finish(
-      failure ? { ...failure, thrown: describeThrown(failure.thrown) } : { result },
+      failure ? { ...failure, thrown: serializeError(failure.thrown) } : { result },
     );
     this.layout.element.remove();
     this.onEnded({ bytes, failure });
-  }
-}
-
-/** A result need not be plain data, but a message must be. */
-function sendable(result: unknown): unknown {
-  try {
-    return asRecorded(result);
-  } catch {
-    return jsonReady(result);
   }
 }

@@ -1,9 +1,10 @@
 import type { Entry } from '../../format/entries.ts';
-import { FileReader } from '../../format/file-reader.ts';
+import type { Change } from '../../format/errors.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
 import { INPUT } from '../../journal/journal.ts';
 import type { Game, GameSource } from '../../run/game.ts';
 import { Playback } from '../../run/playback.ts';
-import type { Change, Verdict } from '../../run/verdict.ts';
+import type { Verdict } from '../../run/verdict.ts';
 import { screenOf } from '../../run/view.ts';
 import type { Speaker } from '../../sources/audio.ts';
 import { realNow } from '../../sources/event-loop.ts';
@@ -14,7 +15,7 @@ import { LookAheadSeeker } from './look-ahead-seeker.ts';
 
 /** A module game's recording, on a canvas. */
 export class ModuleReplay implements PlayerReplay {
-  readonly recording: FileReader;
+  readonly recording: RecordingReader;
   readonly size: Size;
   readonly blank: boolean;
   readonly changed: readonly Change[];
@@ -33,14 +34,14 @@ export class ModuleReplay implements PlayerReplay {
     screen: HTMLElement,
     local: unknown,
   ): Promise<ModuleReplay> {
-    const recording = new FileReader(bytes);
+    const recording = new RecordingReader(bytes);
     const options = { local: local === undefined ? recording.header.local : local };
     const openRun = (): Promise<Playback> => Playback.open(game, bytes, options);
     return new ModuleReplay(recording, await openRun(), openRun, screen);
   }
 
   private constructor(
-    recording: FileReader,
+    recording: RecordingReader,
     first: Playback,
     openRun: () => Promise<Playback>,
     screen: HTMLElement,

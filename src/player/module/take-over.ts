@@ -1,7 +1,7 @@
 import { isChecked } from '../../format/block-reader.ts';
 import { type Entry, splitEntry } from '../../format/entries.ts';
 import { RetickError } from '../../format/errors.ts';
-import { FileWriter } from '../../format/file-writer.ts';
+import { RecordingWriter } from '../../format/recording-writer.ts';
 import { INPUT } from '../../journal/journal.ts';
 import { RecordingJournal } from '../../journal/recording.ts';
 import { identityOf } from '../../run/game.ts';
@@ -28,13 +28,16 @@ export async function takeOver(
   { signal, onProgress }: Seek,
 ): Promise<Recorder<unknown> | undefined> {
   let last = Math.min(seeker.tick, seeker.lastGoodTick);
-  if (last < 0) throw new RetickError('usage', 'It has no sound tick to take over from.');
+  if (last < 0)
+    throw new RetickError('invalid-call', 'It has no sound tick to take over from.', {
+      method: 'takeOver',
+    });
   // A game that has heard that it is closing may never move again.
   if (fresh.reader.read(last).entries.some(isClose)) last--;
   const { simulation } = fresh;
   const { files, lowered } = simulation.instance.build;
   const header = { ...fresh.header, ...identityOf(simulation.game), files, lowered };
-  const writer = new FileWriter(header, onChunk);
+  const writer = new RecordingWriter(header, onChunk);
   const held = new Map<string, InputEvent>();
   let running = EMPTY_DIGEST;
   let deadline = realNow() + SLICE_MS;

@@ -1,9 +1,11 @@
 // The script of the player's page for a page game.
-import { OWN_PATH } from '../../page/runtime/schema.ts';
+import { locateOnServer, UploadSocket } from '../../upload/client.ts';
 import { Player } from '../player.ts';
+import type { NamedRecording } from '../setup.ts';
+import { readSetup } from '../setup.ts';
 import { PageReplay } from './replay.ts';
 
-const player = new Player(PageReplay.open);
-const response = await fetch(`${OWN_PATH}recording`);
-const name = decodeURIComponent(response.headers.get('Recording-Name') ?? '');
-await player.open(new Uint8Array(await response.arrayBuffer()), name);
+// The command ends when its last tab closes, if it has recorded what is played here.
+new UploadSocket();
+const { bytes, name } = readSetup<NamedRecording>();
+void new Player(PageReplay.open, { locate: locateOnServer }).open(bytes, name);

@@ -1,15 +1,13 @@
 import type { Entry } from '../../format/entries.ts';
+import type { Change } from '../../format/errors.ts';
 import { RetickError } from '../../format/errors.ts';
-import { FileReader } from '../../format/file-reader.ts';
-import {
-  factsOf,
-  isPersonsInput,
-  OWN_PATH,
-  REPLAY_GLOBAL,
-  timesOf,
-} from '../../page/runtime/schema.ts';
-import type { PageVisit, ReplayControl } from '../../page/setup.ts';
-import type { Change, Verdict } from '../../run/verdict.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
+import { factsOf, isPersonsInput, timesOf } from '../../page/runtime/schema.ts';
+import type { ReplayControl } from '../../page/setup.ts';
+import { OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
+import type { ReplayVisit } from '../../run/remote.ts';
+import type { Stop, Verdict } from '../../run/verdict.ts';
+import { makeVerdict } from '../../run/verdict.ts';
 import { element } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
 
@@ -17,29 +15,31 @@ const SLICE_MS = 40;
 
 /** A page game in a frame. It has no snapshots, so going back means loading it and running again. */
 export class PageReplay implements PlayerReplay {
-  readonly recording: FileReader;
+  readonly recording: RecordingReader;
   readonly size: Size;
-  changed: Change[] = [];
   divergedTick: number | undefined;
-  private readonly bytes: Uint8Array;
+  private known: ReplayVisit['known'] = {};
+  /** Kept, so that the player sees one verdict for as long as the replay stays at its end. */
+  private ending: { stop: Stop; verdict: Verdict } | undefined;
+  /** The divergence that the viewer chose to go past. */
+  private skippedDivergence: Verdict | undefined;
   private readonly screen: HTMLElement;
-  private readonly times: number[];
+  private times: number[] = [];
   private frame: HTMLIFrameElement | undefined;
   private control!: ReplayControl;
-  private unchecked = false;
+
   private audible = false;
 
   private constructor(bytes: Uint8Array, screen: HTMLElement) {
-    this.bytes = bytes;
     this.screen = screen;
-    this.recording = new FileReader(bytes);
+    this.recording = new RecordingReader(bytes);
     this.size = factsOf(this.recording.header);
-    this.times = this.recording.header.kind === 'page' ? timesOf(this.recording) : [];
   }
 
   static async open(bytes: Uint8Array, screen: HTMLElement): Promise<PageReplay> {
     const replay = new PageReplay(bytes, screen);
     await replay.load();
+    replay.times = timesOf(replay.recording);
     return replay;
   }
 
@@ -51,13 +51,24 @@ export class PageReplay implements PlayerReplay {
     return this.control.watched;
   }
 
+  get changed(): readonly Change[] {
+    return this.known.changed ?? [];
+  }
+
+  get thrown(): unknown {
+    return this.skippedDivergence ? undefined : this.control.stop?.thrown;
+  }
+
   get verdict(): Verdict | undefined {
-    const { stop, watched } = this.control;
+    const { stop, tick: ticks, watched: result } = this.control;
     if (!stop) return undefined;
-    const { status, tick, message } = stop;
-    if (status === 'match') return { status, ticks: this.tick, result: watched };
-    if (status === 'diverged') this.divergedTick = tick;
-    return { status, ticks: this.tick, tick, message };
+    if (this.ending?.stop !== stop) {
+      const verdict = makeVerdict(this.recording.header, { ...this.known, stop, ticks, result });
+      this.ending = { stop, verdict };
+      if (stop.status === 'diverged') this.divergedTick ??= stop.tick;
+    }
+    // An end that was reached unchecked is no match.
+    return this.skippedDivergence ?? this.ending.verdict;
   }
 
   timeOf(tick: number): number {
@@ -90,7 +101,7 @@ export class PageReplay implements PlayerReplay {
   }
 
   async goOnUnchecked(): Promise<void> {
-    this.unchecked = true;
+    this.skippedDivergence = this.verdict;
     this.control.goOnUnchecked();
   }
 
@@ -100,9 +111,9 @@ export class PageReplay implements PlayerReplay {
 
   /** The old frame stays in view until the new one has run its first tick. */
   private async load(): Promise<void> {
-    const response = await fetch(`${OWN_PATH}open`, { method: 'POST', body: this.bytes.slice() });
-    if (!response.ok) throw new RetickError('usage', await response.text());
-    const { path, changed }: PageVisit = await response.json();
+    const response = await fetch(OPEN_PATH, { method: 'POST', body: this.recording.bytes.slice() });
+    if (!response.ok) throw new Error(await response.text());
+    const { path, known }: ReplayVisit = await response.json();
     const frame = element('iframe', { src: path, title: 'The game', allow: 'autoplay' });
     frame.style.cssText =
       'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff';
@@ -116,11 +127,11 @@ export class PageReplay implements PlayerReplay {
     );
     if (!control) {
       frame.remove();
-      throw new RetickError('usage', 'The page of this recording did not load.');
+      throw new RetickError('browser', 'The page of this recording did not load.');
     }
     await control.playTo(0, 0);
-    if (this.unchecked) control.goOnUnchecked();
+    if (this.skippedDivergence) control.goOnUnchecked();
     this.frame?.remove();
-    Object.assign(this, { frame, control, changed, audible: false });
+    Object.assign(this, { frame, control, known, audible: false });
   }
 }

@@ -1,4 +1,5 @@
 // Locale data differs between machines and is far too large to ship, so its answers are journaled.
+import { defined } from '../../format/assert.ts';
 import { active, type DeterministicGlobals } from '../deterministic-globals.ts';
 import { describeCall, recallAnswer } from './questions.ts';
 import { type InGame, type Method, replaceClass, replaceGetter, replaceInGame } from './replace.ts';
@@ -95,7 +96,7 @@ function originOf(made: object, name: string, runGlobals: DeterministicGlobals):
   const met = strangers.get(runGlobals) ?? new Map<object, string>();
   strangers.set(runGlobals, met);
   if (!met.has(made)) met.set(made, `${name}#${runGlobals.phase ?? ''}${met.size}`);
-  return met.get(made) as string;
+  return defined(met.get(made), 'each formatter is noted before it is named');
 }
 
 type Segment = Omit<Intl.SegmentData, 'input'>;

@@ -1,3 +1,4 @@
+import { defined } from '../../../format/assert.ts';
 import { typeName } from '../../../format/text.ts';
 import { BY_REFERENCE } from '../../../state/kinds.ts';
 import { putItems } from './checkpoint.ts';
@@ -129,7 +130,10 @@ class Comparison {
   }
 
   private *pairsOf(rights: readonly unknown[]): Generator<Pair> {
-    for (const right of rights) if (this.pairs.has(right)) yield this.pairs.get(right) as Pair;
+    for (const right of rights) {
+      const pair = this.pairs.get(right);
+      if (pair) yield pair;
+    }
   }
 
   private visitWeak(pair: Pair, kind: StoreKind): void {
@@ -196,7 +200,11 @@ class Comparison {
       for (const kind of kindsOf(original)) {
         const { keys, get, set } = STORES[kind];
         for (const key of leadsToCode(kind) ? [] : keys(original)) {
-          set(copies.get(original) as object, counterpart(key), counterpart(get(original, key)));
+          set(
+            defined(copies.get(original), 'what waits to be filled has a copy'),
+            counterpart(key),
+            counterpart(get(original, key)),
+          );
         }
       }
     }

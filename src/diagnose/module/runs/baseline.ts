@@ -1,10 +1,11 @@
 // Runs a recording beside an earlier run of it, to find the first tick at which they disagree.
+
 import type { Digest } from '../../../format/entries.ts';
-import type { Verdict } from '../../../run/verdict.ts';
+import type { Stop, Verdict } from '../../../run/verdict.ts';
 import { sameDigest } from '../../../state/digest.ts';
-import { type TickState, tickStateOf } from '../trace/writers.ts';
 import { firstVariedTick } from './condition.ts';
-import { type RunConfig, stepOfTick, Trial, type TrialOptions } from './trial.ts';
+import type { TickState } from './trial.ts';
+import { type RunConfig, stepOfTick, Trial, type TrialOptions, tickStateOf } from './trial.ts';
 
 // One check has 8 bits, so a run counts as agreeing only once it has passed a few more.
 const CHECKS_TO_AGREE = 3;
@@ -124,7 +125,7 @@ export type Divergence = {
   tick: number;
   tickState: TickState;
   /** What the game threw or got wrong in that tick, if anything. */
-  failure: string | undefined;
+  failure: Stop | undefined;
   /** Whether it passes the recording's checks, up to and past where the baseline fails them. */
   agrees: boolean;
 };
@@ -156,7 +157,7 @@ export async function runBeside(
     trial.step();
     if (playback.stop?.status === 'error') break;
     if (!divergence && !baseline.agreesWith(trial)) {
-      const failure = playback.stop?.message;
+      const failure = playback.stop;
       divergence = { config, tick: playback.tick, tickState: tickStateOf(trial), failure, agrees };
     }
     if (agrees && trial.record) playback.check(trial.record);

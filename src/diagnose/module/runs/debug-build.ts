@@ -1,5 +1,8 @@
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { parseStack } from '../../../format/stack.ts';
 import type { BundleEnvironment } from '../../../run/bundled.ts';
-import type { Build, SourceLocation } from '../../../run/game.ts';
+import type { Build } from '../../../run/game.ts';
+import type { SourceReader } from '../../diagnosis.ts';
 import { instrument } from '../instrument/instrument.ts';
 import type { Instrumented } from '../instrument/sites.ts';
 
@@ -18,11 +21,11 @@ type GameBuild = Pick<Build, 'files' | 'lowered'> & {
   locationAt(line: number, column: number): SourceLocation | undefined;
   /** What the user's source calls the variable at that position, which a bundler may rename. */
   nameAt(line: number, column: number): string | undefined;
+  embeddedSource: SourceReader;
   locate(error: unknown, scriptName: string): SourceLocation | undefined;
 };
 
 export const SCRIPT_NAME = 'retick-diagnosed-game.js';
-const FRAME = new RegExp(`${SCRIPT_NAME}:(\\d+):`, 'g');
 
 /** The build under examination: its instrumented form, and the way back to the user's lines. */
 export class DebugBuild {
@@ -57,10 +60,11 @@ export class DebugBuild {
 
   /** Innermost first. Instrumenting keeps lines but not columns, so each is a statement's start. */
   framesIn(stack: string | undefined): SourceLocation[] {
-    return [...(stack ?? '').matchAll(FRAME)].flatMap(([, line]) => {
-      const start = this.lineStarts[Number(line) - 1];
+    return parseStack(stack).flatMap(({ file, line }) => {
+      if (file !== SCRIPT_NAME) return [];
+      const start = this.lineStarts[line - 1];
       const indent = this.build.code.slice(start, start + 200).search(/\S/);
-      return this.build.locationAt(Number(line), indent) ?? [];
+      return this.build.locationAt(line, indent) ?? [];
     });
   }
 
@@ -73,20 +77,4 @@ export class DebugBuild {
     }
     return [low + 1, offset - this.lineStarts[low]];
   }
-}
-
-export function inDependency({ file }: SourceLocation): boolean {
-  return file.includes('node_modules');
-}
-
-/** The innermost frame in the game's own code, or failing that, in a dependency. */
-export function ownFrame(frames: readonly SourceLocation[]): SourceLocation | undefined {
-  return frames.find((frame) => !inDependency(frame)) ?? frames[0];
-}
-
-export function sameLocation(
-  first: SourceLocation | undefined,
-  second: SourceLocation | undefined,
-): boolean {
-  return first?.file === second?.file && first?.line === second?.line;
 }

@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
 import type { Condition } from './condition.ts';
 import type { DebugBuild } from './debug-build.ts';
 

@@ -1,8 +1,9 @@
+import { inDependency } from '../../../format/source-location.ts';
 import { type BundledGame, bundledLoader, type GameLoader } from '../../../run/bundled.ts';
 import type { AccessLogger } from '../heap/access-logger.ts';
 import { markForeign, markOutside } from '../heap/hidden.ts';
 import { HOOKS } from '../instrument/sites.ts';
-import { type DebugBuild, inDependency, SCRIPT_NAME } from './debug-build.ts';
+import { type DebugBuild, SCRIPT_NAME } from './debug-build.ts';
 import { Sandbox } from './sandbox.ts';
 
 let scripts = 0;

@@ -1,9 +1,14 @@
+import { defined } from '../../../format/assert.ts';
 import type { TickRecord } from '../../../format/block-reader.ts';
 import { messageOf } from '../../../format/errors.ts';
-import type { Game, SourceLocation } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { phaseOfTick } from '../../../format/source-location.ts';
+import type { Game } from '../../../run/game.ts';
 import { Playback } from '../../../run/playback.ts';
 import type { Simulation } from '../../../run/simulation.ts';
 import { digestToHex } from '../../../state/digest.ts';
+import type { StateTree } from '../../../state/tree.ts';
+import { toStateTree } from '../../../state/tree.ts';
 import type { Recording } from '../../recording.ts';
 import { AccessLogger } from '../heap/access-logger.ts';
 import { reachable } from '../heap/checkpoint.ts';
@@ -31,8 +36,6 @@ export type TrialOptions = {
 export const stepOfTick = (tick: number): number => 2 * tick + 1;
 export const tickOfStep = (step: number): number => step >> 1;
 export const isTickStep = (step: number): boolean => step % 2 === 1;
-export const phaseOfTick = (tick: number): SourceLocation['phase'] =>
-  tick === 0 ? 'setup' : 'update';
 
 // Finding what is unreachable takes a walk, so a larger heap is collected less often.
 const OBJECTS_PER_TICK = 400;
@@ -87,6 +90,10 @@ export class Trial {
 
   get simulation(): Simulation {
     return this.playback.simulation;
+  }
+
+  get accessLogger(): AccessLogger {
+    return defined(this.logger, 'a traced run is instrumented');
   }
 
   get roots(): Scope {
@@ -194,12 +201,13 @@ export class Trial {
     const { playback } = this;
     const snapshot = this.simulation.snapshot();
     const { running } = playback;
-    const oldNames = this.codeNames as CodeNames;
+    const namesNow = (): CodeNames => defined(this.codeNames, 'a run that restores names its code');
+    const oldNames = namesNow();
     this.sandbox.forget();
     playback.restart(await this.loading(() => playback.loadInstance()));
     this.runTick();
     this.sandbox.enter();
-    this.simulation.restore(snapshot, relinker(oldNames, this.codeNames as CodeNames));
+    this.simulation.restore(snapshot, relinker(oldNames, namesNow()));
     playback.running = running;
     playback.lastHash = undefined;
   }
@@ -218,4 +226,12 @@ export class Trial {
 
 async function settlePromises(): Promise<void> {
   for (let link = 0; link < PROMISE_CHAIN; link++) await undefined;
+}
+
+/** What a run has after a tick: all that its hash counts. */
+export type TickState = { state: StateTree; randomDraws: Record<string, number> };
+
+export function tickStateOf({ simulation }: Trial): TickState {
+  const { state, game, generators } = simulation;
+  return { state: toStateTree(state, game.types), randomDraws: generators.positions() };
 }

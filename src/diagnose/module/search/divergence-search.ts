@@ -13,7 +13,7 @@ import {
 } from './conditions-to-try.ts';
 import {
   drawFailureOf,
-  isRefusal,
+  isOutsideTick,
   otherResult,
   stateChangesInDraw,
   weakReferenceHazards,
@@ -170,7 +170,7 @@ export class DivergenceSearch {
 
   /** The same fault with a single restore, where one is enough. */
   private async narrowed(divergence: Divergence): Promise<Divergence | undefined> {
-    if (isRefusal(divergence.failure)) {
+    if (isOutsideTick(divergence.failure?.thrown)) {
       this.notes.add(
         'Snapshots were not tried to the end: the state holds a part of ctx, which no other instance can use.',
       );

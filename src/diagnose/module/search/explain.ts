@@ -1,14 +1,16 @@
 // From two runs that disagree to the fields, the lines and the cause.
 
 import { messageOf } from '../../../format/errors.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
 import { printable } from '../../../format/text.ts';
-import type { SourceLocation } from '../../../run/game.ts';
 import { diffTrees } from '../../../state/diff.ts';
-import type { Diagnosis, FoundDifference } from '../../diagnosis.ts';
+import type { FoundDifference } from '../../diagnosis.ts';
 import type { Recording } from '../../recording.ts';
+import type { Explanation } from '../../tracer.ts';
 import { isSuspended } from '../heap/checkpoint.ts';
 import { isOutside } from '../heap/hidden.ts';
 import { rerunsFor } from '../runs/baseline.ts';
+import type { TickState } from '../runs/trial.ts';
 import { type RunConfig, stepOfTick } from '../runs/trial.ts';
 import { traceCauses } from '../trace/cause.ts';
 import { RewindableRun } from '../trace/rewindable-run.ts';
@@ -17,7 +19,6 @@ import {
   extraRandomCall,
   firstUse,
   streamPath,
-  type TickState,
   type TracedTick,
   traceTick,
   writerOfField,
@@ -33,9 +34,7 @@ export type ComparedRun = {
 
 export type Disagreement = { tick: number; expected: ComparedRun; actual: ComparedRun };
 
-export type Explanation = Required<
-  Pick<Diagnosis, 'compared' | 'differences' | 'findings' | 'notes'>
-> & {
+export type TracedExplanation = Explanation & {
   /** Where the tick uses `process` or one of Node's modules, if it does. */
   outsideRead?: SourceLocation;
   /** Where it resumes a generator function or an iterator, if it does. */
@@ -46,11 +45,11 @@ export type Explanation = Required<
 const TRACED_FIELDS = 2000;
 const LISTED_FIELDS = 100;
 
-export async function explainDisagreement(disagreement: Disagreement): Promise<Explanation> {
+export async function explainDisagreement(disagreement: Disagreement): Promise<TracedExplanation> {
   const { tick, expected, actual } = disagreement;
   const { differences, total } = diffTickStates(expected.tickState, actual.tickState);
   const compared = { tick, expected: expected.label, actual: actual.label, fields: total };
-  const explanation: Explanation = { compared, differences, findings: [], notes: [] };
+  const explanation: TracedExplanation = { compared, differences, findings: [], notes: [] };
   try {
     await trace(disagreement, explanation);
   } catch (error) {
@@ -77,11 +76,6 @@ export function diffTickStates(
   return { differences: [...fields, ...streams], total: total + streams.length };
 }
 
-/** The line that wrote the earliest of the differences. */
-export function firstWriter({ differences }: Explanation): SourceLocation | undefined {
-  return differences.find(({ writtenAt }) => writtenAt)?.writtenAt;
-}
-
 function differingStreams(
   { randomDraws: expected }: TickState,
   { randomDraws: actual }: TickState,
@@ -91,7 +85,7 @@ function differingStreams(
 
 async function trace(
   { tick, expected, actual }: Disagreement,
-  explanation: Explanation,
+  explanation: TracedExplanation,
 ): Promise<void> {
   const watch = async ({ config }: ComparedRun): Promise<TracedTick | undefined> =>
     config?.debugBuild.build.traceable

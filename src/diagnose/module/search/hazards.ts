@@ -1,16 +1,17 @@
 // What is wrong in itself, whether or not two runs have been seen to differ because of it.
 
+import type { RetickError } from '../../../format/errors.ts';
 import { isRetickError, messageOf } from '../../../format/errors.ts';
+import { formatLocation, ownFrame, phaseOfTick } from '../../../format/source-location.ts';
 import { printable, show } from '../../../format/text.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import { diffStates, diffTrees } from '../../../state/diff.ts';
 import type { Cause } from '../../diagnosis.ts';
+import { distinct } from '../../diagnosis.ts';
 import { describeCondition } from '../runs/condition.ts';
-import { ownFrame } from '../runs/debug-build.ts';
-import { phaseOfTick, type RunConfig, stepOfTick, type Trial } from '../runs/trial.ts';
-import { distinct } from '../trace/cause.ts';
+import { type RunConfig, stepOfTick, type Trial, tickStateOf } from '../runs/trial.ts';
 import { RewindableRun } from '../trace/rewindable-run.ts';
-import { blameOwnCalls, tickStateOf, writerOfField } from '../trace/writers.ts';
+import { blameOwnCalls, writerOfField } from '../trace/writers.ts';
 
 const MAX_FIELDS = 20;
 
@@ -29,9 +30,9 @@ export function weakReferenceHazards({ sandbox, config }: Trial): Cause[] {
   return distinct(causes);
 }
 
-/** Whether this is the message with which `ctx` refuses to be used outside a tick. */
-export function isRefusal(message: string | undefined): boolean {
-  return /ctx\.\w+ was used outside setup/.test(message ?? '');
+/** Whether this is how `ctx` refuses to be used outside a tick. */
+export function isOutsideTick(thrown: unknown): thrown is RetickError<'outside-tick'> {
+  return isRetickError(thrown) && thrown.code === 'outside-tick';
 }
 
 /** A finding if `draw` used `ctx`, or a note if it failed for another reason. */
@@ -40,13 +41,13 @@ export function drawFailureOf({ drawFailure, config }: Trial): Cause | string | 
   const { thrown, tick } = drawFailure;
   const message = printable(messageOf(thrown), 300);
   const location = ownFrame(config.debugBuild.framesIn((thrown as Error | undefined)?.stack));
-  if (!isRetickError(thrown) || !isRefusal(message)) {
-    const where = location ? ` at ${printable(location.file)}:${location.line}` : '';
+  if (!isOutsideTick(thrown)) {
+    const where = location ? ` at ${formatLocation(location)}` : '';
     return `With no screen, draw threw${where} after tick ${tick}, so its later lines were not tried: ${message}`;
   }
-  const [expression] = message.split(' ');
+  const expression = `ctx.${thrown.member}`;
   const writtenAt = location && { ...location, phase: 'draw' as const };
-  const kind = expression === 'ctx.random' ? 'generator-in-draw' : 'context-in-draw';
+  const kind = thrown.member === 'random' ? 'generator-in-draw' : 'context-in-draw';
   return { kind, message, proven: false, expression, writtenAt, tick: tick + 1 };
 }
 

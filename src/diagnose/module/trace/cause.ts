@@ -1,9 +1,10 @@
+import { inDependency, sameLocation } from '../../../format/source-location.ts';
 import { toPlainData, toStateTree } from '../../../state/tree.ts';
 import type { Cause } from '../../diagnosis.ts';
+import { distinct } from '../../diagnosis.ts';
 import { wordCause } from '../../wording.ts';
 import { entityOn, follow, formatPath, type HeapPath } from '../heap/path.ts';
 import { ABSENT } from '../heap/stores.ts';
-import { inDependency, sameLocation } from '../runs/debug-build.ts';
 import { GENERATORS, LOCAL } from '../runs/roots.ts';
 import { isTickStep, stepOfTick, type Trial, tickOfStep } from '../runs/trial.ts';
 import { type FirstRead, firstRead } from './first-read.ts';
@@ -32,15 +33,6 @@ const MAX_OTHER_READS = 3;
 export async function traceCauses(runs: Runs, tick: number): Promise<Cause[]> {
   const budget = { links: MAX_LINKS };
   return distinct(await causesOf(runs, stepOfTick(tick), (trial) => trial.outcome, budget));
-}
-
-export function distinct(causes: Cause[]): Cause[] {
-  const same = (first: Cause, second: Cause): boolean =>
-    first.kind === second.kind &&
-    sameLocation(first.writtenAt, second.writtenAt) &&
-    sameLocation(first.readAt, second.readAt) &&
-    Boolean(first.writtenAt ?? first.readAt ?? first.message === second.message);
-  return causes.filter((cause, index) => causes.findIndex((each) => same(cause, each)) === index);
 }
 
 async function causesOf(

@@ -1,7 +1,7 @@
-import type { SourceLocation } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { sameLocation } from '../../../format/source-location.ts';
 import type { Access } from '../heap/access-logger.ts';
 import type { HeapDifference } from '../heap/compare.ts';
-import { sameLocation } from '../runs/debug-build.ts';
 import { readsOf } from './accesses.ts';
 import { targetsOf } from './origin.ts';
 import type { RewindableRun } from './rewindable-run.ts';

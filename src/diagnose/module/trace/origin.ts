@@ -1,9 +1,9 @@
 // When a value came to differ between two runs, and which line wrote it.
 
-import type { SourceLocation } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { inDependency } from '../../../format/source-location.ts';
 import { isOwned, Scope } from '../heap/hidden.ts';
 import { fingerprint, follow, type HeapPath } from '../heap/path.ts';
-import { inDependency } from '../runs/debug-build.ts';
 import { GENERATORS } from '../runs/roots.ts';
 import { isTickStep, type Trial } from '../runs/trial.ts';
 import { type AccessTarget, ANY_KEY, lastWriter, readsOf } from './accesses.ts';

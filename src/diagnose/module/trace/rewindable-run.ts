@@ -1,14 +1,8 @@
-import type { SourceLocation } from '../../../run/game.ts';
-import type { AccessLogger, Log } from '../heap/access-logger.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { phaseOfTick } from '../../../format/source-location.ts';
+import type { Log } from '../heap/access-logger.ts';
 import { Checkpoint } from '../heap/checkpoint.ts';
-import {
-  isTickStep,
-  phaseOfTick,
-  type RunConfig,
-  Trial,
-  type TrialOptions,
-  tickOfStep,
-} from '../runs/trial.ts';
+import { isTickStep, type RunConfig, Trial, type TrialOptions, tickOfStep } from '../runs/trial.ts';
 
 // Each mark lies this many times as far back as the one after it.
 const MARK_SPACING = 6;
@@ -66,7 +60,7 @@ export class RewindableRun {
     if (!this.rewinds || this.saved.has(position)) return;
     const heap = new Checkpoint(trial.roots);
     this.rewinds = heap.whole;
-    const logger = trial.logger as AccessLogger;
+    const logger = trial.accessLogger;
     const { moduleScope } = logger;
     const { tick } = simulation;
     const tasks = simulation.tasks.save();
@@ -88,7 +82,7 @@ export class RewindableRun {
 
   /** Takes the next step, and logs it. */
   async logStep(withStacks?: readonly number[]): Promise<Log> {
-    const stop = (this.trial.logger as AccessLogger).start(withStacks);
+    const stop = this.trial.accessLogger.start(withStacks);
     try {
       const waiting = this.trial.step();
       if (waiting) await waiting;

@@ -1,4 +1,3 @@
-import type { AccessLogger } from '../heap/access-logger.ts';
 import { compareHeaps, type HeapDifference } from '../heap/compare.ts';
 import { follow, formatPath, patternOf } from '../heap/path.ts';
 import { Sandbox } from '../runs/sandbox.ts';
@@ -108,9 +107,7 @@ class Swapper {
     wrong.spoil();
     Sandbox.leave();
     for (const item of items) this.present.get(this.names.get(item) as string)?.copy();
-    const stop = (trial.logger as AccessLogger).limitTurns(
-      SPARE_TURNS.times * this.turns + SPARE_TURNS.plus,
-    );
+    const stop = trial.accessLogger.limitTurns(SPARE_TURNS.times * this.turns + SPARE_TURNS.plus);
     return trial.runTo(step + 1, () => this.goal(trial) === this.wanted).finally(stop);
   }
 
@@ -119,7 +116,7 @@ class Swapper {
     const run = async (): Promise<unknown> => {
       const trial = await rewindable.goTo(this.step);
       rewindable.save();
-      const stop = (trial.logger as AccessLogger).limitTurns(Number.POSITIVE_INFINITY);
+      const stop = trial.accessLogger.limitTurns(Number.POSITIVE_INFINITY);
       const result = await trial.runTo(this.step + 1, this.goal);
       this.turns = Math.max(this.turns, stop());
       return result;

@@ -1,22 +1,14 @@
 // Which line gave a field of the state the value that it has after a tick.
 
-import type { SourceLocation } from '../../../run/game.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { inDependency, ownFrame } from '../../../format/source-location.ts';
 import { MAIN_STREAM } from '../../../sources/random.ts';
 import type { TrailStep } from '../../../state/diff.ts';
-import { type StateTree, toStateTree } from '../../../state/tree.ts';
 import type { Access, Log } from '../heap/access-logger.ts';
-import { inDependency, ownFrame } from '../runs/debug-build.ts';
-import { isTickStep, stepOfTick, type Trial } from '../runs/trial.ts';
+import type { TickState } from '../runs/trial.ts';
+import { isTickStep, stepOfTick, tickStateOf } from '../runs/trial.ts';
 import { type AccessTarget, ANY_KEY, lastWriter } from './accesses.ts';
 import type { RewindableRun } from './rewindable-run.ts';
-
-/** What a run has after a tick: all that its hash counts. */
-export type TickState = { state: StateTree; randomDraws: Record<string, number> };
-
-export function tickStateOf({ simulation }: Trial): TickState {
-  const { state, game, generators } = simulation;
-  return { state: toStateTree(state, game.types), randomDraws: generators.positions() };
-}
 
 type RandomCall = { step: number; frames: SourceLocation[] };
 

@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { runInThisContext } from 'node:vm';
 import { originalPositionFor, sourceContentFor, TraceMap } from '@jridgewell/trace-mapping';
+import type { SourceReader } from '../../../diagnose/diagnosis.ts';
 import { DebugBuild } from '../../../diagnose/module/runs/debug-build.ts';
-import type { SourceReader } from '../../../diagnose/report/chain.ts';
+import { STACK_FRAMES } from '../../../format/stack.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import { environmentFor } from '../../build/load-bundle.ts';
-import { SourceMapper, STACK_FRAMES, shownPath } from '../../build/source-mapper.ts';
+import { SourceMapper } from '../../build/source-mapper.ts';
+import { shownPath } from '../../files/paths.ts';
 import { readText } from '../../files/read.ts';
 
 const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
@@ -35,15 +36,14 @@ export function debugBuildOf(bundle: Bundle): DebugBuild {
       map ??= new TraceMap(bundle.map);
       return originalPositionFor(map, { line, column }).name ?? undefined;
     },
+    embeddedSource: embeddedSourceOf(bundle),
     locate: (error, scriptName) => sourceMapper.ofError(error, scriptName),
   });
 }
 
 /** A dependency's source may exist only inside its source map. */
-export function sourceReader(bundle?: Bundle): SourceReader {
+function embeddedSourceOf(bundle: Bundle): SourceReader {
   return (file) => {
-    if (existsSync(file)) return readText(file);
-    if (!bundle) return undefined;
     const map = new TraceMap(bundle.map);
     const source = map.sources.find((each) => shownPath(resolve(bundle.root, each ?? '')) === file);
     return (source && sourceContentFor(map, source)) ?? undefined;

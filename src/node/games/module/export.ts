@@ -5,14 +5,16 @@ import { parse } from 'acorn';
 import { simple } from 'acorn-walk';
 import { RetickError } from '../../../format/errors.ts';
 import { show } from '../../../format/text.ts';
-import type { Game } from '../../../run/game.ts';
 import type { Bundle } from '../../build/bundle.ts';
+import { loadOutsideBrowser } from '../../build/load-bundle.ts';
+import type { GameDriver } from '../../driver/driver.ts';
+import { bundleOf } from '../../driver/driver.ts';
 import { writeAtomically } from '../../files/atomic-write.ts';
 import { readInput, withFile } from '../../files/read.ts';
 import { checkDestination } from '../../files/recording-file.ts';
-import { fileWithin, typeOf } from '../../http/server.ts';
+import { fileWithin, typeOf } from '../../http/file-reply.ts';
 import { openRecording } from '../../serve/open-recording.ts';
-import { gamePage } from './game-page.ts';
+import { gamePage } from './site.ts';
 
 export type ExportOptions = {
   /** The recording's path with `.html` for its extension, unless given. */
@@ -33,22 +35,25 @@ const MAX_EMBEDDED_BYTES = 256 * 1024 * 1024;
 
 /** Writes one HTML file that holds the player, the game, its files and the recording. */
 export async function exportPage(
-  bundle: Bundle,
+  game: GameDriver,
   file: string | undefined,
   { output, force, include = [], local }: ExportOptions,
   say: (message: string) => void,
 ): Promise<Exported> {
-  const { path, recording, game } = await openRecording(bundle, file, say);
+  const { path, ...recording } = await openRecording(game, file, say);
+  const bundle = await bundleOf(game);
   const target = output ?? `${path.replace(/\.retick$/i, '')}.html`;
   checkDestination({ output: target, force }, [path, bundle.entry]);
   const found = new Map([
     ...(await namedFiles(bundle)),
-    ...(await soundFiles(bundle, game, say)),
+    ...(await soundFiles(bundle, say)),
     ...(await includedFiles(bundle, include)),
   ]);
   const sizes = [...found.values()].map((each) => statSync(each).size);
   if (sizes.reduce((sum, size) => sum + size, recording.bytes.length) > MAX_EMBEDDED_BYTES) {
-    throw new RetickError('limit', 'An exported page may hold at most 256 MiB of files.');
+    throw new RetickError('limit', 'An exported page may hold at most 256 MiB of files.', {
+      limit: 'exportBytes',
+    });
   }
   const assets = [...found].map(([name, real]): [string, string, Uint8Array] => [
     name,
@@ -88,11 +93,9 @@ async function namedFiles(bundle: Bundle): Promise<Asset[]> {
   return assets.flat().filter(([name]) => !/\.([cm]?[jt]sx?|lua|retick|html)$/i.test(name));
 }
 
-async function soundFiles(
-  bundle: Bundle,
-  game: Game | undefined,
-  say: (message: string) => void,
-): Promise<Asset[]> {
+async function soundFiles(bundle: Bundle, say: (message: string) => void): Promise<Asset[]> {
+  // A game whose module code needs a browser keeps only the sounds that its code names.
+  const game = await loadOutsideBrowser(bundle).catch(() => undefined);
   const assets: Asset[] = [];
   for (const [name, { url }] of Object.entries(game?.sounds ?? {})) {
     if (url === undefined || url.startsWith('data:')) continue;
@@ -117,7 +120,7 @@ async function includedFiles(bundle: Bundle, paths: readonly string[]): Promise<
     const found = (await Promise.all(urls.map((url) => assetAt(bundle, url)))).flat();
     if (found.length === 0) {
       const rule = "Only files in the game's folder that are not hidden can be included";
-      throw new RetickError('usage', `${rule}, and ${path} has none.`);
+      throw new RetickError('file', `${rule}, and ${path} has none.`, { path });
     }
     assets.push(...found);
   }

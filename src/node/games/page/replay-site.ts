@@ -1,12 +1,27 @@
-import { RetickError } from '../../../format/errors.ts';
-import { FileReader } from '../../../format/file-reader.ts';
-import { ADDRESS } from '../../../page/runtime/schema.ts';
+import type { RecordingReader } from '../../../format/recording-reader.ts';
+import type { Locate } from '../../../format/source-location.ts';
+import { printable, show } from '../../../format/text.ts';
+import { CRASH } from '../../../journal/journal.ts';
+import type { Warning } from '../../../page/runtime/schema.ts';
+import {
+  factsOf,
+  isAddress,
+  UNSTORED_PIXELS,
+  warningsIn,
+  watchDigest,
+} from '../../../page/runtime/schema.ts';
 import type { ReplaySetup } from '../../../page/setup.ts';
-import { compareBuilds } from '../../../run/policy.ts';
-import type { Change } from '../../../run/verdict.ts';
-import { type Exchange, plain, type Reply } from '../../http/server.ts';
+import { JournalTally } from '../../../run/journal-tally.ts';
+import type { VerifyOptions } from '../../../run/playback.ts';
+import { checkKind, enforcePolicy } from '../../../run/policy.ts';
+import type { ReplayVisit } from '../../../run/remote.ts';
+import type { Finding } from '../../../run/verdict.ts';
+import type { ReplaySite } from '../../driver/browser-replayer.ts';
+import type { Exchange, Reply } from '../../http/exchange.ts';
+import { destinationOf, NOT_FOUND, plain } from '../../http/exchange.ts';
+import type { PageFiles } from './files.ts';
+import { injectedScript } from './files.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
-import { destinationOf, injectedScript, type PageSite } from './site.ts';
 
 /** Nothing that a replay does reaches another origin. */
 const POLICY = [
@@ -16,42 +31,51 @@ const POLICY = [
   'sandbox allow-scripts allow-same-origin allow-forms',
 ].join('; ');
 
-export function openPageRecording(bytes: Uint8Array): FileReader {
-  const reader = new FileReader(bytes);
-  if (reader.header.kind === 'page') return reader;
-  throw new RetickError('usage', 'This is a recording of a module game, not of a web page.');
-}
+export type PageReplayOptions = VerifyOptions & Partial<Pick<ReplaySetup, 'painting' | 'inspect'>>;
 
 /** Serves a page so that it replays a recording. */
-export class ReplaySite {
-  readonly site: PageSite;
+export class PageReplaySite implements ReplaySite<PageReplayOptions> {
+  readonly webgl = true;
+  readonly files: PageFiles;
+  readonly locate: Locate;
+  private readonly watch: string | undefined;
   private visit: { setup: ReplaySetup; lowered: boolean; path: string; due: boolean } | undefined;
 
-  constructor(site: PageSite) {
-    this.site = site;
+  constructor(files: PageFiles, watch: string | undefined) {
+    this.files = files;
+    this.locate = files.locate;
+    this.watch = watch;
   }
 
-  /** A copy of a game's folder has another name, so only the files tell whether it is the same game. */
-  async changes({ header }: FileReader, strict?: boolean): Promise<Change[]> {
-    const files = await this.site.fingerprints(Object.keys(header.files));
-    return compareBuilds(header, { ...header, files }, strict);
-  }
-
-  /** Readies one load of the page, and gives the path and query to load. */
-  prepare(reader: FileReader, bytes: Uint8Array, options: Omit<ReplaySetup, 'recording'>): string {
-    const address = reader
-      .read(0)
-      .entries.find(({ kind, name }) => kind === ADDRESS.kind && name === ADDRESS.name);
-    const url = new URL(String(address?.value ?? ''), `http://page${this.site.entryPath}`);
+  async prepare(recording: RecordingReader, options: PageReplayOptions): Promise<ReplayVisit> {
+    const { header, bytes } = recording;
+    const { watch } = this;
+    checkKind(header, 'page');
+    enforcePolicy(recording, options);
+    const tally = new JournalTally(options.allow, header);
+    for (const record of recording.records()) tally.add(record);
+    const changed = await this.files.changesSince(header, options.strict);
+    const warnings = warningsIn(recording);
+    // Nothing needs to be painted where every pixel that the game reads back is in the file.
+    const readsPixels = warnings.some(({ topic }) => topic === UNSTORED_PIXELS);
+    const { checks, inspect, painting = readsPixels } = options;
+    const setup = {
+      watch,
+      checks,
+      inspect,
+      painting,
+      recording: Buffer.from(bytes).toString('base64'),
+    };
+    const url = new URL(addressIn(recording), `http://page${this.files.entryPath}`);
     const path = url.pathname.replace(/^\/*/, '/');
-    const setup = { ...options, recording: Buffer.from(bytes).toString('base64') };
-    this.visit = { setup, lowered: reader.header.lowered, path, due: true };
-    return path + url.search + url.hash;
+    this.visit = { setup, lowered: header.lowered, path, due: true };
+    const findings = findingsOf(recording, warnings, watch);
+    return { path: path + url.search + url.hash, known: { ...tally.summary(), changed, findings } };
   }
 
-  answer(exchange: Exchange): Reply | Promise<Reply> {
+  readonly handle = (exchange: Exchange): Reply | Promise<Reply> => {
     const { visit } = this;
-    if (!visit) return plain(404, 'Not found.');
+    if (!visit) return NOT_FOUND;
     exchange.response.setHeader('Content-Security-Policy', POLICY);
     exchange.response.setHeader('X-DNS-Prefetch-Control', 'off');
     const { pathname } = exchange.url;
@@ -63,11 +87,37 @@ export class ReplaySite {
     if (navigates && !visit.due) return plain(204, '');
     if (navigates) visit.due = false;
     const traces = visit.setup.inspect?.traceTarget !== undefined && visit.lowered;
-    return this.site.answer(exchange, {
+    return this.files.answer(exchange, {
       injects: navigates,
       lowered: visit.lowered,
       replaying: true,
       traces,
     });
+  };
+}
+
+function addressIn(recording: RecordingReader): string {
+  const entries = recording.lastTick < 0 ? [] : recording.read(0).entries;
+  return String(entries.find(isAddress)?.value ?? '');
+}
+
+/** The recorder's own warnings, and what else a reader of the verdict should know. */
+function findingsOf(recording: RecordingReader, warnings: Warning[], watch?: string): Finding[] {
+  const messages = warnings.map(({ message }) => message);
+  for (const { tick, entries } of recording.records()) {
+    const crash = entries.find(({ kind }) => kind === CRASH);
+    if (!crash) continue;
+    messages.push(`When recorded, the page threw at tick ${tick}: ${show(crash.value)}`);
+    break;
   }
+  if (watch !== undefined && factsOf(recording.header).watch !== watchDigest(watch)) {
+    messages.push(
+      'It was not recorded with this --watch, so that gives the result but is not checked.',
+    );
+  }
+  return messages.map((text) => ({
+    kind: 'warning',
+    message: printable(text, 1000),
+    proven: false,
+  }));
 }

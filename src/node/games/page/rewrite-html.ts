@@ -1,6 +1,7 @@
 import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
-import { OWN_PATH, SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
+import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
+import { OWN_PATH } from '../../../upload/protocol.ts';
 import { rewriteScript } from './rewrite-script.ts';
 
 export type HtmlOptions = {

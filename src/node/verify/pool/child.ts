@@ -1,10 +1,16 @@
-// The program that each process of the pool runs: one verifier, one file at a time.
+// The program that each process of the pool runs: one replayer, one file at a time.
+
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
+import { defined } from '../../../format/assert.ts';
+import { serializeError } from '../../../format/error-data.ts';
+import type { Change } from '../../../format/errors.ts';
 import { messageOf } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
-import { type Change, failedVerdict, type Verdict } from '../../../run/verdict.ts';
-import { openVerifier, type Verifier } from '../verifier.ts';
+import type { Replayer } from '../../../run/session.ts';
+import { failedVerdict, type Verdict } from '../../../run/verdict.ts';
+import { verifyWith } from '../../../run/verify.ts';
+import { driverFor } from '../../games/open-game.ts';
 import { LeakedGlobals } from './leaked-globals.ts';
 import { plainVerdict } from './plain-verdict.ts';
 import {
@@ -27,7 +33,7 @@ const cells = new Int32Array(new SharedArrayBuffer(12));
 // A library that finds `process.send` takes it for a process manager's, and would talk to the pool.
 const sendToParent = process.send?.bind(process);
 process.send = undefined;
-let opening: Promise<Verifier> | undefined;
+let opening: Promise<Replayer> | undefined;
 let leakedGlobals: LeakedGlobals | undefined;
 let resume: (() => void) | undefined;
 let tasks = 0;
@@ -37,19 +43,19 @@ function send(message: FromChild): void {
   if (!stopping) sendToParent?.(message, () => {});
 }
 
-async function open({ target, engine, bundle }: ChildSetup): Promise<void> {
+async function open({ game, engine }: ChildSetup): Promise<void> {
   try {
-    opening = openVerifier(target, engine, bundle);
+    opening = driverFor(game).then((driver) => driver.startReplayer(engine));
     await opening;
     if (!settings.inBrowser) leakedGlobals = new LeakedGlobals();
     send({ type: 'opened' });
   } catch (error) {
-    send({ type: 'opened', problem: messageOf(error) });
+    send({ type: 'opened', error: serializeError(error) });
   }
 }
 
 async function verify({ bytes, options }: VerifyJob): Promise<void> {
-  const verifier = (await opening) as Verifier;
+  const replayer = await defined(opening, 'the pool opens a process before it sends a file');
   // Not before the first file: a process may be slow to start, and no game has run in it yet.
   if (cells[Cell.heartbeat]++ === 0)
     setInterval(() => cells[Cell.heartbeat]++, HEARTBEAT_MS).unref();
@@ -57,7 +63,9 @@ async function verify({ bytes, options }: VerifyJob): Promise<void> {
   cells[Cell.task] = ++tasks;
   let verdict: Verdict;
   try {
-    verdict = plainVerdict(await verifier.verify(bytes, options, warn, noteTick));
+    verdict = plainVerdict(
+      await verifyWith(replayer, bytes, options, { onChanged: warn, onTick: noteTick }),
+    );
   } catch (error) {
     verdict = failedVerdict(error);
   }
@@ -73,7 +81,7 @@ function noteTick(tick: number): void {
 }
 
 /** Waits until the warning is out, so that it comes before anything that a tick logs. */
-async function warn(changed: Change[]): Promise<void> {
+async function warn(changed: readonly Change[]): Promise<void> {
   cells[Cell.task] = 0;
   await new Promise<void>((resolve) => {
     resume = resolve;
@@ -85,7 +93,7 @@ async function warn(changed: Change[]): Promise<void> {
 async function stop(): Promise<void> {
   if (stopping) return;
   stopping = true;
-  const closing = opening?.then((verifier) => verifier.close()).catch(() => {});
+  const closing = opening?.then((replayer) => replayer.close()).catch(() => {});
   await Promise.race([closing, delay(CLOSE_MS)]);
   killGroup(process.pid);
 }

@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { RetickError } from '../../../format/errors.ts';
-import { type Change, failedVerdict, type Verdict } from '../../../run/verdict.ts';
-import type { VerifyOptions } from '../../../run/verify.ts';
+import type { VerifyOptions } from '../../../run/playback.ts';
+import { failedVerdict, hangError, type Verdict } from '../../../run/verdict.ts';
+import type { OnChanged } from '../../../run/verify.ts';
 import type { Engine } from '../../browsers/engines.ts';
-import { type Bundle, bundleGame } from '../../build/bundle.ts';
-import type { Target } from '../../games/open-game.ts';
+import type { GameDriver } from '../../driver/driver.ts';
 import { type ProcessExit, VerifierProcess } from './process.ts';
 import type { Limits, VerifyJob } from './protocol.ts';
 
@@ -12,44 +12,29 @@ import type { Limits, VerifyJob } from './protocol.ts';
 export interface Runner {
   /** How many files are worth handing it at a time. */
   readonly capacity: number;
-  verify(
-    bytes: Uint8Array,
-    options: VerifyOptions,
-    onChanged?: (changed: Change[]) => unknown,
-  ): Promise<Verdict>;
+  verify(bytes: Uint8Array, options: VerifyOptions, onChanged?: OnChanged): Promise<Verdict>;
   close(): Promise<void>;
 }
 
 /** What to replay with, on which engines, how many files at a time, and within what limits. */
-export type Plan = { target: Target; engines: readonly Engine[]; jobs?: number; limits: Limits };
-
-type Bundler = () => Promise<Bundle | undefined>;
-
-/** Bundles on its first call only, so that every process runs one build. A page has no bundle. */
-export function bundlerFor({ kind, path }: Target): Bundler {
-  let bundled: Promise<Bundle> | undefined;
-  return async () => {
-    if (kind === 'module') bundled ??= bundleGame(path);
-    return bundled;
-  };
-}
+export type Plan = { game: GameDriver; engines: readonly Engine[]; jobs?: number; limits: Limits };
 
 /** Child processes, started as they are needed, that each replay one file at a time. */
 export class Pool implements Runner {
   readonly capacity: number;
   private readonly plan: Plan;
   private readonly engine: Engine;
-  private readonly bundle: Bundler;
+
   private readonly all = new Set<VerifierProcess>();
   private readonly idle: VerifierProcess[] = [];
   private readonly waiting: (() => void)[] = [];
   private busy = 0;
   private closed = false;
 
-  constructor(plan: Plan, engine: Engine, bundle: Bundler) {
+  constructor(plan: Plan, engine: Engine) {
     this.plan = plan;
     this.engine = engine;
-    this.bundle = bundle;
+
     // A browser keeps more than one core busy.
     const share = engine === 'node' ? 1 : 2;
     this.capacity = plan.jobs ?? Math.ceil(availableParallelism() / share);
@@ -66,11 +51,7 @@ export class Pool implements Runner {
     if (this.idle.length === 0) await starts[0];
   }
 
-  async verify(
-    bytes: Uint8Array,
-    options: VerifyOptions,
-    onChanged?: (changed: Change[]) => unknown,
-  ): Promise<Verdict> {
+  async verify(bytes: Uint8Array, options: VerifyOptions, onChanged?: OnChanged): Promise<Verdict> {
     if (this.busy < this.capacity) this.busy++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     try {
@@ -89,7 +70,7 @@ export class Pool implements Runner {
     await Promise.all([...this.all].map((member) => this.retire(member)));
   }
 
-  private async run(task: VerifyJob, onChanged?: (changed: Change[]) => unknown): Promise<Verdict> {
+  private async run(task: VerifyJob, onChanged?: OnChanged): Promise<Verdict> {
     for (let retried = false; ; retried = true) {
       const member = (retried ? undefined : this.idle.pop()) ?? (await this.start());
       const outcome = await member.verify(task, onChanged);
@@ -103,13 +84,13 @@ export class Pool implements Runner {
   }
 
   private async start(): Promise<VerifierProcess> {
-    if (this.closed) throw new RetickError('usage', 'Verifying was stopped.');
+    if (this.closed) throw new RetickError('interrupted', 'Verifying was stopped.');
     const { plan, engine } = this;
     // The process comes first, so that it starts while the game is bundled.
     const member = new VerifierProcess(plan.limits, engine !== 'node');
     this.all.add(member);
     try {
-      await member.open({ target: plan.target, engine, bundle: await this.bundle() });
+      await member.open({ game: await plan.game.build(), engine });
       return member;
     } catch (error) {
       await this.retire(member);
@@ -130,18 +111,19 @@ function isFilesFault({ ending }: ProcessExit, { files }: VerifierProcess): bool
 }
 
 function verdictOf({ how, ending }: ProcessExit, limits: Limits, engine: Engine): Verdict {
-  if (!ending) {
-    return { status: 'error', ticks: 0, message: `The process that replayed it ended (${how}).` };
-  }
+  if (!ending) return failedVerdict(`The process that replayed it ended (${how}).`);
   const { cause, tick } = ending;
   const message = {
     exit: `The game ended its process with ${how}, as process.exit() does.`,
     timeout: `The replay took more than the limit of ${limits.timeout} s (--timeout).`,
-    tickTimeout: `The game hung: no tick ended within the limit of ${limits.tickTimeout} s (--tick-timeout).`,
+    tickTimeout: hangError(limits.tickTimeout).message,
     maxMemory: `The replay needed more memory than the limit of ${limits.maxMemory} MB (--max-memory).`,
   }[cause];
   // A browser reports its ticks only now and then.
   const where = engine === 'node' && { tick: tick + 1 };
-  const status = cause === 'exit' ? 'error' : 'rejected';
-  return { status, ticks: Math.max(0, tick), ...where, message };
+  const error =
+    cause === 'exit'
+      ? new RetickError('game-failed', message)
+      : new RetickError('limit', message, { limit: cause });
+  return { ...failedVerdict(error), ticks: Math.max(0, tick), ...where };
 }

@@ -1,8 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { RetickError } from '../../../format/errors.ts';
-import type { Change, Verdict } from '../../../run/verdict.ts';
+import { assert } from '../../../format/assert.ts';
+import { deserializeError } from '../../../format/error-data.ts';
+import type { Verdict } from '../../../run/verdict.ts';
+import type { OnChanged } from '../../../run/verify.ts';
 import { hasExited } from '../../browsers/processes.ts';
 import { reasonOf } from '../../files/read.ts';
 import {
@@ -55,20 +57,18 @@ export class VerifierProcess {
   /** Throws if the engine cannot be started, such as for a missing browser. */
   async open(setup: ChildSetup): Promise<void> {
     const reply = await this.ask({ type: 'open', setup });
-    if (reply.type === 'opened' && reply.problem) throw new RetickError('usage', reply.problem);
+    if (reply.type === 'opened' && reply.error) throw deserializeError(reply.error);
   }
 
-  async verify(
-    task: VerifyJob,
-    onChanged?: (changed: Change[]) => unknown,
-  ): Promise<Verdict | ProcessExit> {
+  async verify(task: VerifyJob, onChanged?: OnChanged): Promise<Verdict | ProcessExit> {
     this.files++;
     let reply = await this.ask({ type: 'verify', ...task });
     while (reply.type === 'changed') {
       onChanged?.(reply.changed);
       reply = await this.ask({ type: 'warned' });
     }
-    if (reply.type !== 'verdict') return reply as ProcessExit;
+    if (reply.type === 'death') return reply;
+    assert(reply.type === 'verdict', 'a file is answered by its verdict');
     this.reusable &&= reply.reusable;
     return reply.verdict;
   }

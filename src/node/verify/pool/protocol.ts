@@ -1,9 +1,10 @@
 import { writeSync } from 'node:fs';
-import type { Change, Verdict } from '../../../run/verdict.ts';
-import type { VerifyOptions } from '../../../run/verify.ts';
+import type { ErrorData } from '../../../format/error-data.ts';
+import type { Change } from '../../../format/errors.ts';
+import type { VerifyOptions } from '../../../run/playback.ts';
+import type { Verdict } from '../../../run/verdict.ts';
 import type { Engine } from '../../browsers/engines.ts';
-import type { Bundle } from '../../build/bundle.ts';
-import type { Target } from '../../games/open-game.ts';
+import type { GameSpec } from '../../driver/driver.ts';
 
 /** What one recording may cost. */
 export type Limits = {
@@ -17,15 +18,15 @@ export type Limits = {
 
 export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
 
-export type ChildSetup = { target: Target; engine: Engine; bundle?: Bundle };
+export type ChildSetup = { game: GameSpec; engine: Engine };
 export type VerifyJob = { bytes: Uint8Array; options: VerifyOptions };
 
 export type ToChild =
   { type: 'open'; setup: ChildSetup } | ({ type: 'verify' } & VerifyJob) | { type: 'warned' };
 
 export type FromChild =
-  | { type: 'opened'; problem?: string }
-  | { type: 'changed'; changed: Change[] }
+  | { type: 'opened'; error?: ErrorData }
+  | { type: 'changed'; changed: readonly Change[] }
   | { type: 'verdict'; verdict: Verdict; reusable: boolean };
 
 /** Why a process ends in mid-file, and the last tick that it finished. */

@@ -37,7 +37,7 @@ export async function connect(url: string): Promise<Connection> {
   } catch (error) {
     redis.disconnect();
     const reason = printable(messageOf(error) || String(errorCode(error))).replace(/\.$/, '');
-    throw new RetickError('usage', `Cannot reach Redis at ${address}: ${reason}.`);
+    throw new RetickError('queue', `Cannot reach Redis at ${address}: ${reason}.`, { address });
   }
   reached = true;
   return { bullmq, redis, address };
@@ -54,7 +54,9 @@ function addressOf(url: string): string {
   if (parsed?.hostname && /^rediss?:\/\//.test(url)) {
     return `${parsed.hostname}:${parsed.port || 6379}`;
   }
-  throw new RetickError('usage', '--queue takes a URL such as redis://127.0.0.1:6379.');
+  throw new RetickError('usage', '--queue takes a URL such as redis://127.0.0.1:6379.', {
+    argument: '--queue',
+  });
 }
 
 function optional(name: string): unknown {
@@ -63,8 +65,9 @@ function optional(name: string): unknown {
   } catch (error) {
     if (errorCode(error) !== 'MODULE_NOT_FOUND') throw error;
     throw new RetickError(
-      'usage',
+      'missing-package',
       '--queue needs two optional packages: npm install bullmq ioredis',
+      { packages: ['bullmq', 'ioredis'] },
     );
   }
 }

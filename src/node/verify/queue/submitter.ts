@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Queue, QueueEvents } from 'bullmq';
 import { RetickError } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
-import type { Change, Verdict } from '../../../run/verdict.ts';
-import type { VerifyOptions } from '../../../run/verify.ts';
+import type { VerifyOptions } from '../../../run/playback.ts';
+import type { Verdict } from '../../../run/verdict.ts';
+import { failedVerdict } from '../../../run/verdict.ts';
+import type { OnChanged } from '../../../run/verify.ts';
 import type { Engine } from '../../browsers/engines.ts';
-import type { Bundle } from '../../build/bundle.ts';
 import type { Plan, Runner } from '../pool/pool.ts';
-import { copyOf, type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
+import { type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
 import { type Connection, connect, disconnect } from './redis.ts';
 
 export type QueueListeners = {
@@ -29,12 +30,11 @@ const KEEP = { age: 60 * 60 };
 
 export async function openSubmitter(
   url: string,
-  { target, jobs }: Plan,
-  bundle: Bundle | undefined,
+  { game: driver, jobs }: Plan,
   engine: Engine,
   listeners: QueueListeners,
 ): Promise<Runner> {
-  const game = await copyOf(target, bundle);
+  const game = await driver.identify();
   return new Submitter(await connect(url), { game, engine, jobs, listeners });
 }
 
@@ -66,14 +66,10 @@ class Submitter implements Runner {
     );
   }
 
-  async verify(
-    bytes: Uint8Array,
-    options: VerifyOptions,
-    onChanged?: (changed: Change[]) => unknown,
-  ): Promise<Verdict> {
+  async verify(bytes: Uint8Array, options: VerifyOptions, onChanged?: OnChanged): Promise<Verdict> {
     if (bytes.length > MAX_FILE_MIB * 2 ** 20) {
       const message = `A file sent through a queue may have at most ${MAX_FILE_MIB} MiB.`;
-      return { status: 'rejected', ticks: 0, message };
+      return failedVerdict(new RetickError('limit', message, { limit: 'queueBytes' }));
     }
     const data = { recording: Buffer.from(bytes).toString('base64'), options };
     const id = randomUUID();
@@ -112,7 +108,9 @@ class Submitter implements Runner {
   }
 
   private fail(what: string): void {
-    const error = new RetickError('usage', `Redis at ${this.connection.address} ${what}`);
+    const error = new RetickError('queue', `Redis at ${this.connection.address} ${what}`, {
+      address: this.connection.address,
+    });
     for (const { reject } of this.pending.values()) reject(error);
   }
 
@@ -145,6 +143,6 @@ class Submitter implements Runner {
     const job = (state === 'completed' || state === 'failed') && (await this.queue.getJob(id));
     if (!job) return;
     const message = `No worker could finish it: ${printable(String(job.failedReason))}.`;
-    this.settle(id, job.returnvalue ?? { verdict: { status: 'error', ticks: 0, message } });
+    this.settle(id, job.returnvalue ?? { verdict: failedVerdict(message) });
   }
 }

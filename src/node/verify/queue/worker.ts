@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import type { Job, Worker } from 'bullmq';
 import type { Verdict } from '../../../run/verdict.ts';
 import type { Engine } from '../../browsers/engines.ts';
-import { bundlerFor, type Plan, Pool } from '../pool/pool.ts';
-import { copyOf, type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
+import { type Plan, Pool } from '../pool/pool.ts';
+import { type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
 import { type Connection, connect, disconnect } from './redis.ts';
 
 export type WorkerListeners = {
@@ -24,13 +24,12 @@ export async function workOnQueue(
   plan: Plan & { queue: string },
   listeners: WorkerListeners,
 ): Promise<void> {
-  const bundle = bundlerFor(plan.target);
-  const game = await copyOf(plan.target, await bundle());
+  const game = await plan.game.identify();
   const connection = await connect(plan.queue);
   const enginePools = plan.engines.map((engine) => ({
     game,
     engine,
-    pool: new Pool(plan, engine, bundle),
+    pool: new Pool(plan, engine),
   }));
   const workers: Worker[] = [];
   try {

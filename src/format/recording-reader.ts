@@ -8,7 +8,7 @@ import { checkLimit } from './limits.ts';
 import { readPacked, unpack } from './packing.ts';
 
 /** An open recording. Opening checks every chunk's frame; ticks are decoded when asked for. */
-export class FileReader {
+export class RecordingReader {
   readonly header: Header;
   /** The last whole tick, or -1 if the file ends before tick 0. */
   lastTick = -1;
@@ -16,12 +16,14 @@ export class FileReader {
   complete = false;
   /** The hash of the last tick's state, unless the game threw or the file was cut short. */
   endState: Digest | undefined;
+  readonly bytes: Uint8Array;
   readonly #blocks: Block[] = [];
   readonly #optional: Chunk[] = [];
   #inflated = 0;
   #cursor: BlockReader | undefined;
 
   constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
     this.header = readHeader(bytes);
     const chunks = readChunks(bytes);
     chunks.next();

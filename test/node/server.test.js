@@ -60,3 +60,16 @@ test('a port that was asked for must be free, and a preferred one need not be', 
   expect(other.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
   expect(other.url).not.toContain(`:${port}/`);
 });
+
+test.each([
+  ['bytes=1-3', '206 ubl'],
+  ['bytes=4-', '206 ic'],
+  ['bytes=-2', '206 ic'],
+  ['bytes=2-99', '206 blic'],
+  ['bytes=6-', '416 '],
+  ['bytes=0-0,4-5', '200 public'],
+  ['lines=1-2', '200 public'],
+  ['nonsense', '200 public'],
+])('the range %s gives %s', async (range, answer) => {
+  expect(await (await start()).ask('/a%20b.txt', { range })).toBe(answer);
+});

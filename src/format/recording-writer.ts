@@ -21,7 +21,7 @@ export type Ending = { state: Digest | undefined; attachments?: readonly Attachm
  * Writes a recording in two forms at once: small pieces for `onChunk`, which survive a crash, and
  * merged, deflated blocks, which make the finished file.
  */
-export class FileWriter {
+export class RecordingWriter {
   /** The last tick that was added. */
   tick = -1;
   readonly #header: HeaderFields;

@@ -1,0 +1,18 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { DEFAULT_LIMITS } from '../../node/verify/pool/protocol.ts';
+import { seconds } from './pool.ts';
+
+/** The flags of both commands that print a diagnosis. */
+export function addReportOptions(command: Command): Command {
+  const { tickTimeout } = DEFAULT_LIMITS;
+  return command
+    .option('--tick-timeout <seconds>', 'stop a game that hangs', seconds, tickTimeout)
+    .option('--html <file>', "also write a report with both runs' frames and a plot", htmlPath)
+    .option('--json', 'print the verdict as one line of JSON');
+}
+
+/** With the report's name left out, the next word would be overwritten. */
+function htmlPath(path: string): string {
+  if (!/\.(retick|[cm]?[jt]sx?|lua|jsonl|dmo)$/i.test(path)) return path;
+  throw new InvalidArgumentError('It names the report to write, such as report.html.');
+}

@@ -1,0 +1,98 @@
+// What commands know of a game. Each is written against this, once for every kind of game.
+
+import type { Tracer } from '../../diagnose/tracer.ts';
+import { defined } from '../../format/assert.ts';
+import type { Change } from '../../format/errors.ts';
+import type { Header } from '../../format/header.ts';
+import type { RecordingReader } from '../../format/recording-reader.ts';
+import type { Locate } from '../../format/source-location.ts';
+import type { NamedRecording } from '../../player/setup.ts';
+import type { StartOptions } from '../../run/record.ts';
+import type { Replayer } from '../../run/session.ts';
+import type { Engine } from '../browsers/engines.ts';
+import type { Bundle } from '../build/bundle.ts';
+import type { Exchange } from '../http/exchange.ts';
+import type { ServerOptions } from '../http/server.ts';
+
+/** A game as the command line names it. It is plain data, so another process can open it too. */
+export type GameSpec = {
+  path: string;
+  kind: Header['kind'];
+  root?: string;
+  watch?: string;
+  /** A module game's build, if it has been made. */
+  bundle?: Bundle;
+};
+
+const MODULES = 'module and Lua games';
+const PAGES = 'page games';
+
+/** The commands, and the flags by their names in camel case, that are only for some games. */
+export const FEATURES = {
+  check: MODULES,
+  export: MODULES,
+  ticks: MODULES,
+  script: MODULES,
+  local: MODULES,
+  checkEvery: MODULES,
+  evidence: MODULES,
+  root: PAGES,
+  watch: PAGES,
+};
+export type Feature = keyof typeof FEATURES;
+
+export interface GameDriver {
+  readonly spec: GameSpec;
+  /** Where it replays unless the user says. */
+  readonly defaultEngine: Engine;
+  readonly supports: ReadonlySet<Feature>;
+  /** The name that its recordings carry, and one fingerprint of its build if that is fixed. */
+  identify(): Promise<{ name: string; build?: string }>;
+  /** How its files differ from those of a recording. Throws for a recording of another game. */
+  changesSince(header: Header): Promise<Change[]>;
+  /** Builds it, on the first call only, so that every process that gets the spec runs one build. */
+  build(): Promise<GameSpec>;
+  startReplayer(engine: Engine): Promise<Replayer>;
+  recorderSite(options: RecorderSiteOptions): Promise<GameSite>;
+  playerSite(recording: NamedRecording, local: unknown): Promise<GameSite>;
+  openTracer(options: TracerOptions): Promise<Tracer>;
+}
+
+/** The bundle of a game that supports `ticks`, `check` or `export`. */
+export async function bundleOf(game: GameDriver): Promise<Bundle> {
+  return defined((await game.build()).bundle, 'a game that can run in Node has a bundle');
+}
+
+/** The pages in which a person plays or watches a game. */
+export type GameSite = Pick<ServerOptions, 'root'> & {
+  /** `earlier` is the recording of this command's that the address names, if it names one. */
+  handle(exchange: Exchange, earlier?: NamedRecording): ReturnType<ServerOptions['handle']>;
+  /** The page to open. */
+  path: string;
+  /** The same each time for one game, so that it gets the same port and finds its saves again. */
+  key: string;
+  /** For a page that has no Stop button of its own. */
+  needsStopPage?: boolean;
+  locate: Locate;
+  /** The header of a recording as it ends, if more is known then than when it began. */
+  finalHeader?(header: Header): Header;
+  /** Whether the next recording may take this one's place, since nothing happened in it. */
+  isEmpty?(recording: RecordingReader): boolean;
+  /** What a game came to, for a tab that could not say. */
+  resultOf?(bytes: Uint8Array): Promise<unknown>;
+};
+
+export type RecorderSiteOptions = { options: StartOptions; evidence: boolean };
+
+export type TracerOptions = {
+  /** An older build of the same kind. */
+  older?: GameDriver;
+  /** `ctx.local` for the plain replay. */
+  local?: unknown;
+  /** The engines that the user has named. */
+  engines?: readonly Engine[];
+  /** Seconds in which a tick must end, in a browser. */
+  tickTimeout: number;
+  /** A line of progress. */
+  say(message: string): void;
+};

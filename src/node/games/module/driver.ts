@@ -1,0 +1,84 @@
+// JavaScript and Lua games. Each part is imported when needed, so that commands start quickly.
+
+import type { Tracer } from '../../../diagnose/tracer.ts';
+import type { Change } from '../../../format/errors.ts';
+import type { Header } from '../../../format/header.ts';
+import type { NamedRecording } from '../../../player/setup.ts';
+import { compareBuilds } from '../../../run/policy.ts';
+import type { Replayer } from '../../../run/session.ts';
+import type { Engine } from '../../browsers/engines.ts';
+import type { Bundle } from '../../build/bundle.ts';
+import type {
+  Feature,
+  GameDriver,
+  GameSite,
+  GameSpec,
+  RecorderSiteOptions,
+  TracerOptions,
+} from '../../driver/driver.ts';
+import { fingerprint } from '../../files/fingerprints.ts';
+
+const SUPPORTED: Feature[] = [
+  'check',
+  'export',
+  'ticks',
+  'script',
+  'local',
+  'checkEvery',
+  'evidence',
+];
+
+export class ModuleDriver implements GameDriver {
+  readonly spec: GameSpec;
+  readonly defaultEngine = 'node';
+  readonly supports = new Set(SUPPORTED);
+  private bundling: Promise<Bundle> | undefined;
+
+  constructor(spec: GameSpec) {
+    this.spec = spec;
+  }
+
+  async identify(): Promise<{ name: string; build: string }> {
+    const bundle = await this.bundle();
+    const { loadOutsideBrowser } = await import('../../build/load-bundle.ts');
+    const { name } = await loadOutsideBrowser(bundle);
+    return { name, build: fingerprint(Buffer.from(JSON.stringify(bundle.files))) };
+  }
+
+  async changesSince(header: Header): Promise<Change[]> {
+    const bundle = await this.bundle();
+    const { loadOutsideBrowser } = await import('../../build/load-bundle.ts');
+    // If its module code needs a browser, the page makes the same checks.
+    const game = await loadOutsideBrowser(bundle).catch(() => undefined);
+    return game ? compareBuilds(header, { ...bundle, ...game }) : [];
+  }
+
+  async build(): Promise<GameSpec> {
+    return { ...this.spec, bundle: await this.bundle() };
+  }
+
+  async startReplayer(engine: Engine): Promise<Replayer> {
+    const bundle = await this.bundle();
+    if (engine === 'node') return (await import('../../build/load-bundle.ts')).replayerFor(bundle);
+    return (await import('./browser-replay.ts')).startInBrowser(bundle, engine);
+  }
+
+  async recorderSite(record: RecorderSiteOptions): Promise<GameSite> {
+    return (await import('./site.ts')).moduleSite(await this.bundle(), { record });
+  }
+
+  async playerSite(recording: NamedRecording, local: unknown): Promise<GameSite> {
+    return (await import('./site.ts')).moduleSite(await this.bundle(), { recording, local });
+  }
+
+  async openTracer(options: TracerOptions): Promise<Tracer> {
+    return (await import('./tracer.ts')).openModuleTracer(this, options);
+  }
+
+  private bundle(): Promise<Bundle> {
+    const { bundle, path } = this.spec;
+    if (bundle) return Promise.resolve(bundle);
+    this.bundling ??= import('../../build/bundle.ts').then(({ bundleGame }) => bundleGame(path));
+    return this.bundling;
+  }
+}

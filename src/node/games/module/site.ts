@@ -1,0 +1,41 @@
+import { basename } from 'node:path';
+import type { BuildFields, ModuleSetup } from '../../../player/module/setup.ts';
+import { GAME_SCRIPT } from '../../../player/module/setup.ts';
+import { verify } from '../../../run/verify.ts';
+import { OWN_PATH } from '../../../upload/protocol.ts';
+import type { Bundle } from '../../build/bundle.ts';
+import { loaderFor } from '../../build/load-bundle.ts';
+import { SourceMapper } from '../../build/source-mapper.ts';
+import type { GameSite } from '../../driver/driver.ts';
+import { HTML } from '../../http/exchange.ts';
+import { playerHtml } from '../../http/player-html.ts';
+
+const MAP_PATH = `${OWN_PATH}game.js.map`;
+
+/** A module game's page, which plays live and watches in turn. */
+export function moduleSite(bundle: Bundle, purpose: Omit<ModuleSetup, 'game'>): GameSite {
+  const sourceMapper = new SourceMapper(bundle);
+  return {
+    path: '/',
+    key: bundle.entry,
+    root: bundle.root,
+    handle({ url }, earlier) {
+      if (url.pathname === MAP_PATH) return { type: 'application/json', body: bundle.map };
+      if (url.pathname !== '/') return undefined;
+      const code = `${bundle.code}\n//# sourceMappingURL=${url.origin}${MAP_PATH}`;
+      const setup = { ...purpose, ...(earlier && { recording: earlier }) };
+      return { type: HTML, body: gamePage({ ...bundle, code }, setup) };
+    },
+    locate: (error) => sourceMapper.ofError(error, GAME_SCRIPT),
+    resultOf: async (bytes) => (await verify(loaderFor(bundle), bytes)).result,
+  };
+}
+
+export function gamePage(bundle: Bundle, rest: Omit<ModuleSetup, 'game'>, head = ''): string {
+  const setup: ModuleSetup = { game: { ...buildFieldsOf(bundle), code: bundle.code }, ...rest };
+  return playerHtml('retick-player.js', setup, head);
+}
+
+export function buildFieldsOf({ entry, files, lowered }: Bundle): BuildFields {
+  return { entry: basename(entry), files, lowered };
+}

@@ -1,0 +1,109 @@
+// Web pages, recorded as they are.
+
+import type { InspectableReplayer } from '../../../diagnose/page/tracer.ts';
+import type { Tracer } from '../../../diagnose/tracer.ts';
+import { assert } from '../../../format/assert.ts';
+import type { Change } from '../../../format/errors.ts';
+import { messageOf, RetickError } from '../../../format/errors.ts';
+import type { Header } from '../../../format/header.ts';
+import type { RecordingReader } from '../../../format/recording-reader.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import type { InspectRequest, TickInspection } from '../../../page/inspect-tick.ts';
+import type { NamedRecording } from '../../../player/setup.ts';
+import type { Engine } from '../../browsers/engines.ts';
+import { browsersIn } from '../../browsers/engines.ts';
+import { findBrowser } from '../../browsers/find.ts';
+import { parseProgram } from '../../build/lower-exponent.ts';
+import { BrowserReplayer } from '../../driver/browser-replayer.ts';
+import type {
+  Feature,
+  GameDriver,
+  GameSite,
+  GameSpec,
+  RecorderSiteOptions,
+  TracerOptions,
+} from '../../driver/driver.ts';
+import { PageFiles } from './files.ts';
+import { playerSite } from './player-site.ts';
+import { recorderSite } from './recorder-site.ts';
+import type { PageReplayOptions } from './replay-site.ts';
+import { PageReplaySite } from './replay-site.ts';
+
+export class PageDriver implements GameDriver {
+  readonly spec: GameSpec;
+  readonly defaultEngine = 'chromium';
+  readonly supports = new Set<Feature>(['root', 'watch']);
+  private readonly files: PageFiles;
+
+  constructor(spec: GameSpec) {
+    this.spec = spec;
+    this.files = new PageFiles(spec);
+    if (spec.watch !== undefined) checkWatch(spec.watch);
+  }
+
+  async identify(): Promise<{ name: string }> {
+    return { name: this.files.name };
+  }
+
+  changesSince(header: Header): Promise<Change[]> {
+    return this.files.changesSince(header);
+  }
+
+  async build(): Promise<GameSpec> {
+    return this.spec;
+  }
+
+  async startReplayer(engine: Engine): Promise<BrowserReplayer<PageReplayOptions>> {
+    if (engine !== 'node') return BrowserReplayer.start(this.replaySite(), engine);
+    const message = 'A page replays in a browser: use --engine chromium, firefox or webkit.';
+    throw new RetickError('usage', message, { argument: '--engine' });
+  }
+
+  async recorderSite({ options }: RecorderSiteOptions): Promise<GameSite> {
+    return recorderSite(this.files, options, this.spec.watch);
+  }
+
+  async playerSite(recording: NamedRecording): Promise<GameSite> {
+    return playerSite(this.replaySite(), recording);
+  }
+
+  async openTracer(options: TracerOptions): Promise<Tracer> {
+    const { older } = options;
+    assert(!older || older instanceof PageDriver, 'two builds are of one kind');
+    const installed = (['chromium', 'firefox'] as const).filter((each) => findBrowser(each));
+    const named = options.engines ? browsersIn(options.engines) : installed;
+    const [engine = options.engines?.[0] ?? this.defaultEngine, ...otherEngines] = named;
+    const { PageTracer } = await import('../../../diagnose/page/tracer.ts');
+    return PageTracer.open({
+      ...options,
+      engine,
+      otherEngines,
+      start: (on) => this.startInspectable(on as Engine),
+      startOlder: older && (() => older.startInspectable(engine)),
+    });
+  }
+
+  private replaySite(): PageReplaySite {
+    return new PageReplaySite(this.files, this.spec.watch);
+  }
+
+  private async startInspectable(engine: Engine): Promise<InspectableReplayer> {
+    const replayer = await this.startReplayer(engine);
+    return Object.assign(replayer, {
+      async inspect(recording: RecordingReader, inspect: InspectRequest) {
+        await (await replayer.open(recording, { inspect })).runTo(inspect.tick);
+        return replayer.call<TickInspection | undefined>('inspection');
+      },
+      inProject: (location: SourceLocation) => this.files.inProject(location),
+    });
+  }
+}
+
+function checkWatch(expression: string): void {
+  try {
+    parseProgram(`(${expression}\n)`, 'script');
+  } catch (error) {
+    const message = `--watch takes a JavaScript expression: ${messageOf(error)}.`;
+    throw new RetickError('usage', message, { argument: '--watch' });
+  }
+}

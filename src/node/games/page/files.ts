@@ -1,0 +1,132 @@
+import { isUtf8 } from 'node:buffer';
+import { realpathSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { unescape as decodeUrl } from 'node:querystring';
+import type { Change } from '../../../format/errors.ts';
+import { RetickError } from '../../../format/errors.ts';
+import type { Header } from '../../../format/header.ts';
+import type { Locate, SourceLocation } from '../../../format/source-location.ts';
+import { ownFrame } from '../../../format/source-location.ts';
+import { parseStack } from '../../../format/stack.ts';
+import type { RecordSetup, ReplaySetup } from '../../../page/setup.ts';
+import { compareBuilds } from '../../../run/policy.ts';
+import { OWN_PATH } from '../../../upload/protocol.ts';
+import type { GameSpec } from '../../driver/driver.ts';
+import { fingerprint, portablePath } from '../../files/fingerprints.ts';
+import { builtFile, shownPath } from '../../files/paths.ts';
+import { readInput, withFile } from '../../files/read.ts';
+import type { Exchange, Reply } from '../../http/exchange.ts';
+import { destinationOf, HTML, NOT_FOUND, plain, scriptReply } from '../../http/exchange.ts';
+import { fileReply, fileWithin, requestedFile, typeOf, withIndex } from '../../http/file-reply.ts';
+import { entryOf, pageName } from './entry.ts';
+import type { HtmlOptions } from './rewrite-html.ts';
+import { rewriteHtml } from './rewrite-html.ts';
+import { rewriteScript } from './rewrite-script.ts';
+
+type Rewriting = Omit<HtmlOptions, 'traced'> & { injects: boolean; traces?: boolean };
+
+const SCRIPT = 'text/javascript';
+const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
+
+/** A page game's files, as retick serves them. */
+export class PageFiles {
+  readonly root: string;
+  readonly name: string;
+  /** The entry file's path from the root, and as it stands in a URL. */
+  readonly entry: string;
+  readonly entryPath: string;
+  private readonly served = new Map<string, string>();
+  private readonly scripts = new Map<string, Uint8Array>();
+
+  constructor(spec: Pick<GameSpec, 'path' | 'root'>) {
+    const entry = entryOf(spec.path);
+    const { root = dirname(entry) } = spec;
+    this.root = withFile('open', root, () => realpathSync(root));
+    this.name = pageName(entry);
+    this.entry = portablePath(this.root, entry);
+    if (this.entry.startsWith('../')) {
+      const message = `${spec.path} does not lie within --root ${root}.`;
+      throw new RetickError('usage', message, { argument: '--root' });
+    }
+    this.entryPath = `/${this.entry.split('/').map(encodeURIComponent).join('/')}`;
+    if (/^(fffe|feff)/.test(readInput(entry).toString('hex', 0, 2))) {
+      const message = `${this.entry} is saved as UTF-16. Save it as UTF-8.`;
+      throw new RetickError('syntax', message, { path: entry });
+    }
+  }
+
+  /** The fingerprint of each file that has been asked for. */
+  get fingerprints(): Record<string, string> {
+    return Object.fromEntries([...this.served].sort(([a], [b]) => (a < b ? -1 : 1)));
+  }
+
+  /** A copy of a game's folder has another name, so only the files tell whether it is the same game. */
+  async changesSince(header: Header, strict?: boolean): Promise<Change[]> {
+    const found: [string, string][] = [];
+    for (const path of new Set([this.entry, ...Object.keys(header.files)])) {
+      const file = await fileWithin(this.root, encodeURIComponent(path));
+      if (file) found.push([path, fingerprint(await readFile(file))]);
+    }
+    return compareBuilds(header, { ...header, files: Object.fromEntries(found) }, strict);
+  }
+
+  readonly locate: Locate = (error) => {
+    const frames = parseStack(Object(error).stack).flatMap(({ file, line }) => {
+      const path = file.startsWith('http:') && URL.canParse(file) && new URL(file).pathname;
+      return path && !path.startsWith(OWN_PATH) ? { file: decodeUrl(withIndex(path)), line } : [];
+    });
+    const frame = ownFrame(frames, ({ file }) => LIBRARY.test(file));
+    return frame && this.inProject(frame);
+  };
+
+  /** From a path in the site to one that the user would type. */
+  inProject({ file, line }: SourceLocation): SourceLocation {
+    return { file: shownPath(join(this.root, file)), line };
+  }
+
+  async answer(exchange: Exchange, rewriting: Rewriting): Promise<Reply> {
+    if (exchange.request.headers['service-worker']) {
+      return plain(403, 'A service worker would hide the page from retick.');
+    }
+    const file = await requestedFile(exchange, this.root);
+    if (!file) return NOT_FOUND;
+    const bytes = await readFile(file);
+    const path = portablePath(this.root, file);
+    const print = fingerprint(bytes);
+    this.served.set(path, print);
+    const type = typeOf(file);
+    const traced = rewriting.traces ? path : undefined;
+    if (type === 'text/html' && rewriting.injects) {
+      const body = rewritten(bytes, (html) => rewriteHtml(html, { ...rewriting, traced }));
+      // Browsers guess differently where a page does not say.
+      const guessed = isUtf8(bytes) && !/<meta[^>]+charset/i.test(bytes.toString('latin1'));
+      return { type: guessed ? HTML : type, body };
+    }
+    const isScript = type === SCRIPT || destinationOf(exchange) === 'script';
+    if (!isScript || type === 'application/json') return fileReply(exchange, file);
+    if (!rewriting.lowered) return { type: SCRIPT, body: bytes };
+    const key = `${print} ${traced}`;
+    const body =
+      this.scripts.get(key) ??
+      rewritten(bytes, (code) =>
+        rewriteScript(code, traced === undefined ? undefined : { file: traced, firstLine: 1 }),
+      );
+    this.scripts.set(key, body);
+    return { type: SCRIPT, body };
+  }
+}
+
+/** Latin-1 gives every byte back as it was, whatever the file's real encoding. */
+function rewritten(bytes: Buffer, rewrite: (text: string) => string): Uint8Array {
+  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
+  const text = bytes.toString(encoding);
+  const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  return Buffer.from(mark + rewrite(text.slice(mark.length)), encoding);
+}
+
+/** The recorder or the replayer, which a served page gets as its first script. */
+export function injectedScript(setup: RecordSetup | ReplaySetup): Reply {
+  const given = `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
+  return scriptReply(`((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`);
+}

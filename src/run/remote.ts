@@ -1,0 +1,71 @@
+// The browser's half of a `ReplaySession` that Node drives.
+
+import { defined } from '../format/assert.ts';
+import { toBase64 } from '../format/bytes.ts';
+import type { ErrorData } from '../format/error-data.ts';
+import { serializeError } from '../format/error-data.ts';
+import type { Change } from '../format/errors.ts';
+import { jsonReady } from '../format/json.ts';
+import { encodeValue } from '../format/values.ts';
+import type { Token } from '../state/flat-tree.ts';
+import type { ReplayReport } from './verdict.ts';
+
+export const REMOTE_GLOBAL = '__retickRemote';
+
+/** `report` is there once the replay has stopped. What it threw is in `thrown`, as data. */
+export type RemoteProgress = { tick: number; report?: ReplayReport; thrown?: ErrorData };
+export type RemoteReply = { value: unknown } | { error: ErrorData };
+
+/** Where to load a page that will replay, and what is known of its verdict without running it. */
+export type ReplayVisit = { path: string; known: Omit<ReplayReport, 'stop' | 'ticks' | 'result'> };
+
+/** A replay in this page. Node calls each method by its name. */
+export interface RemoteReplay {
+  /** Resolves once it can play, with the changes to the build that only the page can know of. */
+  open(): Promise<Change[]>;
+  /** Plays forwards to `tick`, but gives up after about `budgetMs`. */
+  playTo(tick: number, budgetMs: number): Promise<RemoteProgress>;
+  state(): Token[];
+  /** What it saw of the tick that it was set up to look at closely. */
+  inspection?(): unknown;
+}
+
+export function exposeToNode(replay: RemoteReplay): void {
+  const call = async (method: keyof RemoteReplay, args: unknown[]): Promise<string> => {
+    const encode = (reply: RemoteReply): string => toBase64(encodeValue(reply));
+    try {
+      return encode({
+        value: await Reflect.apply(
+          defined(replay[method], 'Node calls only what is there'),
+          replay,
+          args,
+        ),
+      });
+    } catch (error) {
+      return encode({ error: serializeError(error) });
+    }
+  };
+  Object.defineProperty(globalThis, REMOTE_GLOBAL, { value: call });
+}
+
+export function progressOf(tick: number, report: ReplayReport | undefined): RemoteProgress {
+  if (!report) return { tick };
+  const { thrown, ...stop } = report.stop;
+  return {
+    tick,
+    report: { ...report, stop, result: sendable(report.result) },
+    thrown: thrown === undefined ? undefined : serializeError(thrown),
+  };
+}
+
+/** Instances become plain objects. With functions or cycles, it crosses as `--json` prints it. */
+export function sendable(result: unknown): unknown {
+  try {
+    const data = structuredClone(result);
+    // As deep as it will lie in a message.
+    encodeValue([[[data]]]);
+    return data;
+  } catch {
+    return jsonReady(result);
+  }
+}

@@ -1,0 +1,33 @@
+// What a tab and the command that served it say to each other, for every kind of game.
+import type { ErrorData } from '../format/error-data.ts';
+
+/** The path under which retick serves its own files. */
+export const OWN_PATH = '/__retick/';
+
+export const ROUTES = {
+  /** A WebSocket that is open for as long as the tab is. It carries one recording at a time. */
+  upload: `${OWN_PATH}upload`,
+  /** Takes an `ErrorData`, and answers with its `file:line`, or with nothing. */
+  locate: `${OWN_PATH}locate`,
+} as const;
+
+/** How play ended. Without `thrownBy`, what was thrown came from a tick. */
+export type Outcome = { result?: unknown; thrown?: ErrorData; thrownBy?: 'draw' | 'result' };
+
+/** Sent as values of the recording format. */
+export type TabMessage =
+  | { type: 'begin'; takenOver: boolean }
+  /** `result` is for the case that `end` never comes. */
+  | { type: 'piece'; bytes: Uint8Array; result?: unknown }
+  | { type: 'end'; outcome: Outcome }
+  | { type: 'warning'; message: string }
+  /** An uncaught error that the game lives through. */
+  | { type: 'error'; tick: number; error: ErrorData };
+
+/** Sent as JSON. Each recording is answered by one `saved` or one `failed`. */
+export type CommandMessage =
+  /** The tab finishes any recording, and then closes the connection. */
+  | { type: 'stop' }
+  | { type: 'saving'; file: string; id: string }
+  | { type: 'saved' }
+  | { type: 'failed'; message: string };
