@@ -1,29 +1,26 @@
 import { type AnyNode, type CallExpression, type Class, type MemberExpression, parse } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
-import {
-  contains,
-  definesCode,
-  isFunction,
-  isLoop,
-  lastingIn,
-  Scopes,
-  type StaticScope,
-  type Syntax,
-  writerOf,
-} from './scopes.ts';
+import { assert } from '../../../format/assert.ts';
+import { Scopes, type StaticScope } from './scopes.ts';
 import type { AccessKind, AccessSite, Instrumented, ScopeLayout } from './sites.ts';
+import type { Syntax } from './syntax.ts';
 import {
   accessKindOf,
+  contains,
+  definesCode,
   fieldsOf,
   headOf,
   inferredName,
+  isFunction,
   isHookable,
   isInConstructor,
+  isLoop,
   keyOf,
   mayShortCircuit,
   methodsOf,
   nameOf,
+  writerOf,
 } from './syntax.ts';
 
 const TRACER = '__retick_tracer';
@@ -37,12 +34,14 @@ const READS_ARGUMENTS = /^(Object|Reflect|Array|JSON)$/;
  */
 export function instrument(code: string): Instrumented {
   const nodes: Syntax[] = [];
-  fullAncestor(parse(code, { ecmaVersion: 'latest' }), (node, _state, ancestors) => {
+  const program = parse(code, { ecmaVersion: 'latest', ranges: true });
+  fullAncestor(program, (node, _state, ancestors) => {
     nodes.push(Object.assign(node, { parent: ancestors.at(-2) }) as Syntax);
   });
   // The innermost: CommonJS modules lie in a function around that of the ES modules.
   const module = nodes.find((node) => 'params' in node && nameOf(node.params[0]) === '__retick');
-  return new Rewriter(code, nodes, module as Syntax).rewrite();
+  assert(module, 'a bundle is a function of __retick');
+  return new Rewriter(code, nodes, module, new Scopes(program, module)).rewrite();
 }
 
 /** Children come before their parents in `nodes`, so each insertion goes around the earlier ones. */
@@ -56,12 +55,12 @@ class Rewriter {
   private readonly layouts: ScopeLayout[] = [];
   private readonly callSites = new Map<AnyNode, number>();
 
-  constructor(code: string, nodes: Syntax[], module: Syntax) {
+  constructor(code: string, nodes: Syntax[], module: Syntax, scopes: Scopes) {
     this.code = code;
     this.output = new MagicString(code);
     this.nodes = nodes;
     this.module = module;
-    this.scopes = new Scopes(nodes, module);
+    this.scopes = scopes;
   }
 
   rewrite(): Instrumented {
@@ -110,8 +109,9 @@ class Rewriter {
   }
 
   private hookVariable(id: Syntax & { name: string }, written: Map<AnyNode, string[]>): void {
-    const { binding, writer } = this.scopes.references.get(id) ?? {};
-    if (!binding?.lasting || binding.fixed || !contains(binding.scope.body, id)) return;
+    const binding = this.scopes.bindings.get(id);
+    if (!binding || binding.fixed || !contains(binding.scope.body, id)) return;
+    const writer = writerOf(id);
     const site = this.site(writer ? accessKindOf(writer) : 'read', id.start, { key: id.name });
     const hook = `__retick_tracing && ${TRACER}.object(${scopeName(binding.scope)}, ${site})`;
     if (!writer) {
@@ -163,9 +163,7 @@ class Rewriter {
 
   /** Declares, at the head of a scope, an object through which its variables can be got and set. */
   private expose(scope: StaticScope): void {
-    const bindings = lastingIn(scope);
-    const { node, body } = scope;
-    if (!body || (bindings.length === 0 && node !== this.module)) return;
+    const { node, body, lasting: bindings } = scope;
     for (const declaration of new Set(bindings.map((binding) => binding.declaration))) {
       if (declaration?.type !== 'VariableDeclaration' || declaration.kind !== 'const') continue;
       this.output.update(declaration.start, declaration.start + 'const'.length, 'let');

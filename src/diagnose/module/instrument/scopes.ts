@@ -1,6 +1,7 @@
-import type { AnyNode, Identifier } from 'acorn';
-
-export type Syntax = AnyNode & { parent: Syntax };
+import type { AnyNode, Identifier, Program } from 'acorn';
+import { analyze, type Scope, type Variable } from 'eslint-scope';
+import type { Syntax } from './syntax.ts';
+import { contains, definesCode } from './syntax.ts';
 
 type Binding = {
   id: Identifier;
@@ -9,160 +10,99 @@ type Binding = {
   declaration?: Syntax;
   /** Whether it has the same value in every run: a function or a literal, never assigned again. */
   fixed: boolean;
-  /** Whether it can outlive a call, and so carry something from one tick to another. */
-  lasting: boolean;
 };
 
 export type StaticScope = {
   node: Syntax;
-  /** The code that can see a declaration put at its head. Without one, the scope is not traced. */
-  body: Syntax | undefined;
-  bindings: Map<string, Binding>;
+  /** The code that can see a declaration put at its head. */
+  body: Syntax;
+  /** The variables that can outlive a call, and so carry something from one tick to another. */
+  lasting: Binding[];
 };
 
-/** `writer` is the assignment, update or declarator, if the name is written there. */
-type Reference = { binding: Binding; writer?: Syntax };
-
-const PATTERNS = new Set(['ObjectPattern', 'ArrayPattern', 'RestElement']);
 // A callback of one of these ends with the call, so what it captures does not last.
 const CALLS_BACK_AT_ONCE =
   /^(map|flatMap|filter|forEach|some|every|reduce(Right)?|find(Last)?(Index)?|sort|toSorted|from)$/;
 
-export function isFunction(node: AnyNode): boolean {
-  return /^(Arrow)?Function/.test(node.type);
-}
+/** eslint-scope gives back the very nodes that it was given, though under ESTree's types. */
+const syntaxOf = (node: object): Syntax => node as Syntax;
 
-export function isLoop(node: AnyNode): node is AnyNode & { body: AnyNode } {
-  return /^(For(In|Of)?|(Do)?While)Statement$/.test(node.type);
-}
-
-export function definesCode(node: AnyNode): boolean {
-  return isFunction(node) || node.type === 'ClassExpression';
-}
-
-export function contains(outer: AnyNode | undefined, inner: AnyNode): boolean {
-  return outer !== undefined && outer.start <= inner.start && inner.end <= outer.end;
-}
-
-/** The assignment, declarator, function or the like that puts a value into `target`, if any does. */
-export function writerOf(target: Syntax): Syntax | undefined {
-  const { parent } = target;
-  const fields = parent as unknown as Record<string, unknown>;
-  if (PATTERNS.has(parent.type)) return isPatternKey(target) ? undefined : writerOf(parent);
-  if (parent.type === 'AssignmentPattern') {
-    return fields.left === target ? writerOf(parent) : undefined;
-  }
-  if (parent.type === 'UpdateExpression' || fields.operator === 'delete') return parent;
-  if (/^(AssignmentExpression|ForInStatement|ForOfStatement)$/.test(parent.type)) {
-    return fields.left === target ? parent : undefined;
-  }
-  const declared = [fields.id, fields.param, ...((fields.params as unknown[]) ?? [])];
-  return declared.includes(target) ? parent : undefined;
-}
-
-function isPatternKey(node: Syntax): boolean {
-  const { parent } = node;
-  if (parent.type !== 'ObjectPattern') return false;
-  return parent.properties.some((each) => 'key' in each && each.computed && each.key === node);
-}
-
-/** Which name means which variable, and which variables outlive the call that made them. */
+/** The variables that outlive the call that made them, and the code that uses them. */
 export class Scopes {
   readonly byNode = new Map<AnyNode, StaticScope>();
-  readonly references = new Map<AnyNode, Reference>();
+  /** For each use of a lasting variable's name. */
+  readonly bindings = new Map<AnyNode, Binding>();
   /** The functions, classes and object literals that keep lasting variables alive. */
   readonly closures = new Set<AnyNode>();
   private readonly module: Syntax;
 
   /** `module` is the function whose body holds the game's ES modules. */
-  constructor(nodes: readonly Syntax[], module: Syntax) {
+  constructor(program: Program, module: Syntax) {
     this.module = module;
-    const names = nodes.filter((node) => node.type === 'Identifier');
-    for (const name of names) this.declare(name as Identifier & Syntax);
-    for (const name of names) this.resolve(name as Identifier & Syntax);
+    const { scopes } = analyze(program as never, {
+      ecmaVersion: 2022,
+      // A name means its variable, even where `eval` or `with` could make it mean another.
+      optimistic: true,
+      fallback: (node) => Object.keys(node).filter((key) => key !== 'parent'),
+    });
+    for (const scope of scopes) this.addScope(scope);
   }
 
   /** The innermost scope around `node` that has lasting variables, but for the module's own. */
   lastingAround(node: Syntax): StaticScope | undefined {
     for (let at = node.parent; at && at !== this.module; at = at.parent) {
       const scope = this.byNode.get(at);
-      if (scope && contains(scope.body, node) && lastingIn(scope).length > 0) return scope;
+      if (scope && contains(scope.body, node)) return scope;
     }
     return undefined;
   }
 
-  private declare(id: Identifier & Syntax): void {
-    const writer = writerOf(id);
-    if (!writer || id.name.startsWith('__retick')) return;
-    const add = (node: Syntax, fixed: boolean, declaration?: Syntax): void => {
-      const scope = this.scopeAt(node);
-      const known = scope.bindings.get(id.name);
-      if (known) known.fixed = false;
-      else {
-        const lasting = node === this.module;
-        scope.bindings.set(id.name, { id, scope, declaration, fixed, lasting });
-      }
-    };
-    if (writer.type === 'VariableDeclarator') {
-      const { init, parent } = writer;
-      const hoisted = parent.type === 'VariableDeclaration' && parent.kind === 'var';
-      const fixed = Boolean(init && (definesCode(init) || init.type === 'Literal'));
-      add(enclosingScope(parent, hoisted), fixed, parent);
-    } else if ('id' in writer && writer.id === id) {
-      // The name of a function or class expression is a constant that only its own body sees.
-      add(writer.type.endsWith('Declaration') ? enclosingScope(writer, false) : id, true);
-    } else if (isFunction(writer) || writer.type === 'CatchClause') add(writer, false);
+  /** Other kinds of scope, such as a `switch`, have no place for a declaration, and are not traced. */
+  private addScope({ type, block, variables }: Scope): void {
+    if (!['function', 'catch', 'for', 'block'].includes(type)) return;
+    const node = syntaxOf(block);
+    const body = type === 'block' ? node : Reflect.get(node, 'body');
+    const scope: StaticScope = { node, body, lasting: [] };
+    for (const variable of variables) this.addVariable(variable, scope);
+    if (scope.lasting.length > 0 || node === this.module) this.byNode.set(node, scope);
   }
 
-  private resolve(id: Identifier & Syntax): void {
-    const crossed: Syntax[] = [];
-    for (let at = id.parent; at; at = at.parent) {
-      const ownName = /^(Function|Class)Expression$/.test(at.type) && Reflect.get(at, 'id');
-      const binding =
-        this.byNode.get(at)?.bindings.get(id.name) ??
-        this.byNode.get(ownName)?.bindings.get(id.name);
-      if (binding) {
-        this.refer(id, binding, crossed);
-        return;
-      }
-      if (at.type === 'PropertyDefinition' || (isFunction(at) && !endsWithCall(at))) {
-        crossed.push(at);
-      }
+  private addVariable(variable: Variable, scope: StaticScope): void {
+    const { name, defs, references } = variable;
+    if (defs.length === 0 || name.startsWith('__retick')) return;
+    if (scope.node !== this.module) {
+      const closures = references.flatMap(({ from }) => closuresBetween(from, variable.scope));
+      if (closures.length === 0) return;
+      for (const closure of closures) this.closures.add(holderOf(closure));
     }
-  }
-
-  private refer(id: Syntax, binding: Binding, crossed: Syntax[]): void {
-    const writer = writerOf(id);
-    if (writer && binding.id !== id) binding.fixed = false;
-    this.references.set(id, { binding, writer });
-    if (crossed.length === 0 || !binding.scope.body || binding.scope.node === this.module) return;
-    binding.lasting = true;
-    for (const closure of crossed) this.closures.add(holderOf(closure));
-  }
-
-  private scopeAt(node: Syntax): StaticScope {
-    let scope = this.byNode.get(node);
-    if (!scope) {
-      const hasBody = isFunction(node) || node.type === 'CatchClause' || isLoop(node);
-      const block = node.type === 'BlockStatement' ? node : undefined;
-      scope = { node, body: hasBody ? Reflect.get(node, 'body') : block, bindings: new Map() };
-      this.byNode.set(node, scope);
-    }
-    return scope;
+    const [{ name: id, parent }] = defs;
+    const declaration = parent ? syntaxOf(parent) : undefined;
+    const binding = { id: id as Identifier, scope, declaration, fixed: isFixed(variable) };
+    scope.lasting.push(binding);
+    for (const { identifier } of references) this.bindings.set(syntaxOf(identifier), binding);
   }
 }
 
-export function lastingIn({ bindings }: StaticScope): Binding[] {
-  return [...bindings.values()].filter(({ lasting }) => lasting);
+function isFixed({ defs: [definition, ...others], references }: Variable): boolean {
+  const isAssigned = references.some(
+    (each) => each.isWrite() && each.identifier !== definition.name,
+  );
+  if (isAssigned || others.length > 0) return false;
+  if (definition.type === 'FunctionName' || definition.type === 'ClassName') return true;
+  const node = syntaxOf(definition.node);
+  const init = node.type === 'VariableDeclarator' && node.init;
+  return Boolean(init && (definesCode(init) || init.type === 'Literal'));
 }
 
-function enclosingScope(declaration: Syntax, hoisted: boolean): Syntax {
-  for (let at = declaration.parent; ; at = at.parent) {
-    if (isFunction(at) || at.type === 'StaticBlock') return at;
-    if (hoisted) continue;
-    if (isLoop(at) || at.type === 'SwitchStatement') return at;
-    if (at.type === 'BlockStatement' && !isFunction(at.parent)) return at;
+/** The functions and class fields that hold a use of a variable, and may outlive its scope. */
+function closuresBetween(use: Scope, declared: Scope): Syntax[] {
+  const closures: Syntax[] = [];
+  for (let at: Scope | null = use; at && at !== declared; at = at.upper) {
+    const node = syntaxOf(at.block);
+    if (at.type === 'class-field-initializer') closures.push(node.parent);
+    else if (at.type === 'function' && !endsWithCall(node)) closures.push(node);
   }
+  return closures;
 }
 
 function endsWithCall({ parent }: Syntax): boolean {

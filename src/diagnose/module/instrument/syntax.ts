@@ -1,6 +1,47 @@
 import type { AnyNode, BlockStatement, ObjectExpression } from 'acorn';
-import { definesCode, isFunction, type Syntax } from './scopes.ts';
 import type { AccessKind } from './sites.ts';
+
+export type Syntax = AnyNode & { parent: Syntax };
+
+const PATTERNS = new Set(['ObjectPattern', 'ArrayPattern', 'RestElement']);
+
+export function isFunction(node: AnyNode): boolean {
+  return /^(Arrow)?Function/.test(node.type);
+}
+
+export function isLoop(node: AnyNode): node is AnyNode & { body: AnyNode } {
+  return /^(For(In|Of)?|(Do)?While)Statement$/.test(node.type);
+}
+
+export function definesCode(node: AnyNode): boolean {
+  return isFunction(node) || node.type === 'ClassExpression';
+}
+
+export function contains(outer: AnyNode | undefined, inner: AnyNode): boolean {
+  return outer !== undefined && outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** The assignment, update or declarator that puts a value into `target`, if any does. */
+export function writerOf(target: Syntax): Syntax | undefined {
+  const { parent } = target;
+  const fields = parent as unknown as Record<string, unknown>;
+  if (PATTERNS.has(parent.type)) return isPatternKey(target) ? undefined : writerOf(parent);
+  if (parent.type === 'AssignmentPattern') {
+    return fields.left === target ? writerOf(parent) : undefined;
+  }
+  if (parent.type === 'UpdateExpression' || fields.operator === 'delete') return parent;
+  if (/^(AssignmentExpression|ForInStatement|ForOfStatement)$/.test(parent.type)) {
+    return fields.left === target ? parent : undefined;
+  }
+  const declared = [fields.id, fields.param, ...((fields.params as unknown[]) ?? [])];
+  return declared.includes(target) ? parent : undefined;
+}
+
+function isPatternKey(node: Syntax): boolean {
+  const { parent } = node;
+  if (parent.type !== 'ObjectPattern') return false;
+  return parent.properties.some((each) => 'key' in each && each.computed && each.key === node);
+}
 
 export function accessKindOf(writer: Syntax): AccessKind {
   const compound = writer.type === 'AssignmentExpression' && writer.operator !== '=';
