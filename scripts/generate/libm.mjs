@@ -4,9 +4,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { parse } from 'acorn';
-import { full } from 'acorn-walk';
-import MagicString from 'magic-string';
 
 const UNARY = `sin cos asin acos atan sinh cosh tanh asinh acosh atanh
   exp expm1 log log1p log2 log10 cbrt`.split(/\s+/);
@@ -46,56 +43,15 @@ async function toJavaScript(wasm) {
   const { params, results } = binaryen.getFunctionInfo(module.getFunction(HUGE_ANGLES));
   module.removeFunction(HUGE_ANGLES);
   module.addFunction(HUGE_ANGLES, params, results, [], module.unreachable());
-  // Where an export only calls the library's function, that function takes its place.
-  for (const name of [...UNARY, ...BINARY]) {
-    const inner = `~lib/math/NativeMath.${name}`;
-    if (!module.getFunction(inner)) continue;
-    module.removeExport(name);
-    module.addFunctionExport(inner, name);
-  }
-  binaryen.setShrinkLevel(2);
+
   module.optimize();
+  // The translation exports each function by itself, and retick takes them as one object.
   const code = module
     .emitAsmjs()
-    // The translation makes and reads things that it does not use, and exports each function by itself.
-    .replace(/^ *wasm2js_scratch_load_i32\(. \| 0\) \| 0;$/gm, '')
-    .replace(/^ *var Math_(imul|fround|clz32|min|max|trunc) = .*$/gm, (line, name, _, all) =>
-      all.includes(`Math_${name}(`) ? line : '',
-    )
-    .replace(/^ *var f32ScratchView = .*$/m, '')
     .replace(/^export var .*$/gm, '')
     .replace('var retasmFunc =', 'export const libm =');
   // This shortens the numbers: past 20 digits, engines may round a literal as they like.
-  return (await transform(withoutCoercions(code), { minifySyntax: true })).code;
-}
-
-const SIGNED_OPERATORS = ['|', '&', '^', '<<', '>>'];
-const isToInt32 = ({ operator, right }) => operator === '|' && right.value === 0;
-const calls = (node, name) => node.callee?.name === `wasm2js_scratch_${name}`;
-/** Of what may stand before `| 0`. A variable there holds an i32, since floats go through `~~`. */
-const isInt32 = (node) =>
-  node.type === 'Identifier' ||
-  SIGNED_OPERATORS.includes(node.operator) ||
-  (node.operator === '>>>' && node.right.value > 0) ||
-  calls(node, 'load_i32');
-
-/** Drops the `+x` and `x | 0` that only asm.js needs, and that would add to the size of a page. */
-function withoutCoercions(code) {
-  const text = new MagicString(code);
-  const dropToInt32 = (node) => {
-    if (isToInt32(node)) text.remove(code.lastIndexOf('|', node.right.start), node.end);
-  };
-  full(parse(code, { ecmaVersion: 'latest', sourceType: 'module' }), (node) => {
-    const { type, operator, left, right } = node;
-    if (type === 'UnaryExpression' && operator === '+') text.remove(node.start, node.start + 1);
-    else if (calls(node, 'store_i32') || calls(node, 'load_i32'))
-      node.arguments.forEach(dropToInt32);
-    else if (isToInt32(node)) {
-      if (isInt32(left)) dropToInt32(node);
-    } else if ([...SIGNED_OPERATORS, '>>>'].includes(operator)) [left, right].forEach(dropToInt32);
-  });
-  // What is left of the coercion of each parameter.
-  return text.toString().replace(/^ *([$\w]+) = \1;$/gm, '');
+  return (await transform(code, { minifySyntax: true })).code;
 }
 
 const { version } = createRequire(import.meta.url)('assemblyscript/package.json');

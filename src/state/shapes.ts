@@ -80,28 +80,46 @@ function compile(keys: readonly string[]): Routines | undefined {
   const safe = keys.every((key) => isIdentifier(key) && key !== '__proto__');
   if (!safe || keys.length > MAX_KEYS || compilesLeft <= 0) return undefined;
   compilesLeft--;
-  // The last key keeps an object with one key too many from reading past the list, which is slow.
-  const list = JSON.stringify([...keys, '']);
-  const fits =
-    'let i=0;for(const k in o){if(!Object.prototype.hasOwnProperty.call(o,k))break;' +
-    `if(K[i]!==k)return false;i=i+1|0}return i===${keys.length}`;
-  const reads = keys.map(
-    (key, i) =>
-      `v=o.${key};if(typeof v==="number"&&v===v)c[n+${i}]=v;` +
-      `else if(typeof v==="string")s.putLeaf(v,n+${i});else s.put(v,n+${i});`,
-  );
-  // A literal gives the same fast layout as the game's own.
-  const zeros = keys.map((key) => `${key}:0`);
-  const source =
-    `const K=${list};return{fits(o){${fits}},read(o,c,n,s){let v;${reads.join('')}},` +
-    `make:p=>p===Object.prototype?{${zeros}}:{__proto__:p,${zeros}}}`;
   try {
-    return new Function(source)();
+    return new Function(routinesSource(keys))();
   } catch {
     // The page's Content Security Policy forbids generated code.
     compilesLeft = 0;
     return undefined;
   }
+}
+
+function routinesSource(keys: readonly string[]): string {
+  const reads = keys.map(
+    (key, index) => `
+        value = object.${key};
+        if (typeof value === 'number' && value === value) cells[first + ${index}] = value;
+        else if (typeof value === 'string') sink.putLeaf(value, first + ${index});
+        else sink.put(value, first + ${index});`,
+  );
+  // The last key keeps an object with one key too many from reading past the list, which is slow.
+  const keyList = JSON.stringify([...keys, '']);
+  // A literal gives the same fast layout as the game's own.
+  const zeros = keys.map((key) => `${key}: 0`).join(', ');
+  return `
+    const keys = ${keyList};
+    return {
+      fits(object) {
+        let count = 0;
+        for (const key in object) {
+          if (!Object.prototype.hasOwnProperty.call(object, key)) break;
+          if (keys[count] !== key) return false;
+          count = (count + 1) | 0;
+        }
+        return count === ${keys.length};
+      },
+      read(object, cells, first, sink) {
+        let value;${reads.join('')}
+      },
+      make(prototype) {
+        return prototype === Object.prototype ? { ${zeros} } : { __proto__: prototype, ${zeros} };
+      },
+    };`;
 }
 
 type Branch = { shape?: Shape; next?: Map<string, Branch> };
