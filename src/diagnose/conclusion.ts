@@ -1,8 +1,13 @@
 import { sameLocation } from '../format/source-location.ts';
 import { show } from '../format/text.ts';
 import { describeChanges } from '../run/policy.ts';
-import type { Cause, Diagnosis, DiagnosisResult } from './diagnosis.ts';
-import { distinct, fieldName } from './diagnosis.ts';
+import {
+  type Cause,
+  type Diagnosis,
+  type DiagnosisResult,
+  distinct,
+  fieldName,
+} from './diagnosis.ts';
 import type { Comparison, Explanation, Investigation } from './tracer.ts';
 
 /** Puts what was found into a verdict, and says no more than was shown. */

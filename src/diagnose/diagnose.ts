@@ -5,8 +5,7 @@ import { printable } from '../format/text.ts';
 import { describeChanges } from '../run/policy.ts';
 import type { Verdict } from '../run/verdict.ts';
 import { conclude } from './conclusion.ts';
-import type { DiagnosisResult } from './diagnosis.ts';
-import { firstWriter } from './diagnosis.ts';
+import { type DiagnosisResult, firstWriter } from './diagnosis.ts';
 import type { Recording } from './recording.ts';
 import type { Comparison, Investigation, OtherReplay, Tracer } from './tracer.ts';
 
@@ -25,9 +24,10 @@ export async function diagnose(tracer: Tracer, recording: Recording): Promise<Di
   const varied = await investigation.varyConditions?.();
   if (varied && (varied.explainsRecording || !diverged)) return conclude(investigation, varied);
 
-  for (const engine of diverged || tracer.alwaysTriesEngines ? tracer.otherEngines : []) {
-    tracer.say(`Trying a replay in ${engine}`);
-    const comparison = await compareEngines(investigation, tracer.engine, engine);
+  const { plan } = tracer;
+  for (const engine of diverged || plan.alwaysTriesEngines ? plan.otherEngines : []) {
+    plan.say(`Trying a replay in ${engine}`);
+    const comparison = await compareEngines(investigation, plan.engine, engine);
     if (comparison) return conclude(investigation, comparison);
   }
   return conclude(investigation, varied);

@@ -1,5 +1,4 @@
-import type { SourceLocation } from '../format/source-location.ts';
-import { sameLocation } from '../format/source-location.ts';
+import { type SourceLocation, sameLocation } from '../format/source-location.ts';
 import { printable } from '../format/text.ts';
 import type { Difference, Finding, VerdictFields } from '../run/verdict.ts';
 import type { DivergenceHistory } from './history.ts';

@@ -1,7 +1,6 @@
 import type { VerifyOptions } from '../run/playback.ts';
 import type { Replayer } from '../run/session.ts';
-import type { Verdict } from '../run/verdict.ts';
-import { failedVerdict, hangError } from '../run/verdict.ts';
+import { failedVerdict, hangError, type Verdict } from '../run/verdict.ts';
 import { verifyWith } from '../run/verify.ts';
 import type { Recording } from './recording.ts';
 

@@ -6,17 +6,24 @@ import type { Cause, Diagnosis, DiagnosisResult, SourceReader } from './diagnosi
 import type { Recording } from './recording.ts';
 import type { FileComparison } from './two-files.ts';
 
+/** Where a diagnosis replays. */
+export type EnginePlan = {
+  /** The name of the engine of the plain replay. */
+  engine: string;
+  /** To try in turn, if the plain replay diverges and nothing else explains it. */
+  otherEngines: readonly string[];
+  /** Whether to try them even if it matches. */
+  alwaysTriesEngines: boolean;
+  /** Seconds in which a tick must end, in a browser. */
+  tickTimeout: number;
+  say(progress: string): void;
+};
+
 /** Replays one build in ways that show which line wrote what. */
 export interface Tracer {
-  /** The name of the engine of the plain replay. */
-  readonly engine: string;
-  /** To try in turn, if the plain replay diverges and nothing else explains it. */
-  readonly otherEngines: readonly string[];
-  /** Whether to try them even if it matches. */
-  readonly alwaysTriesEngines: boolean;
+  readonly plan: EnginePlan;
   readonly embeddedSource?: SourceReader;
   readonly locate: Locate;
-  say(progress: string): void;
   /** Makes the plain replay. */
   investigate(recording: Recording): Promise<Investigation>;
   /** Why two players' recordings of one match differ. The first is taken as the expected one. */

@@ -1,3 +1,4 @@
+import { partitionPoint } from './binary-search.ts';
 import { type Block, BlockReader, outlineBlock, type TickRecord } from './block-reader.ts';
 import { ByteReader } from './bytes.ts';
 import { type Chunk, ChunkKind, chunkSize, readChunks } from './container.ts';
@@ -91,12 +92,7 @@ export class RecordingReader {
 
   #blockAt(tick: number): Block {
     if (!(tick >= 0 && tick <= this.lastTick)) throw new RangeError(`There is no tick ${tick}.`);
-    let low = 0;
-    for (let high = this.#blocks.length - 1; low < high; ) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.#blocks[middle].firstTick <= tick) low = middle;
-      else high = middle - 1;
-    }
-    return this.#blocks[low];
+    const blocks = this.#blocks;
+    return blocks[partitionPoint(blocks.length, (index) => blocks[index].firstTick <= tick) - 1];
   }
 }

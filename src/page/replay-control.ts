@@ -12,8 +12,7 @@ import { realNow } from './runtime/natives.ts';
 import { PageReplayer } from './runtime/replayer.ts';
 import { runtime } from './runtime/runtime.ts';
 import { withoutRecording } from './runtime/tasks.ts';
-import type { ReplayControl, ReplaySetup } from './setup.ts';
-import { REPLAY_GLOBAL } from './setup.ts';
+import { REPLAY_GLOBAL, type ReplayControl, type ReplaySetup } from './setup.ts';
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
 export function replayUnderControl({

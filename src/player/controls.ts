@@ -1,3 +1,4 @@
+import { partitionPoint } from '../format/binary-search.ts';
 import { printable } from '../format/text.ts';
 import type { Marker } from '../run/replay.ts';
 import { button, clockText, element, relabel, setAttributes, setText, tickText } from './dom.ts';
@@ -91,8 +92,7 @@ export class Controls {
   }
 
   private countUpTo(tick: number): number {
-    const after = this.markers.findIndex((marker) => marker.tick > tick);
-    return after < 0 ? this.markers.length : after;
+    return partitionPoint(this.markers.length, (index) => this.markers[index].tick <= tick);
   }
 
   private transportCommands(): Commands {

@@ -5,8 +5,7 @@ import { button, download, element, tickText } from './dom.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
 import { Layout } from './layout.ts';
 import type { OpenReplay, PlayerReplay, Seek } from './replay.ts';
-import type { LocateError } from './replay-view.ts';
-import { ReplayView } from './replay-view.ts';
+import { type LocateError, ReplayView } from './replay-view.ts';
 
 type PlayerOptions = {
   /** Plays on live from the replay's tick. Without it the player has no such button. */

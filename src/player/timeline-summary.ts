@@ -1,3 +1,4 @@
+import { partitionPoint } from '../format/binary-search.ts';
 import { isMarker } from '../journal/journal.ts';
 import type { Marker } from '../run/replay.ts';
 import { nextTurn, realNow, SLICE_MS } from '../sources/event-loop.ts';
@@ -25,13 +26,7 @@ export function durationOf(replay: PlayerReplay): number {
 
 /** The last tick that has begun by this time. */
 export function tickAt(replay: PlayerReplay, ms: number): number {
-  let low = 0;
-  for (let high = lastTickOf(replay); low < high; ) {
-    const middle = (low + high + 1) >>> 1;
-    if (replay.timeOf(middle) <= ms + ROUNDING_MS) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return partitionPoint(lastTickOf(replay), (tick) => replay.timeOf(tick + 1) <= ms + ROUNDING_MS);
 }
 
 export async function summarizeTimeline(

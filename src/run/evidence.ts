@@ -162,7 +162,7 @@ export class Evidence {
   }
 }
 
-export function stateInTokens(tokens: readonly Token[]): Omit<StoredState, 'tick'> {
+function stateInTokens(tokens: readonly Token[]): Omit<StoredState, 'tick'> {
   const itemsOf = (value: StateTree): StateTree[] => (isTreeNode(value) ? value.items : []);
   const [state, streams] = itemsOf(unflatten(tokens));
   const randomDraws = itemsOf(streams)

@@ -1,6 +1,5 @@
 import { RetickError } from '../format/errors.ts';
-import type { Header } from '../format/header.ts';
-import { checkHeaderFields } from '../format/header.ts';
+import { checkHeaderFields, type Header } from '../format/header.ts';
 import type { Locate } from '../format/source-location.ts';
 import { show } from '../format/text.ts';
 import type { GameAudio, Sound } from '../sources/audio.ts';

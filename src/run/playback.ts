@@ -1,7 +1,6 @@
 import { isChecked, type TickRecord } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
-import type { Change } from '../format/errors.ts';
-import { damaged, isRetickError, messageOf, RetickError } from '../format/errors.ts';
+import { type Change, damaged, isRetickError, messageOf, RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import { RecordingReader } from '../format/recording-reader.ts';
 import { show } from '../format/text.ts';
@@ -24,11 +23,12 @@ import {
 } from './policy.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart, unrecorded } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
-import type { ReplayReport, Stop } from './verdict.ts';
 import {
   failedVerdict,
   makeVerdict,
   playedToEnd,
+  type ReplayReport,
+  type Stop,
   stopAtEnd,
   stopForThrow,
   type Verdict,

@@ -1,6 +1,5 @@
 import type { Entry } from '../format/entries.ts';
-import type { Change } from '../format/errors.ts';
-import { RetickError } from '../format/errors.ts';
+import { type Change, RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
 import { printable, show } from '../format/text.ts';

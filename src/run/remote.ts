@@ -2,8 +2,7 @@
 
 import { defined } from '../format/assert.ts';
 import { toBase64 } from '../format/bytes.ts';
-import type { ErrorData } from '../format/error-data.ts';
-import { serializeError } from '../format/error-data.ts';
+import { type ErrorData, serializeError } from '../format/error-data.ts';
 import type { Change } from '../format/errors.ts';
 import { jsonReady } from '../format/json.ts';
 import { encodeValue } from '../format/values.ts';

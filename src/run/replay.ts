@@ -1,5 +1,4 @@
-import type { Change } from '../format/errors.ts';
-import { RetickError } from '../format/errors.ts';
+import { type Change, RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import { show } from '../format/text.ts';
 import { isMarker } from '../journal/journal.ts';

@@ -3,12 +3,9 @@
 import type { Change } from '../format/errors.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
 import type { Locate } from '../format/source-location.ts';
-import type { StateTree } from '../state/tree.ts';
-import { toStateTree } from '../state/tree.ts';
-import type { GameSource } from './game.ts';
-import { buildOf } from './game.ts';
-import type { VerifyOptions } from './playback.ts';
-import { Playback } from './playback.ts';
+import { type StateTree, toStateTree } from '../state/tree.ts';
+import { buildOf, type GameSource } from './game.ts';
+import { Playback, type VerifyOptions } from './playback.ts';
 import type { Verdict } from './verdict.ts';
 
 /** One recording being replayed with no screen, from tick 0 forwards. */

@@ -1,3 +1,4 @@
+import { partitionPoint } from '../format/binary-search.ts';
 import type { Instance } from './instance.ts';
 import type { Simulation, Snapshot } from './simulation.ts';
 
@@ -98,13 +99,7 @@ function sizeOf(snapshots: readonly CachedSnapshot[]): number {
 }
 
 function countUpTo(snapshots: readonly CachedSnapshot[], tick: number): number {
-  let low = 0;
-  for (let high = snapshots.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (snapshots[middle].tick <= tick) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return partitionPoint(snapshots.length, (index) => snapshots[index].tick <= tick);
 }
 
 /** Drops the snapshots whose loss is least, until the rest fit. */

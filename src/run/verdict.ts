@@ -1,11 +1,15 @@
 // Every verdict is made here, whatever the kind of game and wherever it was replayed.
 
-import type { Change, ErrorCode } from '../format/errors.ts';
-import { isRetickError, messageOf, RetickError } from '../format/errors.ts';
+import {
+  type Change,
+  type ErrorCode,
+  isRetickError,
+  messageOf,
+  RetickError,
+} from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
-import type { Locate, SourceLocation } from '../format/source-location.ts';
-import { phaseOfTick } from '../format/source-location.ts';
+import { type Locate, phaseOfTick, type SourceLocation } from '../format/source-location.ts';
 import { printable } from '../format/text.ts';
 
 /** One field in which two runs differ. */

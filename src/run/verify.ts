@@ -3,10 +3,8 @@ import type { Change } from '../format/errors.ts';
 import { RecordingReader } from '../format/recording-reader.ts';
 import type { GameSource } from './game.ts';
 import type { VerifyOptions } from './playback.ts';
-import type { Replayer } from './session.ts';
-import { localReplayer } from './session.ts';
-import type { Verdict } from './verdict.ts';
-import { failedVerdict } from './verdict.ts';
+import { localReplayer, type Replayer } from './session.ts';
+import { failedVerdict, type Verdict } from './verdict.ts';
 
 /** Called and awaited before the first tick, if the build differs. */
 export type OnChanged = (changed: readonly Change[]) => unknown;

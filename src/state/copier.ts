@@ -14,7 +14,7 @@ export type StateCopy = {
 };
 
 /** What is needed to make an object again, before its values go in. */
-export type Layout = {
+export type ObjectLayout = {
   family: Family;
   shape: Shape | undefined;
   /** Whether such objects have accessors or hidden properties, which are kept by reference. */
@@ -23,8 +23,8 @@ export type Layout = {
 
 /** Copies states for snapshots; `restoreState` is its mirror. */
 export class Copier extends Walker {
-  private readonly layouts = new WeakMap<object, WeakMap<Family, Layout>>();
-  private lastLayout: Layout | undefined;
+  private readonly layouts = new WeakMap<object, WeakMap<Family, ObjectLayout>>();
+  private lastLayout: ObjectLayout | undefined;
   private lastLayoutIndex = -1;
   private kept: unknown[] = [];
   private readonly keptIndexes = new Map<unknown, number>();
@@ -81,8 +81,8 @@ export class Copier extends Walker {
     return type.save(object);
   }
 
-  private layoutFor(object: object, family: Family, shape: Shape | undefined): Layout {
-    const byFamily = this.layouts.get(shape ?? family) ?? new WeakMap<Family, Layout>();
+  private layoutFor(object: object, family: Family, shape: Shape | undefined): ObjectLayout {
+    const byFamily = this.layouts.get(shape ?? family) ?? new WeakMap<Family, ObjectLayout>();
     let layout = byFamily.get(family);
     if (!layout) {
       const unusual = family.kind === Kind.object && unusualProperties(object).length > 0;

@@ -1,4 +1,4 @@
-import type { Layout, StateCopy } from './copier.ts';
+import type { ObjectLayout, StateCopy } from './copier.ts';
 import { Kind, type StateType, VIEWS } from './kinds.ts';
 import type { Fields } from './shapes.ts';
 import { Tag, type Tape, unpackTape } from './tape.ts';
@@ -7,7 +7,7 @@ import { Tag, type Tape, unpackTape } from './tape.ts';
 export type Relink = <Kept>(kept: Kept) => Kept;
 
 /** One object's cells: its named fields, then its contents up to `end`. */
-type Node = { layout: Layout; fields: number; contents: number; end: number };
+type Node = { layout: ObjectLayout; fields: number; contents: number; end: number };
 
 /** Builds a new state from a copy, which can be restored any number of times. */
 export function restoreState(copy: StateCopy, relink: Relink = (kept) => kept): unknown {
@@ -33,7 +33,7 @@ class Restorer {
     for (let cell = 1; cell < tape.length; cell++) {
       if (tape.tagAt(cell) !== Tag.head) continue;
       if (nodes.length > 0) nodes[nodes.length - 1].end = cell;
-      const layout = this.kept[tape.words[2 * cell]] as Layout;
+      const layout = this.kept[tape.words[2 * cell]] as ObjectLayout;
       const fields = cell + (layout.unusual ? 2 : 1);
       const contents = fields + (layout.shape?.keys.length ?? 0);
       nodes.push({ layout, fields, contents, end: tape.length });

@@ -1,7 +1,6 @@
 import { serializeError } from '../format/error-data.ts';
 import { encodeValue } from '../format/values.ts';
-import type { CommandMessage, Outcome, TabMessage } from './protocol.ts';
-import { ROUTES } from './protocol.ts';
+import { type CommandMessage, type Outcome, ROUTES, type TabMessage } from './protocol.ts';
 
 type SocketListeners = {
   /** The command is ending, and asks for the rest of the recording. */

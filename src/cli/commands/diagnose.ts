@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../node/browsers/engines.ts';
 import { openOlderBuild } from '../../node/games/open-game.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
+import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
 import { engineList } from '../options/pool.ts';
 import { addReportOptions } from '../options/report.ts';
 import { json } from '../options/values.ts';

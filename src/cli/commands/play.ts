@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { playInBrowser } from '../../node/serve/game-server.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
+import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
 import { addServingOptions, type ServingFlags, serveOptionsOf } from '../options/serving.ts';
 import { json } from '../options/values.ts';
 

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { loaderFor } from '../../node/build/load-bundle.ts';
-import type { GameDriver } from '../../node/driver/driver.ts';
-import { bundleOf } from '../../node/driver/driver.ts';
+import { bundleOf, type GameDriver } from '../../node/driver/driver.ts';
 import { folderSaves } from '../../node/files/folder-saves.ts';
 import {
   checkDestination,
@@ -15,8 +14,13 @@ import { recordHeadless } from '../../node/scripts/record-headless.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
 import type { StartOptions } from '../../run/record.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
+import {
+  addGameOptions,
+  commandLine,
+  GAME_HELP,
+  type GameFlags,
+  gameFor,
+} from '../options/game.ts';
 import {
   addServingOptions,
   interruption,

@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
 import { RetickError } from '../../format/errors.ts';
-import type { Feature, GameDriver, GameSpec } from '../../node/driver/driver.ts';
-import { FEATURES } from '../../node/driver/driver.ts';
+import {
+  FEATURES,
+  type Feature,
+  type GameDriver,
+  type GameSpec,
+} from '../../node/driver/driver.ts';
 import { openGame } from '../../node/games/open-game.ts';
 import { say, shellWord } from '../output/print.ts';
 

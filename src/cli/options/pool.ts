@@ -3,8 +3,7 @@ import { ENGINES, type Engine } from '../../node/browsers/engines.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
 import type { Plan } from '../../node/verify/pool/pool.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../node/verify/pool/protocol.ts';
-import type { GameFlags } from './game.ts';
-import { addGameOptions } from './game.ts';
+import { addGameOptions, type GameFlags } from './game.ts';
 import { wholeNumber } from './values.ts';
 
 export type PoolFlags = Limits & GameFlags & { engine?: Engine[]; jobs?: number };

@@ -1,7 +1,6 @@
 import { isRetickError, messageOf } from '../../format/errors.ts';
 import { toJson } from '../../format/json.ts';
-import type { SourceLocation } from '../../format/source-location.ts';
-import { formatLocation } from '../../format/source-location.ts';
+import { formatLocation, type SourceLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
 import type { Verdict } from '../../run/verdict.ts';
 

@@ -4,13 +4,16 @@ import { Evidence } from '../../run/evidence.ts';
 import type { StateTree } from '../../state/tree.ts';
 import type { Comparison, Explanation } from '../tracer.ts';
 import { historyOf } from './history.ts';
-import type { Baseline } from './runs/baseline.ts';
-import { runBeside } from './runs/baseline.ts';
+import { type Baseline, runBeside } from './runs/baseline.ts';
 import { describeCondition } from './runs/condition.ts';
 import type { DebugBuild } from './runs/debug-build.ts';
 import { stepOfTick, Trial, tickStateOf } from './runs/trial.ts';
-import type { ComparedRun, Disagreement } from './search/explain.ts';
-import { diffTickStates, explainDisagreement } from './search/explain.ts';
+import {
+  type ComparedRun,
+  type Disagreement,
+  diffTickStates,
+  explainDisagreement,
+} from './search/explain.ts';
 
 export async function plainRun(baseline: Baseline, tick: number): Promise<ComparedRun> {
   const { config } = baseline;

@@ -2,8 +2,7 @@ import { defined } from '../../format/assert.ts';
 import { Evidence } from '../../run/evidence.ts';
 import type { DisplayList, DivergenceHistory } from '../history.ts';
 import { DisplayListScreen } from './display-list.ts';
-import type { TickState } from './runs/trial.ts';
-import { stepOfTick, tickStateOf } from './runs/trial.ts';
+import { stepOfTick, type TickState, tickStateOf } from './runs/trial.ts';
 import { type ComparedRun, type Disagreement, diffTickStates } from './search/explain.ts';
 import { RewindableRun } from './trace/rewindable-run.ts';
 

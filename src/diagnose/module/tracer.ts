@@ -4,54 +4,45 @@ import { diagnose } from '../diagnose.ts';
 import type { DiagnosisResult, SourceReader } from '../diagnosis.ts';
 import type { Recording } from '../recording.ts';
 import { Replayers } from '../replayers.ts';
-import type { Investigation, OtherReplay, Tracer } from '../tracer.ts';
+import type { EnginePlan, Investigation, OtherReplay, Tracer } from '../tracer.ts';
 import type { FileComparison } from '../two-files.ts';
 import { compareWithOlder, compareWithState } from './comparisons.ts';
 import { diagnoseMatch, RECORD_EVIDENCE } from './lockstep.ts';
 import type { Baseline } from './runs/baseline.ts';
 import type { DebugBuild } from './runs/debug-build.ts';
-import type { SearchOptions } from './search/divergence-search.ts';
-import { DivergenceSearch } from './search/divergence-search.ts';
+import { DivergenceSearch, type SearchOptions } from './search/divergence-search.ts';
 import { varyConditions } from './varied-runs.ts';
 
-type ModuleTracerOptions = SearchOptions &
-  Pick<Tracer, 'otherEngines' | 'alwaysTriesEngines' | 'say'> & {
+type ModulePlan = EnginePlan &
+  SearchOptions & {
     /** For the plain replay. */
     local?: unknown;
     older?: DebugBuild;
-    tickTimeout: number;
     start(engine: string): Promise<Replayer>;
   };
 
 /** Runs a JavaScript or Lua game in this process, as often and in as many ways as it takes. */
 export class ModuleTracer implements Tracer {
-  readonly engine = 'Node';
-  readonly otherEngines: readonly string[];
-  readonly alwaysTriesEngines: boolean;
-  readonly embeddedSource: SourceReader;
-  readonly say: Tracer['say'];
   readonly debugBuild: DebugBuild;
-  private readonly options: ModuleTracerOptions;
+  readonly plan: ModulePlan;
+  readonly embeddedSource: SourceReader;
   private readonly browsers: Replayers;
 
-  constructor(debugBuild: DebugBuild, options: ModuleTracerOptions) {
+  constructor(debugBuild: DebugBuild, plan: ModulePlan) {
     this.debugBuild = debugBuild;
-    this.options = options;
-    this.otherEngines = options.otherEngines;
-    this.alwaysTriesEngines = options.alwaysTriesEngines;
+    this.plan = plan;
     this.embeddedSource = debugBuild.build.embeddedSource;
-    this.say = options.say;
-    this.browsers = new Replayers(options.tickTimeout);
+    this.browsers = new Replayers(plan.tickTimeout);
   }
 
   readonly locate: Locate = (error) => this.debugBuild.framesIn(Object(error).stack)[0];
 
   async investigate(recording: Recording): Promise<Investigation> {
-    const { debugBuild, options } = this;
-    const { local, older, thorough } = options;
+    const { debugBuild, plan } = this;
+    const { local, older, thorough } = plan;
     const search = await DivergenceSearch.start(
       { debugBuild, recording, condition: { local } },
-      options,
+      plan,
     );
     const { baseline, tried, notes, hazards } = search;
     return {
@@ -70,9 +61,9 @@ export class ModuleTracer implements Tracer {
     pair: readonly [Recording, Recording],
     files: FileComparison,
   ): Promise<DiagnosisResult> {
-    const { debugBuild, options } = this;
-    const alone = new ModuleTracer(debugBuild, { ...options, otherEngines: [] });
-    return diagnoseMatch(debugBuild, pair, files, options, (file) => diagnose(alone, file));
+    const { debugBuild, plan } = this;
+    const alone = new ModuleTracer(debugBuild, { ...plan, otherEngines: [] });
+    return diagnoseMatch(debugBuild, pair, files, plan, (file) => diagnose(alone, file));
   }
 
   close(): Promise<void> {
@@ -81,10 +72,10 @@ export class ModuleTracer implements Tracer {
 
   private async replayIn(engine: string, baseline: Baseline): Promise<OtherReplay> {
     const { recording } = baseline.config;
-    const { local } = this.options;
+    const { local } = this.plan;
     // One browser at a time.
     await this.browsers.close();
-    const replayer = await this.browsers.add(this.options.start(engine));
+    const replayer = await this.browsers.add(this.plan.start(engine));
     return {
       verdict: await this.browsers.verify(replayer, recording, { local }),
       async compareAt(tick, isExpected) {

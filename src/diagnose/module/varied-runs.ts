@@ -1,15 +1,18 @@
 // Explains what the search for runs that leave the plain replay has found.
 
-import type { Cause } from '../diagnosis.ts';
-import { distinct, firstWriter } from '../diagnosis.ts';
+import { type Cause, distinct, firstWriter } from '../diagnosis.ts';
 import type { Comparison } from '../tracer.ts';
 import { comparisonOf, disagreementWithEvidence, plainRun } from './comparisons.ts';
 import type { Baseline, Divergence } from './runs/baseline.ts';
-import type { Condition } from './runs/condition.ts';
-import { describeCondition } from './runs/condition.ts';
+import { type Condition, describeCondition } from './runs/condition.ts';
 import type { DivergenceSearch } from './search/divergence-search.ts';
-import type { ComparedRun, Disagreement, TracedExplanation } from './search/explain.ts';
-import { diffTickStates, explainDisagreement } from './search/explain.ts';
+import {
+  type ComparedRun,
+  type Disagreement,
+  diffTickStates,
+  explainDisagreement,
+  type TracedExplanation,
+} from './search/explain.ts';
 
 /** With `thorough`, every run that differed in another way adds its causes. */
 export async function varyConditions(

@@ -7,10 +7,9 @@ import { couldNotRun, diagnose, divergenceTick } from '../diagnose.ts';
 import type { DiagnosisResult } from '../diagnosis.ts';
 import type { Recording } from '../recording.ts';
 import { Replayers } from '../replayers.ts';
-import type { Comparison, Investigation, OtherReplay, Tracer } from '../tracer.ts';
+import type { Comparison, EnginePlan, Investigation, OtherReplay, Tracer } from '../tracer.ts';
 import type { FileComparison } from '../two-files.ts';
-import type { InspectedTick } from './differences.ts';
-import { differencesOf } from './differences.ts';
+import { differencesOf, type InspectedTick } from './differences.ts';
 
 /** A replayer that can also note all that the page does in one tick. */
 export interface InspectableReplayer extends Replayer {
@@ -20,8 +19,7 @@ export interface InspectableReplayer extends Replayer {
   inProject(location: SourceLocation): SourceLocation;
 }
 
-type PageTracerOptions = Pick<Tracer, 'engine' | 'otherEngines' | 'say'> & {
-  tickTimeout: number;
+type PagePlan = EnginePlan & {
   start(engine: string): Promise<InspectableReplayer>;
   startOlder?(): Promise<InspectableReplayer>;
 };
@@ -34,37 +32,27 @@ const NAME_THE_BUILD =
 
 /** Compares a page's replays in browsers, by what each draws, shows and has in its watched value. */
 export class PageTracer implements Tracer {
-  readonly engine: string;
-  readonly otherEngines: readonly string[];
-  readonly alwaysTriesEngines = true;
+  readonly plan: PagePlan;
   readonly locate: Locate;
-  readonly say: Tracer['say'];
-  private readonly options: PageTracerOptions;
   private readonly replayers: Replayers;
   private readonly plain: InspectableReplayer;
 
-  private constructor(
-    options: PageTracerOptions,
-    replayers: Replayers,
-    plain: InspectableReplayer,
-  ) {
-    this.options = options;
-    this.engine = options.engine;
-    this.otherEngines = options.otherEngines;
-    this.say = options.say;
+  private constructor(plan: PagePlan, replayers: Replayers, plain: InspectableReplayer) {
+    this.plan = plan;
     this.replayers = replayers;
     this.plain = plain;
     this.locate = plain.locate;
   }
 
-  static async open(options: PageTracerOptions): Promise<PageTracer> {
-    const replayers = new Replayers(options.tickTimeout);
-    return new PageTracer(options, replayers, await replayers.add(options.start(options.engine)));
+  static async open(plan: PagePlan): Promise<PageTracer> {
+    const replayers = new Replayers(plan.tickTimeout);
+    return new PageTracer(plan, replayers, await replayers.add(plan.start(plan.engine)));
   }
 
   async investigate(recording: Recording): Promise<Investigation> {
-    const { engine, options, replayers } = this;
-    this.say(`Replaying in ${engine}`);
+    const { replayers } = this;
+    const { engine, say, start, startOlder } = this.plan;
+    say(`Replaying in ${engine}`);
     const verdict = { ...(await replayers.verify(this.plain, recording)), engine };
     const replay = async (starting: Promise<InspectableReplayer>): Promise<OtherReplay> => {
       const other = await replayers.add(starting);
@@ -73,7 +61,7 @@ export class PageTracer implements Tracer {
         compareAt: (tick, isExpected) => this.compare(recording, tick, other, isExpected),
       };
     };
-    const { startOlder } = options;
+
     return {
       verdict,
       tried: new Set([`a replay in ${engine}`]),
@@ -83,7 +71,7 @@ export class PageTracer implements Tracer {
       compareWithOlder:
         startOlder &&
         (async () => compareWithOlder(await replay(startOlder()), divergenceTick(verdict))),
-      replayIn: (name) => replay(options.start(name)),
+      replayIn: (name) => replay(start(name)),
     };
   }
 
@@ -116,7 +104,7 @@ export class PageTracer implements Tracer {
     other: InspectableReplayer,
     isExpected: boolean,
   ): Promise<Comparison> {
-    this.say(`Comparing tick ${tick} of the two`);
+    this.plan.say(`Comparing tick ${tick} of the two`);
     const [right, wrong] = isExpected ? [other, this.plain] : [this.plain, other];
     const inspect = async (replayer: InspectableReplayer): Promise<InspectedTick | undefined> => {
       const seen = await replayer.inspect(reader, { tick });

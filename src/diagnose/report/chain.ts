@@ -1,6 +1,5 @@
 // What the terminal report and the HTML report both tell.
-import type { SourceLocation } from '../../format/source-location.ts';
-import { formatLocation, inDependency } from '../../format/source-location.ts';
+import { formatLocation, inDependency, type SourceLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
 import type { Cause, Diagnosis, SourceReader } from '../diagnosis.ts';
 import { REMEDIES } from '../wording.ts';

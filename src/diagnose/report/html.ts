@@ -1,7 +1,11 @@
 import { formatLocation } from '../../format/source-location.ts';
 import { printable, show } from '../../format/text.ts';
-import type { Diagnosis, DiagnosisResult, SourceReader } from '../diagnosis.ts';
-import { fieldName } from '../diagnosis.ts';
+import {
+  type Diagnosis,
+  type DiagnosisResult,
+  fieldName,
+  type SourceReader,
+} from '../diagnosis.ts';
 import type { DivergenceHistory } from '../history.ts';
 import { chainOf, excerptOf, headlineOf, type Link, remediesFor, symptomLink } from './chain.ts';
 import { STYLE, showFrames } from './html-page.ts';

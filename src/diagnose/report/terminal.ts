@@ -1,8 +1,6 @@
-import type { SourceLocation } from '../../format/source-location.ts';
-import { formatLocation } from '../../format/source-location.ts';
+import { formatLocation, type SourceLocation } from '../../format/source-location.ts';
 import { printable, show } from '../../format/text.ts';
-import type { Diagnosis, SourceReader } from '../diagnosis.ts';
-import { fieldName } from '../diagnosis.ts';
+import { type Diagnosis, fieldName, type SourceReader } from '../diagnosis.ts';
 import { chainOf, excerptOf, headlineOf, type Link, remediesFor, symptomLink } from './chain.ts';
 
 export type Paint = (style: 'bold' | 'dim' | 'red' | 'green' | 'yellow', text: string) => string;

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import type { SourceLocation } from '../../format/source-location.ts';
-import { ownFrame } from '../../format/source-location.ts';
+import { ownFrame, type SourceLocation } from '../../format/source-location.ts';
 import { parseStack } from '../../format/stack.ts';
 import { isOwnFile, shownPath } from '../files/paths.ts';
 

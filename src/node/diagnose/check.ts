@@ -18,8 +18,7 @@ import type { GameDriver } from '../driver/driver.ts';
 import { openModuleTracer } from '../games/module/tracer.ts';
 import type { Script } from '../scripts/json-lines.ts';
 import { randomInput, type TimedInput } from '../scripts/random-input.ts';
-import type { RecordingSink } from '../scripts/record-headless.ts';
-import { recordHeadless } from '../scripts/record-headless.ts';
+import { type RecordingSink, recordHeadless } from '../scripts/record-headless.ts';
 import { withTracer } from './diagnose-files.ts';
 
 type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {

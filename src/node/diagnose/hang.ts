@@ -9,7 +9,7 @@ import { RetickError } from '../../format/errors.ts';
 import { ownFrame } from '../../format/source-location.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import { active } from '../../sources/deterministic-globals.ts';
-import type { Stopped, WatchdogData } from './watchdog.ts';
+import type { HangWatchdogData, Stopped } from './watchdog.ts';
 
 const IDLE_BEAT_MS = 100;
 
@@ -19,7 +19,7 @@ const IDLE_BEAT_MS = 100;
  */
 export async function whenHung(seconds: number): Promise<DiagnosisResult> {
   const { beats } = heartbeat;
-  const workerData: WatchdogData = { beats, limitMs: seconds * 1000, scriptName: SCRIPT_NAME };
+  const workerData: HangWatchdogData = { beats, limitMs: seconds * 1000, scriptName: SCRIPT_NAME };
   const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData });
   const stopping = once(watchdog, 'message');
   // Node must still notice a `load` that waits for nothing.

@@ -3,7 +3,7 @@
 import { Session } from 'node:inspector/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 
-export type WatchdogData = { beats: Int32Array; limitMs: number; scriptName: string };
+export type HangWatchdogData = { beats: Int32Array; limitMs: number; scriptName: string };
 
 /** The stack at which the game was stopped, and whether that was for memory and not for time. */
 export type Stopped = { stack: string; grew: boolean };
@@ -15,7 +15,7 @@ const WHOLE_STACK = 'Error.stackTraceLimit = 1000; new Error().stack';
 // Once unwound, the main thread has nothing to wait for, and might end before it hears why.
 const STAY_ALIVE = 'void setTimeout(() => {}, 10_000)';
 
-const { beats, limitMs, scriptName } = workerData as WatchdogData;
+const { beats, limitMs, scriptName } = workerData as HangWatchdogData;
 // Time is counted in polls, so that a machine that slept is not taken for a game that hung.
 let last = { beat: -1, polls: 0, bytes: 0 };
 

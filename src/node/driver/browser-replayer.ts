@@ -1,26 +1,27 @@
 // Replays in a headless browser, for every kind of game. run/remote.ts is the page's half.
 
 import { deserializeError } from '../../format/error-data.ts';
-import type { Change } from '../../format/errors.ts';
-import { RetickError } from '../../format/errors.ts';
+import { type Change, RetickError } from '../../format/errors.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { Locate } from '../../format/source-location.ts';
 import { decodeValue } from '../../format/values.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
-import type { RemoteProgress, RemoteReplay, RemoteReply, ReplayVisit } from '../../run/remote.ts';
-import { REMOTE_GLOBAL } from '../../run/remote.ts';
+import {
+  REMOTE_GLOBAL,
+  type RemoteProgress,
+  type RemoteReplay,
+  type RemoteReply,
+  type ReplayVisit,
+} from '../../run/remote.ts';
 import type { ReplaySession } from '../../run/session.ts';
-import type { ReplayReport } from '../../run/verdict.ts';
-import { makeVerdict } from '../../run/verdict.ts';
-import type { Token } from '../../state/flat-tree.ts';
-import { unflatten } from '../../state/flat-tree.ts';
+import { makeVerdict, type ReplayReport } from '../../run/verdict.ts';
+import { type Token, unflatten } from '../../state/flat-tree.ts';
 import { OWN_PATH } from '../../upload/protocol.ts';
 import type { Browser } from '../browsers/browser.ts';
 import type { BrowserEngine } from '../browsers/engines.ts';
 import { launchBrowser } from '../browsers/launch.ts';
 import { HTML } from '../http/exchange.ts';
-import type { Server, ServerOptions } from '../http/server.ts';
-import { serve } from '../http/server.ts';
+import { type Server, type ServerOptions, serve } from '../http/server.ts';
 
 /** The pages that replay one game. */
 export type ReplaySite<Options> = Pick<ServerOptions, 'handle' | 'root'> & {

@@ -3,8 +3,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { lookup } from 'mrmime';
 import parseRange from 'range-parser';
-import type { Exchange, Reply } from './exchange.ts';
-import { plain } from './exchange.ts';
+import { type Exchange, plain, type Reply } from './exchange.ts';
 
 const UNSATISFIABLE = -1;
 

@@ -4,8 +4,7 @@ import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { isRetickError, messageOf, RetickError } from '../../format/errors.ts';
 import { errorCode, reasonOf } from '../files/read.ts';
-import type { Exchange, Reply } from './exchange.ts';
-import { NOT_FOUND, plain } from './exchange.ts';
+import { type Exchange, NOT_FOUND, plain, type Reply } from './exchange.ts';
 import { fileReply, requestedFile } from './file-reply.ts';
 
 export type ServerOptions = {

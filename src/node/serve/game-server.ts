@@ -3,8 +3,7 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { WebSocketServer } from 'ws';
-import type { ErrorData } from '../../format/error-data.ts';
-import { deserializeError } from '../../format/error-data.ts';
+import { deserializeError, type ErrorData } from '../../format/error-data.ts';
 import { LIMITS } from '../../format/limits.ts';
 import { formatLocation } from '../../format/source-location.ts';
 import { decodeValue } from '../../format/values.ts';
@@ -13,8 +12,14 @@ import { digestText } from '../../state/digest.ts';
 import { OWN_PATH, ROUTES } from '../../upload/protocol.ts';
 import type { GameDriver, GameSite, RecorderSiteOptions } from '../driver/driver.ts';
 import { readInput } from '../files/read.ts';
-import type { Exchange, Reply } from '../http/exchange.ts';
-import { destinationOf, plain, readBody, redirect } from '../http/exchange.ts';
+import {
+  destinationOf,
+  type Exchange,
+  plain,
+  type Reply,
+  readBody,
+  redirect,
+} from '../http/exchange.ts';
 import { serve } from '../http/server.ts';
 import { openRecording } from './open-recording.ts';
 import type { ServeOptions } from './options.ts';

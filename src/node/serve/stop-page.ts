@@ -1,8 +1,7 @@
 // A game that is recorded as it is has no Stop button, so that has a page of its own.
 
 import { messageOf } from '../../format/errors.ts';
-import type { Reply } from '../http/exchange.ts';
-import { HTML, plain } from '../http/exchange.ts';
+import { HTML, plain, type Reply } from '../http/exchange.ts';
 import type { UploadReceiver } from './upload-receiver.ts';
 
 const HEAD = `<!doctype html><html lang="en"><meta charset="utf-8"><title>retick</title>

@@ -1,6 +1,5 @@
 // Tells the game's code from the console's, an extension's or a test driver's, by the call stack.
-import type { StackFrame } from '../../format/stack.ts';
-import { parseStack } from '../../format/stack.ts';
+import { parseStack, type StackFrame } from '../../format/stack.ts';
 import { OWN_PATH } from '../../upload/protocol.ts';
 import { runtime } from './runtime.ts';
 

@@ -1,5 +1,4 @@
-import type { Method } from '../../sources/globals/replace.ts';
-import { replace } from '../../sources/globals/replace.ts';
+import { type Method, replace } from '../../sources/globals/replace.ts';
 import { runtime } from './runtime.ts';
 import { inGame } from './tasks.ts';
 

@@ -1,8 +1,7 @@
 import type { TickRecord } from '../../format/block-reader.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
-import type { Stop } from '../../run/verdict.ts';
-import { stopAtEnd, stopForThrow } from '../../run/verdict.ts';
+import { type Stop, stopAtEnd, stopForThrow } from '../../run/verdict.ts';
 import { listen, realTimeout } from './natives.ts';
 import { isPersonsInput, isRejection, OWN_SCRIPT, type Warning, warningsIn } from './schema.ts';
 

@@ -4,8 +4,7 @@ import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { type Checks, describeEntry } from '../../journal/journal.ts';
 import { ReplayingJournal } from '../../journal/replaying.ts';
-import type { Stop } from '../../run/verdict.ts';
-import { stopAtEnd, stopForThrow } from '../../run/verdict.ts';
+import { type Stop, stopAtEnd, stopForThrow } from '../../run/verdict.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
 import type { Checker } from './checks.ts';
 import {

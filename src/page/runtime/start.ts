@@ -5,14 +5,13 @@ import {
   type DeterministicGlobals,
   natively,
 } from '../../sources/deterministic-globals.ts';
-import type { Realm } from './runtime.ts';
+import { type PageSession, type Realm, runtime } from './runtime.ts';
 import '../../sources/globals/index.ts';
 import { GLOBAL_STREAM, streamFor } from '../../sources/random.ts';
 import { journaledOffsets, systemZone } from '../../sources/zone.ts';
 import { Checker } from './checks.ts';
 import { readClock, taskTime } from './clock.ts';
 import { listen, realDate, realNow } from './natives.ts';
-import { type PageSession, runtime } from './runtime.ts';
 import { beginTask, holdTask, inGame, taskState } from './tasks.ts';
 
 type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;

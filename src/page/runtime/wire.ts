@@ -3,8 +3,7 @@
 import { messageOf } from '../../format/errors.ts';
 import { typeName } from '../../format/text.ts';
 import { asRecorded, isPlainObject } from '../../format/values.ts';
-import type { Wire } from './runtime.ts';
-import { runtime } from './runtime.ts';
+import { runtime, type Wire } from './runtime.ts';
 
 const DATA_TYPES = /^(Object|Array|Map|Set|Date|ArrayBuffer|\w+\d+(Clamped)?Array)$/;
 /** The browser's own functions take these as arguments, and would refuse a proxy. */

@@ -9,8 +9,7 @@ import { realNow } from '../../sources/event-loop.ts';
 import { flatten } from '../../state/flat-tree.ts';
 import { toStateTree } from '../../state/tree.ts';
 import { browserLoader } from './loader.ts';
-import type { HeadlessJob } from './setup.ts';
-import { GAME_GLOBAL, HEADLESS_ROUTES } from './setup.ts';
+import { GAME_GLOBAL, HEADLESS_ROUTES, type HeadlessJob } from './setup.ts';
 
 let playback: Playback;
 

@@ -1,7 +1,11 @@
 import { STACK_FRAMES } from '../../format/stack.ts';
 import * as library from '../../index.ts';
-import type { BundledGame, GameLoader } from '../../run/bundled.ts';
-import { bundledLoader, requireNothing } from '../../run/bundled.ts';
+import {
+  type BundledGame,
+  bundledLoader,
+  type GameLoader,
+  requireNothing,
+} from '../../run/bundled.ts';
 import type { BuildFields } from './setup.ts';
 
 /** Makes a bundle runnable in this page. Each call of the loader gives a fresh instance. */

@@ -5,8 +5,7 @@ import { readSetup } from '../setup.ts';
 import { ModuleApp } from './app.ts';
 import { serveFromPage } from './embedded-assets.ts';
 import { browserLoader } from './loader.ts';
-import type { ModuleSetup } from './setup.ts';
-import { GAME_SCRIPT } from './setup.ts';
+import { GAME_SCRIPT, type ModuleSetup } from './setup.ts';
 
 const setup = readSetup<ModuleSetup>();
 if (setup.assets) serveFromPage(setup.assets);

@@ -1,8 +1,7 @@
 // The script of the player's page for a page game.
 import { locateOnServer, UploadSocket } from '../../upload/client.ts';
 import { Player } from '../player.ts';
-import type { NamedRecording } from '../setup.ts';
-import { readSetup } from '../setup.ts';
+import { type NamedRecording, readSetup } from '../setup.ts';
 import { PageReplay } from './replay.ts';
 
 // The command ends when its last tab closes, if it has recorded what is played here.

@@ -1,13 +1,10 @@
 import type { Entry } from '../../format/entries.ts';
-import type { Change } from '../../format/errors.ts';
-import { RetickError } from '../../format/errors.ts';
+import { type Change, RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { factsOf, isPersonsInput, timesOf } from '../../page/runtime/schema.ts';
-import type { ReplayControl } from '../../page/setup.ts';
-import { OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
+import { OPEN_PATH, REPLAY_GLOBAL, type ReplayControl } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
-import type { Stop, Verdict } from '../../run/verdict.ts';
-import { makeVerdict } from '../../run/verdict.ts';
+import { makeVerdict, type Stop, type Verdict } from '../../run/verdict.ts';
 import { element } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
 

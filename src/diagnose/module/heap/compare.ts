@@ -33,10 +33,10 @@ const MAX_ELEMENTS = 4096;
 
 /** All that differs between two runs of the same code. Neither may move on while it is in use. */
 export function compareHeaps(right: Scope, wrong: Scope): HeapDifference[] {
-  return new Comparison().run(right, wrong);
+  return new HeapComparer().run(right, wrong);
 }
 
-class Comparison {
+class HeapComparer {
   private readonly items: HeapDifference[] = [];
   private readonly pairs = new Map<unknown, Pair>();
   private readonly taken = new Set<unknown>();

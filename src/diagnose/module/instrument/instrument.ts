@@ -4,7 +4,6 @@ import MagicString from 'magic-string';
 import { assert } from '../../../format/assert.ts';
 import { Scopes, type StaticScope } from './scopes.ts';
 import type { AccessKind, AccessSite, Instrumented, ScopeLayout } from './sites.ts';
-import type { Syntax } from './syntax.ts';
 import {
   accessKindOf,
   contains,
@@ -20,6 +19,7 @@ import {
   mayShortCircuit,
   methodsOf,
   nameOf,
+  type Syntax,
   writerOf,
 } from './syntax.ts';
 

@@ -1,7 +1,6 @@
 import type { AnyNode, Identifier, Program } from 'acorn';
 import { analyze, type Scope, type Variable } from 'eslint-scope';
-import type { Syntax } from './syntax.ts';
-import { contains, definesCode } from './syntax.ts';
+import { contains, definesCode, type Syntax } from './syntax.ts';
 
 type Binding = {
   id: Identifier;

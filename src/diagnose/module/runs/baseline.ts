@@ -4,8 +4,14 @@ import type { Digest } from '../../../format/entries.ts';
 import type { Stop, Verdict } from '../../../run/verdict.ts';
 import { sameDigest } from '../../../state/digest.ts';
 import { firstVariedTick } from './condition.ts';
-import type { TickState } from './trial.ts';
-import { type RunConfig, stepOfTick, Trial, type TrialOptions, tickStateOf } from './trial.ts';
+import {
+  type RunConfig,
+  stepOfTick,
+  type TickState,
+  Trial,
+  type TrialOptions,
+  tickStateOf,
+} from './trial.ts';
 
 // One check has 8 bits, so a run counts as agreeing only once it has passed a few more.
 const CHECKS_TO_AGREE = 3;

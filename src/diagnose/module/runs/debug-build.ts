@@ -1,3 +1,4 @@
+import { partitionPoint } from '../../../format/binary-search.ts';
 import type { SourceLocation } from '../../../format/source-location.ts';
 import { parseStack } from '../../../format/stack.ts';
 import type { BundleEnvironment } from '../../../run/bundled.ts';
@@ -69,12 +70,10 @@ export class DebugBuild {
   }
 
   private positionOf(offset: number): [line: number, column: number] {
-    let low = 0;
-    for (let high = this.lineStarts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.lineStarts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return [low + 1, offset - this.lineStarts[low]];
+    const line = partitionPoint(
+      this.lineStarts.length,
+      (index) => this.lineStarts[index] <= offset,
+    );
+    return [line, offset - this.lineStarts[line - 1]];
   }
 }

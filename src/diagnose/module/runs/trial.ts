@@ -1,14 +1,12 @@
 import { defined } from '../../../format/assert.ts';
 import type { TickRecord } from '../../../format/block-reader.ts';
 import { messageOf } from '../../../format/errors.ts';
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { phaseOfTick } from '../../../format/source-location.ts';
+import { phaseOfTick, type SourceLocation } from '../../../format/source-location.ts';
 import type { Game } from '../../../run/game.ts';
 import { Playback } from '../../../run/playback.ts';
 import type { Simulation } from '../../../run/simulation.ts';
 import { digestToHex } from '../../../state/digest.ts';
-import type { StateTree } from '../../../state/tree.ts';
-import { toStateTree } from '../../../state/tree.ts';
+import { type StateTree, toStateTree } from '../../../state/tree.ts';
 import type { Recording } from '../../recording.ts';
 import { AccessLogger } from '../heap/access-logger.ts';
 import { reachable } from '../heap/checkpoint.ts';

@@ -10,8 +10,7 @@ import type { Explanation } from '../../tracer.ts';
 import { isSuspended } from '../heap/checkpoint.ts';
 import { isOutside } from '../heap/hidden.ts';
 import { rerunsFor } from '../runs/baseline.ts';
-import type { TickState } from '../runs/trial.ts';
-import { type RunConfig, stepOfTick } from '../runs/trial.ts';
+import { type RunConfig, stepOfTick, type TickState } from '../runs/trial.ts';
 import { traceCauses } from '../trace/cause.ts';
 import { RewindableRun } from '../trace/rewindable-run.ts';
 import {

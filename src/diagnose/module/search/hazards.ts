@@ -1,13 +1,11 @@
 // What is wrong in itself, whether or not two runs have been seen to differ because of it.
 
-import type { RetickError } from '../../../format/errors.ts';
-import { isRetickError, messageOf } from '../../../format/errors.ts';
+import { isRetickError, messageOf, type RetickError } from '../../../format/errors.ts';
 import { formatLocation, ownFrame, phaseOfTick } from '../../../format/source-location.ts';
 import { printable, show } from '../../../format/text.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import { diffStates, diffTrees } from '../../../state/diff.ts';
-import type { Cause } from '../../diagnosis.ts';
-import { distinct } from '../../diagnosis.ts';
+import { type Cause, distinct } from '../../diagnosis.ts';
 import { describeCondition } from '../runs/condition.ts';
 import { type RunConfig, stepOfTick, type Trial, tickStateOf } from '../runs/trial.ts';
 import { RewindableRun } from '../trace/rewindable-run.ts';

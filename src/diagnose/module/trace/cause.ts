@@ -1,7 +1,6 @@
 import { inDependency, sameLocation } from '../../../format/source-location.ts';
 import { toPlainData, toStateTree } from '../../../state/tree.ts';
-import type { Cause } from '../../diagnosis.ts';
-import { distinct } from '../../diagnosis.ts';
+import { type Cause, distinct } from '../../diagnosis.ts';
 import { wordCause } from '../../wording.ts';
 import { entityOn, follow, formatPath, type HeapPath } from '../heap/path.ts';
 import { ABSENT } from '../heap/stores.ts';

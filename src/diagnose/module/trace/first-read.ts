@@ -1,5 +1,4 @@
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { sameLocation } from '../../../format/source-location.ts';
+import { type SourceLocation, sameLocation } from '../../../format/source-location.ts';
 import type { Access } from '../heap/access-logger.ts';
 import type { HeapDifference } from '../heap/compare.ts';
 import { readsOf } from './accesses.ts';

@@ -1,7 +1,6 @@
 // When a value came to differ between two runs, and which line wrote it.
 
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { inDependency } from '../../../format/source-location.ts';
+import { inDependency, type SourceLocation } from '../../../format/source-location.ts';
 import { isOwned, Scope } from '../heap/hidden.ts';
 import { fingerprint, follow, type HeapPath } from '../heap/path.ts';
 import { GENERATORS } from '../runs/roots.ts';

@@ -1,5 +1,4 @@
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { phaseOfTick } from '../../../format/source-location.ts';
+import { phaseOfTick, type SourceLocation } from '../../../format/source-location.ts';
 import type { Log } from '../heap/access-logger.ts';
 import { Checkpoint } from '../heap/checkpoint.ts';
 import { isTickStep, type RunConfig, Trial, type TrialOptions, tickOfStep } from '../runs/trial.ts';

@@ -1,12 +1,10 @@
 // Which line gave a field of the state the value that it has after a tick.
 
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { inDependency, ownFrame } from '../../../format/source-location.ts';
+import { inDependency, ownFrame, type SourceLocation } from '../../../format/source-location.ts';
 import { MAIN_STREAM } from '../../../sources/random.ts';
 import type { TrailStep } from '../../../state/diff.ts';
 import type { Access, Log } from '../heap/access-logger.ts';
-import type { TickState } from '../runs/trial.ts';
-import { isTickStep, stepOfTick, tickStateOf } from '../runs/trial.ts';
+import { isTickStep, stepOfTick, type TickState, tickStateOf } from '../runs/trial.ts';
 import { type AccessTarget, ANY_KEY, lastWriter } from './accesses.ts';
 import type { RewindableRun } from './rewindable-run.ts';
 

@@ -1,17 +1,19 @@
 import { encodeValue } from '../../../format/values.ts';
-import type { HeadlessJob } from '../../../player/module/setup.ts';
-import { GAME_GLOBAL, GAME_SCRIPT, HEADLESS_ROUTES } from '../../../player/module/setup.ts';
+import {
+  GAME_GLOBAL,
+  GAME_SCRIPT,
+  HEADLESS_ROUTES,
+  type HeadlessJob,
+} from '../../../player/module/setup.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
 import type { Replayer } from '../../../run/session.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import type { BrowserEngine } from '../../browsers/engines.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import { SourceMapper } from '../../build/source-mapper.ts';
-import type { ReplaySite } from '../../driver/browser-replayer.ts';
-import { BrowserReplayer } from '../../driver/browser-replayer.ts';
+import { BrowserReplayer, type ReplaySite } from '../../driver/browser-replayer.ts';
 import { builtFile } from '../../files/paths.ts';
-import type { Reply } from '../../http/exchange.ts';
-import { HTML, scriptReply } from '../../http/exchange.ts';
+import { HTML, type Reply, scriptReply } from '../../http/exchange.ts';
 import { buildFieldsOf } from './site.ts';
 
 const REPLAYER_PATH = `${OWN_PATH}replayer.js`;

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
-import type { BuildFields, ModuleSetup } from '../../../player/module/setup.ts';
-import { GAME_SCRIPT } from '../../../player/module/setup.ts';
+import { type BuildFields, GAME_SCRIPT, type ModuleSetup } from '../../../player/module/setup.ts';
 import { verify } from '../../../run/verify.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import type { Bundle } from '../../build/bundle.ts';

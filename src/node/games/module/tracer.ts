@@ -1,10 +1,8 @@
 import type { SearchOptions } from '../../../diagnose/module/search/divergence-search.ts';
 import { ModuleTracer } from '../../../diagnose/module/tracer.ts';
-import type { Engine } from '../../browsers/engines.ts';
-import { browsersIn, ENGINES } from '../../browsers/engines.ts';
+import { browsersIn, ENGINES, type Engine } from '../../browsers/engines.ts';
 import { findBrowser } from '../../browsers/find.ts';
-import type { GameDriver, TracerOptions } from '../../driver/driver.ts';
-import { bundleOf } from '../../driver/driver.ts';
+import { bundleOf, type GameDriver, type TracerOptions } from '../../driver/driver.ts';
 import { debugBuildOf } from './debug-build.ts';
 
 /** With no engines named, every installed browser is a last resort. */
@@ -14,6 +12,7 @@ export async function openModuleTracer(
 ): Promise<ModuleTracer> {
   return new ModuleTracer(debugBuildOf(await bundleOf(game)), {
     ...options,
+    engine: 'Node',
     older: older && debugBuildOf(await bundleOf(older)),
     otherEngines: engines
       ? browsersIn(engines)

@@ -3,15 +3,13 @@
 import type { InspectableReplayer } from '../../../diagnose/page/tracer.ts';
 import type { Tracer } from '../../../diagnose/tracer.ts';
 import { assert } from '../../../format/assert.ts';
-import type { Change } from '../../../format/errors.ts';
-import { messageOf, RetickError } from '../../../format/errors.ts';
+import { type Change, messageOf, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { SourceLocation } from '../../../format/source-location.ts';
 import type { InspectRequest, TickInspection } from '../../../page/inspect-tick.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
-import type { Engine } from '../../browsers/engines.ts';
-import { browsersIn } from '../../browsers/engines.ts';
+import { browsersIn, type Engine } from '../../browsers/engines.ts';
 import { findBrowser } from '../../browsers/find.ts';
 import { parseProgram } from '../../build/lower-exponent.ts';
 import { BrowserReplayer } from '../../driver/browser-replayer.ts';
@@ -26,8 +24,7 @@ import type {
 import { PageFiles } from './files.ts';
 import { playerSite } from './player-site.ts';
 import { recorderSite } from './recorder-site.ts';
-import type { PageReplayOptions } from './replay-site.ts';
-import { PageReplaySite } from './replay-site.ts';
+import { type PageReplayOptions, PageReplaySite } from './replay-site.ts';
 
 export class PageDriver implements GameDriver {
   readonly spec: GameSpec;
@@ -78,6 +75,7 @@ export class PageDriver implements GameDriver {
       ...options,
       engine,
       otherEngines,
+      alwaysTriesEngines: true,
       start: (on) => this.startInspectable(on as Engine),
       startOlder: older && (() => older.startInspectable(engine)),
     });

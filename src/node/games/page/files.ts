@@ -3,11 +3,9 @@ import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
-import type { Change } from '../../../format/errors.ts';
-import { RetickError } from '../../../format/errors.ts';
+import { type Change, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
-import type { Locate, SourceLocation } from '../../../format/source-location.ts';
-import { ownFrame } from '../../../format/source-location.ts';
+import { type Locate, ownFrame, type SourceLocation } from '../../../format/source-location.ts';
 import { parseStack } from '../../../format/stack.ts';
 import type { RecordSetup, ReplaySetup } from '../../../page/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
@@ -16,12 +14,18 @@ import type { GameSpec } from '../../driver/driver.ts';
 import { fingerprint, portablePath } from '../../files/fingerprints.ts';
 import { builtFile, shownPath } from '../../files/paths.ts';
 import { readInput, withFile } from '../../files/read.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { destinationOf, HTML, NOT_FOUND, plain, scriptReply } from '../../http/exchange.ts';
+import {
+  destinationOf,
+  type Exchange,
+  HTML,
+  NOT_FOUND,
+  plain,
+  type Reply,
+  scriptReply,
+} from '../../http/exchange.ts';
 import { fileReply, fileWithin, requestedFile, typeOf, withIndex } from '../../http/file-reply.ts';
 import { entryOf, pageName } from './entry.ts';
-import type { HtmlOptions } from './rewrite-html.ts';
-import { rewriteHtml } from './rewrite-html.ts';
+import { type HtmlOptions, rewriteHtml } from './rewrite-html.ts';
 import { rewriteScript } from './rewrite-script.ts';
 
 type Rewriting = Omit<HtmlOptions, 'traced'> & { injects: boolean; traces?: boolean };

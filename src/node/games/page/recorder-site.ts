@@ -2,8 +2,7 @@ import { isPersonsInput } from '../../../page/runtime/schema.ts';
 import type { StartOptions } from '../../../run/record.ts';
 import type { GameSite } from '../../driver/driver.ts';
 import { destinationOf } from '../../http/exchange.ts';
-import type { PageFiles } from './files.ts';
-import { injectedScript } from './files.ts';
+import { injectedScript, type PageFiles } from './files.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
 
 /** The game's own pages, each with the recorder in it. */

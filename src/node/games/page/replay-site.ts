@@ -2,11 +2,11 @@ import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { Locate } from '../../../format/source-location.ts';
 import { printable, show } from '../../../format/text.ts';
 import { CRASH } from '../../../journal/journal.ts';
-import type { Warning } from '../../../page/runtime/schema.ts';
 import {
   factsOf,
   isAddress,
   UNSTORED_PIXELS,
+  type Warning,
   warningsIn,
   watchDigest,
 } from '../../../page/runtime/schema.ts';
@@ -17,10 +17,8 @@ import { checkKind, enforcePolicy } from '../../../run/policy.ts';
 import type { ReplayVisit } from '../../../run/remote.ts';
 import type { Finding } from '../../../run/verdict.ts';
 import type { ReplaySite } from '../../driver/browser-replayer.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { destinationOf, NOT_FOUND, plain } from '../../http/exchange.ts';
-import type { PageFiles } from './files.ts';
-import { injectedScript } from './files.ts';
+import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
+import { injectedScript, type PageFiles } from './files.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
 
 /** Nothing that a replay does reaches another origin. */

@@ -1,6 +1,7 @@
 import type { AnyNode } from 'acorn';
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
+import { partitionPoint } from '../../../format/binary-search.ts';
 import { IMPORT_HOOK, WRITE_HOOK } from '../../../page/runtime/schema.ts';
 import { lowerExponent, parseProgram } from '../../build/lower-exponent.ts';
 
@@ -47,13 +48,5 @@ function addHooks(code: string, traced: Traced | undefined): string {
 /** Gives how many lines lie before a position. */
 function lineFinder(code: string): (position: number) => number {
   const breaks = Array.from(code.matchAll(/\r\n?|\n/g), ({ index }) => index);
-  return (position) => {
-    let low = 0;
-    for (let high = breaks.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (breaks[middle] < position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  return (position) => partitionPoint(breaks.length, (index) => breaks[index] < position);
 }
