@@ -45,9 +45,10 @@ async function toJavaScript(wasm) {
   module.addFunction(HUGE_ANGLES, params, results, [], module.unreachable());
 
   module.optimize();
-  // The translation exports each function by itself, and retick takes them as one object.
+
   const code = module
     .emitAsmjs()
+    // The translation exports each function by itself, and retick takes them as one object.
     .replace(/^export var .*$/gm, '')
     .replace('var retasmFunc =', 'export const libm =');
   // This shortens the numbers: past 20 digits, engines may round a literal as they like.

@@ -5,7 +5,7 @@ import { toBase64 } from '../format/bytes.ts';
 import { type ErrorData, serializeError } from '../format/error-data.ts';
 import type { Change } from '../format/errors.ts';
 import { jsonReady } from '../format/json.ts';
-import { encodeValue } from '../format/values.ts';
+import { asRecorded, encodeValue } from '../format/values.ts';
 import type { Token } from '../state/flat-tree.ts';
 import type { ReplayReport } from './verdict.ts';
 
@@ -57,13 +57,10 @@ export function progressOf(tick: number, report: ReplayReport | undefined): Remo
   };
 }
 
-/** Instances become plain objects. With functions or cycles, it crosses as `--json` prints it. */
+/** A result need not be plain data, but a message must be. Any other crosses as `--json` prints it. */
 export function sendable(result: unknown): unknown {
   try {
-    const data = structuredClone(result);
-    // As deep as it will lie in a message.
-    encodeValue([[[data]]]);
-    return data;
+    return asRecorded(result);
   } catch {
     return jsonReady(result);
   }

@@ -1,5 +1,6 @@
 import { serializeError } from '../format/error-data.ts';
 import { encodeValue } from '../format/values.ts';
+import { natively } from '../sources/deterministic-globals.ts';
 import { type CommandMessage, type Outcome, ROUTES, type TabMessage } from './protocol.ts';
 
 type SocketListeners = {
@@ -15,13 +16,21 @@ const COMMAND_ENDED = 'The retick command has ended.';
 export class UploadSocket {
   /** Set once the command has said that it is ending, or has gone. */
   ended = false;
-  private readonly socket = new WebSocket(`ws://${location.host}${ROUTES.upload}`);
+  private readonly path = `${ROUTES.upload}?tab=${natively(() => crypto.randomUUID())}`;
+  private readonly socket = new WebSocket(`ws://${location.host}${this.path}`);
+
+  private sent = 0;
+  private isClosing = false;
   private readonly unsent: Uint8Array<ArrayBuffer>[] = [];
   private readonly listeners: SocketListeners;
   private upload: Upload | undefined;
 
   constructor(listeners: SocketListeners = {}) {
     this.listeners = listeners;
+    // This comes before the listeners that end the recording.
+    addEventListener('pagehide', () => {
+      this.isClosing = true;
+    });
     this.socket.addEventListener('open', () => this.flush());
     this.socket.addEventListener('message', ({ data }) => this.receive(JSON.parse(data)));
     this.socket.addEventListener('close', () => {
@@ -37,8 +46,10 @@ export class UploadSocket {
   }
 
   send(message: TabMessage): void {
-    if (this.socket.readyState > this.socket.OPEN) return;
-    this.unsent.push(encodeValue(message).slice());
+    const bytes = encodeValue(message).slice();
+    if (this.isClosing) navigator.sendBeacon(`${this.path}&index=${this.sent}`, bytes);
+    this.sent++;
+    if (this.socket.readyState <= this.socket.OPEN) this.unsent.push(bytes);
     this.flush();
   }
 

@@ -5,7 +5,11 @@ import type { ErrorData } from '../format/error-data.ts';
 export const OWN_PATH = '/__retick/';
 
 export const ROUTES = {
-  /** A WebSocket that is open for as long as the tab is. It carries one recording at a time. */
+  /**
+   * A WebSocket that is open for as long as the tab is, with `?tab=` and an id. It carries one
+   * recording at a time. Firefox may drop what a closing tab sends on it, so those messages are
+   * also posted here as beacons, with `&index=` and their number from 0.
+   */
   upload: `${OWN_PATH}upload`,
   /** Takes an `ErrorData`, and answers with its `file:line`, or with nothing. */
   locate: `${OWN_PATH}locate`,

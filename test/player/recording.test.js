@@ -79,11 +79,23 @@ test.each([
   expect(await verdictOf(session.folder, file)).toMatchObject({ status: 'match', ticks, result });
 });
 
+test('what a closing tab sends still arrives if its socket drops it, as in Firefox', async () => {
+  const { page, command, folder } = await recording(probe());
+  await ticksPass(page, 10);
+  await page.evaluate(
+    `addEventListener('pagehide', () => { WebSocket.prototype.send = () => {}; }, true)`,
+  );
+  await page.close({ runBeforeUnload: true });
+  const { file, ticks, result } = (await command.ended).json.at(-1);
+  expect(result.log.at(-1)).toEqual({ tick: ticks, type: 'close' });
+  expect(await verdictOf(folder, file)).toMatchObject({ status: 'match', ticks, result });
+});
+
 test('when the page can say nothing more, the command finishes the file itself', async () => {
   const { page, command, folder } = await recording(probe(), '-o', 'a.retick');
   await until(() => existsSync(join(folder, 'a.retick')));
   await ticksPass(page, 70);
-  await page.evaluate('WebSocket.prototype.send = () => {}');
+  await page.evaluate('WebSocket.prototype.send = () => {}; navigator.sendBeacon = () => false');
   await page.close();
   const { ticks, result } = (await command.ended).json.at(-1);
   expect(result.tick).toBe(ticks);

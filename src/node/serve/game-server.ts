@@ -82,19 +82,20 @@ class GameServer {
   async run(instructions: (url: string) => string): Promise<string[]> {
     const { site, options, uploads } = this;
     const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 * LIMITS.chunkBytes });
-    sockets.on('connection', (tab) => {
-      this.isLoading = false;
-      uploads.connect(tab, () => this.endIfIdle());
-    });
+
     const server = await serve({
       port: options.port,
       // Browsers keep saves by port.
       preferredPort: 7200 + (digestText(site.key)[0] % 700),
       root: site.root,
       handle: (exchange) => this.handle(exchange),
-      upgrade(request, socket, head) {
-        if (request.url !== ROUTES.upload) socket.destroy();
-        else sockets.handleUpgrade(request, socket, head, (tab) => sockets.emit('connection', tab));
+      upgrade: (request, socket, head) => {
+        const { pathname, searchParams } = new URL(request.url ?? '', 'http://tab');
+        if (pathname !== ROUTES.upload) return void socket.destroy();
+        sockets.handleUpgrade(request, socket, head, (tab) => {
+          this.isLoading = false;
+          uploads.connect(searchParams.get('tab') ?? '', tab, () => this.endIfIdle());
+        });
       },
     });
     try {
@@ -114,6 +115,11 @@ class GameServer {
   private async handle(exchange: Exchange): Promise<Reply | undefined> {
     const { url, request } = exchange;
     const { site } = this;
+    if (url.pathname === ROUTES.upload) {
+      const { tab, index } = Object.fromEntries(url.searchParams);
+      this.uploads.receiveBeacon(tab, Number(index), await readBody(exchange));
+      return plain(204, '');
+    }
     if (url.pathname === ROUTES.locate) {
       const at = site.locate(deserializeError(decodeValue(await readBody(exchange)) as ErrorData));
       return plain(200, at ? formatLocation(at) : '');

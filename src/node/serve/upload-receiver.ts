@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import { concatBytes } from '../../format/bytes.ts';
 import { compact } from '../../format/compact.ts';
@@ -17,6 +16,7 @@ import { type Destination, RecordingFile } from '../files/recording-file.ts';
 import { nextNumberedName } from '../files/recording-names.ts';
 import type { Recorded } from '../scripts/record-headless.ts';
 import type { ServeOptions } from './options.ts';
+import { TabConnection } from './tab-connection.ts';
 
 /** A recording that a tab is sending. It gets a file when its first piece comes. */
 type Incoming = {
@@ -27,8 +27,6 @@ type Incoming = {
   result?: unknown;
 };
 
-/** How long a tab has to send its last piece once it is asked to stop. */
-const STOPPING_MS = 5000;
 const MAX_WARNINGS = 100;
 
 /** Writes the recordings that tabs send, each to a file of its own. */
@@ -41,7 +39,8 @@ export class UploadReceiver {
   readonly files = new Map<string, string>();
   private readonly site: GameSite;
   private readonly options: ServeOptions;
-  private readonly tabs = new Map<WebSocket, Incoming | undefined>();
+  private readonly tabs = new Map<string, TabConnection>();
+  private readonly incoming = new Map<TabConnection, Incoming>();
 
   private readonly warnings = new Set<string>();
   private readonly reports: Promise<void>[] = [];
@@ -57,40 +56,33 @@ export class UploadReceiver {
     return this.tabs.size;
   }
 
-  connect(tab: WebSocket, onClose: () => void): void {
-    this.tabs.set(tab, undefined);
-    tab.on('message', (data: Buffer) =>
-      this.guarded(tab, () => this.receive(tab, decodeValue(data) as TabMessage)),
-    );
-    tab.on('error', () => tab.terminate());
-    tab.on('close', () => {
-      this.guarded(tab, () => this.finish(tab));
-      this.tabs.delete(tab);
-      onClose();
+  connect(id: string, socket: WebSocket, onGone: () => void): void {
+    const tab: TabConnection = new TabConnection(socket, {
+      onMessage: (bytes) =>
+        this.guarded(tab, () => this.receive(tab, decodeValue(bytes) as TabMessage)),
+      isRecording: () => this.incoming.has(tab),
+      onGone: () => {
+        this.guarded(tab, () => this.finish(tab));
+        this.tabs.delete(id);
+        onGone();
+      },
     });
+    this.tabs.set(id, tab);
+  }
+
+  receiveBeacon(id: string, index: number, bytes: Uint8Array): void {
+    this.tabs.get(id)?.receive(index, bytes);
   }
 
   /** Asks each tab to end its recording, and finishes from its pieces any that does not. */
   async stopAll(): Promise<void> {
-    await Promise.all(
-      Array.from(this.tabs.keys(), async (tab) => {
-        const closed = new Promise((resolve) => tab.once('close', resolve));
-        send(tab, { type: 'stop' });
-        await Promise.race([closed, sleep(STOPPING_MS, undefined, { ref: false })]);
-        tab.terminate();
-        await closed;
-      }),
-    );
+    await Promise.all(Array.from(this.tabs.values(), (tab) => tab.stop()));
     if (this.empty) this.options.onRecorded(this.empty.recorded);
     this.empty = undefined;
     await Promise.all(this.reports);
   }
 
-  private get isRecording(): boolean {
-    return [...this.tabs.values()].some(Boolean);
-  }
-
-  private receive(tab: WebSocket, message: TabMessage): void {
+  private receive(tab: TabConnection, message: TabMessage): void {
     const { options, site } = this;
     if (message.type === 'begin') this.begin(tab, message.takenOver);
     else if (message.type === 'piece') this.append(tab, message.bytes, message.result);
@@ -109,8 +101,8 @@ export class UploadReceiver {
     return true;
   }
 
-  private begin(tab: WebSocket, takenOver: boolean): void {
-    this.tabs.set(tab, { id: randomUUID(), takenOver, pieces: [] });
+  private begin(tab: TabConnection, takenOver: boolean): void {
+    this.incoming.set(tab, { id: randomUUID(), takenOver, pieces: [] });
     if (this.empty) {
       const { id, recorded } = this.empty;
       this.empty = undefined;
@@ -121,8 +113,8 @@ export class UploadReceiver {
     }
   }
 
-  private append(tab: WebSocket, piece: Uint8Array, result: unknown): void {
-    const incoming = this.tabs.get(tab);
+  private append(tab: TabConnection, piece: Uint8Array, result: unknown): void {
+    const incoming = this.incoming.get(tab);
     // Pieces may still be on their way when a write fails.
     if (!incoming) return;
     incoming.file ??= new RecordingFile(this.nextDestination(incoming.takenOver));
@@ -130,12 +122,12 @@ export class UploadReceiver {
     incoming.result = result;
     if (incoming.pieces.push(piece) > 1) return;
     this.files.set(incoming.id, file);
-    send(tab, { type: 'saving', file, id: incoming.id });
+    tab.send({ type: 'saving', file, id: incoming.id });
   }
 
   /** With no `outcome`, the tab could not say how play ended. */
-  private finish(tab: WebSocket, outcome?: Outcome): void {
-    const incoming = this.tabs.get(tab);
+  private finish(tab: TabConnection, outcome?: Outcome): void {
+    const incoming = this.incoming.get(tab);
     if (!incoming) return;
     const { id, file, pieces } = incoming;
     const thrown = outcome?.thrown && deserializeError(outcome.thrown);
@@ -153,7 +145,7 @@ export class UploadReceiver {
       this.reports.push(
         replaying.then((result) => this.options.onRecorded({ ...recorded, result })),
       );
-    } else if (!this.empty && !this.isRecording && this.site.isEmpty?.(recording)) {
+    } else if (!this.empty && this.incoming.size === 0 && this.site.isEmpty?.(recording)) {
       this.empty = { id, recorded };
     } else this.options.onRecorded(recorded);
   }
@@ -165,13 +157,13 @@ export class UploadReceiver {
     return compact(concatBytes([PREAMBLE, encodeChunk(ChunkKind.header, final), ...rest]));
   }
 
-  private end(tab: WebSocket, answer: CommandMessage): void {
-    this.tabs.set(tab, undefined);
+  private end(tab: TabConnection, answer: CommandMessage): void {
+    this.incoming.delete(tab);
     this.ended++;
-    send(tab, answer);
+    tab.send(answer);
   }
 
-  private guarded(tab: WebSocket, run: () => void): void {
+  private guarded(tab: TabConnection, run: () => void): void {
     try {
       run();
     } catch (error) {
@@ -188,9 +180,4 @@ export class UploadReceiver {
     if (output === undefined) return takenOver ? {} : { keep };
     return this.files.size > 0 ? { output: nextNumberedName(output) } : { output, force };
   }
-}
-
-function send(tab: WebSocket, message: CommandMessage): void {
-  // A tab that has closed needs no answer.
-  tab.send(JSON.stringify(message), () => {});
 }
