@@ -30,6 +30,7 @@ export function conclude(investigation: Investigation, comparison?: Comparison):
   const lost = `Could not reproduce the recording, which a replay leaves at tick ${verdict.tick}`;
   if (!comparison) {
     if (verdict.status !== 'diverged') return { diagnosis: rejectedFor(hazards[0], diagnosis) };
+    if (investigation.onlyResultDiffers) return { diagnosis };
     const message = `${lost}: every run here does the same, so there is nothing to compare. ${verdict.message} ${advice}`;
     return { diagnosis: { ...diagnosis, message, reproduced: false } };
   }

@@ -48,7 +48,11 @@ async function compareBuilds(investigation: Investigation): Promise<Comparison |
   tried.add('the older build');
   const comparison = await investigation.compareWithOlder();
   if (!comparison) {
-    notes.add('The older build does just what this one does, so the change is not the cause.');
+    notes.add(
+      investigation.onlyResultDiffers
+        ? 'The older build has the same state on every tick, as far as checks can see it.'
+        : 'The older build does just what this one does, so the change is not the cause.',
+    );
     return undefined;
   }
   const { changed = [] } = verdict;

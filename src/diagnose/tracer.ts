@@ -37,6 +37,8 @@ export interface Tracer {
 /** A plain replay, and the ways to find another run that differs from it. */
 export interface Investigation {
   readonly verdict: Verdict;
+  /** Set if every check of the state passes, and the verdict is about the stored result. */
+  readonly onlyResultDiffers?: boolean;
   readonly tried: Set<string>;
   readonly notes: Set<string>;
   /** What is wrong in itself, whether or not two runs have differed for it. */

@@ -31,6 +31,8 @@ export function wordCause(facts: Omit<Cause, 'message'>): string {
   return `${openings[kind]}: ${values}.`;
 }
 
+export const SEE_RECIPES = 'docs/libraries.md in the retick package has recipes.';
+
 export const REMEDIES: Record<string, string | undefined> = {
   'draw-changes-state': 'Make the change in update, or let draw work on a copy.',
   'draw-changes-hidden-state':
@@ -44,6 +46,7 @@ export const REMEDIES: Record<string, string | undefined> = {
     'Let ctx.local decide only what is seen and heard. Shared facts belong in params or inputs.',
   'weak-reference': 'Keep an id or an ordinary reference, and drop it in update.',
   'between-ticks': 'Count ticks in the state, or use ctx.task().',
+  'changed-constant': 'Take it out of `constant`, or put a new object in its place.',
   result: 'Keep what result() reports in the state.',
   unrepeatable: 'Wrap what it reads from outside in ctx.sync(), so that it is recorded.',
 };

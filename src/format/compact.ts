@@ -1,7 +1,7 @@
 import { BlockReader, isChecked, outlineBlock } from './block-reader.ts';
 import { BlockWriter } from './block-writer.ts';
 import { concatBytes } from './bytes.ts';
-import { ChunkKind, encodeChunk, PREAMBLE, readChunks } from './container.ts';
+import { ChunkKind, encodeChunk, preambleOf, readChunks } from './container.ts';
 import { splitEntry } from './entries.ts';
 import { RecordingReader } from './recording-reader.ts';
 import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './recording-writer.ts';
@@ -12,7 +12,7 @@ import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './recording-writer.ts';
  */
 export function compact(pieces: Uint8Array): Uint8Array {
   const { header, lastTick, complete } = new RecordingReader(pieces);
-  const out: Uint8Array[] = [PREAMBLE];
+  const out: Uint8Array[] = [preambleOf(header.formatVersion)];
   let merged: BlockWriter | undefined;
   const seal = (): void => {
     if (merged) out.push(encodeChunk(ChunkKind.block, merged.encode(true).payload));
@@ -42,6 +42,6 @@ export function compact(pieces: Uint8Array): Uint8Array {
   }
   seal();
   const closable = lastTick >= 0 && isChecked(lastTick, header.checkEvery);
-  if (!complete && closable) out.push(encodeEnd(lastTick + 1, undefined));
+  if (!complete && closable) out.push(encodeEnd(lastTick + 1, { state: undefined }));
   return concatBytes(out);
 }

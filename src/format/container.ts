@@ -1,11 +1,19 @@
 import { ByteReader, ByteWriter, concatBytes } from './bytes.ts';
 import { damaged, RetickError } from './errors.ts';
 import { checkLimit } from './limits.ts';
+import { FORMAT_VERSION, isKnownVersion } from './versions.ts';
 
-export const FORMAT_VERSION = 1;
 // The first and the last byte do not survive a transfer as text.
 const MAGIC = Uint8Array.of(0x89, 0x52, 0x54, 0x49, 0x43, 0x4b, 0x0a);
-export const PREAMBLE = Uint8Array.of(...MAGIC, FORMAT_VERSION);
+export const PREAMBLE = preambleOf(FORMAT_VERSION);
+
+export function preambleOf(version: number): Uint8Array {
+  return Uint8Array.of(...MAGIC, version);
+}
+
+export function versionOf(file: Uint8Array): number {
+  return file[MAGIC.length];
+}
 
 export const ChunkKind = { header: 1, block: 2, end: 3, firstOptional: 128 } as const;
 const HEAD_BYTES = 5;
@@ -67,11 +75,11 @@ function checkPreamble(file: Uint8Array): void {
     throw new RetickError('damaged', 'This is not a retick recording.');
   }
   if (file.length < PREAMBLE.length) throw damaged('it ends before its header');
-  const version = file[MAGIC.length];
-  if (version !== FORMAT_VERSION) {
+  const version = versionOf(file);
+  if (!isKnownVersion(version)) {
     throw new RetickError(
       'damaged',
-      `The recording has format version ${version}, and this retick reads version ` +
+      `The recording has format version ${version}, and this retick reads up to version ` +
         `${FORMAT_VERSION}. If it comes from a newer retick, upgrade.`,
     );
   }

@@ -1,5 +1,5 @@
 import { ByteReader, ByteWriter } from './bytes.ts';
-import { ChunkKind, FORMAT_VERSION, readChunks } from './container.ts';
+import { ChunkKind, readChunks, versionOf } from './container.ts';
 import { damaged, RetickError } from './errors.ts';
 import { checkLimit } from './limits.ts';
 import { readPacked, unpack, writePacked } from './packing.ts';
@@ -97,7 +97,7 @@ export function readHeader(bytes: Uint8Array): Header {
   const fields = Object.fromEntries(NAMES.map((name, i) => [name, values[i]])) as HeaderFields;
   const wrong = wrongField(fields);
   if (wrong) throw damaged(`in its header, ${ruleOf(wrong)}`);
-  return { formatVersion: FORMAT_VERSION, ...fields };
+  return { formatVersion: versionOf(bytes), ...fields };
 }
 
 /** A page's ticks have no fixed length, so it may have as many as the fastest game. */

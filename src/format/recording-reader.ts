@@ -7,6 +7,9 @@ import { damaged } from './errors.ts';
 import { checkTickLimit, type Header, readHeader } from './header.ts';
 import { checkLimit } from './limits.ts';
 import { readPacked, unpack } from './packing.ts';
+import type { StoredResult } from './recording-writer.ts';
+import { readValue } from './values.ts';
+import { rulesOf } from './versions.ts';
 
 /** An open recording. Opening checks every chunk's frame; ticks are decoded when asked for. */
 export class RecordingReader {
@@ -17,6 +20,8 @@ export class RecordingReader {
   complete = false;
   /** The hash of the last tick's state, unless the game threw or the file was cut short. */
   endState: Digest | undefined;
+  /** What the game's `result` gave then, if the recorder could tell. */
+  endResult: StoredResult | undefined;
   readonly bytes: Uint8Array;
   readonly #blocks: Block[] = [];
   readonly #optional: Chunk[] = [];
@@ -87,6 +92,10 @@ export class RecordingReader {
       throw damaged('ticks are missing before its end');
     }
     if (input.remaining > 0) this.endState = [input.u32(), input.u32()];
+    if (input.remaining > 0 && rulesOf(this.header.formatVersion).hashesAllState) {
+      const digest: Digest = [input.u32(), input.u32()];
+      this.endResult = input.remaining > 0 ? { digest, value: readValue(input) } : { digest };
+    }
     this.complete = true;
   }
 

@@ -1,11 +1,13 @@
 import { isChecked } from './block-reader.ts';
 import { BlockWriter, type TickToWrite } from './block-writer.ts';
 import { ByteWriter, concatBytes } from './bytes.ts';
-import { ChunkKind, encodeChunk, PREAMBLE } from './container.ts';
+import { ChunkKind, encodeChunk, preambleOf } from './container.ts';
 import type { Digest, SplitEntry } from './entries.ts';
-import { checkTickLimit, encodeHeader, type HeaderFields } from './header.ts';
+import { checkTickLimit, encodeHeader, type Header, type HeaderFields } from './header.ts';
 import { checkLimit } from './limits.ts';
 import { writePacked } from './packing.ts';
+import { writeValue } from './values.ts';
+import { FORMAT_VERSION } from './versions.ts';
 
 // Longer blocks deflate better; shorter ones are quicker to seek into.
 export const MERGED_TICKS = 8192;
@@ -14,8 +16,15 @@ export const MERGED_BYTES = 1024 * 1024;
 /** Data for an optional chunk, which readers that do not know its kind (128 to 255) skip. */
 export type Attachment = { kind: number; bytes: Uint8Array };
 
+/** What the game's `result` gave at the end. A large one is stored by its digest alone. */
+export type StoredResult = { digest: Digest; value?: unknown };
+
 /** How a recording ends. `state` is the hash of the last tick's state, unless the game threw. */
-export type Ending = { state: Digest | undefined; attachments?: readonly Attachment[] };
+export type Ending = {
+  state: Digest | undefined;
+  result?: StoredResult;
+  attachments?: readonly Attachment[];
+};
 
 /**
  * Writes a recording in two forms at once: small pieces for `onChunk`, which survive a crash, and
@@ -32,10 +41,13 @@ export class RecordingWriter {
   #merged = new BlockWriter(0);
   #live = new BlockWriter(0);
 
-  constructor(header: HeaderFields, onChunk?: (piece: Uint8Array) => void) {
+  constructor(header: HeaderFields & Partial<Header>, onChunk?: (piece: Uint8Array) => void) {
     this.#header = header;
     this.#onChunk = onChunk;
-    this.#sealed = [PREAMBLE, encodeChunk(ChunkKind.header, encodeHeader(header))];
+    this.#sealed = [
+      preambleOf(header.formatVersion ?? FORMAT_VERSION),
+      encodeChunk(ChunkKind.header, encodeHeader(header)),
+    ];
     onChunk?.(concatBytes(this.#sealed));
   }
 
@@ -103,19 +115,23 @@ export class RecordingWriter {
     this.flush();
   }
 
-  #endChunks({ state, attachments = [] }: Ending): Uint8Array[] {
+  #endChunks({ attachments = [], ...ending }: Ending): Uint8Array[] {
     const optional = attachments.map(({ kind, bytes }) => {
       const out = new ByteWriter();
       writePacked(out, bytes, true);
       return encodeChunk(kind, out.view());
     });
-    return [...optional, encodeEnd(this.tick + 1, state)];
+    return [...optional, encodeEnd(this.tick + 1, ending)];
   }
 }
 
-export function encodeEnd(tickCount: number, state: Digest | undefined): Uint8Array {
+export function encodeEnd(tickCount: number, { state, result }: Ending): Uint8Array {
   const end = new ByteWriter().varint(tickCount);
   if (state) end.u32(state[0]).u32(state[1]);
+  if (state && result) {
+    end.u32(result.digest[0]).u32(result.digest[1]);
+    if ('value' in result) writeValue(end, result.value);
+  }
   return encodeChunk(ChunkKind.end, end.view());
 }
 

@@ -65,6 +65,6 @@ export function isIdentifier(key: string): boolean {
 export function joinPath(path: string, key: string | number): string {
   if (typeof key === 'number' || /^\d+$/.test(key)) return `${path}[${key}]`;
   if (key.startsWith('<[') && key.endsWith(']>')) return path + printable(key.slice(1, -1), 80);
-  if (!isIdentifier(key)) return `${path}[${show(key, 60)}]`;
+  if (!isIdentifier(key.replace(/^#/, ''))) return `${path}[${show(key, 60)}]`;
   return path === '' ? key : `${path}.${key}`;
 }

@@ -9,6 +9,8 @@ export type Checks = 'all' | 'asserts' | 'none';
 export const INPUT = 'input';
 export const CRASH = 'crash';
 export const BOOKMARK = 'bookmark';
+/** What the recorder says of its own hash. run/coverage.ts has the names. */
+export const COVERAGE = 'coverage';
 
 /** Facts hold for a whole run, so each distinct question is stored once. */
 export type FactKind = 'zone' | 'locale';
@@ -35,7 +37,9 @@ export function isFact(kind: string): boolean {
 
 /** Whether the entry is an answer from outside, which the sender of a file could have forged. */
 export function isAnswer(kind: string): boolean {
-  return kind !== INPUT && kind !== CRASH && kind !== 'assert' && !isMarker(kind);
+  return (
+    kind !== INPUT && kind !== CRASH && kind !== 'assert' && kind !== COVERAGE && !isMarker(kind)
+  );
 }
 
 export function isMarker(kind: string): boolean {

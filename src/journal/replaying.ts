@@ -7,6 +7,7 @@ import { answerOf, Facts, factName } from './facts.ts';
 import {
   BOOKMARK,
   type Checks,
+  COVERAGE,
   CRASH,
   describeEntry,
   type FactKind,
@@ -15,7 +16,7 @@ import {
   type Journal,
   type NoteKind,
 } from './journal.ts';
-import { baseKind, outcomeOf } from './outcome.ts';
+import { attempt, baseKind, outcomeOf } from './outcome.ts';
 
 /** Hands back one tick's recorded entries, and notices any that the game skips or lacks. */
 export class ReplayingJournal implements Journal {
@@ -24,6 +25,8 @@ export class ReplayingJournal implements Journal {
   checks: Checks;
   /** This tick's first mismatch. It is kept because the game may catch what was thrown. */
   mismatch: RetickError | undefined;
+  /** If set, this machine answers a question about the locale that the file lacks, and this is told. */
+  onNewQuestion: ((asked: string) => void) | undefined;
   #waiting: Entry[] = [];
   #claimed = 0;
 
@@ -38,7 +41,7 @@ export class ReplayingJournal implements Journal {
     if (this.#waiting.length > 0) this.#waiting = [];
     for (const entry of entries) {
       const { kind } = entry;
-      if (kind === INPUT || kind === CRASH || kind === BOOKMARK) continue;
+      if (kind === INPUT || kind === CRASH || kind === BOOKMARK || kind === COVERAGE) continue;
       if (isFact(baseKind(kind))) this.facts.learn(entry);
       else if (this.#compares(kind)) this.#waiting.push(entry);
     }
@@ -55,11 +58,16 @@ export class ReplayingJournal implements Journal {
     return outcomeOf(this.#next(kind, checkKey(name)));
   }
 
-  recall<Answer>(kind: FactKind, question: string): Answer {
+  recall<Answer>(kind: FactKind, question: string, ask?: () => Answer): Answer {
     const name = factName(question);
     const fact = this.facts.find(kind, name);
     if (fact) return answerOf(fact);
     const asked = describeEntry({ kind, name });
+    // A cache that draw() fills spares the recorder's tick the question. The hash has the last word.
+    if (kind === 'locale' && ask && this.onNewQuestion) {
+      this.onNewQuestion(asked);
+      return outcomeOf(attempt(kind, name, ask));
+    }
     throw this.fail(`The game asked for ${asked}, which it had not asked for when recorded.`);
   }
 

@@ -19,6 +19,13 @@ export const atan2: (y: number, x: number) => number = libraryAtan2;
 const EXACT_POWERS = 1e22;
 
 export function pow(base: number, exponent: number): number {
+  // The library takes an exponent that is nearly whole for a whole one.
+  const isFraction = exponent % 1 !== 0 && Number.isFinite(exponent);
+  if (!isFraction || base > 0) return version1Pow(base, exponent);
+  return base === 0 || base === -Infinity ? libraryPow(Math.abs(base), exponent) : Number.NaN;
+}
+
+export function version1Pow(base: number, exponent: number): number {
   if (exponent === 2) return base * base;
   if (exponent < 0 && Number.isInteger(exponent) && Number.isInteger(base)) {
     // One division rounds correctly, so that 10 to the -5 is 0.00001.

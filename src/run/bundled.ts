@@ -1,3 +1,4 @@
+import { sourceOf } from '../state/code.ts';
 import { BUILD, type Build, type Game } from './game.ts';
 
 /** What a bundled game needs from the program that runs it. */
@@ -25,7 +26,9 @@ export function bundledLoader(
   build: Build,
 ): GameLoader {
   const importMeta = (relativeUrl: string) => importMetaOf(relativeUrl, environment);
-  return Object.assign(() => evaluate({ ...environment, importMeta }), { [BUILD]: build });
+  return Object.assign(() => evaluate({ ...environment, importMeta }), {
+    [BUILD]: { source: () => sourceOf(evaluate), ...build },
+  });
 }
 
 function importMetaOf(relativeUrl: string, environment: BundleEnvironment): ImportMetaFields {

@@ -13,6 +13,7 @@ import {
   type KnownSaves,
 } from '../sources/storage.ts';
 import type { Tasks } from '../sources/tasks.ts';
+import { markAsOwn } from '../state/code.ts';
 import { BY_REFERENCE } from '../state/kinds.ts';
 import type { Context } from './game.ts';
 import type { ExternalIo } from './run-globals.ts';
@@ -78,6 +79,8 @@ export class RunContext implements Context {
       isPlaying: (which) => gate.pass('audio', run).voices.isPlaying(which),
       stop: (...which) => gate.pass('audio', run).voices.stop(...which),
     };
+    for (const part of [this, this.#storage, this.#files, this.#clock, this.#audio])
+      markAsOwn(part);
   }
 
   get tick(): number {

@@ -48,9 +48,12 @@ class EvidenceWriter implements TickObserver {
   }
 
   afterTick({ tick, state, game, generators }: Simulation): void {
-    const tokens = flatten(
-      toStateTree([state, Object.entries(generators.positions())], game.types),
+    // The game's paths start at the state, which is the first of the pair.
+    const ignore = game.ignore?.map(
+      (path) => `[0]${path.trim().replace(/^(state\.)?(?!\[)/, '.')}`,
     );
+    const pair = [state, Object.entries(generators.positions())];
+    const tokens = flatten(toStateTree(pair, { types: game.types, ignore }));
     if (tokens.length > MAX_TOKENS) {
       this.seal();
       return;

@@ -8,6 +8,7 @@ import type { Input } from '../sources/input.ts';
 import type { Random } from '../sources/random.ts';
 import type { GameFiles, GameStorage } from '../sources/storage.ts';
 import type { StateTypes } from '../state/kinds.ts';
+import { parsePattern } from '../state/path-patterns.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: a game that states no type may use its data freely
 type Untyped = any;
@@ -81,6 +82,12 @@ export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local
   draw?(state: State, view: View<Local>): void;
   /** What a verifier reports, such as the score. */
   result?(state: State): unknown;
+  /** Paths such as `units[*].sprite` that are not hashed or compared. Snapshots keep them. */
+  ignore?: readonly string[];
+  /** Paths of large parts that never change: they are hashed once, and snapshots share them. */
+  constant?: readonly string[];
+  /** The game's own summary of its state. It is checked on each tick, and the whole state only now and then. */
+  checksum?(state: State): unknown;
   /** How to hash and copy objects whose insides retick cannot see. */
   types?: StateTypes;
   /** A library's module state, swapped in around each step so that runs do not share it. */
@@ -98,6 +105,8 @@ export type Build = {
   files: Record<string, string>;
   lowered: boolean;
   locate?: Locate;
+  /** All of the game's code, if a bundler has it. */
+  source?(): string;
 };
 export const BUILD: unique symbol = Symbol.for('retick.build');
 
@@ -159,6 +168,18 @@ export function checkGame(loaded: unknown): Game {
       `The sound ${show(name)} needs a \`durationMs\` from 0 up.`,
       { member: 'sounds' },
     );
+  }
+  for (const member of ['ignore', 'constant'] as const) {
+    const paths: unknown = game[member] ?? [];
+    const isPath = (path: unknown): boolean =>
+      typeof path === 'string' && Boolean(parsePattern(path));
+    if (Array.isArray(paths) && paths.every(isPath)) continue;
+    const message = `\`${member}\` is a list of paths such as ['units[*].sprite'], not ${show(paths)}.`;
+    throw new RetickError('invalid-game', message, { member });
+  }
+  if (game.checksum !== undefined && typeof game.checksum !== 'function') {
+    const message = `\`checksum\` is a function of the state, not ${show(game.checksum)}.`;
+    throw new RetickError('invalid-game', message, { member: 'checksum' });
   }
   for (const [name, type] of Object.entries(game.types ?? {})) {
     if ([type?.class, type?.save, type?.restore].every((part) => typeof part === 'function')) {

@@ -1,10 +1,10 @@
 import { isChecked } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
-import { combine, EMPTY_DIGEST } from '../state/digest.ts';
+import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 
 const PAGE_TICKS = 16_384;
 
-/** The state hash of each tick from 0 on, in 8 bytes a tick. */
+/** The state hash of each tick from 0 on, in 8 bytes a tick. A tick that was not hashed has none. */
 export class HashLog {
   lastTick = -1;
   /** The running hash that a recording of these ticks has. */
@@ -16,12 +16,20 @@ export class HashLog {
     this.#checkEvery = checkEvery;
   }
 
-  push(hash: Digest): void {
+  push(hash: Digest | undefined): void {
     const tick = ++this.lastTick;
+    this.set(tick, hash ?? EMPTY_DIGEST);
+    if (hash && isChecked(tick, this.#checkEvery)) this.running = combine(this.running, hash);
+  }
+
+  set(tick: number, hash: Digest): void {
     const page = Math.floor(tick / PAGE_TICKS);
     this.#pages[page] ??= new Uint32Array(2 * PAGE_TICKS);
     this.#pages[page].set(hash, 2 * (tick % PAGE_TICKS));
-    if (isChecked(tick, this.#checkEvery)) this.running = combine(this.running, hash);
+  }
+
+  has(tick: number): boolean {
+    return tick <= this.lastTick && !sameDigest(this.at(tick), EMPTY_DIGEST);
   }
 
   at(tick: number): Digest {
@@ -31,9 +39,14 @@ export class HashLog {
   }
 
   forgetAfter(tick: number): void {
-    const kept = Math.min(tick, this.lastTick);
+    let kept = Math.min(tick, this.lastTick);
+    // The log ends with a hash, against which the ticks before it can be proven.
+    while (kept >= 0 && !this.has(kept)) kept--;
     this.lastTick = -1;
     this.running = EMPTY_DIGEST;
-    while (this.lastTick < kept) this.push(this.at(this.lastTick + 1));
+    while (this.lastTick < kept) {
+      const hash = this.at(this.lastTick + 1);
+      this.push(sameDigest(hash, EMPTY_DIGEST) ? undefined : hash);
+    }
   }
 }

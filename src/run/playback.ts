@@ -5,14 +5,16 @@ import type { Header } from '../format/header.ts';
 import { RecordingReader } from '../format/recording-reader.ts';
 import { show } from '../format/text.ts';
 import { asRecorded } from '../format/values.ts';
+import { rulesOf } from '../format/versions.ts';
 import { type Checks, CRASH, INPUT } from '../journal/journal.ts';
 import { ReplayingJournal } from '../journal/replaying.ts';
 import { type Input, inputProblem, isTaskOutcome } from '../sources/input.ts';
 import { memorySaves } from '../sources/saves.ts';
 import { systemZone } from '../sources/zone.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
+import { CoverageFollower } from './coverage-follower.ts';
 import { type GameSource, identityOf } from './game.ts';
-import { type Instance, instantiate, loadGame } from './instance.ts';
+import { type Instance, instantiate } from './instance.ts';
 import { JournalTally } from './journal-tally.ts';
 import {
   checkKind,
@@ -23,6 +25,7 @@ import {
 } from './policy.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart, unrecorded } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
+import { resultMismatch } from './stored-result.ts';
 import {
   failedVerdict,
   makeVerdict,
@@ -32,6 +35,7 @@ import {
   stopAtEnd,
   stopForThrow,
   type Verdict,
+  warningFinding,
 } from './verdict.ts';
 
 /** How a recording is replayed, and what is asked of it. */
@@ -56,10 +60,13 @@ export class Playback {
   lastHash: Digest | undefined;
   /** Set once the recording is at its end, or cannot go on. */
   stop: Stop | undefined;
+  readonly coverage = new CoverageFollower();
   readonly #source: GameSource;
   readonly #io: ExternalIo;
   readonly #tally: JournalTally;
   #talliedTick = -1;
+  /** What following the last tick's coverage showed. It counts as a check of the state. */
+  #coverageDifference: string | undefined;
 
   private constructor(source: GameSource, reader: RecordingReader, options: VerifyOptions) {
     const { checks = 'all', local = {} } = options;
@@ -71,9 +78,15 @@ export class Playback {
     this.#source = source;
     this.reader = reader;
     this.header = reader.header;
-    const { seed, startTime, params } = this.header;
-    this.start = { seed, startTime, params, local: asRecorded(local, 'local') };
+    this.start = { ...this.header, local: asRecorded(local, 'local') };
     this.journal = new ReplayingJournal(checks);
+    if (rulesOf(this.header.formatVersion).answersNewQuestions) {
+      this.journal.onNewQuestion = (asked) =>
+        this.coverage.warn(
+          `The game asked for ${asked}, which the recording lacks, so this machine answered. ` +
+            'A cache that draw() shares with update() can cause that.',
+        );
+    }
     this.#io = { journal: this.journal, saves: memorySaves, zone: systemZone };
     this.#tally = new JournalTally(options.allow, this.header);
   }
@@ -110,7 +123,7 @@ export class Playback {
       this.start,
       unrecorded({ ...this.#io, journal }),
     );
-    return instantiate(await loadGame(this.#source, runGlobals), this.#source);
+    return instantiate(this.#source, runGlobals);
   }
 
   /** Goes back to before tick 0, with this instance of the game. */
@@ -144,10 +157,18 @@ export class Playback {
       return undefined;
     }
     const crash = record.entries.findLast(({ kind }) => kind === CRASH);
+    const { simulation } = this;
+    const { fullCheck } = simulation;
+    let difference: string | undefined;
     try {
-      this.simulation.advance(inputs);
+      simulation.advance(inputs);
+      if (fullCheck && (tick === 0 || record.entries.length > inputs.length)) {
+        difference = simulation.hashing(() =>
+          this.coverage.follow(simulation, fullCheck, record.entries),
+        );
+      }
       // State that cannot be hashed ends a recording as a throw does.
-      if (crash) this.simulation.hash();
+      if (crash) simulation.hash();
     } catch (thrown) {
       this.stop = this.#stopForThrow(thrown, crash !== undefined);
       return undefined;
@@ -157,6 +178,7 @@ export class Playback {
     else if (crash) {
       this.#diverge(`The game threw when recorded, but not now: ${show(crash.value)}`);
     }
+    this.#coverageDifference = difference;
     return this.stop ? undefined : record;
   }
 
@@ -166,7 +188,8 @@ export class Playback {
     const last = record.tick === reader.lastTick;
     if (this.journal.checks === 'all') {
       try {
-        if (!this.#stateAgrees(record, last ? reader.endState : undefined)) {
+        if (this.#coverageDifference) this.#diverge(this.#coverageDifference);
+        else if (!this.#stateAgrees(record, last ? reader.endState : undefined)) {
           this.#diverge('The state or a random generator differs from the recording.');
         }
       } catch (thrown) {
@@ -191,13 +214,19 @@ export class Playback {
   }
 
   /** With the game's result, where the run got that far. */
-  report(stop: Stop): ReplayReport {
+  report(stop: Stop, comparesResult = this.journal.checks === 'all'): ReplayReport {
     const { simulation, changed } = this;
-    const report = { stop, ticks: simulation.tick, changed, ...this.#tally.summary() };
+    const findings = Array.from(this.coverage.warnings, warningFinding);
+    const report = { stop, ticks: simulation.tick, changed, findings, ...this.#tally.summary() };
     const wasSetUp = simulation.tick >= (stop.status === 'crashed' ? 1 : 0);
     if (!playedToEnd(stop.status) || !wasSetUp) return report;
     try {
-      return { ...report, result: simulation.result() };
+      const result = simulation.result();
+      const { endResult } = this.reader;
+      const compares = endResult && stop.status === 'match' && comparesResult;
+      const message = compares && simulation.game.result && resultMismatch(endResult, result);
+      if (!message) return { ...report, result };
+      return { ...report, stop: { status: 'diverged', tick: stop.tick, message } };
     } catch (thrown) {
       // After a crash the state may be half updated, and the crash is the news.
       if (stop.status === 'crashed') return report;
@@ -206,8 +235,9 @@ export class Playback {
     }
   }
 
-  verdict(stop: Stop): Verdict {
-    return makeVerdict(this.header, this.report(stop), this.simulation.instance.build.locate);
+  verdict(stop: Stop, comparesResult?: boolean): Verdict {
+    const report = this.report(stop, comparesResult);
+    return makeVerdict(this.header, report, this.simulation.instance.build.locate);
   }
 
   dispose(): void {
@@ -220,12 +250,13 @@ export class Playback {
   }
 
   #stateAgrees({ check, running }: TickRecord, endState: Digest | undefined): boolean {
+    if (this.coverage.seesLess) return true;
     if (check !== undefined) {
       this.running = combine(this.running, this.hashNow());
       if ((this.running[0] & 255) !== check) return false;
     }
     if (running && !sameDigest(running, this.running)) return false;
-    return !endState || sameDigest(endState, this.hashNow());
+    return !endState || sameDigest(endState, this.simulation.hash('endHash'));
   }
 
   #inputsOf({ entries, tick }: TickRecord): Input[] {

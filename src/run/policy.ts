@@ -53,6 +53,10 @@ export function checkPolicy({
     if (!EXPECTABLE.some((each) => each === key)) {
       refuse('expect', `expect takes ${EXPECTABLE.join(', ')}`, key);
     }
+    // As after a look-up that found nothing. It would accept any file.
+    if (Reflect.get(expect, key) === undefined) {
+      refuse('expect', `expect.${key} must be a value`, undefined);
+    }
   }
   for (const field of ['seed', 'startTime'] as const) {
     const wanted = expected(expect, field);

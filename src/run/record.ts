@@ -1,8 +1,9 @@
 import { defined } from '../format/assert.ts';
-import { FORMAT_VERSION } from '../format/container.ts';
 import { checkHeaderFields, type Header } from '../format/header.ts';
 import { RecordingWriter } from '../format/recording-writer.ts';
+import { show } from '../format/text.ts';
 import { asRecorded } from '../format/values.ts';
+import { FORMAT_VERSION } from '../format/versions.ts';
 import { RecordingJournal } from '../journal/recording.ts';
 import type { Speaker } from '../sources/audio.ts';
 import { natively } from '../sources/deterministic-globals.ts';
@@ -11,7 +12,7 @@ import { webSpeaker } from '../sources/web-speaker.ts';
 import { systemZone, type TimeZone } from '../sources/zone.ts';
 import { EMPTY_DIGEST } from '../state/digest.ts';
 import { type GameSource, identityOf } from './game.ts';
-import { instantiate, loadGame } from './instance.ts';
+import { instantiate } from './instance.ts';
 import { Recorder, type Run, type TickObserver } from './recorder.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
@@ -40,10 +41,12 @@ export type RecordOptions = {
   checkEvery?: number;
   /** Gets the file piece by piece, at least once a second. The pieces, joined, are a recording. */
   onChunk?(piece: Uint8Array): void;
+  /** Gets each warning once, such as for state that no check can see. `console.warn` unless given. */
+  onWarning?(message: string): void;
 };
 
 /** The options that a command can pass on to a browser. */
-export type StartOptions = Omit<RecordOptions, 'host' | 'onChunk'>;
+export type StartOptions = Omit<RecordOptions, 'host' | 'onChunk' | 'onWarning'>;
 
 /** Loads the game and runs `setup`. The caller then drives it with `input` and `step`. */
 export function record<State>(
@@ -55,12 +58,16 @@ export function record<State>(
 
 export async function recordWith<State>(
   source: GameSource<State>,
-  { host = {}, checkEvery = 1, onChunk, ...options }: RecordOptions,
+  { host = {}, onChunk, onWarning, ...options }: RecordOptions,
   observer: TickObserver | undefined,
   setupBookmarks: readonly string[] = [],
 ): Promise<Recorder<State>> {
   const start = startOf(options);
-  checkHeaderFields({ ...start, checkEvery });
+  checkHeaderFields(start);
+  const warn = warnerFor(onWarning);
+  for (const name of Object.keys(options).filter((key) => !(key in start))) {
+    warn(`record() has no option ${show(name, 60)}. It takes ${OPTIONS}.`);
+  }
   const zone = host.zone ?? systemZone();
   const journal = new RecordingJournal();
   let saves: Saves | undefined;
@@ -69,40 +76,58 @@ export async function recordWith<State>(
     zone: () => zone,
     saves: () => defined(saves, 'module code has no ctx, and so no saves'),
   };
-  const game = await loadGame(source, globalsOutsideTicks('module', start, io));
-  const instance = await instantiate(game, source);
+  const instance = await instantiate(source, globalsOutsideTicks('module', start, io));
+  const { game } = instance;
   const identity = identityOf(game);
   const real = platform.savesFor(identity.name);
   saves = { storage: host.storage ?? real.storage, files: host.files ?? real.files };
 
   const header: Header = {
-    formatVersion: FORMAT_VERSION,
     kind: 'module',
     ...identity,
     ...asRecorded(start),
     zone: zone.name,
     zoneOffsetMinutes: zone.offsetAt(start.startTime) / 60_000,
-    checkEvery,
     files: instance.build.files,
     lowered: instance.build.lowered,
   };
   const simulation = new Simulation(instance, start, io);
   simulation.voices.connect((host.audio ?? webSpeaker(game.sounds)) || undefined);
   const writer = new RecordingWriter(header, onChunk);
-  const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, observer };
+  const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, observer, warn };
   const run = new Recorder<State>(parts);
   for (const name of setupBookmarks) run.bookmark(name);
   run.step();
   if (typeof run.state !== 'object' || run.state === null) {
-    console.warn(
-      'retick: setup() returned no state, so a replay checks only random draws and asserts.',
-    );
+    warn('setup() returned no state, so a replay checks only random draws and asserts.');
   }
   return run;
 }
 
-function startOf({ seed, startTime, params = {}, local = {} }: RecordOptions): RunStart {
+const OPTIONS = 'seed, startTime, params, local, host, checkEvery, onChunk and onWarning';
+
+/** Passes each message on once. */
+export function warnerFor(
+  onWarning = (message: string) => console.warn(`retick: ${message}`),
+): (message: string) => void {
+  const said = new Set<string>();
+  return (message) => {
+    if (said.has(message)) return;
+    said.add(message);
+    natively(() => onWarning(message));
+  };
+}
+
+function startOf({
+  seed,
+  startTime,
+  params = {},
+  local = {},
+  checkEvery = 1,
+}: RecordOptions): RunStart {
   return natively(() => ({
+    formatVersion: FORMAT_VERSION,
+    checkEvery,
     seed: seed ?? crypto.getRandomValues(new Uint32Array(1))[0],
     startTime: startTime instanceof Date ? startTime.getTime() : (startTime ?? Date.now()),
     params: asRecorded(params, 'params'),

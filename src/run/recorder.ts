@@ -3,15 +3,22 @@ import type { Digest } from '../format/entries.ts';
 import { messageOf, RetickError } from '../format/errors.ts';
 import { checkTickLimit, type Header } from '../format/header.ts';
 import { checkLimit } from '../format/limits.ts';
-import type { Attachment, Ending, RecordingWriter } from '../format/recording-writer.ts';
+import type {
+  Attachment,
+  Ending,
+  RecordingWriter,
+  StoredResult,
+} from '../format/recording-writer.ts';
 import { asRecorded } from '../format/values.ts';
 import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
 import type { RecordingJournal } from '../journal/recording.ts';
 import { realNow } from '../sources/event-loop.ts';
 import { type Input, type InputEvent, inputProblem } from '../sources/input.ts';
 import { combine, digestToHex } from '../state/digest.ts';
+import { CoverageFinder } from './coverage-finder.ts';
 import type { Game } from './game.ts';
 import type { Simulation } from './simulation.ts';
+import { storedResultOf } from './stored-result.ts';
 
 /** A game being played and recorded. */
 export interface Run<State = unknown> {
@@ -60,6 +67,7 @@ export type RecorderParts = {
   /** The running hash of the ticks that `writer` already has. */
   running: Digest;
   observer?: TickObserver;
+  warn(message: string): void;
 };
 
 // Half of the second that a kill may lose; the rest is for the piece to reach the disk.
@@ -74,7 +82,9 @@ export class Recorder<State> implements Run<State> {
   readonly #writer: RecordingWriter;
   readonly #observer: TickObserver | undefined;
   #running: Digest;
-  #lastHash: Digest | undefined;
+  readonly #coverage: CoverageFinder | undefined;
+  /** What the game's `result` gave at the end, which is asked only once. */
+  #finalResult: { value: unknown } | undefined;
   #queued: Input[] = [];
   #draws = 0;
   #stepping = false;
@@ -91,6 +101,9 @@ export class Recorder<State> implements Run<State> {
     this.#writer = parts.writer;
     this.#running = parts.running;
     this.#observer = parts.observer;
+    const { fullCheck } = parts.simulation;
+    this.#coverage = fullCheck && new CoverageFinder(fullCheck, parts.warn);
+    parts.simulation.onWarning = parts.warn;
     this.#startTasks();
   }
 
@@ -164,12 +177,12 @@ export class Recorder<State> implements Run<State> {
 
   hash(): string {
     this.#refuseIfDisposed('hash');
-    return digestToHex(this.#simulation.hash());
+    return digestToHex(this.#simulation.hash('peerHash'));
   }
 
   result(): unknown {
     this.#refuseIfDisposed('result');
-    return this.#simulation.result();
+    return this.#finalResult ? this.#finalResult.value : this.#simulation.result();
   }
 
   bytes(): Uint8Array<ArrayBuffer> {
@@ -197,7 +210,7 @@ export class Recorder<State> implements Run<State> {
     const journal = this.#journal;
     const inputs = this.#queued;
     this.#queued = [];
-    this.#lastHash = undefined;
+
     this.#stepping = true;
     try {
       for (const input of inputs) {
@@ -205,10 +218,9 @@ export class Recorder<State> implements Run<State> {
         if (input.type === 'task') simulation.tasks.settle(input.label);
       }
       simulation.advance(inputs);
-      if (isChecked(simulation.tick, this.header.checkEvery)) {
-        this.#lastHash = simulation.hash();
-        this.#running = combine(this.#running, this.#lastHash);
-      }
+      const checked = isChecked(simulation.tick, this.header.checkEvery);
+      const hash = (checked || simulation.tick === 0) && this.#hashTick();
+      if (checked && hash) this.#running = combine(this.#running, hash);
       return undefined;
     } catch (thrown) {
       journal.add({ kind: CRASH, name: '', value: messageOf(thrown).slice(0, 4096) });
@@ -216,6 +228,14 @@ export class Recorder<State> implements Run<State> {
     } finally {
       this.#stepping = false;
     }
+  }
+
+  #hashTick(): Digest {
+    const [simulation, coverage] = [this.#simulation, this.#coverage];
+    if (!coverage) return simulation.hash();
+    const { digest, entries } = simulation.hashing(() => coverage.hashTick(simulation));
+    for (const entry of entries) this.#journal.add(entry);
+    return simulation.withGenerators(digest);
   }
 
   #startTasks(): void {
@@ -245,8 +265,29 @@ export class Recorder<State> implements Run<State> {
 
   #ending(status = this.#status): Ending | undefined {
     if (status === 'cut short') return undefined;
-    const state = status === 'crashed' ? undefined : (this.#lastHash ?? this.#simulation.hash());
-    return { state, attachments: this.#observer?.attachments() };
+    const simulation = this.#simulation;
+    const attachments = this.#observer?.attachments();
+    if (status === 'crashed') return { state: undefined, attachments };
+    const state = simulation.hash('endHash');
+    if (status === 'finished') simulation.hashing(() => this.#coverage?.finish(simulation));
+    return {
+      state,
+      attachments,
+      result: this.#coverage && this.#resultToStore(status === 'finished'),
+    };
+  }
+
+  /** `result` may sort or otherwise change the state, which does harm only if play goes on. */
+  #resultToStore(isFinal: boolean): StoredResult | undefined {
+    const simulation = this.#simulation;
+    try {
+      if (!simulation.game.result || !(isFinal || simulation.resultIsPure())) return undefined;
+      const value = simulation.result();
+      if (isFinal) this.#finalResult = { value };
+      return storedResultOf(value);
+    } catch {
+      return undefined;
+    }
   }
 
   #end(status: 'finished' | 'crashed' | 'cut short'): void {

@@ -122,7 +122,7 @@ function replayOf<State>(seeker: Seeker): Replay<State> {
       });
     },
     draw: (canvas, alpha) => seeker.viewer.simulation.draw(canvas, alpha),
-    hash: () => digestToHex(seeker.viewer.simulation.hash()),
+    hash: () => digestToHex(seeker.viewer.simulation.hash('peerHash')),
     result: () => seeker.viewer.simulation.result(),
     dispose: () => seeker.dispose(),
   };

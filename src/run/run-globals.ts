@@ -1,3 +1,5 @@
+import type { Header } from '../format/header.ts';
+import { type FormatRules, rulesOf } from '../format/versions.ts';
 import { Facts } from '../journal/facts.ts';
 import type { FactKind, Journal } from '../journal/journal.ts';
 import { RecordingJournal } from '../journal/recording.ts';
@@ -9,7 +11,10 @@ import type { Saves } from '../sources/saves.ts';
 import { journaledOffsets, type TimeZone } from '../sources/zone.ts';
 
 /** What a run is fixed by before its first tick. */
-export type RunStart = { seed: number; startTime: number; params: unknown; local: unknown };
+export type RunStart = Pick<
+  Header,
+  'seed' | 'startTime' | 'params' | 'local' | 'checkEvery' | 'formatVersion'
+>;
 
 /** Where a run's outside answers come from. A replay's journal never asks `saves` or `zone`. */
 export type ExternalIo = { journal: Journal; saves(): Saves; zone(): TimeZone };
@@ -18,13 +23,20 @@ export type ExternalIo = { journal: Journal; saves(): Saves; zone(): TimeZone };
 export class RunGlobals implements DeterministicGlobals {
   readonly generator: Mt19937;
   readonly offsetAt: (time: number) => number;
+  readonly rules: FormatRules;
+  isTick = false;
   readonly #startTime: number;
   readonly #io: () => ExternalIo;
   readonly #reads = new ClockReads();
   #elapsedMs = 0;
 
-  constructor(startTime: number, generator: Mt19937, io: () => ExternalIo) {
+  constructor(
+    { startTime, formatVersion }: Pick<RunStart, 'startTime' | 'formatVersion'>,
+    generator: Mt19937,
+    io: () => ExternalIo,
+  ) {
     this.#startTime = startTime;
+    this.rules = rulesOf(formatVersion);
     this.generator = generator;
     this.#io = io;
     this.offsetAt = journaledOffsets(this.recall.bind(this), () => io().zone());
@@ -54,7 +66,7 @@ export function globalsOutsideTicks(
   start: RunStart,
   io: ExternalIo,
 ): RunGlobals {
-  const runGlobals = new RunGlobals(start.startTime, streamFor(start.seed, name), () => io);
+  const runGlobals = new RunGlobals(start, streamFor(start.seed, name), () => io);
   return Object.assign(runGlobals, { phase: name });
 }
 

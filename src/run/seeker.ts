@@ -6,10 +6,10 @@ import { isFact } from '../journal/journal.ts';
 import { baseKind } from '../journal/outcome.ts';
 import type { Speaker } from '../sources/audio.ts';
 import { nextTurn, realNow, SLICE_MS } from '../sources/event-loop.ts';
-import { EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
+import { sameDigest } from '../state/digest.ts';
 import { HashLog } from './hash-log.ts';
 import type { Playback } from './playback.ts';
-import { type CachedSnapshot, CLOSE_TICKS, SnapshotCache } from './snapshot-cache.ts';
+import { type CachedSnapshot, CLOSE_TICKS, SnapshotCache, snapshotOf } from './snapshot-cache.ts';
 import type { Verdict } from './verdict.ts';
 
 /** For watching and cancelling a long `seek`. */
@@ -23,6 +23,7 @@ export type SeekOptions = {
 const SNAPSHOT_BYTES = 256_000_000;
 /** A tick's check has 8 bits, so this many more ticks make sure of it. */
 const CONFIRMING_TICKS = 8;
+const UNHASHABLE: Digest = [1, 0];
 const NEVER = Number.POSITIVE_INFINITY;
 const UNSTEADY =
   'The state differs from when this tick was replayed before. ' +
@@ -33,6 +34,9 @@ const UNSTEADY =
  * callback may close over the old state), so only a run that was never restored, the lead, meets
  * new ticks, and it logs their hashes. Wherever the viewer lands, its hash must be the logged one.
  * If it is not, all that came after the first restore is dropped, and play starts again from 0.
+ *
+ * Where the recording does not need every tick hashed, the lead logs only those of its snapshots.
+ * A restored viewer then fills a gap in the log before it goes into it: see `#fillLog`.
  *
  * The viewer could disturb a lead with which it shares an instance, through module variables. The
  * recording's checks would show that; where it lacks them, the lead gets an instance of its own.
@@ -136,9 +140,13 @@ export class Seeker {
       else this.#runNewTick(playback);
       const near = playback === this.viewer && target - playback.tick < 4 * CLOSE_TICKS;
       const keepsApart = playback !== this.viewer && this.restored && !this.#checksEachTick;
-      if (!playback.stop && !keepsApart) this.snapshotCache.offer(playback.simulation, near);
+      if (playback.coverage.blocksSnapshots) this.snapshotCache.close();
+      if (!playback.stop && !keepsApart && this.snapshotCache.offer(playback.simulation, near)) {
+        this.#log(playback);
+      }
       if (deadline !== NEVER && realNow() > deadline) break;
     }
+    this.#log(playback);
     return (!playback.stop || playback.tick === this.ending?.tick) && this.agrees(playback);
   }
 
@@ -159,7 +167,45 @@ export class Seeker {
   }
 
   protected agrees(playback: Playback): boolean {
-    return playback.tick < 0 || sameDigest(hashOf(playback), this.hashes.at(playback.tick));
+    const { tick } = playback;
+    return tick < 0 || !this.hashes.has(tick) || sameDigest(hashOf(playback), this.hashes.at(tick));
+  }
+
+  /** Whether the lead hashes every tick, and not only those that are checked or kept. */
+  protected get logsEachTick(): boolean {
+    return this.restored;
+  }
+
+  /** Has the log hold this tick, if a run that was never restored stands at it. */
+  #log(playback: Playback): void {
+    const { tick } = playback;
+    const isClean = !this.restored || playback === this.lead;
+    if (isClean && tick >= 0 && tick <= this.hashes.lastTick && !this.hashes.has(tick)) {
+      this.hashes.set(tick, hashOf(playback));
+    }
+  }
+
+  /**
+   * The restored viewer runs on past `target` to a tick that the log has. If it agrees there, the
+   * hashes on its way count as true, and it goes back to where it stood.
+   */
+  #fillLog(target: number): boolean {
+    const { viewer, hashes } = this;
+    const passed: [tick: number, hash: Digest][] = [];
+    let start: CachedSnapshot;
+    try {
+      start = snapshotOf(viewer.simulation);
+    } catch {
+      return false;
+    }
+    while (viewer.tick < target || !hashes.has(viewer.tick)) {
+      if (viewer.stop || viewer.tick >= hashes.lastTick) return false;
+      this.advance(viewer);
+      if (viewer.tick >= target) passed.push([viewer.tick, hashOf(viewer)]);
+    }
+    if (!this.agrees(viewer)) return false;
+    for (const [tick, hash] of passed) hashes.set(tick, hash);
+    return this.#restore(start);
   }
 
   /** Leaves one fresh run before tick 0, and no snapshots. */
@@ -200,7 +246,9 @@ export class Seeker {
   /** Moves the viewer on, into new ticks only if it leads. */
   #follow(target: number, deadline: number): boolean {
     const limit = this.#frontRunner === this.viewer ? NEVER : this.hashes.lastTick;
-    return this.run(this.viewer, Math.min(target, limit), deadline);
+    const reach = Math.min(target, limit);
+    const isInGap = this.restored && reach > this.viewer.tick && !this.hashes.has(reach);
+    return (!isInGap || this.#fillLog(reach)) && this.run(this.viewer, reach, deadline);
   }
 
   /** One slice of a seek. True once it is over. */
@@ -250,6 +298,8 @@ export class Seeker {
     try {
       if (viewer.simulation.instance !== snapshot.instance) viewer.restart(snapshot.instance);
       viewer.simulation.restore(snapshot);
+      const { result, copy } = snapshot;
+      if (result && !sameDigest(result, viewer.simulation.resultOfCopy(copy))) return false;
     } catch {
       return false;
     }
@@ -278,7 +328,9 @@ export class Seeker {
     if (record) playback.check(record);
     // It is in doubt until a clean run has met it too.
     if (this.restored && playback.stop?.status === 'diverged') return;
-    if (playback.tick > this.hashes.lastTick) this.hashes.push(hashOf(playback));
+    if (playback.tick > this.hashes.lastTick) {
+      this.hashes.push(this.logsEachTick || playback.stop ? hashOf(playback) : playback.lastHash);
+    }
     for (const entry of record?.entries ?? []) {
       if (isFact(baseKind(entry.kind))) this.#facts.push(entry);
     }
@@ -301,7 +353,7 @@ function hashOf(playback: Playback): Digest {
   try {
     return playback.hashNow();
   } catch {
-    return EMPTY_DIGEST;
+    return UNHASHABLE;
   }
 }
 

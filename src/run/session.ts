@@ -50,7 +50,7 @@ function sessionOf(playback: Playback): ReplaySession {
       }
       return playback.stop && playback.verdict(playback.stop);
     },
-    state: async () => toStateTree(playback.simulation.state, playback.simulation.game.types),
+    state: async () => toStateTree(playback.simulation.state, playback.simulation.game),
     close: () => playback.dispose(),
   };
 }

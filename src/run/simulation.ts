@@ -8,13 +8,15 @@ import type { Input } from '../sources/input.ts';
 import { Generators, GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import type { KnownSaves } from '../sources/storage.ts';
 import { type PendingTask, Tasks } from '../sources/tasks.ts';
+import type { ConstantParts } from '../state/constant-parts.ts';
 import { Copier, type StateCopy } from '../state/copier.ts';
-import { combine } from '../state/digest.ts';
-import { Hasher } from '../state/hasher.ts';
+import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { type Relink, restoreState } from '../state/restore.ts';
+import { StateHasher } from '../state/state-hasher.ts';
 import { type ContextSources, RunContext, TickGate } from './context.ts';
 import { type Context, type Game, identityOf } from './game.ts';
 import type { Instance } from './instance.ts';
+import { ReplacedGlobals } from './replaced-globals.ts';
 import {
   type ExternalIo,
   globalsOutsideTicks,
@@ -22,13 +24,18 @@ import {
   type RunStart,
   unrecorded,
 } from './run-globals.ts';
+import { type CheckState, FullCheck, type StateCheck, version1Check } from './state-check.ts';
+import { storedResultOf } from './stored-result.ts';
 import { createView, nullCanvas } from './view.ts';
 
 /** Everything that the ticks after `tick` depend on, but for the recording itself. */
 export type Snapshot = {
   tick: number;
-  /** The state, `params` and the game's `globals`, which may share objects. */
+  /** The state, `params`, the game's `globals` and the check's objects, which may share objects. */
   copy: StateCopy;
+  check: CheckState | undefined;
+  /** The globals that the game has replaced. */
+  replaced: Record<string, unknown>;
   generators: ReadonlyMap<string, Mt19937State>;
   voices: SavedVoices;
   tasks: readonly PendingTask[];
@@ -38,8 +45,7 @@ export type Snapshot = {
 };
 
 const GENERATOR_BYTES = 2700;
-// Searching an array for named properties costs many times what hashing it does.
-const ARRAY_CHECK_TICKS = 60;
+
 // Each run starts from what a game's `globals` held when retick first met them.
 const firstGlobals = new WeakMap<object, StateCopy>();
 
@@ -63,9 +69,14 @@ export class Simulation implements ContextSources {
   readonly #ticksPerSecond: number;
   readonly gate = new TickGate();
   readonly #context: Context;
-  readonly #hasher: Hasher;
-  readonly #copier: Copier;
-  /** Hashing runs game code too: the state's getters, and `describe` or `save` of its `types`. */
+  readonly #check: StateCheck;
+  /** The same check, unless the file is of format version 1. */
+  readonly fullCheck: FullCheck | undefined;
+  #copier: { copier: Copier; constantParts: ConstantParts | undefined } | undefined;
+  replaced: ReplacedGlobals;
+  /** Called for a mistake of the game's that does not stop it. */
+  onWarning: ((message: string) => void) | undefined;
+  /** Hashing runs game code too: its `checksum`, and `describe` or `save` of its `types`. */
   readonly #hashGlobals: RunGlobals;
   /** This run's own value of the game's `globals`. */
   globals: unknown;
@@ -82,18 +93,21 @@ export class Simulation implements ContextSources {
     this.#ticksPerSecond = identityOf(game).ticksPerSecond;
     this.generators = new Generators(start.seed);
     const generator = this.generators.get(GLOBAL_STREAM);
-    this.runGlobals = new RunGlobals(start.startTime, generator, () => this.io);
+    this.runGlobals = new RunGlobals(start, generator, () => this.io);
+    this.runGlobals.isTick = true;
+    this.replaced = new ReplacedGlobals(instance.replaced.values);
     // A replay may hash a tick that the recorder did not, and so ask what the file cannot answer.
     const aside = unrecorded(io);
-    this.#hashGlobals = new RunGlobals(start.startTime, streamFor(start.seed, 'hash'), () =>
+    this.#hashGlobals = new RunGlobals(start, streamFor(start.seed, 'hash'), () =>
       this.io.journal.live ? this.io : aside,
     );
     this.voices = new Voices(game.sounds ?? {}, this.#ticksPerSecond);
-    this.#hasher = new Hasher(game.types ?? {});
-    this.#copier = new Copier(game.types ?? {});
+    if (this.runGlobals.rules.hashesAllState)
+      this.fullCheck = new FullCheck(this, start.checkEvery);
+    this.#check = this.fullCheck ?? version1Check(this);
     this.#context = new RunContext(this, this.gate);
     if (game.globals) {
-      const first = firstGlobals.get(game.globals) ?? this.#copier.copy(game.globals.save());
+      const first = firstGlobals.get(game.globals) ?? this.#copy(game.globals.save());
       firstGlobals.set(game.globals, first);
       this.globals = restoreState(first);
     }
@@ -111,10 +125,12 @@ export class Simulation implements ContextSources {
     const outerRunGlobals = active.runGlobals;
     active.runGlobals = this.runGlobals;
     gate.open = true;
+    const putBackGlobals = this.replaced.enter(tick === 0);
     try {
-      if (tick > 0) refuseNewState(game.update(this.state, this.#context), this.state);
+      if (tick > 0) this.#checkReturned(game.update(this.state, this.#context));
       else this.state = refuseAsync('setup', game.setup(this.#context, this.instance.assets));
     } finally {
+      putBackGlobals();
       gate.open = false;
       active.runGlobals = outerRunGlobals;
       this.globals = game.globals?.save();
@@ -123,33 +139,75 @@ export class Simulation implements ContextSources {
   }
 
   /** Of the state and the generators, and nothing else. */
-  hash(): Digest {
-    this.#hashGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
-    if (this.tick % ARRAY_CHECK_TICKS === 0) this.#hasher.doubtArrays();
-    const state = within(this.#hashGlobals, () => this.#hasher.hash(this.state));
+  hash(which: 'hash' | 'peerHash' | 'endHash' = 'hash'): Digest {
+    return this.withGenerators(this.hashing(() => this.#check[which]()));
+  }
+
+  withGenerators(state: Digest): Digest {
     return combine(state, this.generators.digest());
+  }
+
+  /** Runs work on the state, which may call the game's `checksum` and `types`. */
+  hashing<Result>(work: () => Result): Result {
+    this.#hashGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    return within(this.#hashGlobals, work);
   }
 
   /** With no canvas, `draw` gets a null canvas. */
   draw(canvas?: HTMLCanvasElement, alpha = 0): void {
     const view = createView(canvas ?? this.#noScreen(), alpha, this.local);
-    natively(() => this.game.draw?.(this.state, view));
+    this.replaced.during(() => natively(() => this.game.draw?.(this.state, view)));
   }
 
   /** It gets portable globals too, but of its own, so that asking for it changes nothing. */
-  result(): unknown {
+  result(state = this.state): unknown {
     const runGlobals = globalsOutsideTicks('result', this.#start, unrecorded(this.io));
     runGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
-    return within(runGlobals, () => refuseAsync('result', this.game.result?.(this.state)));
+    const ask = (): unknown => refuseAsync('result', this.game.result?.(state));
+    return this.replaced.during(() => within(runGlobals, ask));
+  }
+
+  /** A digest of what `result` gives for a snapshot's state. The live state is not touched. */
+  resultOfCopy(copy: StateCopy): Digest {
+    return this.#withCopy(copy, (state) => {
+      try {
+        return storedResultOf(this.result(state)).digest;
+      } catch {
+        return EMPTY_DIGEST;
+      }
+    });
+  }
+
+  /** Whether `result` leaves the state as it is, as a sort would not. It tries that on a copy. */
+  resultIsPure(): boolean {
+    return this.#withCopy(this.#copy([this.state]), (state) => {
+      const hash = (): Digest =>
+        this.hashing(() => new StateHasher(this.game.types ?? {}).hash(state, true));
+      const before = hash();
+      this.result(state);
+      return sameDigest(before, hash());
+    });
+  }
+
+  #withCopy<Result>(copy: StateCopy, use: (state: unknown) => Result): Result {
+    const [state] = restoreState(copy) as unknown[];
+    try {
+      return use(state);
+    } finally {
+      if (this.#disposes) new StateHasher(this.game.types ?? {}).dispose(state);
+    }
   }
 
   snapshot(): Snapshot {
-    const copy = this.#copier.copy([this.state, this.params, this.globals]);
+    const check = this.fullCheck?.state;
+    const copy = this.#copy([this.state, this.params, this.globals, check?.numberedObjects]);
     const generators = this.generators.save();
     const { storage, files } = this.knownSaves;
     return {
       tick: this.tick,
       copy,
+      check,
+      replaced: { ...this.replaced.values },
       generators,
       voices: this.voices.save(),
       tasks: this.tasks.save(),
@@ -163,6 +221,9 @@ export class Simulation implements ContextSources {
     const restored = restoreState(snapshot.copy, relink) as unknown[];
     this.#disposeState();
     [this.state, this.params, this.globals] = restored;
+    if (snapshot.check) this.fullCheck?.restore(snapshot.check, restored[3] as object[], relink);
+    // In another instance, what its own module code and `setup` have put in place stays.
+    if (!relink) this.replaced = new ReplacedGlobals(snapshot.replaced);
     this.tick = snapshot.tick;
     this.generators.restore(snapshot.generators);
     this.voices.restore(snapshot.voices, snapshot.tick);
@@ -182,25 +243,44 @@ export class Simulation implements ContextSources {
     return this.#nullCanvas;
   }
 
-  #disposeState(): void {
-    const needed = Object.values(this.game.types ?? {}).some((type) => type.dispose);
-    if (needed) this.#hasher.dispose(this.state);
+  get #disposes(): boolean {
+    return Object.values(this.game.types ?? {}).some((type) => type.dispose);
   }
-}
 
-/** A reducer would record and match, and never move. A short arrow function may return any part. */
-function refuseNewState(returned: unknown, state: unknown): void {
-  if (typeof returned !== 'object' || returned === null || returned === state) return;
-  refuseAsync('update', returned);
-  const keys = isPlainObject(state) ? Object.keys(state) : [];
-  const isCopy = keys.length > 0 && keys.every((key) => key in returned);
-  if (!isCopy || Object.values(state as object).includes(returned)) return;
-  throw new RetickError(
-    'invalid-game',
-    'update() returned a new state, but must change the one that it is given, ' +
-      'as Object.assign(state, next) does.',
-    { member: 'update' },
-  );
+  #disposeState(): void {
+    if (this.#disposes) this.#check.dispose();
+  }
+
+  #copy(value: unknown): StateCopy {
+    const constantParts = this.fullCheck?.state.constantParts;
+    if (!this.#copier || this.#copier.constantParts !== constantParts) {
+      this.#copier = { copier: new Copier(this.game.types ?? {}, constantParts), constantParts };
+    }
+    return this.#copier.copier.copy(value);
+  }
+
+  /** A reducer would record and match, and never move. A short arrow function may return any part. */
+  #checkReturned(returned: unknown): void {
+    const { state } = this;
+    if (typeof returned !== 'object' || returned === null || returned === state) return;
+    refuseAsync('update', returned);
+    if (Object(state) !== state) return;
+    const fields = Object.values(Object.getOwnPropertyDescriptors(state));
+    if (fields.some(({ value }) => value === returned)) return;
+    const keys = isPlainObject(state) ? Object.keys(state) : [];
+    if (keys.length > 0 && keys.every((key) => key in returned)) {
+      const message =
+        'update() returned a new state, but must change the one that it is given, ' +
+        'as Object.assign(state, next) does.';
+      throw new RetickError('invalid-game', message, { member: 'update' });
+    }
+    if (isPlainObject(state) || Object.getPrototypeOf(returned) !== Object.getPrototypeOf(state))
+      return;
+    this.onWarning?.(
+      'update() returned what looks like a new state, and retick does not use that. ' +
+        'Keep it in a field of the state, as in state.current = next(state.current).',
+    );
+  }
 }
 
 function refuseAsync<Result>(name: string, result: Result): Result {

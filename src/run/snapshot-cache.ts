@@ -1,9 +1,14 @@
 import { partitionPoint } from '../format/binary-search.ts';
+import type { Digest } from '../format/entries.ts';
 import type { Instance } from './instance.ts';
 import type { Simulation, Snapshot } from './simulation.ts';
 
 /** A snapshot holds functions and prototypes by reference, so it belongs to one instance. */
-export type CachedSnapshot = Snapshot & { instance: Instance };
+export type CachedSnapshot = Snapshot & {
+  instance: Instance;
+  /** Of what `result` gave for it when it was taken. If that changes, it reads more than the state. */
+  result: Digest | undefined;
+};
 
 /** Snapshots are never closer than this. */
 export const CLOSE_TICKS = 32;
@@ -41,20 +46,21 @@ export class SnapshotCache {
     return near && !(spread?.tick > near.tick) ? near : spread;
   }
 
-  /** Takes a snapshot of this tick, if one is due. */
-  offer(simulation: Simulation, nearViewer: boolean): void {
-    const { tick, instance } = simulation;
+  /** Takes a snapshot of this tick if one is due, and says whether it did. */
+  offer(simulation: Simulation, nearViewer: boolean): boolean {
+    const { tick } = simulation;
     const spreads = tick >= this.#nextSpreadTick;
-    if (!this.isOpen || !(spreads || nearViewer)) return;
-    if (!spreads && tick - (this.before(tick)?.tick ?? 0) < CLOSE_TICKS) return;
+    if (!this.isOpen || !(spreads || nearViewer)) return false;
+    if (!spreads && tick - (this.before(tick)?.tick ?? 0) < CLOSE_TICKS) return false;
     try {
-      const snapshot = { ...simulation.snapshot(), instance };
+      const snapshot = snapshotOf(simulation);
       if (spreads) this.#addSpread(snapshot);
       else this.#addNear(snapshot);
     } catch {
-      // A type's `save` has failed. Seeking from tick 0 needs none.
+      // The state cannot be copied, or a type's `save` has failed. Seeking from tick 0 needs neither.
       this.close();
     }
+    return this.isOpen;
   }
 
   clear(): void {
@@ -92,6 +98,12 @@ export class SnapshotCache {
       return saved / (Math.abs(tick - snapshot.tick) + CLOSE_TICKS) ** 2;
     });
   }
+}
+
+export function snapshotOf(simulation: Simulation): CachedSnapshot {
+  const snapshot = simulation.snapshot();
+  const result = simulation.game.result && simulation.resultOfCopy(snapshot.copy);
+  return { ...snapshot, instance: simulation.instance, result };
 }
 
 function sizeOf(snapshots: readonly CachedSnapshot[]): number {

@@ -118,6 +118,10 @@ export function makeVerdict(header: Header, report: ReplayReport, locate?: Locat
   };
 }
 
+export function warningFinding(message: string): Finding {
+  return { kind: 'warning', message: printable(message, 1000), proven: false };
+}
+
 /** The verdict for anything that keeps a recording from being replayed. */
 export function failedVerdict(error: unknown, header?: Header, at?: SourceLocation): Verdict {
   const own = isRetickError(error) ? error : undefined;

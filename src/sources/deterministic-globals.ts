@@ -1,3 +1,4 @@
+import type { FormatRules } from '../format/versions.ts';
 import type { FactKind } from '../journal/journal.ts';
 import type { Mt19937 } from '../portable/mt19937.ts';
 
@@ -7,6 +8,10 @@ export interface DeterministicGlobals {
   readonly generator: Mt19937;
   /** Set for game code outside the ticks. */
   readonly phase?: 'module' | 'result';
+  /** The rules of the recording's format version. */
+  readonly rules: FormatRules;
+  /** Set for a module game's `setup` and `update`. */
+  isTick?: boolean;
   /** Set while a loader waits and other code may run, whose secrets must not come from the seed. */
   shared?: boolean;
   /** Milliseconds since 1970. Each call is a read of the clock. */

@@ -2,6 +2,7 @@ import type { Digest } from '../format/entries.ts';
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import { Mt19937, type Mt19937State } from '../portable/mt19937.ts';
+import { markAsOwn } from '../state/code.ts';
 import { combine, digestText } from '../state/digest.ts';
 
 /** A seeded generator (MT19937). It is not fit for secrets. */
@@ -98,7 +99,7 @@ export function createRandom(generators: Generators, guard: Guard, name = MAIN_S
     const rule = 'ctx.random.int() takes a whole number from 1 to 2^31';
     throw new RetickError('usage', `${rule}, not ${show(range)}.`, { argument: 'range' });
   };
-  return {
+  return markAsOwn<Random>({
     next,
     int,
     float: () => (guard.open ? generator.float() : guard.refuse('random')),
@@ -122,5 +123,5 @@ export function createRandom(generators: Generators, guard: Guard, name = MAIN_S
       streams.set(child, stream);
       return stream;
     },
-  };
+  });
 }

@@ -1,17 +1,35 @@
 import { joinPath, show } from '../format/text.ts';
+import { type Family, Kind } from './kinds.ts';
+import { privateFieldsOf, propertiesOf } from './properties.ts';
 
 /** The values directly inside an object, each with its path, for messages that say where. */
-export function* childrenOf(object: object, path: string): Generator<[string, unknown], void> {
+export function* childrenOf(
+  object: object,
+  family: Family,
+  path: string,
+): Generator<[string, unknown], void> {
   let index = 0;
-  if (object instanceof Map) {
-    for (const [key, value] of object) {
+  if (family.kind === Kind.map) {
+    for (const [key, value] of Map.prototype.entries.call(object)) {
       const keyed = typeof key !== 'object' || key === null;
       if (!keyed) yield [`${path}.keys()[${index}]`, key];
       yield [keyed ? `${path}.get(${show(key, 60)})` : `${path}.values()[${index}]`, value];
       index++;
     }
-  } else if (object instanceof Set) {
-    for (const value of object) yield [`${path}.values()[${index++}]`, value];
+  } else if (family.kind === Kind.set) {
+    for (const value of Set.prototype.values.call(object)) {
+      yield [`${path}.values()[${index++}]`, value];
+    }
+  } else if (family.kind === Kind.array) {
+    for (const value of Array.prototype.values.call(object)) yield [joinPath(path, index++), value];
   }
-  for (const [key, value] of Object.entries(object)) yield [joinPath(path, key), value];
+  for (const { key, descriptor } of propertiesOf(object, family)) {
+    yield [joinPath(path, keyText(key)), descriptor.get ?? descriptor.value];
+  }
+  for (const [name, value] of privateFieldsOf(object, family)) yield [joinPath(path, name), value];
+}
+
+/** A key as `joinPath` takes it. */
+export function keyText(key: string | symbol): string {
+  return typeof key === 'string' ? key : `<[${String(key)}]>`;
 }

@@ -1,4 +1,9 @@
-import { type Family, Kind, type StateType } from './kinds.ts';
+import { RetickError } from '../format/errors.ts';
+import { printable } from '../format/text.ts';
+import type { ConstantParts } from './constant-parts.ts';
+import { proxyParts } from './hidden-links.ts';
+import { type Family, Kind, opaqueFamily, type StateType, type StateTypes } from './kinds.ts';
+import { hasGetter, hasHiddenKeys, type Property, propertiesOf } from './properties.ts';
 import type { Shape } from './shapes.ts';
 import { packTape, Tag } from './tape.ts';
 import { type VisitedObject, Walker } from './walker.ts';
@@ -17,8 +22,8 @@ export type StateCopy = {
 export type ObjectLayout = {
   family: Family;
   shape: Shape | undefined;
-  /** Whether such objects have accessors or hidden properties, which are kept by reference. */
-  unusual: boolean;
+  /** In place of `shape`, for one object with getters or hidden keys. Their values are in cells. */
+  properties?: Property[];
 };
 
 /** Copies states for snapshots; `restoreState` is its mirror. */
@@ -30,6 +35,18 @@ export class Copier extends Walker {
   private readonly keptIndexes = new Map<unknown, number>();
   private keptSize = 0;
 
+  private readonly byReference = opaqueFamily(null);
+  private readonly proxyFamily = opaqueFamily(null, Kind.proxy);
+  private readonly constants: ConstantParts | undefined;
+  private readonly withGetters = new WeakMap<Shape, boolean>();
+  protected override thorough = true;
+
+  constructor(types: StateTypes, constants?: ConstantParts) {
+    super(types);
+    this.constants = constants;
+  }
+
+  /** Throws for a state that cannot be made again. */
   copy(state: unknown): StateCopy {
     this.kept = [];
     this.keptIndexes.clear();
@@ -55,19 +72,66 @@ export class Copier extends Walker {
     this.tape.setTag(cell, Tag.kept, this.keep(value));
   }
 
-  protected addHead({ object }: VisitedObject, family: Family, shape: Shape | undefined): void {
+  protected override classify(visited: VisitedObject): Family {
+    const { object } = visited;
+    if (this.constants?.digestOf(object)) return this.byReference;
+    if (proxyParts.has(object)) return this.proxyFamily;
+    const family = super.classify(visited);
+    if (family.privateReaders.length > 0 || family.unseen === 'private') {
+      const path = this.pathOf(visited);
+      const problem = `${printable(path, 400)} has #private fields, which a snapshot cannot set`;
+      throw new RetickError('state', `${problem}. Give its class a \`types\` entry.`, { path });
+    }
+    // So that a comparison with an enum's member holds after a restore too.
+    return isFrozenLeaf(object, family) ? this.byReference : family;
+  }
+
+  /** Hidden keys are looked for in every object, since a restore must lose none. */
+  protected override isUnusual(object: object, family: Family, shape: Shape | undefined): boolean {
+    if (hasHiddenKeys(object, family, shape?.keys.length)) return true;
+    if (!shape || this.withGetters.get(shape) === false) return false;
+    const found = hasGetter(object, shape.keys);
+    if (!this.withGetters.has(shape)) this.withGetters.set(shape, found);
+    return found;
+  }
+
+  protected override addFields(
+    visited: VisitedObject,
+    family: Family,
+    shape: Shape | undefined,
+  ): object {
+    const { source } = visited;
+    if (!this.isUnusual(source, family, shape)) return super.addFields(visited, family, shape);
+    const properties = propertiesOf(source, family);
+    const layout: ObjectLayout = { family, shape: undefined, properties };
+    this.tape.setTag(this.tape.extend(1), Tag.head, this.keep(layout));
+    this.keptSize += 64 * properties.length;
+    for (const { key, descriptor } of properties) {
+      for (const part of [key, descriptor.value, descriptor.get, descriptor.set]) this.add(part);
+      // The copy must not keep the live state alive.
+      if ('value' in descriptor) descriptor.value = undefined;
+    }
+    return source;
+  }
+
+  protected addHead(_visited: VisitedObject, family: Family, shape: Shape | undefined): void {
     let layout = this.lastLayout;
     if (layout?.family !== family || layout.shape !== shape) {
-      layout = this.layoutFor(object, family, shape);
+      layout = this.layoutFor(family, shape);
       this.lastLayout = layout;
       this.lastLayoutIndex = this.keep(layout);
     }
     this.tape.setTag(this.tape.extend(1), Tag.head, this.lastLayoutIndex);
-    if (layout.unusual) this.putLeaf(unusualProperties(object), this.tape.extend(1));
   }
 
   protected addBinary(object: object, family: Family): void {
-    if (ArrayBuffer.isView(object)) {
+    const proxy = family.kind === Kind.proxy && proxyParts.get(object);
+    if (proxy) {
+      this.add(proxy.target);
+      this.putLeaf(proxy.handler, this.tape.extend(1));
+      return;
+    }
+    if (family.kind === Kind.view && ArrayBuffer.isView(object)) {
       // The buffer is an object of its own, so that views which share it do so again.
       for (const part of [object.buffer, object.byteOffset, object.byteLength]) this.add(part);
       return;
@@ -81,20 +145,21 @@ export class Copier extends Walker {
     return type.save(object);
   }
 
-  private layoutFor(object: object, family: Family, shape: Shape | undefined): ObjectLayout {
+  private layoutFor(family: Family, shape: Shape | undefined): ObjectLayout {
     const byFamily = this.layouts.get(shape ?? family) ?? new WeakMap<Family, ObjectLayout>();
     let layout = byFamily.get(family);
     if (!layout) {
-      const unusual = family.kind === Kind.object && unusualProperties(object).length > 0;
-      layout = { family, shape, unusual };
+      layout = { family, shape };
       this.layouts.set(shape ?? family, byFamily.set(family, layout));
     }
     return layout;
   }
 }
 
-function unusualProperties(object: object): [string, PropertyDescriptor][] {
-  return Object.entries(Object.getOwnPropertyDescriptors(object)).filter(
-    ([, property]) => !property.enumerable || !('value' in property),
+/** It can never change, so a copy and the original would be alike for ever. */
+export function isFrozenLeaf(object: object, family: Family): boolean {
+  if (family.kind !== Kind.object || family.unseen || !Object.isFrozen(object)) return false;
+  return propertiesOf(object, family).every(
+    ({ descriptor: { value, get } }) => !get && (typeof value !== 'object' || value === null),
   );
 }

@@ -1,4 +1,5 @@
 import { joinPath, printable, show } from '../format/text.ts';
+import { namesDiffer } from './code.ts';
 import type { StateTypes } from './kinds.ts';
 import { isTreeNode, type StateTree, type TreeNode, toPlainData, toStateTree } from './tree.ts';
 
@@ -24,7 +25,7 @@ export function diffStates(
   types: StateTypes = {},
   limit = 100,
 ): StateDiff {
-  return diffTrees(toStateTree(expected, types), toStateTree(actual, types), limit);
+  return diffTrees(toStateTree(expected, { types }), toStateTree(actual, { types }), limit);
 }
 
 export function diffTrees(expected: StateTree, actual: StateTree, limit = 100): StateDiff {
@@ -74,7 +75,12 @@ class Differ {
     } else if (this.partners.get(expected) !== actual) {
       const shared = this.partners.has(expected) || this.taken.has(actual);
       if (shared || expected.type !== actual.type) this.report(pair);
-      else {
+      else if (namesDiffer(expected.name ?? '', actual.name ?? '')) {
+        const [was, is] = [expected, actual].map(({ type, name }) =>
+          type === 'Function' ? `(the function ${name})` : `(a ${name})`,
+        );
+        this.report({ ...pair, expected: was, actual: is });
+      } else {
         this.partners.set(expected, actual);
         this.taken.add(actual);
         // An entity's home is the list that holds it, not a field that happens to point at it.

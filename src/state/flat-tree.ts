@@ -6,6 +6,8 @@ export type Token = Exclude<StateTree, TreeNode>;
 // A node is referred to by this sign and its number. The game's own strings get the other sign.
 const REFERENCE = '#';
 const TEXT = "'";
+/** Between a node's type and its name. */
+const NAMED = ':';
 
 /**
  * A state tree as a list of primitives: the root, then for each node its type, the number of its
@@ -19,8 +21,8 @@ export function flatten(root: StateTree): Token[] {
     return nodes.get(value);
   };
   const tokens = [tokenOf(root)];
-  for (const { type, keys, values, items } of nodes.keys()) {
-    tokens.push(type, keys.length, items.length);
+  for (const { type, name, keys, values, items } of nodes.keys()) {
+    tokens.push(name ? `${type}${NAMED}${name}` : type, keys.length, items.length);
     for (let index = 0; index < keys.length; index++) {
       tokens.push(keys[index], tokenOf(values[index]));
     }
@@ -47,7 +49,7 @@ export function unflatten(tokens: readonly Token[]): StateTree {
   };
   const root = value();
   for (const node of nodes) {
-    node.type = String(next());
+    [node.type, node.name] = String(next()).split(NAMED);
     const [fields, items] = [Number(next()), Number(next())];
     for (let index = 0; index < fields; index++) {
       node.keys.push(String(next()));

@@ -12,7 +12,10 @@ const SYMBOL = digestText('symbol');
 const RECENT_TEXTS = 256;
 const RECENT_LENGTH = 64;
 
-/** Hashes states. Keep one for each run: it is quickest on objects that it has met before. */
+/**
+ * Hashes data by its enumerable fields and its items. `StateHasher` adds all else that a state may
+ * hold. Keep one for each run: it is quickest on objects that it has met before.
+ */
 export class Hasher extends Walker {
   /** A state repeats a few words, such as its kinds of unit. This finds them quicker than a Map. */
   private readonly recentTexts: ({ text: string; low: number; high: number } | undefined)[] =
@@ -20,6 +23,10 @@ export class Hasher extends Walker {
 
   hash(state: unknown): Digest {
     this.walk(state);
+    return this.digestOfTape();
+  }
+
+  protected digestOfTape(): Digest {
     const { tape } = this;
     const cells = tape.length;
     if (cells % 2 === 1) this.add(0);

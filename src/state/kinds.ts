@@ -1,7 +1,15 @@
 import { typeName } from '../format/text.ts';
 import { TYPED_ARRAYS } from '../format/values.ts';
+import {
+  type Constructor,
+  hasPrivateFields,
+  holdsData,
+  isNative,
+  type PrivateReader,
+  privateReaderOf,
+} from './code.ts';
 
-/** How to keep objects whose insides retick cannot see, such as #private fields or a wasm world. */
+/** How to keep objects whose insides retick cannot see, such as a wasm world. */
 // biome-ignore lint/suspicious/noExplicitAny: one game's types each have their own parameters
 export type StateType<Value = any, Saved = any> = {
   /** Its instances, and those of its subclasses, are kept in this way. */
@@ -36,7 +44,11 @@ export const Kind = {
   custom: 8,
   /** Kept by reference and not looked into. */
   opaque: 9,
+  /** Only in format version 1. */
   refused: 10,
+  error: 11,
+  /** Only in snapshots: the hash reads what is behind it. */
+  proxy: 12,
 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
@@ -54,8 +66,16 @@ export type Family = {
   /** Index into VIEWS. */
   view: number;
   custom: { name: string; type: StateType } | undefined;
-  /** For a refused family, what its members are and what to do instead. */
-  refusal: string;
+  /** Whether the prototype is one of the game's, and so says which class an object is of. */
+  isClass: boolean;
+  /** That class's number in a hasher's last walk, which saves a look-up for each object. */
+  numbered?: { walk: number; number: number };
+  /** Each gives the #private fields that one of its classes declares. */
+  privateReaders: PrivateReader[];
+  /** Whether the prototype is an object with data of its own, as from `Object.create(defaults)`. */
+  inheritsData?: boolean;
+  /** What its members hold that cannot be read, if anything. */
+  unseen?: 'private' | 'opaque' | 'inherited';
 };
 
 const BUILT_IN_KINDS = new Map<string, Kind>([
@@ -68,63 +88,67 @@ const BUILT_IN_KINDS = new Map<string, Kind>([
   ['FinalizationRegistry', Kind.opaque],
 ]);
 
-const USE_TYPES =
-  'give the game a `types` entry that saves and restores it, or keep it out of the state (what `load()` returns is not hashed)';
-const REMEDIES = new Map([
-  ['Promise', 'use ctx.task(), whose outcome arrives as an input'],
-  ['WeakMap', 'use a Map'],
-  ['WeakSet', 'use a Set'],
-  ['Generator', 'keep its progress in plain fields'],
-  ['Error', 'keep a code or a message of your own, since engines word errors differently'],
-]);
-
 export function familyOf(value: object, types: StateTypes): Family {
+  const family = builtInFamilyOf(value, types);
+  const { kind, prototype } = family;
+  if (kind === Kind.custom || kind === Kind.opaque) return family;
+  const classes = classesOf(prototype);
+  const own = classes.filter((each) => !isPlatformClass(each));
+  family.isClass = prototype !== null && !isPlatformPrototype(prototype);
+  family.inheritsData =
+    prototype !== null && !Object.hasOwn(prototype, 'constructor') && holdsData(prototype);
+  family.privateReaders = own.flatMap((each) => privateReaderOf(each) ?? []).reverse();
+  if (own.some((each) => !privateReaderOf(each) && hasPrivateFields(each))) {
+    family.unseen = 'private';
+  }
+  if (kind !== Kind.object) return family;
+  if (classes.some(({ name }) => name === 'Error'))
+    return { ...family, kind: Kind.error, isClass: true };
+  const isIterator = /(Generator|Iterator)$/.test(typeName(value));
+  const extendsPlatform = classes.length - own.length > 1;
+  if (isIterator || (extendsPlatform && own.length === 0)) {
+    return { ...opaqueFamily(prototype), unseen: 'opaque' };
+  }
+  return extendsPlatform ? { ...family, unseen: 'inherited' } : family;
+}
+
+export function opaqueFamily(prototype: object | null, kind: Kind = Kind.opaque): Family {
+  const plain = { named: false, view: -1, custom: undefined, isClass: false, privateReaders: [] };
+  return { kind, prototype, ...plain, unseen: undefined, inheritsData: false, numbered: undefined };
+}
+
+/** What all format versions agree on. Anything else is an ordinary object. */
+export function builtInFamilyOf(value: object, types: StateTypes): Family {
   const prototype: object | null = Object.getPrototypeOf(value);
   const classes = classesOf(prototype);
-  const plain = { prototype, named: false, view: -1, custom: undefined, refusal: '' };
+  const plain = opaqueFamily(prototype);
   for (const each of classes) {
     const found = Object.entries(types).find(([, type]) => type.class === each);
     if (found) return { ...plain, kind: Kind.custom, custom: { name: found[0], type: found[1] } };
   }
-
-  if (BY_REFERENCE in value) return { ...plain, kind: Kind.opaque };
-  const type = typeName(value);
-  const refuse = (what: string): Family => {
-    const refusal = `${what}. To fix it, ${REMEDIES.get(type) ?? USE_TYPES}`;
-    return { ...plain, kind: Kind.refused, refusal };
-  };
-  const name = classes[0]?.name || type;
-  const sources = classes.map((each) => Function.prototype.toString.call(each));
-  if (sources.some(hasPrivateMembers)) {
-    return refuse(`a ${name} with #private members, which cannot be read from outside`);
-  }
+  if (BY_REFERENCE in value) return plain;
   if (Array.isArray(value)) return { ...plain, kind: Kind.array, named: classes.length > 2 };
-  if (ArrayBuffer.isView(value)) {
-    const view = VIEWS.findIndex((each) => each.name === type);
-    if (view >= 0) return { ...plain, kind: Kind.view, view };
-  }
-  const builtIn = BUILT_IN_KINDS.get(type);
-  if (builtIn) return { ...plain, kind: builtIn, named: builtIn !== Kind.opaque };
-  const native = classes.some(
-    (each, i) => each.name !== 'Object' && /\{\s*\[native code]\s*}$/.test(sources[i]),
-  );
-  // Generators, iterators and URLs have a tag of their own and nothing visible.
-  if (native || (type !== 'Object' && Object.keys(value).length === 0)) {
-    return refuse(`a ${type === 'Object' ? name : type}, whose insides cannot be read`);
-  }
-  return { ...plain, kind: Kind.object, named: true };
+  const type = typeName(value);
+  const view = ArrayBuffer.isView(value) ? VIEWS.findIndex((each) => each.name === type) : -1;
+  if (view >= 0) return { ...plain, kind: Kind.view, view };
+  const kind = BUILT_IN_KINDS.get(type) ?? Kind.object;
+  return { ...plain, kind, named: kind !== Kind.opaque };
 }
 
-/** Static ones do not count: they belong to the class, like any other module state. */
-function hasPrivateMembers(source: string): boolean {
-  const namesIn = (pattern: RegExp): string[] =>
-    Array.from(source.matchAll(pattern), ([, name]) => name);
-  const statics = namesIn(/\bstatic[\s*]*(?:(?:async|get|set)[\s*]*)?(#[\w$]+)/g);
-  return namesIn(/\.(#[\w$]+)/g).some((name) => !statics.includes(name));
+/** Node writes some of the platform's classes in JavaScript, such as URL. */
+function isPlatformClass(each: Constructor): boolean {
+  if (isNative(each)) return true;
+  const tag = Object.getOwnPropertyDescriptor(each.prototype, Symbol.toStringTag)?.value;
+  return typeof tag === 'string' && Reflect.get(globalThis, tag) === each;
+}
+
+function isPlatformPrototype(prototype: object): boolean {
+  const owner = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+  return typeof owner === 'function' && owner.prototype === prototype && isPlatformClass(owner);
 }
 
 /** Nearest first. */
-function classesOf(start: object | null): { name: string }[] {
+export function classesOf(start: object | null): Constructor[] {
   const classes = [];
   for (let prototype = start; prototype; prototype = Object.getPrototypeOf(prototype)) {
     const owner = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;

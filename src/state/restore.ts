@@ -1,5 +1,6 @@
 import type { ObjectLayout, StateCopy } from './copier.ts';
 import { Kind, type StateType, VIEWS } from './kinds.ts';
+import type { Property } from './properties.ts';
 import type { Fields } from './shapes.ts';
 import { Tag, type Tape, unpackTape } from './tape.ts';
 
@@ -8,6 +9,9 @@ export type Relink = <Kept>(kept: Kept) => Kept;
 
 /** One object's cells: its named fields, then its contents up to `end`. */
 type Node = { layout: ObjectLayout; fields: number; contents: number; end: number };
+
+/** A key, a value, a getter and a setter. */
+const PROPERTY_CELLS = 4;
 
 /** Builds a new state from a copy, which can be restored any number of times. */
 export function restoreState(copy: StateCopy, relink: Relink = (kept) => kept): unknown {
@@ -34,12 +38,13 @@ class Restorer {
       if (tape.tagAt(cell) !== Tag.head) continue;
       if (nodes.length > 0) nodes[nodes.length - 1].end = cell;
       const layout = this.kept[tape.words[2 * cell]] as ObjectLayout;
-      const fields = cell + (layout.unusual ? 2 : 1);
-      const contents = fields + (layout.shape?.keys.length ?? 0);
+      const fields = cell + 1;
+      const { shape, properties = [] } = layout;
+      const contents = fields + (shape?.keys.length ?? PROPERTY_CELLS * properties.length);
       nodes.push({ layout, fields, contents, end: tape.length });
     }
     for (const node of nodes) objects.push(this.make(node));
-    // Views and custom values cannot be made empty and filled later.
+    // Views, proxies and custom values cannot be made empty and filled later.
     if (objects.includes(undefined)) this.fillInnermostFirst();
     else for (let id = 0; id < nodes.length; id++) this.fill(id);
     return this.valueAt(0);
@@ -74,7 +79,9 @@ class Restorer {
     const adopt = (object: object): object => Object.setPrototypeOf(object, prototype);
     switch (family.kind) {
       case Kind.object:
-        return shape?.make(prototype);
+        return shape?.make(prototype) ?? Object.create(prototype);
+      case Kind.error:
+        return adopt(new Error());
       case Kind.array:
         return prototype === Array.prototype ? [] : adopt([]);
       case Kind.map:
@@ -100,19 +107,12 @@ class Restorer {
   /** Filling an object again does no harm. */
   private fill(id: number): void {
     const { layout, fields, contents, end } = this.nodes[id];
-    const { family, shape } = layout;
+    const { family, shape, properties } = layout;
+    if (family.kind === Kind.view) this.objects[id] ??= this.makeView(this.nodes[id]);
     const object = this.objects[id];
-    if (shape) {
-      const { keys } = shape;
-      const unusual = layout.unusual
-        ? (this.valueAt(fields - 1) as [string, PropertyDescriptor][])
-        : undefined;
-      for (let i = 0; i < keys.length; i++) {
-        if (unusual?.some(([key]) => key === keys[i])) continue;
-        (object as Fields)[keys[i]] = this.valueAt(fields + i);
-      }
-      if (unusual) Object.defineProperties(object, Object.fromEntries(unusual));
-    }
+    const keys = shape?.keys ?? [];
+    for (let i = 0; i < keys.length; i++) (object as Fields)[keys[i]] = this.valueAt(fields + i);
+    if (properties) this.defineAll(object as object, properties, fields);
     const first = contents + 1;
     if (family.kind === Kind.array) {
       const items = object as unknown[];
@@ -128,10 +128,25 @@ class Restorer {
     } else if (family.kind === Kind.set) {
       Set.prototype.clear.call(object);
       for (let cell = first; cell < end; cell++) Set.prototype.add.call(object, this.valueAt(cell));
-    } else if (family.kind === Kind.view) this.objects[id] ??= this.makeView(this.nodes[id]);
-    else if (family.custom) {
+    } else if (family.kind === Kind.proxy) {
+      this.objects[id] ??= new Proxy(
+        this.valueAt(contents) as object,
+        this.valueAt(first) as object,
+      );
+    } else if (family.custom) {
       const type: StateType = this.relink(family.custom.type);
       this.objects[id] ??= type.restore(this.valueAt(contents));
+    }
+  }
+
+  private defineAll(object: object, properties: readonly Property[], first: number): void {
+    for (const [index, { descriptor }] of properties.entries()) {
+      const partAt = (offset: number): never =>
+        this.valueAt(first + PROPERTY_CELLS * index + offset) as never;
+      const parts =
+        'value' in descriptor ? { value: partAt(1) } : { get: partAt(2), set: partAt(3) };
+      // It stays configurable, since a cycle may need it set once more.
+      Object.defineProperty(object, partAt(0), { ...descriptor, ...parts, configurable: true });
     }
   }
 

@@ -20,6 +20,10 @@ export const Tag = {
   head: 7,
   /** In snapshots: an index into the things that are kept by reference. */
   kept: 8,
+  /** In hashes: a property that has a getter. */
+  getter: 9,
+  /** In hashes: begins an object's hidden or #private fields, with their number. */
+  hidden: 10,
 } as const;
 
 const MAX_CELLS = 2 ** 27;

@@ -1,11 +1,19 @@
+import { defined } from '../format/assert.ts';
 import { typeName } from '../format/text.ts';
 import { setOwn } from '../format/values.ts';
+import { keyText } from './children.ts';
+import { codeName } from './code.ts';
+import { withoutProxies } from './hidden-links.ts';
 import { type Family, familyOf, Kind, type StateTypes } from './kinds.ts';
+import { keysByHolder, parsePattern, withoutItems } from './path-patterns.ts';
+import { privateFieldsOf, propertiesOf } from './properties.ts';
 
 /** One object of a state tree. It holds what the hash counts, and nothing else. */
 export type TreeNode = {
   /** `Object`, `Array`, `Map`, `Set`, `Date`, a typed array's name and so on. */
   type: string;
+  /** The name of its class, or of the function that it is. */
+  name?: string;
   /** Its named fields, and their values. */
   keys: string[];
   values: StateTree[];
@@ -17,23 +25,33 @@ export type TreeNode = {
 
 export type StateTree = TreeNode | string | number | bigint | boolean | null | undefined;
 
+type TreeOptions = { types?: StateTypes; ignore?: readonly string[] };
+
 export function isTreeNode(value: StateTree): value is TreeNode {
   return typeof value === 'object' && value !== null;
 }
 
 /** A copy of a state to compare later, in which a `types` entry stands as what it describes. */
-export function toStateTree(state: unknown, types: StateTypes = {}): StateTree {
+export function toStateTree(
+  state: unknown,
+  { types = {}, ignore = [] }: TreeOptions = {},
+): StateTree {
+  const ignored = keysByHolder(
+    state,
+    ignore.flatMap((path) => [parsePattern(path) ?? []]),
+  );
   const families = new Map<object | null, Family>();
   const met = new Map<unknown, StateTree>();
   const waiting: [TreeNode, Family][] = [];
 
   const toTree = (value: unknown): StateTree => {
-    if (typeof value === 'function') return emptyNode('Function');
+    if (typeof value === 'function') return { ...emptyNode('Function'), name: codeName(value) };
     if (typeof value === 'symbol') return { ...emptyNode('Symbol'), items: [value.description] };
     if (typeof value !== 'object' || value === null) return value as StateTree;
     if (met.has(value)) return met.get(value);
-    const prototype = Object.getPrototypeOf(value);
-    const family = families.get(prototype) ?? familyOf(value, types);
+    const source = withoutProxies(value);
+    const prototype = Object.getPrototypeOf(source);
+    const family = families.get(prototype) ?? familyOf(source, types);
     families.set(prototype, family);
     if (family.custom) {
       const { type } = family.custom;
@@ -43,8 +61,10 @@ export function toStateTree(state: unknown, types: StateTypes = {}): StateTree {
       met.set(value, described);
       return described;
     }
-    const node = emptyNode(family.kind === Kind.object ? 'Object' : typeName(value));
-    node.source = value;
+    const isObject = family.kind === Kind.object || family.kind === Kind.error;
+    const node = emptyNode(isObject ? 'Object' : typeName(source));
+    node.source = source;
+    if (family.isClass) node.name = codeName(prototype);
     met.set(value, node);
     waiting.push([{ ...node }, family]);
     return node;
@@ -52,13 +72,22 @@ export function toStateTree(state: unknown, types: StateTypes = {}): StateTree {
 
   const root = toTree(state);
   for (const [{ source, keys, values, items }, family] of waiting) {
-    const object = source as Record<string, unknown>;
-    for (const key of family.named ? Object.keys(object) : []) {
-      if (family.kind === Kind.array && /^\d+$/.test(key)) continue;
-      keys.push(key);
-      values.push(toTree(object[key]));
+    const object = defined(source, 'a waiting node has its object');
+    const skipped = ignored.get(object);
+    const fields = [
+      ...propertiesOf(object, family).map(({ key, descriptor }): [string | symbol, unknown] => [
+        key,
+        'value' in descriptor ? descriptor.value : '(a getter)',
+      ]),
+      ...privateFieldsOf(object, family),
+    ];
+    for (const [key, value] of fields) {
+      if (skipped?.has(key) || (family.kind === Kind.array && /^\d+$/.test(String(key)))) continue;
+      keys.push(keyText(key));
+      values.push(toTree(value));
     }
-    for (const item of itemsOf(object, family)) items.push(toTree(item));
+    const contents = skipped ? withoutItems(object, family, skipped) : object;
+    for (const item of itemsOf(contents, family)) items.push(toTree(item));
   }
   return root;
 }
@@ -98,7 +127,8 @@ export function toPlainData(root: StateTree): unknown {
   const plain = (value: StateTree, depth: number): unknown => {
     left--;
     if (!isTreeNode(value)) return value;
-    const { type, keys, values, items } = value;
+    const { type, name, keys, values, items } = value;
+    if (type === 'Function' && name) return `(the function ${name})`;
     if (type === 'Function' || type === 'WeakRef') return `(a ${type})`;
     if (depth === SHOWN_DEPTH || left < 0) return '…';
     const some = (all: StateTree[]): unknown[] => {

@@ -1,13 +1,13 @@
-import { RetickError } from '../format/errors.ts';
-import { printable, show } from '../format/text.ts';
 import { childrenOf } from './children.ts';
-import { type Family, familyOf, Kind, type StateType, type StateTypes, VIEWS } from './kinds.ts';
+import { type Family, familyOf, Kind, type StateType, type StateTypes } from './kinds.ts';
 import { type CellSink, type Fields, type Shape, shapeOf } from './shapes.ts';
 import { Tag, Tape } from './tape.ts';
 
 /** What the walker remembers of one object from walk to walk. */
 export class VisitedObject {
   readonly object: object;
+  /** What is read for it: the object itself, or what is behind it if it is a proxy. */
+  source: object;
   walk = -1;
   id = 0;
   /** The object that was met after this one last time, which nearly always saves a Map look-up. */
@@ -15,9 +15,14 @@ export class VisitedObject {
   parentId = -1;
   family: Family | undefined = undefined;
   shape: Shape | undefined = undefined;
+  /** Its shape, for as long as that says all that there is to read of it. */
+  plainShape: Shape | undefined = undefined;
+  /** Whether the recorder has asked itself if this is one of an enum's members. */
+  isConsidered = false;
 
   constructor(object: object) {
     this.object = object;
+    this.source = object;
   }
 }
 
@@ -28,17 +33,20 @@ export class VisitedObject {
 export abstract class Walker implements CellSink {
   protected readonly tape = new Tape();
   /** The objects of the last walk, by number. */
-  protected readonly met: VisitedObject[] = [];
-  private readonly types: StateTypes;
+  readonly met: VisitedObject[] = [];
+  protected readonly types: StateTypes;
+  /** Set for a walk that looks at every object for getters and hidden keys. */
+  protected thorough = false;
+  /** The number of the object that is being read. */
+  protected current = -1;
   private readonly families = new Map<object | null, Family>();
   private readonly start = new VisitedObject({});
   private readonly byObject = new Map<object, VisitedObject>();
   /** Objects that lost their place in `met` during this walk. Some have left the state. */
   private readonly displaced: VisitedObject[] = [];
   private lastShape = shapeOf([]);
-  private walks = 0;
+  protected walks = 0;
   private count = 0;
-  private current = -1;
 
   constructor(types: StateTypes) {
     this.types = types;
@@ -54,6 +62,58 @@ export abstract class Walker implements CellSink {
   /** The contents of an ArrayBuffer, a view or an opaque object. */
   protected abstract addBinary(object: object, family: Family): void;
   protected abstract contentsOf(object: object, type: StateType): unknown;
+
+  /** Whether its shape leaves out some of an object's state, or would run its getters. */
+  protected isUnusual(_object: object, _family: Family, _shape: Shape | undefined): boolean {
+    return false;
+  }
+
+  /** Adds an object's head and named fields, and gives what holds its items. */
+  protected addFields(visited: VisitedObject, family: Family, shape: Shape | undefined): object {
+    const head = this.tape.length;
+    visited.plainShape = shape;
+    this.addHead(visited, family, shape);
+    if (!shape) return visited.source;
+    const first = this.readShape(visited.source, shape);
+    if (family.kind === Kind.object && first === head + 1) this.addAlike(family, shape, head);
+    return visited.source;
+  }
+
+  protected readShape(object: object, shape: Shape): number {
+    const first = this.tape.extend(shape.keys.length);
+    shape.read(object as Fields, this.tape.cells, first, this);
+    return first;
+  }
+
+  /** Checks an object when it is first met. Doing so on every tick would cost more than the hash. */
+  protected classify({ source }: VisitedObject): Family {
+    const prototype = Object.getPrototypeOf(source);
+    const family = this.families.get(prototype) ?? this.newFamily(source);
+    if (this.families.size > 4096) this.families.clear();
+    this.families.set(prototype, family);
+    return family;
+  }
+
+  protected newFamily(object: object): Family {
+    return familyOf(object, this.types);
+  }
+
+  /** What is remembered of an object, if the last walk met it. */
+  visitedAs(object: object): VisitedObject | undefined {
+    return this.byObject.get(object);
+  }
+
+  /** Where in the state the last walk met it, such as `state.units[3]`. */
+  pathOf(visited: VisitedObject): string {
+    const chain = [visited];
+    for (let at = visited; at.parentId >= 0; at = this.met[at.parentId]) {
+      chain.push(this.met[at.parentId]);
+    }
+    let path = 'state';
+    for (let i = chain.length - 1; i > 0; i--)
+      path = pathInside(chain[i], path, chain[i - 1].object);
+    return path;
+  }
 
   protected walk(root: unknown): void {
     this.walks++;
@@ -74,12 +134,6 @@ export abstract class Walker implements CellSink {
       if (visited.walk !== this.walks) this.byObject.delete(visited.object);
     displaced.length = 0;
     (met.at(-1) ?? this.start).next = undefined;
-  }
-
-  /** Has the next walk check each array as if it were new, since it may have gained names. */
-  doubtArrays(): void {
-    for (const visited of this.met)
-      if (visited.family?.kind === Kind.array) visited.family = undefined;
   }
 
   put(value: unknown, cell: number): void {
@@ -129,39 +183,38 @@ export abstract class Walker implements CellSink {
   }
 
   private addObject(visited: VisitedObject): void {
-    const family = visited.family ?? this.admit(visited);
+    visited.family ??= this.classify(visited);
+    const { family } = visited;
     const shape = family.named ? this.shapeNow(visited) : undefined;
-    const head = this.tape.length;
-    this.addHead(visited, family, shape);
-    if (shape) {
-      const first = this.tape.extend(shape.keys.length);
-      shape.read(visited.object as Fields, this.tape.cells, first, this);
-      if (family.kind === Kind.object && first === head + 1) this.addAlike(family, shape, head);
-    }
-    if (family.kind === Kind.array) this.addItems(visited.object as unknown[]);
-    else if (family.kind !== Kind.object) this.addContents(visited.object, family);
+    const contents = this.addFields(visited, family, shape);
+    if (family.kind === Kind.array) this.addItems(contents as unknown[]);
+    else if (family.kind !== Kind.object) this.addContents(contents, family);
   }
 
-  /** A short cut for a list of entities: those that are like the last one share its head cell. */
+  /** A short cut for a list of entities: those of one shape need no second look. */
   private addAlike(family: Family, shape: Shape, head: number): void {
-    const { tape, met } = this;
-    const size = 1 + shape.keys.length;
+    const { tape, met, thorough } = this;
+
+    const size = shape.keys.length;
     const low = tape.words[2 * head];
     const high = tape.words[2 * head + 1];
     while (this.current + 1 < this.count) {
       const visited = met[this.current + 1];
-      if (visited.shape !== shape || visited.family !== family || !shape.fits(visited.object))
-        return;
+      const { source, family: own } = visited;
+      if (visited.plainShape !== shape || own?.kind !== Kind.object || !shape.fits(source)) return;
+      if (thorough && this.isUnusual(source, own, shape)) return;
       this.current++;
+      if (own === family) tape.setWords(tape.extend(1), low, high);
+      else this.addHead(visited, own, shape);
       const first = tape.extend(size);
-      tape.setWords(first, low, high);
-      shape.read(visited.object as Fields, tape.cells, first + 1, this);
+      shape.read(source as Fields, tape.cells, first, this);
     }
   }
 
   private shapeNow(visited: VisitedObject): Shape {
-    if (visited.shape?.fits(visited.object)) return visited.shape;
-    if (!this.lastShape.fits(visited.object)) this.lastShape = shapeOf(Object.keys(visited.object));
+    const { source } = visited;
+    if (visited.shape?.fits(source)) return visited.shape;
+    if (!this.lastShape.fits(source)) this.lastShape = shapeOf(Object.keys(source));
     visited.shape = this.lastShape;
     return visited.shape;
   }
@@ -195,57 +248,17 @@ export abstract class Walker implements CellSink {
     else if (family.kind === Kind.regExp) {
       const { source, flags, lastIndex } = object as RegExp;
       for (const part of [source, flags, lastIndex]) this.add(part);
-    } else this.addBinary(object, family);
-  }
-
-  /** Checks an object when it is first met. Doing so on every tick would cost more than the hash. */
-  private admit(visited: VisitedObject): Family {
-    const { object } = visited;
-    const prototype = Object.getPrototypeOf(object);
-    const family = this.families.get(prototype) ?? familyOf(object, this.types);
-    if (this.families.size > 4096) this.families.clear();
-    this.families.set(prototype, family);
-    if (family.kind === Kind.refused) throw this.refusal(visited, family.refusal);
-    if (family.kind === Kind.object && hasSymbolKey(object)) {
-      throw this.refusal(visited, 'an object with a symbol as a key. To fix it, use a string key');
-    }
-    const name = hidesNames(family) ? namedKeyOf(object as unknown[]) : undefined;
-    if (name !== undefined) {
-      const remedy = 'To fix it, keep those in an object or a Map';
-      throw this.refusal(visited, `an array with named properties (${show(name, 40)}). ${remedy}`);
-    }
-    visited.family = family;
-    return family;
-  }
-
-  private refusal(visited: VisitedObject, what: string): RetickError {
-    const chain = [visited];
-    for (let at = visited; at.parentId >= 0; at = this.met[at.parentId]) {
-      chain.push(this.met[at.parentId]);
-    }
-    let path = 'state';
-    for (let i = chain.length - 1; i > 0; i--) {
-      const { object, family } = chain[i];
-      const children = family?.custom ? [] : [...childrenOf(object, path)];
-      const found = children.find(([, child]) => child === chain[i - 1].object);
-      path = found ? found[0] : `${path}.(saved)`;
-    }
-    return new RetickError('state', `${printable(path, 400)} is ${what}.`, { path });
+    } else if (family.kind !== Kind.error) this.addBinary(object, family);
   }
 }
 
-function hasSymbolKey(object: object): boolean {
-  const isVisible = (key: symbol): boolean =>
-    Object.prototype.propertyIsEnumerable.call(object, key);
-  return Object.getOwnPropertySymbols(object).some(isVisible);
-}
-
-/** Of typed arrays only subclasses are searched, as that costs far more than hashing them. */
-function hidesNames({ kind, named, view, prototype }: Family): boolean {
-  return kind === Kind.view ? prototype !== VIEWS[view].prototype : kind === Kind.array && !named;
-}
-
-function namedKeyOf(array: unknown[]): string | undefined {
-  if (Object.values(array).length === array.length) return undefined;
-  return Object.keys(array).find((key) => !/^\d+$/.test(key));
+/** The path of a value that lies directly in `holder`. */
+export function pathInside(
+  { source, family }: VisitedObject,
+  path: string,
+  value: unknown,
+): string {
+  if (!family || family.custom) return `${path}.(saved)`;
+  for (const [inner, child] of childrenOf(source, family, path)) if (child === value) return inner;
+  return path;
 }

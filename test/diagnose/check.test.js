@@ -47,6 +47,16 @@ test('a result that depends on drawing is a finding, though every state agrees',
   });
 });
 
+test('a recording whose stored result came from drawing is explained', async () => {
+  const game = gameOf(`let score = 0;
+    export default { setup: () => ({}), update() {}, draw() { score++; }, result: () => score };`);
+  expect(await game.diagnose(await game.record(5, { draws: () => 1 }))).toMatchObject({
+    status: 'diverged',
+    message: expect.stringMatching(/^The result is 0, and was 5/),
+    findings: [{ kind: 'result', message: expect.stringContaining('draws as the recorder did') }],
+  });
+});
+
 test('the line after an await that changes the state is a suspect', async () => {
   const game = gameOf(`async function open(state) {
       await null;

@@ -348,6 +348,7 @@ test('a closure in the state that a restore leaves behind is named', async () =>
         expression: 'hero',
         readAt: game.at('heal', 'update'),
       },
+      { kind: 'warning', message: expect.stringContaining('state.effects[0] is a function') },
     ],
   });
 });

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ROOT, retick, scratch } from '../support/cli.js';
+import { projectWith, ROOT, retick } from '../support/cli.js';
 import { withLuaFaultAt } from '../support/runs.js';
 
 const inFolder = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
@@ -21,15 +21,6 @@ function samplesIn(page) {
   return Array.from(fences, ([, language, name, code]) => ({ page, language, name, code })).filter(
     ({ name }) => name !== 'fragment',
   );
-}
-
-/** A project that has the sample, retick and the libraries that the docs use. */
-function projectWith(files) {
-  const cwd = scratch({ 'package.json': '{ "type": "module" }', ...files });
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/retick'));
-  symlinkSync(join(ROOT, 'node_modules/@dimforge'), join(cwd, 'node_modules/@dimforge'));
-  return cwd;
 }
 
 /** The path and the source of a game that takes one random number too many in tick 60. */
@@ -68,6 +59,15 @@ test.each(samples.filter(isGame))(
     expect(json).toMatchObject([{ status: 'match', ticks: 120 }]);
     const faulty = await retick(['verify', twin, 'a.retick', '--json'], { cwd });
     expect(faulty.json).toMatchObject([{ status: 'diverged', tick: 60 }]);
+  },
+);
+
+test.each(samples.filter(({ page }) => page === 'docs/libraries.md'))(
+  'check finds nothing in the recipe $name',
+  async ({ name, code }) => {
+    const cwd = projectWith({ [name]: code });
+    const { json } = await retick(['check', name, '--ticks', 150, '--json'], { cwd });
+    expect(json).toMatchObject([{ status: 'match', ticks: 150, findings: [] }]);
   },
 );
 

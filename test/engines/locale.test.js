@@ -69,11 +69,12 @@ test('locale calls answer as they natively do, and each is journaled once', asyn
   );
 });
 
-test('a question that the recording lacks is a divergence in its tick', async () => {
-  const asking = (late) => gameOf((ctx) => 'a'.localeCompare(ctx.tick < 7 ? 'b' : late));
-  const verdict = await verify(asking('d'), (await recordTicks(asking('c'), 10)).bytes);
-  expect(verdict).toMatchObject({ status: 'diverged', tick: 7 });
-  expect(verdict.message).toContain('localeCompare("a","d")');
+test('this machine answers a question that the recording lacks, and the verdict says so', async () => {
+  const asking = (late) => gameOf((ctx) => 'b'.localeCompare(ctx.tick < 7 ? 'c' : late));
+  const { bytes } = await recordTicks(asking('c'), 10);
+  const findings = [{ message: expect.stringContaining('localeCompare("b","d")') }];
+  expect(await verify(asking('d'), bytes)).toMatchObject({ status: 'match', findings });
+  expect(await verify(asking('a'), bytes)).toMatchObject({ status: 'diverged', tick: 7 });
 });
 
 test("a date format with no date shows the game's time", async () => {

@@ -1,11 +1,29 @@
 import { expect, test } from 'vitest';
+import { rulesOf } from '../../src/format/versions.ts';
+import { within } from '../../src/sources/deterministic-globals.ts';
 import { natives } from './games/natives.js';
 import { inGame } from './in-game.js';
 
 const UNARY = `sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
   exp expm1 log log1p log2 log10 cbrt`.split(/\s+/);
 const BINARY = ['atan2', 'pow', 'hypot'];
-const MAGNITUDES = [0, 5e-324, 1e-300, 1e-9, 0.5, 1, 2, 3, 10, 710, 1e22, 1e308, Infinity];
+const MAGNITUDES = [
+  0,
+  5e-324,
+  1e-300,
+  1e-9,
+  0.5,
+  1,
+  2,
+  2.0000001,
+  3,
+  3.0000001,
+  10,
+  710,
+  1e22,
+  1e308,
+  Infinity,
+];
 const EDGES = [Number.NaN, ...MAGNITUDES.flatMap((value) => [value, -value])];
 
 /** Special values must be the same, and others within a few units of the last place. */
@@ -49,6 +67,13 @@ test('results that people rely on are exact', async () => {
   ]);
   expect(powers).toEqual(exponents.map((exponent) => Number(`1e${exponent}`)));
   expect(others).toEqual([Math.E, 1, 10, 3, 3]);
+});
+
+test('for format version 1, pow keeps the bits that it had', async () => {
+  // Only now, since it takes the functions of Math as it loads.
+  const { default: math } = await import('./games/math.js');
+  const { portable } = within({ rules: rulesOf(1) }, () => math.result(math.setup()));
+  expect(portable.pow).toBe(145805658);
 });
 
 test('hypot takes any number of sides', async () => {

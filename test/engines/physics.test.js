@@ -36,8 +36,10 @@ test("without `globals`, they share matter-js's counters and diverge", async () 
   expect([ghost.status, live.status]).toEqual(['diverged', 'diverged']);
 });
 
-test('without `types`, the scene is refused with the remedy', async () => {
-  await expect(record({ ...physics, types: undefined })).rejects.toThrow(/state\.scene.*`types`/);
+test('without `types`, the scene is named with the remedy', async () => {
+  const warnings = [];
+  await record({ ...physics, types: undefined }, { onWarning: (text) => warnings.push(text) });
+  expect(warnings).toEqual([expect.stringMatching(/^state\.scene.*#private/)]);
 });
 
 /** Seeks back and forth, and counts how often the game had to start again. */

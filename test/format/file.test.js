@@ -69,7 +69,7 @@ test('ticks can be read in any order', async () => {
 
 test('the header is read from the first bytes alone', async () => {
   const { pieces } = await walk(100, { seed: 9, startTime: -5, params: { level: 2 } });
-  const header = { formatVersion: 1, seed: 9, startTime: -5, params: { level: 2 } };
+  const header = { formatVersion: 2, seed: 9, startTime: -5, params: { level: 2 } };
   expect(readHeader(pieces[0])).toMatchObject(header);
 });
 

@@ -22,3 +22,21 @@ test('and would notice a change in what they pin', async () => {
   const { json } = await retick(['verify', join(changed, 'game.js'), FILES[2], '--json'], { cwd });
   expect(json).toMatchObject([{ status: 'diverged', tick: 0 }]);
 });
+
+test('version 1 keeps its own hash and `pow`, and version 2 plays the same game otherwise', async () => {
+  const cwd = join(ROOT, 'test/fixtures/v1/rules');
+  const inputs = `{"tick":3,"type":"keydown","key":"a","code":"KeyA"}
+    {"tick":9,"type":"command","data":[1,2]}`;
+  const folder = scratch({ 'moves.jsonl': inputs });
+  const start = ['--ticks', 70, '--start-time', '2026-01-01T00:00Z'];
+  const fresh = join(folder, 'fresh.retick');
+  await retick(
+    ['record', 'game.js', ...start, '--script', join(folder, 'moves.jsonl'), '-o', fresh],
+    { cwd },
+  );
+  const verdictOf = async (file) =>
+    (await retick(['verify', 'game.js', file, '--json'], { cwd })).json[0];
+  const same = { status: 'match', inputDigest: '6d625f099b2aa2bb' };
+  expect(await verdictOf('run.retick')).toMatchObject({ ...same, result: [178, 4] });
+  expect(await verdictOf(fresh)).toMatchObject({ ...same, result: [178, 'NaN'] });
+});

@@ -213,15 +213,15 @@ test.each([
 
 test('Stop says so if the state cannot be checked, even when no tick has noticed', async () => {
   const game = `export default { setup: () => ({}), draw: (state) => { globalThis.shown = state; },
-    update(state) { state.cache = new WeakMap(); } };`;
+    update(state) { state.cache = Array(2 ** 31); } };`;
   const { page, command } = await recording(game, '--check-every', 6000);
   await page.waitForFunction('globalThis.shown?.cache');
   await press(page, 'Stop');
-  await noticeWith(page, 'state.cache is a WeakMap');
+  await noticeWith(page, 'larger than 1 GiB');
   command.child.kill('SIGINT');
   expect(await command.ended).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('WeakMap'),
+    stderr: expect.stringContaining('larger than 1 GiB'),
   });
 });
 

@@ -35,7 +35,7 @@ test.each([
   [{ code: 'invalid-call', method: 'step' }, async () => (await finished()).step()],
   [{ code: 'outside-tick', member: 'clock' }, async () => (await start()).state.ctx.clock],
   [{ code: 'unrecordable', path: 'params.f' }, () => start({}, { params: { f() {} } })],
-  [{ code: 'state', path: 'state.p' }, () => start({ setup: () => ({ p: Promise.resolve() }) })],
+  [{ code: 'state' }, () => start({ setup: () => ({ p: Array(2 ** 31) }) })],
   [{ code: 'limit', limit: 'ticksPerSecond' }, () => start({ ticksPerSecond: 5000 })],
   [{ code: 'damaged' }, () => readHeader(new Uint8Array(20))],
   [

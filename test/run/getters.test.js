@@ -4,22 +4,14 @@ import { recordTicks } from '../support/runs.js';
 
 const zoneAt = (hours) => ({ name: 'fixed', offsetAt: () => hours * 3_600_000 });
 const timed = (step = 1) => ({
-  setup: () => ({
-    born: Date.now(),
-    score: 0,
-    get age() {
-      return Date.now() - this.born;
-    },
-    get label() {
-      return `${this.score.toLocaleString()} at ${new Date().getHours()}`;
-    },
-  }),
+  setup: () => ({ born: Date.now(), score: 0 }),
+  checksum: ({ born, score }) => [Date.now() - born, score.toLocaleString(), new Date().getHours()],
   update(state) {
     state.score += step;
   },
 });
 
-test("a getter in the state is hashed with the recorder's clock, zone and locale", async () => {
+test("a checksum is hashed with the recorder's clock, zone and locale", async () => {
   const { bytes } = await recordTicks(timed(), 3, { startTime: 0, host: { zone: zoneAt(5.5) } });
   const verdict = await verify(timed(), bytes);
   expect(verdict).toMatchObject({ status: 'match', journal: { 'locale:toLocaleString(3)': 1 } });

@@ -135,26 +135,11 @@ describe('a game that throws', () => {
 
   test('includes one whose state cannot be hashed', async () => {
     const game = counter((state) => {
-      state.job = Promise.resolve();
+      state.byId = Array(2 ** 31);
     });
     const run = await record(game);
-    expect(() => run.step()).toThrow('state.job is a Promise');
+    expect(() => run.step()).toThrow('larger than 1 GiB');
     expect(await verify(game, run.finish())).toMatchObject({ status: 'crashed', tick: 1 });
-  });
-
-  test.each(['p1', -1, 0.5])('includes an array that gains the key %j later', async (name) => {
-    const game = {
-      setup: () => ({ cells: [0, 0] }),
-      update(state, ctx) {
-        if (ctx.tick === 70) state.cells[name] = 1;
-      },
-    };
-    const run = await record(game);
-    const playOn = () => {
-      while (run.tick < 200) run.step();
-    };
-    expect(playOn).toThrow(`state.cells is an array with named properties ("${name}")`);
-    expect(await verify(game, run.finish())).toMatchObject({ status: 'crashed', tick: 120 });
   });
 
   test('includes one that is async', async () => {
@@ -175,12 +160,12 @@ describe('a game that throws', () => {
 
 test('a state that cannot be hashed at the end loses no tick', async () => {
   const game = counter((state) => {
-    if (state.n === 5) state.seen = new WeakSet();
+    if (state.n === 5) state.byId = Array(2 ** 31);
   });
   const pieces = [];
   const run = await record(game, { checkEvery: 100, onChunk: (piece) => pieces.push(piece) });
   while (run.tick < 9) run.step();
-  expect(() => run.finish()).toThrow('state.seen is a WeakSet');
+  expect(() => run.finish()).toThrow('larger than 1 GiB');
   for (const bytes of [run.bytes(), concatBytes(pieces)]) {
     expect(await verify(game, bytes)).toMatchObject({ status: 'incomplete', result: 9 });
   }

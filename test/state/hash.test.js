@@ -3,11 +3,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import xxhash from 'xxhash-wasm';
 import { digestToHex } from '../../src/state/digest.ts';
-import { Hasher } from '../../src/state/hasher.ts';
 import { murmur, xxLanes } from '../../src/state/mixing.ts';
+import { StateHasher } from '../../src/state/state-hasher.ts';
+import { Version1Hasher } from '../../src/state/version-1-hasher.ts';
 import { ROOT } from '../support/cli.js';
 
-const hash = (state, types = {}) => digestToHex(new Hasher(types).hash(state));
+const hash = (state, types = {}) => digestToHex(new StateHasher(types).hash(state));
+const version1Hash = (state) => digestToHex(new Version1Hasher({}).hash(state));
 const shared = { hp: 1 };
 
 test.each([
@@ -68,7 +70,7 @@ test.each([
   ['moving one from one to the other', (a, b) => [a - 1, b + 1]],
   ['doubling one and halving the other', (a, b) => [a * 2, b / 2]],
 ])('two changes never cancel: %s', (_, change) => {
-  const hasher = new Hasher({});
+  const hasher = new StateHasher({});
   const seen = new Set();
   for (let i = 0; i < 5000; i++) {
     // Cells two apart go through the same lanes, one straight after the other.
@@ -86,12 +88,12 @@ test('all NaNs are one', () => {
   );
 });
 
-test('class names and functions do not count, since minifiers change them', () => {
+test('in format version 1, classes and functions do not count', () => {
   class Tank {
     hp = 3;
     onHit = () => 1;
   }
-  expect(hash(new Tank())).toBe(hash({ hp: 3, onHit: Math.max }));
+  expect(version1Hash(new Tank())).toBe(version1Hash({ hp: 3, onHit: Math.max }));
 });
 
 test('a view counts for its own elements, not for the rest of its buffer', () => {
@@ -107,7 +109,7 @@ test('what a hasher remembers never changes its answer', () => {
   const edits = fc.array(fc.tuple(fc.nat(6), fc.nat(), fc.nat()), { minLength: 40 });
   fc.assert(
     fc.property(edits, (steps) => {
-      const used = new Hasher({});
+      const used = new StateHasher({});
       const units = [{ x: 0 }];
       const gone = [];
       for (const [edit, i, j] of steps) {
@@ -131,9 +133,8 @@ test.each([
   ['an empty key', (unit) => Object.assign(unit, { '': 1 })],
   ['a lost key', (unit) => delete unit.z],
   ['a new order', (unit) => delete unit.x && delete unit.z && Object.assign(unit, { x: 1, z: 3 })],
-  ['a key now inherited', (unit) => delete Object.setPrototypeOf(unit, { z: 3 }).z],
 ])('notices %s in the middle of a list of like objects', (_, edit) => {
-  const used = new Hasher({});
+  const used = new StateHasher({});
   const units = Array.from({ length: 200 }, () => ({ x: 1, y: 2, z: 3 }));
   const before = digestToHex(used.hash(units));
   edit(units[150]);
@@ -152,19 +153,22 @@ test.each([[[]], [['--disallow-code-generation-from-strings']]])(
   'the output is pinned, with generated code and without %j',
   (flags) => {
     const program = `
-      import { Hasher } from './dist/state/hasher.js';
+      import { StateHasher } from './dist/state/state-hasher.js';
+      import { Version1Hasher } from './dist/state/version-1-hasher.js';
       import { digestToHex } from './dist/state/digest.js';
-      console.log(digestToHex(new Hasher({}).hash(${SAMPLE})));`;
+      for (const Hasher of [StateHasher, Version1Hasher]) {
+        console.log(digestToHex(new Hasher({}).hash(${SAMPLE})));
+      }`;
     const args = [...flags, '--input-type=module', '-e', program];
     const { stdout } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: 'utf8' });
-    expect(stdout.trim()).toBe('f86719e035d62f6b');
+    expect(stdout).toBe('f86719e035d62f6b\n'.repeat(2));
   },
 );
 
 test('a hasher lets go of an object as soon as the state does', () => {
   const program = `
-    import { Hasher } from './dist/state/hasher.js';
-    const hasher = new Hasher({});
+    import { StateHasher } from './dist/state/state-hasher.js';
+    const hasher = new StateHasher({});
     const state = { grid: new Uint8Array(8), list: [{}, {}, {}] };
     const refs = [state.grid, ...state.list].map((each) => new WeakRef(each));
     hasher.hash(state);
@@ -207,22 +211,22 @@ test('static #private members, and a typed array subclass with no fields, hide n
     id = Unit.#next();
   }
   class Pair extends Float32Array {}
-  expect(hash([new Unit(), new Pair(2)])).toBe(hash([{ id: 1 }, new Float32Array(2)]));
+  const plain = [{ id: 1 }, new Float32Array(2)];
+  expect(version1Hash([new Unit(), new Pair(2)])).toBe(version1Hash(plain));
 });
 
 test.each([
-  [{ boss: new Guarded() }, /^state\.boss is a Guarded with #private members/],
-  [{ map: new Grid(4) }, /^state\.map is an array with named properties/],
-  [{ units: [{}, { job: Promise.resolve() }] }, /^state\.units\[1]\.job is a Promise.*ctx\.task/],
-  [{ seen: new Map([['a', new WeakMap()]]) }, /^state\.seen\.get\("a"\) is a WeakMap.*use a Map/],
-  [{ plan: (function* () {})() }, /^state\.plan is a Generator/],
-  [{ link: new URL('http://127.0.0.1/') }, /^state\.link is a URL.*`types`/],
-  [{ boss: new Secretive() }, /^state\.boss is a Secretive with #private members.*`types`/],
-  [{ tags: { [Symbol('a')]: 1 } }, /^state\.tags is an object with a symbol as a key/],
-  [{ path: Object.assign([1], { cost: 2 }) }, /^state\.path is an array with named properties/],
-  [{ byId: Array(2 ** 31) }, /larger than 1 GiB/],
-])('refuses what it cannot see into, with the path and the remedy (%#)', (state, message) => {
-  expect(() => hash(state)).toThrow(message);
+  [{ boss: new Guarded() }, 'state.boss'],
+  [{ map: new Grid(4) }, 'state.map'],
+  [{ units: [{}, { job: Promise.resolve() }] }, 'state.units[1].job'],
+  [{ seen: new Map([['a', new WeakMap()]]) }, 'state.seen.get("a")'],
+  [{ plan: (function* () {})() }, 'state.plan'],
+  [{ link: new URL('http://127.0.0.1/') }, 'state.link'],
+  [{ boss: new Secretive() }, 'state.boss'],
+  [{ tags: { [Symbol('a')]: 1 } }, 'state.tags'],
+  [{ path: Object.assign([1], { cost: 2 }) }, 'state.path'],
+])('format version 1 still stops where its recorder did (%#)', (state, path) => {
+  expect(() => version1Hash(state)).toThrow(`${path} is something`);
 });
 
 test('a `types` entry opens a class, and `describe` says what of it counts', () => {

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli/main.js');
+
+const LIBRARIES = '@dimforge @reduxjs bitecs immer miniplex planck rot-js seedrandom'.split(' ');
 
 /** A folder with these files in it, which is removed when the test ends. */
 export function scratch(files = {}) {
@@ -17,6 +19,17 @@ export function scratch(files = {}) {
     writeFileSync(join(folder, name), contents);
   }
   return folder;
+}
+
+/** A scratch folder in which retick and the libraries that it is tested with are installed. */
+export function projectWith(files) {
+  const cwd = scratch({ 'package.json': '{ "type": "module" }', ...files });
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(ROOT, join(cwd, 'node_modules/retick'));
+  for (const name of LIBRARIES) {
+    symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
+  }
+  return cwd;
 }
 
 /** Under a random seed, 1 run in 256 would report a planted fault a tick late. */

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { CONDITION_NAMES, type ConditionName } from '../../diagnose/module/runs/condition.ts';
 import type { Engine } from '../../node/browsers/engines.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
 import { gameFor } from '../options/game.ts';
-import { engineList } from '../options/pool.ts';
+import { engineList, wordList } from '../options/pool.ts';
 import { addReportOptions } from '../options/report.ts';
 import { isoTime, json, wholeNumber } from '../options/values.ts';
 import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
@@ -16,6 +17,8 @@ type Flags = ReportFlags & {
   params?: unknown;
   local?: unknown[];
   engine?: Engine[];
+  conditions?: ConditionName[];
+  skip?: ConditionName[];
 };
 
 const DEFAULT_TICKS = 1800;
@@ -28,6 +31,7 @@ const DEFAULT_START = Date.UTC(2026, 0, 1, 12);
 const EXAMPLES = `
 Examples:
   retick check game.ts                                  seeded random keys and clicks
+  retick check game.ts --skip snapshot                  for a game that is never joined late
   retick check game.ts --script moves.jsonl --local '{"player":0}' --local '{"player":1}'
 
 It plays once, and replays that with and without drawing, as other viewers, after an earlier match,
@@ -55,8 +59,16 @@ export function addCheck(program: Command): void {
     .option('--start-time <iso>', "what the game's clock starts at (default: a fixed day)", isoTime)
     .option('--params <json>', 'ctx.params', json)
     .option('--local <json>', 'a viewer to try; give it once for each', viewers)
+    .option('--conditions <list>', `only these of ${CONDITION_NAMES.join(', ')}`, conditionList)
+    .option('--skip <list>', 'all conditions but these', conditionList)
     .option('--engine <list>', 'browsers to try too (default: none)', engineList);
   addReportOptions(command).addHelpText('after', EXAMPLES).action(run);
+}
+
+function conditionList(text: string, earlier?: ConditionName[]): ConditionName[] {
+  const names = wordList(text.toLowerCase(), earlier) as ConditionName[];
+  if (names.length > 0 && names.every((name) => CONDITION_NAMES.includes(name))) return names;
+  throw new InvalidArgumentError(`It must be a list of ${CONDITION_NAMES.join(', ')}.`);
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
@@ -74,6 +86,7 @@ async function run(path: string, flags: Flags): Promise<void> {
     params: flags.params,
     locals: flags.local ?? [],
     engines: flags.engine ?? [],
+    conditions: (flags.conditions ?? CONDITION_NAMES).filter((name) => !flags.skip?.includes(name)),
     say: progress,
   };
   await report(() => check(request), flags);

@@ -47,6 +47,7 @@ export class ModuleTracer implements Tracer {
     const { baseline, tried, notes, hazards } = search;
     return {
       verdict: baseline.verdict,
+      onlyResultDiffers: baseline.verdict.status !== baseline.stateVerdict.status,
       tried,
       notes,
       hazards,

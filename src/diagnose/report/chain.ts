@@ -1,8 +1,9 @@
 // What the terminal report and the HTML report both tell.
+
 import { formatLocation, inDependency, type SourceLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
 import type { Cause, Diagnosis, SourceReader } from '../diagnosis.ts';
-import { REMEDIES } from '../wording.ts';
+import { REMEDIES, SEE_RECIPES } from '../wording.ts';
 
 /** A line to show, and what else there is to say of it. */
 export type Link = { title: string; location: SourceLocation; more: string[] };
@@ -83,7 +84,11 @@ function inPhase({ phase }: SourceLocation): string {
 }
 
 export function remediesFor(findings: readonly Cause[]): string[] {
-  return [...new Set(findings.flatMap(({ kind }) => REMEDIES[kind] ?? []))];
+  const remedies = findings.flatMap(({ kind }) => REMEDIES[kind] ?? []);
+  const isInLibrary = findings.some(({ readAt, writtenAt }) =>
+    [readAt, writtenAt].some((location) => location && inDependency(location)),
+  );
+  return [...new Set(remedies), ...(isInLibrary ? [`It lies in a library: ${SEE_RECIPES}`] : [])];
 }
 
 export function excerptOf(

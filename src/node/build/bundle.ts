@@ -7,6 +7,7 @@ import { type BuildProblem, RetickError } from '../../format/errors.ts';
 import { fingerprintFiles, portableText } from '../files/fingerprints.ts';
 import { isOwnFile, shownPath } from '../files/paths.ts';
 import { build } from '../files/require.ts';
+import { exposeClasses } from './expose-classes.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
 import { GAME, MARK_IMPORT, META, wrapBundle } from './wrap-bundle.ts';
@@ -85,7 +86,7 @@ const providedModules: Plugin = {
 export async function bundleGame(path: string): Promise<Bundle> {
   const entry = realpathSync(path);
   const { code, map, files } = await buildGame(entry);
-  return { entry, root: dirname(entry), ...withPortablePower(code, map), files, lowered: true };
+  return { entry, root: dirname(entry), ...compiled(code, map), files, lowered: true };
 }
 
 /** The game's bundle before lowering, with the real paths of all that went into it. */
@@ -129,10 +130,15 @@ export async function buildGame(
   };
 }
 
-function withPortablePower(code: string, map: string): { code: string; map: string } {
+/** With a portable `**`, and #private fields that the hash can read. */
+function compiled(code: string, map: string): { code: string; map: string } {
   const lowered = lowerExponent(code, { sourceType: 'script' });
-  const step = lowered.map();
-  return { code: lowered.code, map: step ? remapping([step, map], () => null).toString() : map };
+  const exposed = exposeClasses(lowered.code, { sourceType: 'script' });
+  const steps = [exposed?.map, lowered.map()].filter((step) => step !== undefined);
+  return {
+    code: exposed?.code ?? lowered.code,
+    map: steps.length > 0 ? remapping([...steps, map], () => null).toString() : map,
+  };
 }
 
 function buildError(errors: Message[], root: string): RetickError {

@@ -1,5 +1,6 @@
 import { diagnose } from '../../diagnose/diagnose.ts';
 import type { DiagnosisResult } from '../../diagnose/diagnosis.ts';
+import type { ConditionName } from '../../diagnose/module/runs/condition.ts';
 import type { DebugBuild } from '../../diagnose/module/runs/debug-build.ts';
 import { beat } from '../../diagnose/module/runs/heartbeat.ts';
 import { loaderIn, sandboxFor } from '../../diagnose/module/runs/loader.ts';
@@ -30,16 +31,18 @@ type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {
   script?: Script;
   locals: readonly unknown[];
   engines: readonly Engine[];
+  conditions?: readonly ConditionName[];
   say(message: string): void;
 };
 
 /** Plays the game once, and then replays that play under every condition. */
 export async function check(request: CheckRequest): Promise<DiagnosisResult> {
-  const { game, locals, engines, tickTimeout, say } = request;
+  const { game, locals, engines, conditions, tickTimeout, say } = request;
   const tracer = await openModuleTracer(game, {
     thorough: true,
     locals,
     engines,
+    conditions,
     tickTimeout,
     say,
   });
@@ -94,7 +97,8 @@ async function play(
   sandbox.runsTasks = true;
   sandbox.enter();
   try {
-    const options = { seed, params, startTime, host };
+    // The report has the warnings.
+    const options = { seed, params, startTime, host, onWarning: () => {} };
     const { thrown } = await recordHeadless(loader, options, sink, { script, ticks, observer });
     return { bytes: concatBytes(pieces), thrown };
   } finally {

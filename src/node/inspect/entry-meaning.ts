@@ -1,8 +1,9 @@
 import type { Entry } from '../../format/entries.ts';
 import { isPlainObject } from '../../format/values.ts';
-import { CRASH, INPUT, isAnswer, isFact, isMarker } from '../../journal/journal.ts';
+import { COVERAGE, CRASH, INPUT, isAnswer, isFact, isMarker } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
 import { isAddress, isPersonsInput, taskOf, warningOf } from '../../page/runtime/schema.ts';
+import { coverageIn } from '../../run/coverage.ts';
 import { isTaskOutcome } from '../../sources/input.ts';
 
 /** What one entry adds to a summary. */
@@ -23,6 +24,13 @@ export type EntryMeaning = {
 export function moduleMeaning(entry: Entry): EntryMeaning {
   const { kind, name, value } = entry;
   if (kind === CRASH) return { error: typeof value === 'string' ? value : '' };
+  if (kind === COVERAGE) {
+    return {
+      warning: coverageIn([entry])
+        ?.unseen?.map(({ message }) => message)
+        .join(' '),
+    };
+  }
   if (isMarker(kind)) return { marker: name };
   if (isAnswer(kind)) return { answer: entry };
   if (kind !== INPUT) return { assert: true };

@@ -1,8 +1,11 @@
 import type { LoadHook } from 'node:module';
+import { exposeClasses } from '../build/expose-classes.ts';
 import { lowerExponent } from '../build/lower-exponent.ts';
 
 export function lowerInstalled(code: string, path: string): string {
-  return /[\\/]node_modules[\\/].*\.[cm]?js$/.test(path) ? lowerExponent(code).code : code;
+  if (!/[\\/]node_modules[\\/].*\.[cm]?js$/.test(path)) return code;
+  const lowered = lowerExponent(code).code;
+  return exposeClasses(lowered)?.code ?? lowered;
 }
 
 export const load: LoadHook = async (url, context, next) => {

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { messageOf } from '../../format/errors.ts';
+import { exposeClasses } from '../build/expose-classes.ts';
 import { lowerExponent } from '../build/lower-exponent.ts';
 import { portableText } from '../files/fingerprints.ts';
 import { isOwnFile } from '../files/paths.ts';
@@ -21,7 +22,7 @@ const NOT_SCRIPT = /[?&](raw|url|type=style)\b/;
 
 /** Makes a Vite build or a vitest run of a game agree with the `retick` command's. */
 export function retick(options: RetickOptions = {}): Plugin[] {
-  return [describeGames(options), lowerPowers()];
+  return [describeGames(options), lowerPowers(), exposeClassesToHash()];
 }
 
 export default retick;
@@ -41,6 +42,24 @@ function lowerPowers(): Plugin {
         return lowered.code === code ? undefined : { code: lowered.code, map: lowered.map() };
       } catch (error) {
         this.warn(`** is not portable in ${id}, which cannot be parsed: ${messageOf(error)}`);
+        return undefined;
+      }
+    },
+  };
+}
+
+function exposeClassesToHash(): Plugin {
+  return {
+    name: 'retick:classes',
+    enforce: 'post',
+    transform(code, id) {
+      if (!isScript(id) || isOwnFile(resolve(id))) return undefined;
+      try {
+        return exposeClasses(code, { source: id, keepsNames: !id.includes('/node_modules/') });
+      } catch (error) {
+        this.warn(
+          `#private fields are not checked in ${id}, which cannot be parsed: ${messageOf(error)}`,
+        );
         return undefined;
       }
     },

@@ -1,5 +1,6 @@
 import { messageOf } from '../../format/errors.ts';
 import type { Header } from '../../format/header.ts';
+import { rulesOf } from '../../format/versions.ts';
 import {
   active,
   type DeterministicGlobals,
@@ -14,7 +15,7 @@ import { readClock, taskTime } from './clock.ts';
 import { listen, realDate, realNow } from './natives.ts';
 import { beginTask, holdTask, inGame, taskState } from './tasks.ts';
 
-type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'>;
+type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes'> & Partial<Header>;
 
 /** Sets up what the ordinary globals draw on, and returns what checks the game. */
 export function prepare(
@@ -29,7 +30,9 @@ export function prepare(
   const forOthers = streamFor(realDate() >>> 0, 'outside');
   const offsetAt = journaledOffsets(session.recall, systemZone);
   const ask: DeterministicGlobals['recall'] = (_kind, _question, answer) => natively(answer);
+  const rules = rulesOf(start.formatVersion);
   active.runGlobals = {
+    rules,
     get generator() {
       if (!inGame()) return forOthers;
       runtime.onRandom?.();
@@ -41,6 +44,7 @@ export function prepare(
     recall: (kind, question, answer) => (inGame() ? session.recall : ask)(kind, question, answer),
   };
   const forWatch: DeterministicGlobals = {
+    rules,
     get generator() {
       return streamFor(start.seed, 'watch');
     },

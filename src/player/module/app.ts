@@ -57,8 +57,13 @@ export class ModuleApp {
     let run: Recorder<unknown>;
     this.upload(session, false);
     try {
+      const onWarning = (message: string): void => this.server?.send({ type: 'warning', message });
       const observer = evidence ? evidenceObserver() : undefined;
-      run = await recordWith(this.game, { ...options, onChunk: session.onChunk }, observer);
+      run = await recordWith(
+        this.game,
+        { ...options, onChunk: session.onChunk, onWarning },
+        observer,
+      );
     } catch (thrown) {
       await session.upload?.finish({ thrown: serializeError(thrown) });
       return this.watch({ failure: { thrown } }, session);

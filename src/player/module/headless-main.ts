@@ -31,5 +31,5 @@ exposeToNode({
     while (playback.tick < tick && !playback.stop && realNow() < deadline) playback.step();
     return progressOf(playback.tick, playback.stop && playback.report(playback.stop));
   },
-  state: () => flatten(toStateTree(playback.simulation.state, playback.simulation.game.types)),
+  state: () => flatten(toStateTree(playback.simulation.state, playback.simulation.game)),
 });

@@ -16,6 +16,11 @@ export class LookAheadSeeker extends Seeker {
     return verdict && (this.skippedDivergence ?? verdict);
   }
 
+  /** It has idle time for that, and a take-over needs them. */
+  protected override get logsEachTick(): boolean {
+    return true;
+  }
+
   get unchecked(): boolean {
     return this.skippedDivergence !== undefined;
   }

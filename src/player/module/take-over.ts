@@ -6,6 +6,7 @@ import { INPUT } from '../../journal/journal.ts';
 import { RecordingJournal } from '../../journal/recording.ts';
 import { identityOf } from '../../run/game.ts';
 import type { Playback } from '../../run/playback.ts';
+import { warnerFor } from '../../run/record.ts';
 import { Recorder } from '../../run/recorder.ts';
 import { nextTurn, realNow, SLICE_MS } from '../../sources/event-loop.ts';
 import type { Input, InputEvent } from '../../sources/input.ts';
@@ -63,7 +64,7 @@ export async function takeOver(
   const journal = new RecordingJournal(fresh.journal.facts);
   simulation.io = { journal, saves: () => saves, zone: systemZone };
   simulation.voices.connect(webSpeaker(simulation.game.sounds));
-  const run = new Recorder({ simulation, journal, writer, header, running });
+  const run = new Recorder({ simulation, journal, writer, header, running, warn: warnerFor() });
   run.bookmark('Taken over');
   for (const release of held.values()) run.input(release);
   return run;

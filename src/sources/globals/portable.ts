@@ -1,10 +1,11 @@
 // The built-ins whose results depend on the engine alone, and so need nothing of a run.
+
 import { MODULE_GLOBAL, POWER_GLOBAL } from '../../portable/hooks.ts';
-import { atan2, hypot, pow, UNARY } from '../../portable/math.ts';
+import { atan2, hypot, pow, UNARY, version1Pow } from '../../portable/math.ts';
 import { fromRadix, toRadix } from '../../portable/radix.ts';
 import { type Compare, type Sortable, sortInPlace } from '../../portable/sort.ts';
 import { active } from '../deterministic-globals.ts';
-import { replace } from './replace.ts';
+import { type Method, replace } from './replace.ts';
 
 /** The modules of games that are being evaluated, as retick/vite has them report. */
 const openModules = new Set<string>();
@@ -20,6 +21,7 @@ export function installPortable(): void {
   installSort(Array.prototype);
   installSort(Object.getPrototypeOf(Int8Array.prototype));
   installRadix();
+  installNaNBits();
   defineHook(MODULE_GLOBAL, (name: string, isOpen: boolean) => {
     if (isOpen) openModules.add(name);
     else openModules.delete(name);
@@ -36,12 +38,33 @@ function installMath(): void {
     replace(Math, name, (native) => (x) => (isPortable() ? portable(+x) : native(x)));
   }
   replace(Math, 'atan2', (native) => (y, x) => (isPortable() ? atan2(+y, +x) : native(y, x)));
-  replace(Math, 'pow', (native) => (x, y) => (isPortable() ? pow(+x, +y) : native(x, y)));
+  replace(Math, 'pow', (native) => (x, y) => {
+    if (!isPortable()) return native(x, y);
+    return active.runGlobals?.rules.standardMath === false ? version1Pow(+x, +y) : pow(+x, +y);
+  });
   replace(Math, 'hypot', (native) => (...sides) => {
     if (!isPortable()) return native(...sides);
     for (let i = 0; i < sides.length; i++) sides[i] = +sides[i];
     return hypot(sides);
   });
+}
+
+/** The standard lets an engine store any NaN that it likes. */
+function installNaNBits(): void {
+  const { setUint16, setUint32, setBigUint64 } = DataView.prototype;
+  const stores: [key: string, store: Method, bits: number | bigint][] = [
+    ['setFloat16', setUint16, 0x7e00],
+    ['setFloat32', setUint32, 0x7fc00000],
+    ['setFloat64', setBigUint64, 0x7ff8n << 48n],
+  ];
+  for (const [key, store, bits] of stores) {
+    replace(DataView.prototype, key, (native) => {
+      return function (this: DataView, offset: number, value: number, littleEndian?: boolean) {
+        const isFixed = active.runGlobals?.rules.standardMath && Number.isNaN(value);
+        return (isFixed ? store : native).call(this, offset, isFixed ? bits : value, littleEndian);
+      };
+    });
+  }
 }
 
 function installPower(): void {

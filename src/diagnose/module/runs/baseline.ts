@@ -3,6 +3,7 @@
 import type { Digest } from '../../../format/entries.ts';
 import type { Stop, Verdict } from '../../../run/verdict.ts';
 import { sameDigest } from '../../../state/digest.ts';
+import { findClosure } from '../../../state/unseen.ts';
 import { firstVariedTick } from './condition.ts';
 import {
   type RunConfig,
@@ -22,12 +23,16 @@ const RERUN_TICKS = 20_000;
 export class Baseline {
   readonly config: RunConfig;
   verdict!: Verdict;
+  /** The same, but with no regard to the stored result. */
+  stateVerdict!: Verdict;
   /** The last tick that it ran. */
   lastTick = -1;
   /** The finished run, for what it saw on the way. */
   trial!: Trial;
   /** After `lastTick`. */
   tickState!: TickState;
+  /** Where that state holds a library's function that may keep variables of its own, if anywhere. */
+  closurePath: string | undefined;
   private lastOutcome = '';
   /** For each tick, the state's hash and the running hash. */
   private readonly digests: Uint32Array;
@@ -59,13 +64,19 @@ export class Baseline {
     baseline.lastTick = playback.tick;
     baseline.lastOutcome = trial.outcome;
     baseline.tickState = tickStateOf(trial);
+    const { state, game } = trial.simulation;
+    baseline.closurePath = findClosure(state, game.types ?? {}, (source) =>
+      config.debugBuild.isFromDependency(source),
+    );
     baseline.verdict = playback.verdict(playback.stop);
+    const isForResult = baseline.verdict.status === 'diverged' && playback.stop.status === 'match';
+    baseline.stateVerdict = isForResult ? playback.verdict(playback.stop, false) : baseline.verdict;
     trial.dispose();
     return baseline;
   }
 
   get diverged(): boolean {
-    return this.verdict.status === 'diverged';
+    return this.stateVerdict.status === 'diverged';
   }
 
   /** Whether the recording may have left this run at `tick`, given how seldom it is checked. */

@@ -14,6 +14,8 @@ export type Condition = {
   reloads?: boolean;
   /** After each of these ticks, moves to a fresh module instance by way of a snapshot. */
   restoresAt?: readonly number[];
+  /** Restores those snapshots into the instance that they were taken in. */
+  keepsInstance?: boolean;
   /** Clears each WeakRef as soon as its target is unreachable. */
   collects?: boolean;
   /** Runs the logic's timers and promise callbacks between ticks, as a browser does. */
@@ -21,6 +23,33 @@ export type Condition = {
   /** The first tick before which it draws or collects. */
   from?: number;
 };
+
+/** What a user chooses among. */
+export const CONDITION_NAMES = [
+  'repeat',
+  'draw',
+  'viewer',
+  'rematch',
+  'snapshot',
+  'timers',
+  'gc',
+  'constant',
+] as const;
+export type ConditionName = (typeof CONDITION_NAMES)[number];
+
+/** What a condition varies most. A run as another viewer draws too. */
+export function conditionName(condition: Condition, plain: Condition): ConditionName {
+  if (condition.restoresAt) return 'snapshot';
+  if (condition.earlierTicks !== undefined) return 'rematch';
+  if (condition.collects) return 'gc';
+  if (condition.yields) return 'timers';
+  if (!hasSameLocal(condition, plain)) return 'viewer';
+  return condition.draws ? 'draw' : 'repeat';
+}
+
+function hasSameLocal({ local }: Condition, plain: Condition): boolean {
+  return local === plain.local || (isEmpty(local) && isEmpty(plain.local));
+}
 
 export function isEmpty(local: unknown): boolean {
   return local === undefined || (isPlainObject(local) && Object.keys(local).length === 0);
@@ -47,8 +76,7 @@ export function describeCondition(condition: Condition): string {
 
 /** Up to this tick, a run under the condition does just what one under `plain` does. */
 export function firstVariedTick(condition: Condition, plain: Condition): number {
-  const { from, restoresAt, local, earlierTicks } = condition;
-  const sameLocal = local === plain.local || (isEmpty(local) && isEmpty(plain.local));
-  if (!sameLocal || earlierTicks !== undefined || plain.draws) return 0;
+  const { from, restoresAt, earlierTicks } = condition;
+  if (!hasSameLocal(condition, plain) || earlierTicks !== undefined || plain.draws) return 0;
   return from ?? restoresAt?.[0] ?? 0;
 }

@@ -1,5 +1,5 @@
 import { partitionPoint } from '../../../format/binary-search.ts';
-import type { SourceLocation } from '../../../format/source-location.ts';
+import { inDependency, type SourceLocation } from '../../../format/source-location.ts';
 import { parseStack } from '../../../format/stack.ts';
 import type { BundleEnvironment } from '../../../run/bundled.ts';
 import type { Build } from '../../../run/game.ts';
@@ -46,6 +46,13 @@ export class DebugBuild {
 
   locationAt(offset: number): SourceLocation | undefined {
     return this.build.locationAt(...this.positionOf(offset));
+  }
+
+  /** Given the source of one of the build's functions. */
+  isFromDependency(source: string): boolean {
+    const offset = this.build.code.indexOf(source);
+    const location = offset < 0 ? undefined : this.locationAt(offset);
+    return location !== undefined && inDependency(location);
   }
 
   /** The user's name for a variable of the bundle. */

@@ -1,3 +1,4 @@
+import { FORMAT_VERSION } from '../../../format/versions.ts';
 import { RecordingJournal } from '../../../journal/recording.ts';
 import { Mt19937 } from '../../../portable/mt19937.ts';
 import type { Game } from '../../../run/game.ts';
@@ -73,13 +74,19 @@ export function drawFrames(
   { count, alpha, startTime, tickMs }: Frames,
 ): void {
   const { game, tick } = simulation;
-  const runGlobals = new RunGlobals(startTime, new Mt19937(tick + 1), nativeIo);
+  const runGlobals = new RunGlobals(
+    { startTime, formatVersion: FORMAT_VERSION },
+    new Mt19937(tick + 1),
+    nativeIo,
+  );
   for (const name of missing) Reflect.set(globalThis, name, screen.globals[name]);
   try {
     for (let frame = 0; frame < count; frame++) {
       const view = createView(screen.canvas, (alpha + frame) / count, simulation.local);
       runGlobals.setElapsed((tick + view.alpha) * tickMs);
-      within(runGlobals, () => game.draw?.(simulation.state, view));
+      simulation.replaced.during(() =>
+        within(runGlobals, () => game.draw?.(simulation.state, view)),
+      );
     }
   } finally {
     for (const name of missing) Reflect.deleteProperty(globalThis, name);

@@ -1,5 +1,7 @@
+import { show } from '../../../format/text.ts';
 import type { Game } from '../../../run/game.ts';
-import { BY_REFERENCE } from '../../../state/kinds.ts';
+import { isFrozenLeaf } from '../../../state/copier.ts';
+import { BY_REFERENCE, familyOf } from '../../../state/kinds.ts';
 import type { Relink } from '../../../state/restore.ts';
 import { reachable } from '../heap/checkpoint.ts';
 import type { Scope } from '../heap/hidden.ts';
@@ -21,6 +23,9 @@ export function nameCode(roots: Scope, { types = {} }: Game): CodeNames {
   };
   for (const each of reachable(roots, { onContents })) {
     if (BY_REFERENCE in each) name(each, 'ctx');
+    if (typeof each === 'object' && Object.isFrozen(each)) {
+      if (isFrozenLeaf(each, familyOf(each, types))) name(each, `constant ${show(each)}`);
+    }
     if (typeof each !== 'function') continue;
     const source = Function.prototype.toString.call(each);
     name(each, `function ${source}`);

@@ -4,6 +4,8 @@ import { Scope } from '../heap/hidden.ts';
 /** The root whose value tells how far each generator has come. */
 export const GENERATORS = 'ctx.random';
 export const LOCAL = 'ctx.local';
+/** The root that holds the globals that the game has replaced, by their names. */
+export const REPLACED = 'replaced';
 
 type Root = { get(): unknown; set?(value: unknown): void };
 
@@ -29,6 +31,7 @@ export function rootsOf(simulation: Simulation, module: Scope | undefined, globa
     module: { get: () => module },
     globalThis: { get: () => globals },
     globals: field('globals'),
+    [REPLACED]: { get: () => simulation.replaced.values },
     assets: { get: () => simulation.instance.assets },
     [GENERATORS]: {
       get: () => asText(generators.digest().join(), generators.save()),

@@ -198,6 +198,7 @@ export class Trial {
   private async restoreAfresh(): Promise<void> {
     const { playback } = this;
     const snapshot = this.simulation.snapshot();
+    if (this.config.condition.keepsInstance) return this.simulation.restore(snapshot);
     const { running } = playback;
     const namesNow = (): CodeNames => defined(this.codeNames, 'a run that restores names its code');
     const oldNames = namesNow();
@@ -231,5 +232,5 @@ export type TickState = { state: StateTree; randomDraws: Record<string, number> 
 
 export function tickStateOf({ simulation }: Trial): TickState {
   const { state, game, generators } = simulation;
-  return { state: toStateTree(state, game.types), randomDraws: generators.positions() };
+  return { state: toStateTree(state, game), randomDraws: generators.positions() };
 }

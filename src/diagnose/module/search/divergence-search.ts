@@ -1,8 +1,14 @@
 import { messageOf } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
 import type { Cause } from '../../diagnosis.ts';
+import { SEE_RECIPES } from '../../wording.ts';
 import { Baseline, type Divergence, runBeside } from '../runs/baseline.ts';
-import { type Condition, describeCondition } from '../runs/condition.ts';
+import {
+  type Condition,
+  type ConditionName,
+  conditionName,
+  describeCondition,
+} from '../runs/condition.ts';
 import type { RunConfig, Trial } from '../runs/trial.ts';
 import {
   guessLocals,
@@ -12,6 +18,7 @@ import {
   watchLocal,
 } from './conditions-to-try.ts';
 import {
+  changedConstants,
   drawFailureOf,
   isOutsideTick,
   otherResult,
@@ -24,6 +31,8 @@ export type SearchOptions = {
   thorough?: boolean;
   /** Other viewers to try. */
   locals?: readonly unknown[];
+  /** All of them unless given. */
+  conditions?: readonly ConditionName[];
   say?(message: string): void;
 };
 
@@ -55,7 +64,11 @@ export class DivergenceSearch {
       : undefined;
     for (const key of localKeys) search.localKeys.add(key);
     search.baseline = await Baseline.run(config, { watchedLocal });
-    search.hazards.push(...weakReferenceHazards(search.baseline.trial));
+    if (search.wants('gc')) search.hazards.push(...weakReferenceHazards(search.baseline.trial));
+    if (search.wants('constant') && search.baseline.trial.simulation.game.constant?.length) {
+      search.tried.add('a replay that compares each `constant` on every tick');
+      search.hazards.push(...(await changedConstants(search.baseline)));
+    }
     return search;
   }
 
@@ -82,7 +95,8 @@ export class DivergenceSearch {
     if (this.usesContextInDraw) await this.tryAll([{ draws: 1, local, opensContext: true }]);
     // A `draw` that is at fault already would make every viewer seem to be.
     const drawsHarmlessly = !this.divergences.some(({ config }) => config.condition.draws);
-    const draws = baseline.trial.simulation.game.draw && drawsHarmlessly ? 1 : undefined;
+    const mayDraw = drawsHarmlessly && this.wants('draw');
+    const draws = baseline.trial.simulation.game.draw && mayDraw ? 1 : undefined;
     for (const guess of guessLocals(this.localKeys, baseline)) {
       if (this.isOver || (await this.tryOne({ draws, local: guess }, true))) break;
     }
@@ -100,6 +114,10 @@ export class DivergenceSearch {
     const drawing = await runBeside(longer, { ...config, condition });
     drawing.trial.dispose();
     if (drawing.divergence) this.divergences.push({ ...drawing.divergence, agrees: false });
+  }
+
+  private wants(name: ConditionName): boolean {
+    return this.options.conditions?.includes(name) ?? true;
   }
 
   private get isOver(): boolean {
@@ -120,6 +138,7 @@ export class DivergenceSearch {
 
   /** Whether the run left the baseline. A guessed `local` may be one that the game cannot take. */
   private async tryOne(condition: Condition, guessed = false): Promise<boolean> {
+    if (!this.wants(conditionName(condition, this.baseline.config.condition))) return false;
     const label = describeCondition(condition);
     if (!guessed && !this.tried.has(label)) this.options.say?.(`Trying ${label}`);
     this.tried.add(label);
@@ -130,6 +149,7 @@ export class DivergenceSearch {
       this.divergences.push(divergence);
       return true;
     } catch (error) {
+      this.tried.delete(label);
       this.notes.add(`Could not make ${label}: ${printable(messageOf(error))}`);
       return false;
     }
@@ -148,10 +168,13 @@ export class DivergenceSearch {
       watchedLocal: watches ? watchLocal(condition.local, this.localKeys) : undefined,
       beforeTick: watches && !this.baseline.diverged ? beforeTick : undefined,
     });
-    const { verdict } = this.baseline;
+    const { stateVerdict: verdict } = this.baseline;
     const comparesResults = verdict.status === 'match' && !divergence && trial.record;
     if (comparesResults && !this.hazards.some(({ kind }) => kind === 'result')) {
-      this.hazards.push(...otherResult(trial, verdict));
+      const found = otherResult(trial, verdict);
+      const closure = found.length > 0 && condition.restoresAt && this.baseline.closurePath;
+      if (closure) this.noteClosure(closure);
+      else this.hazards.push(...found);
     }
     // A recording ends where `draw` throws, so the frame after its last tick counts too.
     if (watches && !divergence && trial.record) trial.draw();
@@ -168,6 +191,13 @@ export class DivergenceSearch {
     return divergence;
   }
 
+  private noteClosure(path: string): void {
+    this.notes.add(
+      `Snapshots were not tried to the end: they cannot copy the variables of a library's functions, such as ${printable(path, 200)}. ` +
+        `Replays are exact, but seeking back starts from tick 0. ${SEE_RECIPES}`,
+    );
+  }
+
   /** The same fault with a single restore, where one is enough. */
   private async narrowed(divergence: Divergence): Promise<Divergence | undefined> {
     if (isOutsideTick(divergence.failure?.thrown)) {
@@ -177,6 +207,12 @@ export class DivergenceSearch {
       return undefined;
     }
     const { condition } = divergence.config;
+    const { closurePath } = this.baseline;
+    // With no move to another instance, nothing but the snapshot itself can be to blame.
+    if (closurePath && (await this.attempt({ ...condition, keepsInstance: true }))) {
+      this.noteClosure(closurePath);
+      return undefined;
+    }
     const before = (condition.restoresAt ?? []).filter((tick) => tick < divergence.tick);
     if (condition.restoresAt?.length === 1) return divergence;
     for (const tick of before.toReversed().slice(0, MAX_SINGLE_RESTORES)) {

@@ -5,13 +5,23 @@ import { formatLocation, ownFrame, phaseOfTick } from '../../../format/source-lo
 import { printable, show } from '../../../format/text.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import { diffStates, diffTrees } from '../../../state/diff.ts';
-import { type Cause, distinct } from '../../diagnosis.ts';
+import { isUnder } from '../../../state/path-patterns.ts';
+import { type Cause, distinct, type FoundDifference } from '../../diagnosis.ts';
+import type { Baseline } from '../runs/baseline.ts';
 import { describeCondition } from '../runs/condition.ts';
-import { type RunConfig, stepOfTick, type Trial, tickStateOf } from '../runs/trial.ts';
+import {
+  isTickStep,
+  type RunConfig,
+  stepOfTick,
+  Trial,
+  tickOfStep,
+  tickStateOf,
+} from '../runs/trial.ts';
 import { RewindableRun } from '../trace/rewindable-run.ts';
 import { blameOwnCalls, writerOfField } from '../trace/writers.ts';
 
 const MAX_FIELDS = 20;
+const MAX_COMPARED = 20_000;
 
 export function weakReferenceHazards({ sandbox, config }: Trial): Cause[] {
   const causes = sandbox.hazards.map(({ what, stack, tick }): Cause => {
@@ -51,22 +61,14 @@ export function drawFailureOf({ drawFailure, config }: Trial): Cause | string | 
 
 /** For a `draw` that changed the state before `tick`, though that tick then wrote over it. */
 export async function stateChangesInDraw(config: RunConfig, tick: number): Promise<Cause[]> {
-  const step = stepOfTick(tick) - 1;
-  const run = new RewindableRun(config, step);
-  const before = tickStateOf(await run.goTo(step));
-  const log = await run.logStep();
-  const tickState = tickStateOf(run.trial);
-  const traced = { run, tickState, outcome: '', logs: [{ step, log }], randomDraws: new Map() };
-  const { differences } = diffTrees(before.state, tickState.state, MAX_FIELDS);
-  const writers = differences.map(({ trail }) => writerOfField(trail, undefined, traced));
-  await blameOwnCalls(writers.flatMap((writer) => writer ?? []));
-  const causes = differences.map(
-    ({ path, entity, expected, actual }, index): Cause => ({
+  const changes = await changesIn(config, stepOfTick(tick) - 1, () => true);
+  const causes = changes.map(
+    ({ path, entity, expected, actual, writtenAt }): Cause => ({
       kind: 'draw-changes-state',
       message: `draw changes \`state.${path}\` before tick ${tick}. No later tick was seen to differ for it.`,
       proven: false,
       expression: `state.${path}`,
-      writtenAt: writers[index]?.location,
+      writtenAt,
       tick,
       entity,
       expected,
@@ -76,10 +78,59 @@ export async function stateChangesInDraw(config: RunConfig, tick: number): Promi
   return distinct(causes);
 }
 
+/** Looks into each part that the game calls `constant` after every tick and every frame. */
+export async function changedConstants({ config: plain, lastTick }: Baseline): Promise<Cause[]> {
+  const config = { ...plain, condition: { ...plain.condition, draws: 1 } };
+  const trial = await Trial.start(config);
+  const { simulation } = trial;
+  let changed: number | undefined;
+  while (changed === undefined && trial.position <= stepOfTick(lastTick)) {
+    await trial.runTo(trial.position + 1);
+    const parts = simulation.fullCheck?.state.constantParts;
+    changed = simulation.hashing(() => {
+      parts?.update(simulation.state);
+      return parts?.changed(simulation.state);
+    });
+  }
+  const listed = changed === undefined ? '' : simulation.fullCheck?.state.options.constant[changed];
+  trial.dispose();
+  if (!listed) return [];
+  const step = trial.position - 1;
+  const tick = tickOfStep(step);
+  const [change] = await changesIn(config, step, (path) => isUnder(path, listed));
+  const { path = listed, ...found } = change ?? {};
+  const when = isTickStep(step) ? `tick ${tick}` : `draw before tick ${tick}`;
+  const message = `${show(listed)} is listed in \`constant\`, but ${when} changes \`state.${path}\`.`;
+  const expression = `state.${path}`;
+  return [{ ...found, kind: 'changed-constant', message, proven: true, expression, tick }];
+}
+
+/** The first fields that one step changes, each with the line that does it. */
+async function changesIn(
+  config: RunConfig,
+  step: number,
+  isWanted: (path: string) => boolean,
+): Promise<FoundDifference[]> {
+  const run = new RewindableRun(config, step);
+  const before = tickStateOf(await run.goTo(step));
+  const log = await run.logStep();
+  const tickState = tickStateOf(run.trial);
+  const traced = { run, tickState, outcome: '', logs: [{ step, log }], randomDraws: new Map() };
+  const differences = diffTrees(before.state, tickState.state, MAX_COMPARED)
+    .differences.filter(({ path }) => isWanted(path))
+    .slice(0, MAX_FIELDS);
+  const writers = differences.map(({ trail }) => writerOfField(trail, undefined, traced));
+  await blameOwnCalls(writers.flatMap((writer) => writer ?? []));
+  return differences.map(({ trail: _, ...difference }, index) => ({
+    ...difference,
+    writtenAt: writers[index]?.location,
+  }));
+}
+
 /** For a run that has come to the end with the same states as a plain replay that matched. */
 export function otherResult({ playback, config }: Trial, plain: Verdict): Cause[] {
   const { result: expected } = plain;
-  const { result: actual, status } = playback.verdict(playback.atEnd());
+  const { result: actual, status } = playback.verdict(playback.atEnd(), false);
   if (status !== 'match' || diffStates(expected, actual).total === 0) return [];
   const [first, second] = [show(expected, 80), show(actual, 80)];
   const message =

@@ -4,7 +4,7 @@ import { type Cause, distinct } from '../../diagnosis.ts';
 import { wordCause } from '../../wording.ts';
 import { entityOn, follow, formatPath, type HeapPath } from '../heap/path.ts';
 import { ABSENT } from '../heap/stores.ts';
-import { GENERATORS, LOCAL } from '../runs/roots.ts';
+import { GENERATORS, LOCAL, REPLACED } from '../runs/roots.ts';
 import { isTickStep, stepOfTick, type Trial, tickOfStep } from '../runs/trial.ts';
 import { type FirstRead, firstRead } from './first-read.ts';
 import {
@@ -137,6 +137,9 @@ async function describe(
     alsoReadAt: others.slice(0, MAX_OTHER_READS),
   };
   const cause = { ...facts, message: wordCause(facts) };
+  if (heapPath[0].key === REPLACED && heapPath.length > 1) {
+    cause.message = `The game has replaced \`${String(heapPath[1].key)}\` with a function of its own. ${cause.message}`;
+  }
   const isShared =
     writer &&
     (inDependency(writer.location) || (writer.advances && writer.location.phase === 'draw'));
@@ -175,5 +178,5 @@ async function valueAround(
     if (!isEmpty(refilled)) value = refilled;
   }
   if (value === ABSENT) return heapPath.at(-1)?.kind === 'members' ? false : undefined;
-  return toPlainData(toStateTree(value, game.types));
+  return toPlainData(toStateTree(value, { types: game.types }));
 }

@@ -61,7 +61,8 @@ export class RewindableRun {
     this.rewinds = heap.whole;
     const logger = trial.accessLogger;
     const { moduleScope } = logger;
-    const { tick } = simulation;
+    const { tick, fullCheck, replaced } = simulation;
+    const checkState = fullCheck?.state;
     const tasks = simulation.tasks.save();
     const { timers, finalizers, references } = sandbox;
     const waiting = [[...timers], [...finalizers], [...references]] as const;
@@ -69,7 +70,8 @@ export class RewindableRun {
       Object.assign(trial, { position, codeNames });
       Object.assign(playback, { simulation, lastHash: undefined });
       logger.moduleScope = moduleScope;
-      simulation.tick = tick;
+      Object.assign(simulation, { tick, replaced });
+      if (fullCheck && checkState) fullCheck.state = checkState;
       simulation.tasks.restore(tasks);
       sandbox.forget();
       sandbox.timers = [...waiting[0]];

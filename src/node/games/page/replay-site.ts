@@ -1,6 +1,6 @@
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { Locate } from '../../../format/source-location.ts';
-import { printable, show } from '../../../format/text.ts';
+import { show } from '../../../format/text.ts';
 import { CRASH } from '../../../journal/journal.ts';
 import {
   factsOf,
@@ -15,7 +15,7 @@ import { JournalTally } from '../../../run/journal-tally.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
 import { checkKind, enforcePolicy } from '../../../run/policy.ts';
 import type { ReplayVisit } from '../../../run/remote.ts';
-import type { Finding } from '../../../run/verdict.ts';
+import { type Finding, warningFinding } from '../../../run/verdict.ts';
 import type { ReplaySite } from '../../driver/browser-replayer.ts';
 import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
 import { injectedScript, type PageFiles } from './files.ts';
@@ -113,9 +113,5 @@ function findingsOf(recording: RecordingReader, warnings: Warning[], watch?: str
       'It was not recorded with this --watch, so that gives the result but is not checked.',
     );
   }
-  return messages.map((text) => ({
-    kind: 'warning',
-    message: printable(text, 1000),
-    proven: false,
-  }));
+  return messages.map(warningFinding);
 }

@@ -1,8 +1,9 @@
 // Compiles AssemblyScript's math library to WebAssembly, and that to plain JavaScript, which also
 // runs on pages whose Content Security Policy forbids WebAssembly. The result uses only operations
 // that IEEE 754 defines exactly.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+//
+// No build runs this. Its output is committed, since other bits would change old replays.
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 const UNARY = `sin cos asin acos atan sinh cosh tanh asinh acosh atanh
@@ -10,7 +11,7 @@ const UNARY = `sin cos asin acos atan sinh cosh tanh asinh acosh atanh
 const BINARY = ['atan2', 'pow'];
 // Its 64-bit arithmetic would be a quarter of the output. src/portable/angles.ts does its work.
 const HUGE_ANGLES = '~lib/math/pio2_large_quot';
-const OUTPUT = new URL('../../src/portable/libm.generated.ts', import.meta.url);
+const OUTPUT = new URL('../src/portable/libm.generated.ts', import.meta.url);
 
 async function compile() {
   const { default: asc } = await import('assemblyscript/asc');
@@ -56,9 +57,9 @@ async function toJavaScript(wasm) {
 }
 
 const { version } = createRequire(import.meta.url)('assemblyscript/package.json');
-const stamp = createHash('sha256').update(version + readFileSync(import.meta.filename));
-const heading = `// @ts-nocheck\n// Written by scripts/generate/libm.mjs (${stamp.digest('hex').slice(0, 16)}).\n`;
-if (!existsSync(OUTPUT) || !readFileSync(OUTPUT, 'utf8').startsWith(heading)) {
-  const credit = '/*! Math of AssemblyScript (Apache-2.0), from musl and Arm (MIT) */\n';
-  writeFileSync(OUTPUT, heading + credit + (await toJavaScript(await compile())));
-}
+const heading = [
+  '// @ts-nocheck',
+  `// Written by scripts/write-libm.mjs with AssemblyScript ${version}. It is part of the file format.`,
+  '/*! Math of AssemblyScript (Apache-2.0), from musl and Arm (MIT) */',
+];
+writeFileSync(OUTPUT, [...heading, await toJavaScript(await compile())].join('\n'));

@@ -1,0 +1,26 @@
+// All that a replay does otherwise for an older file.
+import { defined } from './assert.ts';
+
+export const FORMAT_VERSION = 2;
+
+export type FormatRules = {
+  /** Whether the hash takes in classes, functions and hidden keys, and runs no getter. */
+  hashesAllState: boolean;
+  /** Whether `Math` has the standard's answers at its edges, and a stored NaN has fixed bits. */
+  standardMath: boolean;
+  /** Whether this machine answers a question about the locale that the file lacks. */
+  answersNewQuestions: boolean;
+};
+
+const RULES: Record<number, FormatRules | undefined> = {
+  1: { hashesAllState: false, standardMath: false, answersNewQuestions: false },
+  2: { hashesAllState: true, standardMath: true, answersNewQuestions: true },
+};
+
+export function isKnownVersion(version: number): boolean {
+  return RULES[version] !== undefined;
+}
+
+export function rulesOf(version = FORMAT_VERSION): FormatRules {
+  return defined(RULES[version], 'a file of an unknown version is refused when it is opened');
+}
