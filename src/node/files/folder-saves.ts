@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { show } from '../../format/text.ts';
-import { isPlainObject } from '../../format/values.ts';
 import type { Saves } from '../../sources/saves.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { errorCode, reasonOf } from './read.ts';
 import { fileStem } from './recording-names.ts';
+import { StorageFile } from './storage-file.ts';
 
 export function defaultSavesFolder(gameName: string): string {
   return resolve('.retick', fileStem(gameName));
@@ -13,20 +13,9 @@ export function defaultSavesFolder(gameName: string): string {
 
 /** `storage.json` and `files/` in a folder, which is made on the first write. */
 export function folderSaves(folder: string): Saves {
-  const storagePath = join(folder, 'storage.json');
+  const storage = new StorageFile(resolve(folder, 'storage.json'));
   const filesFolder = resolve(folder, 'files');
 
-  const readStorage = (): Map<string, string> => {
-    const bytes = read(storagePath, 'storage.json');
-    const text = new TextDecoder().decode(bytes ?? undefined).trim();
-    const stored = text === '' ? {} : parseStorage(text);
-    return new Map(Object.entries(stored));
-  };
-  const changeStorage = (change: (storage: Map<string, string>) => unknown): void => {
-    const storage = readStorage();
-    change(storage);
-    write(storagePath, 'storage.json', `${JSON.stringify(Object.fromEntries(storage), null, 2)}\n`);
-  };
   const pathOf = (name: string): string => {
     const path = resolve(filesFolder, name);
     if (path.startsWith(filesFolder + sep) && !name.includes('\0')) return path;
@@ -35,10 +24,10 @@ export function folderSaves(folder: string): Saves {
 
   return {
     storage: {
-      get: (key) => readStorage().get(key),
-      set: (key, value) => changeStorage((storage) => storage.set(key, value)),
-      remove: (key) => changeStorage((storage) => storage.delete(key)),
-      keys: () => readStorage().keys(),
+      get: (key) => onStorage('read', () => storage.read().get(key)),
+      set: (key, value) => onStorage('write', () => storage.change([key, value])),
+      remove: (key) => onStorage('write', () => storage.change([key, null])),
+      keys: () => onStorage('read', () => [...storage.read().keys()]),
     },
     files: {
       read: (name) => read(pathOf(name), name),
@@ -48,20 +37,15 @@ export function folderSaves(folder: string): Saves {
   };
 }
 
-function parseStorage(text: string): Record<string, string> {
+// These messages go into the recording, so they hold the game's name for a file and not its path.
+function onStorage<Result>(verb: string, run: () => Result): Result {
   try {
-    const stored = JSON.parse(text);
-    const isText = (value: unknown): boolean => typeof value === 'string';
-    if (isPlainObject(stored) && Object.values(stored).every(isText)) {
-      return stored as Record<string, string>;
-    }
-  } catch {
-    // The message below covers this too.
+    return run();
+  } catch (error) {
+    throw errorCode(error) ? new Error(`Cannot ${verb} storage.json: ${reasonOf(error)}.`) : error;
   }
-  throw new Error('storage.json must be a JSON object whose values are strings.');
 }
 
-// These messages go into the recording, so they hold the game's name for a file and not its path.
 function read(path: string, name: string): Uint8Array | null {
   try {
     return readFileSync(path);

@@ -1,8 +1,10 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { defined } from '../../format/assert.ts';
 import { isRetickError, messageOf, RetickError } from '../../format/errors.ts';
 import { checkLimit } from '../../format/limits.ts';
+import { beginsAsRecording, isRefused, readUntil } from './read-until.ts';
 
 /** The system's code, such as ENOENT. retick's own errors have codes of another kind. */
 export function errorCode(error: unknown): string | undefined {
@@ -32,11 +34,34 @@ export function fileError(verb: string, path: string, error: unknown, advice = '
   return new RetickError('file', message, { path, systemCode: errorCode(error) });
 }
 
+/** At most `length` bytes, from `start` on. */
+export function readRange(path: string, start: number, length: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A file's first bytes. A pipe gives none, since what is read from it is gone. */
+export function readHead(path: string, length: number): Buffer {
+  return withFile('read', path, () =>
+    statSync(path).isFile() ? readRange(path, 0, length) : Buffer.alloc(0),
+  );
+}
+
+/** A whole file. Of a damaged recording, it may be only enough to give the reader's error. */
 export function readInput(path: string): Buffer {
-  return withFile('read', path, () => {
-    checkLimit('totalBytes', statSync(path).size);
-    return readFileSync(path);
-  });
+  return withFile('read', path, () =>
+    readUntil(path, (start) => beginsAsRecording(start) && isRefused(start)),
+  );
+}
+
+/** As `readInput`, but it also stops early if the file is no recording at all. */
+export function readRecording(path: string): Buffer {
+  return withFile('read', path, () => readUntil(path, isRefused));
 }
 
 /** TextDecoder drops the byte order mark that Windows editors add. */
@@ -44,10 +69,21 @@ export function readText(path: string): string {
   return new TextDecoder().decode(readInput(path));
 }
 
-/** The lines of a text file, read a block at a time. */
+/** For settings, which any other encoding would garble without a word. */
+export function readUtf8(path: string, shownAs = path): string {
+  const bytes = readInput(path);
+  if (!isUtf8(bytes)) throw notUtf8(shownAs);
+  return new TextDecoder().decode(bytes);
+}
+
+function notUtf8(path: string): RetickError {
+  return new RetickError('syntax', `${path} is not UTF-8 text. Save it as UTF-8.`, { path });
+}
+
+/** The lines of a UTF-8 file, read a block at a time. */
 export function* readLines(path: string): Generator<string, void> {
   const descriptor = withFile('read', path, () => openSync(path, 'r'));
-  const decoder = new TextDecoder();
+  const decoder = new TextDecoder('utf-8', { fatal: true });
   const block = new Uint8Array(65_536);
   try {
     let rest = '';
@@ -63,6 +99,8 @@ export function* readLines(path: string): Generator<string, void> {
       yield* lines;
     }
     yield rest;
+  } catch (error) {
+    throw errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? notUtf8(path) : error;
   } finally {
     closeSync(descriptor);
   }
