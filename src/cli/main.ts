@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { RetickError } from '../format/errors.ts';
 import { errorCode } from '../node/files/read.ts';
-import { describeError, Exit, say } from './output/print.ts';
+import { describeError, Exit, escapeLines, say } from './output/print.ts';
 
 const EXIT_CODES = `
 Exit codes:
@@ -18,6 +18,7 @@ const program = new Command('retick')
   .version(createRequire(import.meta.url)('../../package.json').version)
   .addHelpText('after', EXIT_CODES)
   .showHelpAfterError('Add --help to see how it is used.')
+  .configureOutput({ outputError: (text, write) => write(escapeLines(text)) })
   .exitOverride();
 const commands = new Map<string, () => Promise<(program: Command) => void>>([
   ['record', async () => (await import('./commands/record.ts')).addRecord],

@@ -3,7 +3,7 @@ import { printable } from '../../format/text.ts';
 import { type ExportOptions, exportPage } from '../../node/games/module/export.ts';
 import { gameFor } from '../options/game.ts';
 import { json } from '../options/values.ts';
-import { print, printJson, say } from '../output/print.ts';
+import { print, printJson, say, shownName } from '../output/print.ts';
 
 const EXAMPLES = `
 Examples:
@@ -36,5 +36,7 @@ async function run(
   if (flags.json) return printJson(exported);
   const { assets, bytes } = exported;
   const held = assets.length > 0 ? `, with ${printable(assets.join(', '), 2000)}` : '';
-  print(`Exported ${exported.file}: ${Math.ceil(bytes / 1000).toLocaleString('en-US')} KB${held}`);
+  print(
+    `Exported ${shownName(exported.file)}: ${Math.ceil(bytes / 1000).toLocaleString('en-US')} KB${held}`,
+  );
 }

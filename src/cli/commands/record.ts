@@ -1,46 +1,13 @@
 import type { Command } from 'commander';
-import { isRetickError, RetickError } from '../../format/errors.ts';
-import { loaderFor } from '../../node/build/load-bundle.ts';
-import { bundleOf, type GameDriver } from '../../node/driver/driver.ts';
-import { folderSaves } from '../../node/files/folder-saves.ts';
-import {
-  checkDestination,
-  type Destination,
-  RecordingFile,
-} from '../../node/files/recording-file.ts';
-import type { Script } from '../../node/scripts/json-lines.ts';
-import { openScript } from '../../node/scripts/open-script.ts';
-import { recordHeadless } from '../../node/scripts/record-headless.ts';
-import { evidenceObserver } from '../../run/evidence.ts';
-import { BUILD } from '../../run/game.ts';
-import type { StartOptions } from '../../run/record.ts';
-import {
-  addGameOptions,
-  commandLine,
-  GAME_HELP,
-  type GameFlags,
-  gameFor,
-} from '../options/game.ts';
-import {
-  addServingOptions,
-  interruption,
-  type ServingFlags,
-  serveOptionsOf,
-} from '../options/serving.ts';
+import { RetickError } from '../../format/errors.ts';
+import { filesToSpare } from '../../node/driver/game-files.ts';
+import { checkDestination } from '../../node/files/destination.ts';
+import { needsSupervisor, supervise } from '../../node/scripts/supervision/supervisor.ts';
+import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
+import { type RecordFlags, startOptionsOf } from '../options/recording.ts';
+import { addServingOptions, interruption, serveOptionsOf } from '../options/serving.ts';
 import { isoTime, json, wholeNumber } from '../options/values.ts';
-import { describeError, say } from '../output/print.ts';
-import { reportRecorded } from '../output/recorded.ts';
-
-type Flags = ServingFlags &
-  Destination &
-  StartOptions &
-  GameFlags & {
-    ticks?: number;
-    script?: string;
-    drawEvery?: number;
-    saves?: string;
-    evidence?: boolean;
-  };
+import { say, shownName } from '../output/print.ts';
 
 const EXAMPLES = `
 Examples:
@@ -75,13 +42,24 @@ export function addRecord(program: Command): void {
     .action(run);
 }
 
-async function run(path: string, flags: Flags): Promise<void> {
+async function run(path: string, flags: RecordFlags): Promise<void> {
+  const isHeadless = flags.ticks !== undefined || flags.script !== undefined;
+  if (isHeadless && needsSupervisor()) {
+    process.exitCode = await supervise(interruption());
+    return;
+  }
   // Every game can be checked on every tick.
   if (flags.checkEvery === 1) flags.checkEvery = undefined;
   const game = await gameFor('record', path, flags);
-  checkDestination(flags, [path, flags.script ?? path]);
-  if (flags.keep && flags.output) say('--keep prunes nothing when --output names the file.');
-  if (flags.ticks !== undefined || flags.script !== undefined) return runHeadless(game, flags);
+  const { output, force, keep, script = path } = flags;
+  checkDestination(flags, [path, script, ...(await filesToSpare(game, output))]);
+  const onPruned = (file: string): void => say(`Deleted ${shownName(file)} (--keep ${keep}).`);
+  const destination = { output, force, keep, gamePath: path, onPruned };
+  if (keep && output) say('--keep prunes nothing when --output names the file.');
+  if (isHeadless) {
+    const { runHeadless } = await import('./record-headless.ts');
+    return runHeadless(game, flags, destination);
+  }
   if (flags.drawEvery || flags.saves) {
     throw new RetickError('usage', '--draw-every and --saves go with --ticks or --script.', {
       argument: flags.saves ? '--saves' : '--draw-every',
@@ -91,47 +69,10 @@ async function run(path: string, flags: Flags): Promise<void> {
   const { recordInBrowser } = await import('../../node/serve/game-server.ts');
   const files = await recordInBrowser(game, {
     ...serveOptionsOf(flags),
-    options: optionsOf(flags),
+    options: startOptionsOf(flags),
     evidence: Boolean(flags.evidence),
-    destination: flags,
+    destination,
   });
   const last = files.at(-1);
   if (last !== undefined) say(`Next: ${commandLine('play', game.spec, last)}`);
-}
-
-function optionsOf(flags: Flags): StartOptions {
-  const { seed, startTime, params, local, checkEvery } = flags;
-  return { seed, startTime, params, local, checkEvery };
-}
-
-async function runHeadless(game: GameDriver, flags: Flags): Promise<void> {
-  const script: Script =
-    flags.script === undefined ? { events: [], ticks: 0 } : openScript(flags.script);
-  const ticks = flags.ticks ?? script.ticks;
-  for (const note of script.notes ?? []) say(note);
-  if (script.ticks > ticks) {
-    say(`The script goes on to tick ${script.ticks}; its rest is left out.`);
-  }
-
-  const loader = loaderFor(await bundleOf(game));
-  const { locate } = loader[BUILD];
-  // A browser would only log it, and so does verify.
-  process.on('unhandledRejection', (error) => {
-    say(`Uncaught, outside any tick: ${describeError(error, locate?.(error))}`);
-  });
-  const options = {
-    ...optionsOf(flags),
-    seed: flags.seed ?? script.seed,
-    startTime: flags.startTime ?? script.startTime,
-    host: { zone: script.zone, ...(flags.saves && folderSaves(flags.saves)) },
-  };
-  const observer = flags.evidence ? evidenceObserver() : undefined;
-  const play = { script, ticks, drawEvery: flags.drawEvery, observer, signal: interruption() };
-  try {
-    const recorded = await recordHeadless(loader, options, new RecordingFile(flags), play);
-    reportRecorded({ ...recorded, at: locate?.(recorded.thrown) }, flags);
-  } catch (error) {
-    if (isRetickError(error)) throw error;
-    throw new RetickError('game-failed', describeError(error, locate?.(error)));
-  }
 }

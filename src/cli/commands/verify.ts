@@ -4,6 +4,7 @@ import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
 import { listRecordings } from '../../node/files/list-recordings.ts';
+import { checkReportPath } from '../../node/files/report-file.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { verifyOnEngines } from '../../node/verify/engines.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
@@ -71,8 +72,11 @@ function expectation(text: string, earlier?: object): object {
 
 /** With the report's name left out, the next word would be overwritten, or a flag lost. */
 function reportPath(path: string): string {
-  if (!/^-|\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) return path;
-  throw new InvalidArgumentError('It names the report to write, such as report.xml.');
+  if (/^-|\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) {
+    throw new InvalidArgumentError('It names the report to write, such as report.xml.');
+  }
+  checkReportPath(path, 'junit');
+  return path;
 }
 
 function allowList(text: string, earlier?: string[]): string[] {

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { checkReportPath } from '../../node/files/report-file.ts';
 import { DEFAULT_LIMITS } from '../../node/verify/pool/protocol.ts';
 import { seconds } from './pool.ts';
 
@@ -13,6 +14,9 @@ export function addReportOptions(command: Command): Command {
 
 /** With the report's name left out, the next word would be overwritten. */
 function htmlPath(path: string): string {
-  if (!/\.(retick|[cm]?[jt]sx?|lua|jsonl|dmo)$/i.test(path)) return path;
-  throw new InvalidArgumentError('It names the report to write, such as report.html.');
+  if (/\.(retick|[cm]?[jt]sx?|lua|jsonl|dmo)$/i.test(path)) {
+    throw new InvalidArgumentError('It names the report to write, such as report.html.');
+  }
+  checkReportPath(path, 'html');
+  return path;
 }

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { styleText } from 'node:util';
 import type { DiagnosisResult, SourceReader } from '../../diagnose/diagnosis.ts';
 import type { Paint } from '../../diagnose/report/terminal.ts';
-import { writeAtomically } from '../../node/files/atomic-write.ts';
-import { readText, withFile } from '../../node/files/read.ts';
-import { noteVerdict, print, printJson, say } from './print.ts';
+import { readText } from '../../node/files/read.ts';
+import { writeReport } from '../../node/files/report-file.ts';
+import { noteVerdict, printJson, say, shownName } from './print.ts';
 
 export type ReportFlags = { json?: boolean; html?: string; tickTimeout: number };
 
@@ -31,7 +31,8 @@ export async function report(
   else {
     const { terminalReport } = await import('../../diagnose/report/terminal.ts');
     const paint: Paint = process.stdout.hasColors?.() ? styleText : (_style, text) => text;
-    print(terminalReport(diagnosis, readSource, paint));
+    // Not through `print`, which would escape the colours.
+    process.stdout.write(`${terminalReport(diagnosis, readSource, paint)}\n`);
   }
   const { html: path } = flags;
   if (path === undefined) return;
@@ -39,6 +40,6 @@ export async function report(
   // For its frames, the report plays both runs on past the fault.
   const withoutFrames = hung.then(() => htmlReport({ diagnosis }, readSource));
   const page = await Promise.race([htmlReport(result, readSource), withoutFrames]);
-  withFile('write', path, () => writeAtomically(path, page));
-  say(`Wrote ${path}`);
+  writeReport(path, page);
+  say(`Wrote ${shownName(path)}`);
 }

@@ -1,7 +1,7 @@
 import { isRetickError, messageOf } from '../../format/errors.ts';
 import { toJson } from '../../format/json.ts';
 import { formatLocation, type SourceLocation } from '../../format/source-location.ts';
-import { printable } from '../../format/text.ts';
+import { escapeCharacter, printable, UNPRINTABLE } from '../../format/text.ts';
 import type { Verdict } from '../../run/verdict.ts';
 
 export const Exit = { ok: 0, found: 1, couldNotRun: 2, incomplete: 3 } as const;
@@ -26,9 +26,19 @@ export function noteVerdict({ status }: Pick<Verdict, 'status'>): void {
   noteExit(EXIT_BY_STATUS[status]);
 }
 
+/** Leaves no control character but the line ends, since any message may hold a file's name. */
+export function escapeLines(text: string): string {
+  return text.replace(UNPRINTABLE, (found) => (found === '\n' ? found : escapeCharacter(found)));
+}
+
+/** A file's name within one line, even if it holds a line end. */
+export function shownName(path: string): string {
+  return printable(path, 4096);
+}
+
 /** A result, on stdout. */
 export function print(line: string): void {
-  process.stdout.write(`${line}\n`);
+  process.stdout.write(`${escapeLines(line)}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -37,13 +47,15 @@ export function printJson(value: unknown): void {
 
 /** Progress or a warning, on stderr. */
 export function say(line: string): void {
-  process.stderr.write(`${line}\n`);
+  process.stderr.write(`${escapeLines(line)}\n`);
 }
 
 /** A message with no stack trace, and with the user's own line where that is known. */
 export function describeError(error: unknown, place?: SourceLocation): string {
   const name = error instanceof Error && !isRetickError(error) ? `${error.name}: ` : '';
-  const lines = (name + messageOf(error)).split('\n', 20).map((line) => printable(line, 1000));
+  const path = isRetickError(error) && 'path' in error ? error.path : undefined;
+  const message = path ? messageOf(error).replaceAll(path, shownName) : messageOf(error);
+  const lines = (name + message).split('\n', 20).map((line) => printable(line, 1000));
   return lines.join('\n') + (place ? `\n  at ${formatLocation(place)}` : '');
 }
 
@@ -53,6 +65,6 @@ export function count(amount: number, noun: string): string {
 
 /** An argument as it can be pasted into a shell. */
 export function shellWord(word: string): string {
-  const shown = printable(word, 4096);
+  const shown = shownName(word);
   return /^[\w./:=@+-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", `'\\''`)}'`;
 }

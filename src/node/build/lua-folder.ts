@@ -5,7 +5,7 @@ import { printable, show } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { plainPath } from '../../lua/sources.ts';
 import { shownPath } from '../files/paths.ts';
-import { readText, withFile } from '../files/read.ts';
+import { readText, readUtf8, withFile } from '../files/read.ts';
 
 const SETTINGS_FILE = 'retick.json';
 const SETTINGS = ['name', 'version', 'ticksPerSecond', 'screen', 'sounds'];
@@ -106,7 +106,7 @@ export function luaSettingsIn(root: string): { file?: string; settings: object }
   const refuse = (problem: string): never => {
     throw new RetickError('syntax', `${shownPath(path)} ${problem}.`, { path });
   };
-  const text = readText(path);
+  const text = readUtf8(path, shownPath(path));
   let settings: unknown;
   try {
     settings = JSON.parse(text);

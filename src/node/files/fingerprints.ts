@@ -17,12 +17,16 @@ export function portablePath(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, '/');
 }
 
+/** Such as `node_modules/three`, for a file of an installed package. */
+export function packageOf(path: string): string | undefined {
+  return /.*\/(node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(path.replaceAll(sep, '/'))?.[1];
+}
+
 /** By path from `root`. An installed package counts as one file, wherever it is installed. */
 export function fingerprintFiles(root: string, paths: readonly string[]): Record<string, string> {
   const groups = new Map<string, string[]>();
   for (const path of paths) {
-    const installed = /.*\/(node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(path.replaceAll(sep, '/'));
-    const name = installed?.[1] ?? portablePath(root, path);
+    const name = packageOf(path) ?? portablePath(root, path);
     groups.set(name, [...(groups.get(name) ?? []), fingerprint(readFileSync(path))]);
   }
   const joined = (parts: string[]): string =>

@@ -1,11 +1,12 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { PREAMBLE } from '../../format/container.ts';
 import { checkDmoSize } from '../../format/dmo/bits.ts';
 import { hasDmoId } from '../../format/dmo/header.ts';
 import { reworded } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
-import { readInput, withFile } from './read.ts';
+import { readHead, readInput, readRecording } from './read.ts';
+import { beginsAsRecording } from './read-until.ts';
 
 const FORMATS = ['dmo', 'retick', 'json'] as const;
 export type FileFormat = (typeof FORMATS)[number];
@@ -16,31 +17,20 @@ export function formatByName(path: string): FileFormat | undefined {
 
 /** The first bytes decide. Failing that the name does, so that a bad file gets its reader's error. */
 export function formatOf(path: string): FileFormat | undefined {
-  const head = withFile('read', path, () => headOf(path));
-  return formatByContent(head) ?? formatByName(path);
+  return formatByContent(readHead(path, PREAMBLE.length)) ?? formatByName(path);
 }
 
 function formatByContent(bytes: Uint8Array): FileFormat | undefined {
   if (hasDmoId(bytes)) return 'dmo';
-  return PREAMBLE.subarray(0, -1).every((byte, i) => bytes[i] === byte) ? 'retick' : undefined;
-}
-
-function headOf(path: string): Uint8Array {
-  const head = new Uint8Array(PREAMBLE.length);
-  // What is read from a pipe is gone.
-  if (!statSync(path).isFile()) return head;
-  const descriptor = openSync(path, 'r');
-  try {
-    readSync(descriptor, head);
-  } finally {
-    closeSync(descriptor);
-  }
-  return head;
+  return beginsAsRecording(bytes) ? 'retick' : undefined;
 }
 
 export function readWithFormat(path: string): { bytes: Uint8Array; format?: FileFormat } {
-  if (formatOf(path) === 'dmo') checkDmoSize(statSync(path).size);
-  const bytes = readInput(path);
+  const format = formatOf(path);
+  const stats = statSync(path);
+  if (format === 'dmo') checkDmoSize(stats.size);
+  // What a pipe holds is not known yet.
+  const bytes = format === 'dmo' || !stats.isFile() ? readInput(path) : readRecording(path);
   return { bytes, format: formatByContent(bytes) ?? formatByName(path) };
 }
 

@@ -1,19 +1,11 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  statSync,
-} from 'node:fs';
+import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { defined } from '../../format/assert.ts';
 import { compact } from '../../format/compact.ts';
-import { RetickError } from '../../format/errors.ts';
-import { readHeader } from '../../format/header.ts';
+import { type Header, readHeader } from '../../format/header.ts';
 import { writeAtomically } from './atomic-write.ts';
+import { alreadyThere, checkDestination } from './destination.ts';
+import { markFor, readOrigin, withMark } from './origin.ts';
 import { errorCode, fileError, readInput, withFile } from './read.ts';
 import { nextStampedName, pruneRecordings } from './recording-names.ts';
 
@@ -24,39 +16,21 @@ export type Destination = {
   force?: boolean;
   /** How many time-stamped recordings of the game to keep. */
   keep?: number;
+  /** The game's path, which tells its time-stamped files from those of a namesake. */
+  gamePath?: string;
+  /** Told of each file that `keep` deletes. */
+  onPruned?(path: string): void;
 };
 
 /** Files that this process is still writing, which no other recording may prune. */
 const growing = new Set<string>();
-
-/** Refuses a destination before anyone has played for nothing. Not even `force` replaces an input. */
-export function checkDestination({ output, force }: Destination, inputs: string[] = []): void {
-  if (output === undefined || !existsSync(output)) return;
-  if (statSync(output).isDirectory()) {
-    throw new RetickError('file', `${output} is a folder. Name a file in it.`, { path: output });
-  }
-  if (inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(output))) {
-    throw new RetickError('file', `${output} is what this command reads. Name another file.`, {
-      path: output,
-    });
-  }
-  if (!force) throw alreadyThere(output);
-}
-
-function alreadyThere(path: string): RetickError {
-  return new RetickError(
-    'file-exists',
-    `${path} exists already. Name another file, or add --force.`,
-    { path },
-  );
-}
 
 /** A recording on disk that grows while play goes on. It is made when its first piece comes. */
 export class RecordingFile {
   path: string | undefined;
   private readonly destination: Destination;
   private descriptor: number | undefined;
-  private gameName = '';
+  private mark: Uint8Array | undefined;
 
   constructor(destination: Destination) {
     checkDestination(destination);
@@ -65,10 +39,11 @@ export class RecordingFile {
 
   /** Takes the pieces of `onChunk` in order. Each is with the system when this returns the path. */
   append(piece: Uint8Array): string {
-    this.descriptor ??= this.create(readHeader(piece).name);
+    const isFirst = this.descriptor === undefined;
+    this.descriptor ??= this.create(readHeader(piece));
     const path = defined(this.path, 'an open file has a path');
     try {
-      appendFileSync(this.descriptor, piece);
+      appendFileSync(this.descriptor, isFirst ? withMark(piece, this.mark) : piece);
       return path;
     } catch (error) {
       throw fileError('write', path, error, 'What was written before still plays.');
@@ -88,23 +63,25 @@ export class RecordingFile {
     this.descriptor = undefined;
     growing.delete(path);
     if (replaceable) {
-      const finished = bytes ?? compact(readInput(path));
-      withFile('compress', path, () => writeAtomically(realpathSync(path), finished));
+      const finished = bytes ? withMark(bytes, this.mark) : compact(readInput(path));
+      withFile('compress', path, () => writeAtomically(path, finished));
     }
-    const { output, keep } = this.destination;
-    if (keep && output === undefined) pruneRecordings(this.gameName, [path, ...growing], keep - 1);
+    const { output, keep, onPruned } = this.destination;
+    if (!keep || output !== undefined) return path;
+    const origin = readOrigin(path);
+    if (origin) pruneRecordings(origin, [path, ...growing], keep - 1, onPruned);
     return path;
   }
 
-  private create(gameName: string): number {
-    const { output, force } = this.destination;
+  private create(header: Header): number {
+    const { output, force, gamePath } = this.destination;
+    if (output === undefined && gamePath) this.mark = markFor(header, gamePath);
     // Another command may take a stamped name first.
     for (;;) {
-      const path = output ?? nextStampedName(gameName);
+      const path = output ?? nextStampedName(header.name);
       const descriptor = withFile('write', path, () => openNew(path, Boolean(output && force)));
       if (descriptor !== undefined) {
         this.path = path;
-        this.gameName = gameName;
         growing.add(path);
         return descriptor;
       }

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
+import { isSameGame, markOf, type Origin, readOrigin } from './origin.ts';
 import { withFile } from './read.ts';
 
 export const EXTENSION = '.retick';
@@ -35,7 +36,7 @@ export function nextNumberedName(path: string): string {
   }
 }
 
-/** The recordings of this game that retick named itself, newest first. */
+/** The recordings that retick named after a game of this name, newest first. */
 function stampedRecordings(folder: string, gameName: string): Stamped[] {
   return withFile('read', folder, () => readdirSync(folder))
     .flatMap((name) => {
@@ -46,8 +47,12 @@ function stampedRecordings(folder: string, gameName: string): Stamped[] {
     .sort((a, b) => (a.stamp === b.stamp ? b.number - a.number : a.stamp < b.stamp ? 1 : -1));
 }
 
-export function newestRecording(folder: string, gameName: string): string {
-  const [newest] = stampedRecordings(folder, gameName);
+/** A namesake's file is the last resort: the game may have moved since. */
+export function newestRecording(folder: string, gameName: string, gamePath: string): string {
+  const own = markOf(gamePath);
+  const all = stampedRecordings(folder, gameName);
+  const newest =
+    all.find(({ path }) => Buffer.compare(readOrigin(path)?.mark ?? own, own) === 0) ?? all[0];
   if (newest) return newest.path;
   throw new RetickError(
     'file',
@@ -56,8 +61,27 @@ export function newestRecording(folder: string, gameName: string): string {
   );
 }
 
-/** Keeps each of `spared`, whatever its stamp, and the newest `count` of the others. */
-export function pruneRecordings(gameName: string, spared: string[], count: number): void {
-  const others = stampedRecordings('.', gameName).filter(({ path }) => !spared.includes(path));
-  for (const { path } of others.slice(count)) withFile('remove', path, () => rmSync(path));
+/** Keeps each of `spared`, whatever its stamp, and the newest `count` of the game's others. */
+export function pruneRecordings(
+  own: Origin,
+  spared: string[],
+  count: number,
+  onPruned?: (path: string) => void,
+): void {
+  const others = stampedRecordings('.', own.header.name).filter(
+    ({ path }) => !spared.includes(path) && mayPrune(path, own),
+  );
+  for (const { path } of others.slice(count)) {
+    // Another recorder may be pruning too.
+    withFile('remove', path, () => rmSync(path, { force: true }));
+    onPruned?.(path);
+  }
+}
+
+function mayPrune(path: string, own: Origin): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return false;
+  const origin = readOrigin(path);
+  // An empty file is what a kill or a full disk left of a recording.
+  return origin ? isSameGame(own, origin) : stats.size === 0;
 }

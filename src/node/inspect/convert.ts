@@ -9,11 +9,12 @@ import {
   statSync,
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { dmoFromJson, dmoJsonLines } from '../../format/dmo/json.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
+import { checkDestination } from '../files/destination.ts';
 import {
   type FileFormat,
   formatByName,
@@ -23,7 +24,6 @@ import {
 } from '../files/formats.ts';
 import { lineBatches } from '../files/line-batches.ts';
 import { errorCode, fileError, reasonOf } from '../files/read.ts';
-import { checkDestination } from '../files/recording-file.ts';
 import { recordingJsonLines } from './recording-json.ts';
 
 type ConvertOptions = { force?: boolean; signal?: AbortSignal };
@@ -75,9 +75,9 @@ function open(path: string, { signal }: ConvertOptions): Input {
 
 function checkOutput(output: string, from: FileFormat): void {
   const to = from === 'json' ? 'dmo' : 'json';
-  const named = formatByName(output) ?? to;
-  if (named !== to) {
-    throw new RetickError('file', `Cannot write ${output}: ${DIRECTIONS[from]}.`, { path: output });
+  if (extname(output) !== '' && formatByName(output) !== to) {
+    const message = `Cannot write ${output}: ${DIRECTIONS[from]}. Name a .${to} file.`;
+    throw new RetickError('file', message, { path: output });
   }
   if (existsSync(output) && !statSync(output).isFile()) {
     throw new RetickError('file', `Cannot write ${output}: it is not an ordinary file.`, {

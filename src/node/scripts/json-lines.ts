@@ -27,7 +27,7 @@ const KEY_CODE = /^(F\d+|[A-Z][a-z]+([A-Z\d][a-z]*)*)$/;
 export function readLinesScript(path: string): Script {
   const notes: string[] = [];
   const events = [...eventsIn(path, notes)].sort((a, b) => a.tick - b.tick);
-  if (events.length === 0) notes.push(`${path} holds no events.`);
+  if (events.length === 0) notes.push(`${printable(path, 4096)} holds no events.`);
   return { events, ticks: events.at(-1)?.tick ?? 0, notes };
 }
 
@@ -57,7 +57,7 @@ function* eventsIn(path: string, notes: string[]): Generator<ScriptEvent, void> 
     const { code } = parsed.event as { code?: unknown };
     if (typeof code === 'string' && !KEY_CODE.test(code) && notes.length === 0) {
       notes.push(
-        `${path}, line ${number}: the game gets the code ${show(code, 40)} as it is, but ` +
+        `${printable(path, 4096)}, line ${number}: the game gets the code ${show(code, 40)} as it is, but ` +
           'browsers send codes such as KeyA, Digit1, Space and ArrowLeft.',
       );
     }

@@ -6,6 +6,7 @@ import { WebSocketServer } from 'ws';
 import { deserializeError, type ErrorData } from '../../format/error-data.ts';
 import { LIMITS } from '../../format/limits.ts';
 import { formatLocation } from '../../format/source-location.ts';
+import { printable } from '../../format/text.ts';
 import { decodeValue } from '../../format/values.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { digestText } from '../../state/digest.ts';
@@ -56,8 +57,9 @@ export async function playInBrowser(
 ): Promise<void> {
   const { path, ...recording } = await openRecording(game, file, options.say);
   const site = await game.playerSite(recording, options.local);
-  const server = new GameServer(game, site, { ...options, destination: {} }, false);
-  await server.run(() => `Playing ${path}. Press Ctrl+C to end.`);
+  const destination = { gamePath: game.spec.path };
+  const server = new GameServer(game, site, { ...options, destination }, false);
+  await server.run(() => `Playing ${printable(path, 4096)}. Press Ctrl+C to end.`);
 }
 
 class GameServer {
@@ -145,7 +147,7 @@ class GameServer {
       return stoppedPage(this.uploads);
     }
     this.site = await this.game.playerSite(named(file), undefined);
-    this.options.say(`Playing ${file}. Close the tab, or press Ctrl+C, to end.`);
+    this.options.say(`Playing ${printable(file, 4096)}. Close the tab, or press Ctrl+C, to end.`);
     return redirect(exchange, this.site.path);
   }
 

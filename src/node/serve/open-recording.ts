@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { isRetickError, reworded } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
+import { printable } from '../../format/text.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { checkKind, describeChanges } from '../../run/policy.ts';
 import type { GameDriver } from '../driver/driver.ts';
-import { readInput } from '../files/read.ts';
+import { readRecording } from '../files/read.ts';
 import { newestRecording } from '../files/recording-names.ts';
 
 /** Reads a recording, the game's newest unless one is named, and refuses one that cannot play. */
@@ -13,8 +14,9 @@ export async function openRecording(
   file: string | undefined,
   say: (message: string) => void,
 ): Promise<NamedRecording & { path: string }> {
-  const path = file ?? newestRecording('.', await nameOf(game));
-  const bytes = readInput(path);
+  const path = file ?? newestRecording('.', await nameOf(game), game.spec.path);
+  const shown = printable(path, 4096);
+  const bytes = readRecording(path);
   // A game that does not build is no fault of the file's.
   await game.build();
   try {
@@ -22,13 +24,13 @@ export async function openRecording(
     checkKind(header, game.spec.kind);
     const changes = await game.changesSince(header);
     if (changes.length > 0) {
-      say(`Warning: the build differs from that of ${path}: ${describeChanges(changes)}.`);
+      say(`Warning: the build differs from that of ${shown}: ${describeChanges(changes)}.`);
     }
     if (!complete) {
-      say(`Warning: ${path} was cut short. It plays up to tick ${Math.max(0, lastTick)}.`);
+      say(`Warning: ${shown} was cut short. It plays up to tick ${Math.max(0, lastTick)}.`);
     }
   } catch (error) {
-    throw reworded(error, (message) => `Cannot play ${path}. ${message}`);
+    throw reworded(error, (message) => `Cannot play ${shown}. ${message}`);
   }
   return { path, name: basename(path), bytes };
 }

@@ -107,7 +107,10 @@ export class UploadReceiver {
       const { id, recorded } = this.empty;
       this.empty = undefined;
       this.files.delete(id);
-      if (statSync(recorded.file, { throwIfNoEntry: false })?.isFile()) rmSync(recorded.file);
+      if (statSync(recorded.file, { throwIfNoEntry: false })?.isFile()) {
+        rmSync(recorded.file);
+        this.options.say(`Deleted ${printable(recorded.file, 4096)}, in which nothing happened.`);
+      }
     } else if (this.files.size > 0 && !takenOver) {
       this.options.say('The page was loaded again, so another file begins.');
     }
@@ -175,9 +178,9 @@ export class UploadReceiver {
 
   /** The first recording gets the name that was asked for, and later ones are numbered beside it. */
   private nextDestination(takenOver: boolean): Destination {
-    const { output, force, keep } = this.options.destination;
+    const { output, force, keep, gamePath, onPruned } = this.options.destination;
     // A take-over prunes nothing, or the original might go.
-    if (output === undefined) return takenOver ? {} : { keep };
+    if (output === undefined) return takenOver ? { gamePath } : { gamePath, keep, onPruned };
     return this.files.size > 0 ? { output: nextNumberedName(output) } : { output, force };
   }
 }

@@ -2,7 +2,7 @@ import type { Change } from '../../format/errors.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
 import { failedVerdict, playedToEnd, type Verdict } from '../../run/verdict.ts';
 import type { Engine } from '../browsers/engines.ts';
-import { readInput } from '../files/read.ts';
+import { readRecording } from '../files/read.ts';
 import { inOrder } from './in-order.ts';
 import type { Runner } from './pool/pool.ts';
 import { type Repeats, repeated } from './repeat.ts';
@@ -36,7 +36,7 @@ export async function verifyBatch(runner: Runner, engine: Engine, batch: Batch):
   const verifyFile = async (file: string): Promise<Verdict> => {
     let bytes: Uint8Array;
     try {
-      bytes = readInput(file);
+      bytes = readRecording(file);
     } catch (error) {
       return failedVerdict(error);
     }

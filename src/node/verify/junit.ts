@@ -1,8 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { printable } from '../../format/text.ts';
 import type { Verdict } from '../../run/verdict.ts';
-import { withFile } from '../files/read.ts';
+import { writeReport } from '../files/report-file.ts';
 
 type Case = Pick<Verdict, 'status' | 'message'> & { file: string; engine: string };
 type Suite = { cases: string[]; failures: number; errors: number; seconds: number };
@@ -53,10 +51,7 @@ export class JUnitReport {
     if (unfinished) {
       this.add({ file: '(the rest)', engine: 'run', status: 'error', message: unfinished }, 0, []);
     }
-    withFile('write', path, () => {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, String(this));
-    });
+    writeReport(path, String(this));
   }
 }
 

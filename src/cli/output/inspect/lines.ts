@@ -3,6 +3,7 @@ import { toJson } from '../../../format/json.ts';
 import { printable, show } from '../../../format/text.ts';
 import type { Inspection } from '../../../node/inspect/inspect.ts';
 import { withHex } from '../../../node/inspect/recording-json.ts';
+import { escapeLines } from '../print.ts';
 import { dmoCommandLine, dmoSummaryLines } from './dmo-text.ts';
 import { entryLine, fixedRate, recordingSummaryLines } from './recording-text.ts';
 
@@ -20,7 +21,7 @@ export function* textLines(file: string, found: Inspection, timeline = false): G
 
 export function* jsonLines(file: string, found: Inspection, timeline = false): Generator<string> {
   const stringify = found.format === 'dmo' ? exactJson : toJson;
-  yield stringify({ file, ...found.summary });
+  yield escapeLines(stringify({ file, ...found.summary }));
   if (!timeline) return;
   for (const item of found.timeline) {
     const whole = 'op' in item ? item : withHex(item);

@@ -8,9 +8,10 @@ import { show } from '../../../format/text.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import { loadOutsideBrowser } from '../../build/load-bundle.ts';
 import { bundleOf, type GameDriver } from '../../driver/driver.ts';
+import { filesToSpare } from '../../driver/game-files.ts';
 import { writeAtomically } from '../../files/atomic-write.ts';
+import { checkDestination } from '../../files/destination.ts';
 import { readInput, withFile } from '../../files/read.ts';
-import { checkDestination } from '../../files/recording-file.ts';
 import { fileWithin, typeOf } from '../../http/file-reply.ts';
 import { openRecording } from '../../serve/open-recording.ts';
 import { gamePage } from './site.ts';
@@ -42,12 +43,13 @@ export async function exportPage(
   const { path, ...recording } = await openRecording(game, file, say);
   const bundle = await bundleOf(game);
   const target = output ?? `${path.replace(/\.retick$/i, '')}.html`;
-  checkDestination({ output: target, force }, [path, bundle.entry]);
   const found = new Map([
     ...(await namedFiles(bundle)),
     ...(await soundFiles(bundle, say)),
     ...(await includedFiles(bundle, include)),
   ]);
+  const inputs = [path, ...found.values(), ...(await filesToSpare(game, target))];
+  checkDestination({ output: target, force }, inputs);
   const sizes = [...found.values()].map((each) => statSync(each).size);
   if (sizes.reduce((sum, size) => sum + size, recording.bytes.length) > MAX_EMBEDDED_BYTES) {
     throw new RetickError('limit', 'An exported page may hold at most 256 MiB of files.', {
