@@ -14,6 +14,7 @@ import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
 import type { RecordingJournal } from '../journal/recording.ts';
 import { realNow } from '../sources/event-loop.ts';
 import { type Input, type InputEvent, inputProblem } from '../sources/input.ts';
+import { platform } from '../sources/saves.ts';
 import { combine, digestToHex } from '../state/digest.ts';
 import { CoverageFinder } from './coverage-finder.ts';
 import type { Game } from './game.ts';
@@ -294,6 +295,7 @@ export class Recorder<State> implements Run<State> {
     // The last hash throws if the state has become unfit since it was checked. The ticks are kept.
     this.#status = 'cut short';
     this.#simulation.voices.connect(undefined);
+    platform.flushSaves?.();
     this.#flush();
     const ending = this.#ending(status);
     this.#status = status;

@@ -51,4 +51,8 @@ function browserSaves(): Saves {
 }
 
 /** The real saves of this platform. The package's Node entry puts a folder in their place. */
-export const platform: { savesFor(gameName: string): Saves } = { savesFor: browserSaves };
+export const platform: {
+  savesFor(gameName: string): Saves;
+  /** Called when a run ends. */
+  flushSaves?(): void;
+} = { savesFor: browserSaves };

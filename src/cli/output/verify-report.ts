@@ -18,7 +18,7 @@ type ReportSettings = {
   nextFor(verdict: FileVerdict): string;
 };
 
-const MAX_WARNINGS = 20;
+const MAX_WARNINGS = 200;
 const MAX_DUPLICATES_SHOWN = 10;
 
 /** All that `verify` tells: verdicts on stdout, and the rest on stderr. */
@@ -73,7 +73,7 @@ export class VerifyReport {
     const lines = describeVerdict(showEngine ? `${file} on ${engine}` : file, verdict);
     if (junit) this.junit.add(verdict, seconds, lines);
     for (const { message } of verdict.findings ?? []) {
-      this.say(`Warning: ${printable(file)}: ${printable(message, 1000)}`);
+      this.warn(`${printable(file)}: ${printable(message, 1000)}`, message);
     }
     this.progress.clear();
     if (json) printJson(verdict);

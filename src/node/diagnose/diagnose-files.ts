@@ -7,7 +7,7 @@ import { isRetickError, RetickError } from '../../format/errors.ts';
 import { checkKind } from '../../run/policy.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import type { GameDriver, TracerOptions } from '../driver/driver.ts';
-import { readInput } from '../files/read.ts';
+import { readRecording } from '../files/read.ts';
 
 type DiagnoseRequest = TracerOptions & { game: GameDriver; file: string; otherFile?: string };
 
@@ -22,7 +22,7 @@ export async function diagnoseFiles(request: DiagnoseRequest): Promise<Diagnosis
     const message = '--local is for one file: of two, each is replayed with its own.';
     throw new RetickError('usage', message, { argument: '--local' });
   }
-  const files = (otherFile === undefined ? [file] : [file, otherFile]).map(readInput);
+  const files = (otherFile === undefined ? [file] : [file, otherFile]).map(readRecording);
   return withTracer(await game.openTracer(options), (tracer) => {
     const [first, second] = files.map((bytes) => new Recording(bytes));
     for (const { header } of second ? [first, second] : [first]) checkKind(header, game.spec.kind);

@@ -3,7 +3,7 @@ import { rmSync, statSync } from 'node:fs';
 import type { WebSocket } from 'ws';
 import { concatBytes } from '../../format/bytes.ts';
 import { compact } from '../../format/compact.ts';
-import { ChunkKind, encodeChunk, PREAMBLE } from '../../format/container.ts';
+import { ChunkKind, encodeChunk, preambleOf } from '../../format/container.ts';
 import { deserializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import { encodeHeader, readHeader } from '../../format/header.ts';
@@ -157,7 +157,13 @@ export class UploadReceiver {
   private finishedBytes([first, ...rest]: Uint8Array[]): Uint8Array {
     const header = readHeader(first);
     const final = encodeHeader(this.site.finalHeader?.(header) ?? header);
-    return compact(concatBytes([PREAMBLE, encodeChunk(ChunkKind.header, final), ...rest]));
+    return compact(
+      concatBytes([
+        preambleOf(header.formatVersion),
+        encodeChunk(ChunkKind.header, final),
+        ...rest,
+      ]),
+    );
   }
 
   private end(tab: TabConnection, answer: CommandMessage): void {
