@@ -10,11 +10,31 @@ export type FormatRules = {
   standardMath: boolean;
   /** Whether this machine answers a question about the locale that the file lacks. */
   answersNewQuestions: boolean;
+  /** Whether a page's classes and attributes are checked, and the file tells if nothing was. */
+  checksAttributes: boolean;
+  /** Whether all of `navigator` and every WebGL query is journaled. */
+  journalsWholeDevice: boolean;
+  /** Whether a page gets `engine.js.gz` and the like as what is in them. */
+  unpacksBuilds: boolean;
 };
 
 const RULES: Record<number, FormatRules | undefined> = {
-  1: { hashesAllState: false, standardMath: false, answersNewQuestions: false },
-  2: { hashesAllState: true, standardMath: true, answersNewQuestions: true },
+  1: {
+    hashesAllState: false,
+    standardMath: false,
+    answersNewQuestions: false,
+    checksAttributes: false,
+    journalsWholeDevice: false,
+    unpacksBuilds: false,
+  },
+  2: {
+    hashesAllState: true,
+    standardMath: true,
+    answersNewQuestions: true,
+    checksAttributes: true,
+    journalsWholeDevice: true,
+    unpacksBuilds: true,
+  },
 };
 
 export function isKnownVersion(version: number): boolean {

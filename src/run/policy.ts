@@ -29,7 +29,7 @@ export type VerifyPolicy = {
 const EXPECTABLE = ['seed', 'params', 'startTime'] as const;
 const LIKE_A_POLICY_OPTION = /^(expect|allow|max.?tick|strict)/i;
 
-function reject(rule: string, message: string, changes?: Change[]): RetickError {
+export function reject(rule: string, message: string, changes?: Change[]): RetickError {
   return new RetickError('rejected', message, { rule, ...(changes && { changes }) });
 }
 

@@ -10,7 +10,8 @@ import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { html, reach, workshop } from './support.js';
 
-const { newTab, closeTabs } = workshop();
+const shop = workshop();
+const { newTab, closeTabs } = shop;
 const PAGE = html('<canvas id="board"></canvas><script src="../scripts/game.js"></script>');
 const GAME = `const pen = board.getContext('2d');
 var state = { frames: 0, hero: { x: 0 } };
@@ -202,4 +203,25 @@ test('says what is wrong with a page that cannot be recorded', async () => {
     code: 2,
     stderr: expect.stringContaining('new has no index.html'),
   });
+});
+
+test('in the player, a page still takes itself for the top window', async (context) => {
+  needBrowsers(context, 'chromium');
+  const cwd = scratch();
+  shop.write({
+    'index.html': html(
+      '',
+      `var state = 0, box = { top: 1 };
+      const isAlone = self === top && window.top.document === document && parent === window && !frameElement;
+      onkeydown = () => { const top = box.top; if (isAlone && top === 1) document.body.append(++state); };`,
+    ),
+  });
+  const { file, ticks, result } = await shop.record((page) => page.keyboard.press('a'));
+  expect(result).toBe(1);
+  const playing = startRetick(['play', shop.target.path, file, '--no-open'], { cwd });
+  const page = await newTab();
+  await page.goto(`${await playing.url()}#tick=${ticks}`);
+  await reach(page, 'frames[0].__retickReplay.stop');
+  const seen = await page.evaluate('[frames[0].__retickReplay.stop.status, frames[0].state]');
+  expect(seen).toEqual(['match', 1]);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { needBrowsers } from '../support/needs.js';
+import { ENGINE_TRAPS } from './engine-traps.js';
 import { assemble } from './games/assemble.js';
 import { decoded, html, reach, workshop } from './support.js';
 import { TRAPS } from './traps.js';
@@ -14,18 +15,10 @@ const GAMES = [
 
 const shop = workshop();
 
-for (const {
-  name,
-  body = '',
-  script,
-  files,
-  before,
-  query,
-  play,
-  shows,
-  warns,
-  ...trap
-} of TRAPS) {
+for (const { name, body = '', script, files, before, query, play, shows, warns, ...trap } of [
+  ...TRAPS,
+  ...ENGINE_TRAPS,
+]) {
   test(`replays in Firefox what Chromium recorded: ${name}`, async (context) => {
     needBrowsers(context, 'chromium', 'firefox');
     shop.write({ ...files, 'index.html': html(body, script) });

@@ -201,3 +201,53 @@ test('a page recording of format version 1 still matches', async (context) => {
 test('Node is refused as an engine', async () => {
   await expect((await shop.open()).startReplayer('node')).rejects.toThrow(/replays in a browser/);
 });
+
+test('a page of which nothing can be checked is no plain match', async (context) => {
+  needBrowsers(context, 'chromium');
+  const played = async (files, play = (page) => page.keyboard.press('a')) => {
+    shop.write(files);
+    const { bytes, said } = await shop.record(play);
+    expect(said).toContain('Nothing that this page did after loading can be checked');
+    return (options) => shop.verify('chromium', bytes, options);
+  };
+  const hidden = await played({ 'index.html': html('', 'let n = 0; onkeydown = () => n++;') });
+  const findings = [{ message: expect.stringContaining('Name its state with --watch') }];
+  expect(await hidden()).toMatchObject({ status: 'match', findings });
+  expect(await hidden({ strict: true })).toMatchObject({ status: 'rejected' });
+
+  const framed = await played({
+    'index.html': html('<iframe src="game.html"></iframe>'),
+    'game.html': html('', COUNTER),
+  });
+  const rejected = (what) => ({ status: 'rejected', message: expect.stringContaining(what) });
+  expect(await framed()).toMatchObject(rejected('The frame /game.html is not recorded'));
+  const inWorker = await played({
+    'index.html': html(
+      '',
+      "const game = new Worker('w.js'); onkeydown = () => game.postMessage(1);",
+    ),
+    'w.js': '',
+  });
+  expect(await inWorker()).toMatchObject(rejected('the worker (/w.js) is not recorded'));
+});
+
+test('a recorder that is added late says so, and still hands over a file', async (context) => {
+  needBrowsers(context, 'chromium');
+  shop.write({
+    'index.html': html('', 'let n = 0; onkeydown = () => n++;'),
+    'retick-page.js': readFileSync(join(ROOT, 'dist/retick-page.js')),
+  });
+  const site = await serve({ handle() {}, root: shop.target.path });
+  onTestFinished(() => site.close());
+  const page = await shop.newTab();
+  onTestFinished(shop.closeTabs);
+  const said = [];
+  page.on('console', (message) => said.push(message.text()));
+  await page.goto(site.url);
+  await page.addScriptTag({ url: 'retick-page.js' });
+  await page.keyboard.press('a');
+  const bytes = Uint8Array.from(await page.evaluate('retick.stop().then((file) => [...file])'));
+  const late = expect.stringContaining("The recorder was not the page's first script");
+  expect(said).toContainEqual(late);
+  expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'rejected', message: late });
+});

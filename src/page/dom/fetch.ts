@@ -66,7 +66,7 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
     };
     let asked: Promise<Response> | undefined;
     if (runtime.session.live) asked = realFetch(input, init);
-    else if (repeats) asked = realFetch(url, { headers: init?.headers });
+    else if (repeats) asked = realFetch(url, { headers: init?.headers ?? input?.headers });
     const done = asked
       ?.then(async (response) => ({ response, body: await readBody.call(response) }))
       .catch((error) => ({ error }))

@@ -30,9 +30,37 @@ const OBJECTS = /^(chrome|opera|safari|netscape|InstallTrigger|scheduler|speechS
 const METHODS =
   /^([A-Z]|(webkit|moz)?([rR]equest|[cC]ancel|[eE]xit|[gG]et|create|show|open|scrollInto|can)|vibrate|share)/;
 
+const MAX_MEMBERS = 1000;
+
 export function installPresence(): void {
   // It would put a different number into the page on every run.
   Reflect.deleteProperty(Performance.prototype, 'memory');
+  matchTelltales();
+  if (runtime.rules.journalsWholeDevice) matchNavigator();
+}
+
+/** Every member, by its name, with `()` after a method's. */
+function matchNavigator(): void {
+  const { prototype } = Navigator;
+  const here = Object.entries(Object.getOwnPropertyDescriptors(prototype))
+    .filter(([key]) => key !== 'constructor')
+    .map(([key, { get }]) => (get ? key : `${key}()`));
+  const [recorded] = channelFor('device', 'navigator').read(() => [here.join(' ')]) ?? [];
+  if (runtime.session.live || typeof recorded !== 'string') return;
+  const wanted = recorded.split(' ', MAX_MEMBERS);
+  const keyOf = (member: string): string => member.replace('()', '');
+  for (const member of here) if (!wanted.includes(member)) remove(prototype, keyOf(member));
+  for (const member of wanted.filter((each) => !(keyOf(each) in prototype))) {
+    const made = member.endsWith('()') ? { writable: true, value() {} } : { get: () => null };
+    Object.defineProperty(prototype, keyOf(member), {
+      configurable: true,
+      enumerable: true,
+      ...made,
+    });
+  }
+}
+
+function matchTelltales(): void {
   const here: string[] = [];
   eachMember(TELLTALES, (holder, key, name) => {
     if (key in holder) here.push(`${name}.${key}`);

@@ -1,7 +1,9 @@
 // What cannot be made exact is named while recording.
+
 import { listen } from '../runtime/natives.ts';
 import { patchConstructor, patchMethod } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
+import { FRAME, WORKER } from '../runtime/schema.ts';
 import { withoutRecording } from '../runtime/tasks.ts';
 import { urlName } from '../runtime/urls.ts';
 
@@ -10,7 +12,7 @@ export function installUncovered(): void {
     patchConstructor(name, (args, native) => {
       const where = urlName(args[0]);
       warn(
-        'worker',
+        WORKER,
         where,
         `Code in the worker (${where}) is not recorded or checked; only its messages are.`,
       );
@@ -48,7 +50,7 @@ export function installUncovered(): void {
 function noteFrame(target: unknown): void {
   if (!(target instanceof HTMLIFrameElement) || !target.getAttribute('src')) return;
   const where = urlName(target.src);
-  warn('frame', where, `The frame ${where} is not recorded; only its messages to this page are.`);
+  warn(FRAME, where, `The frame ${where} is not recorded; only its messages to this page are.`);
 }
 
 function noteEditing(target: unknown): void {

@@ -4,6 +4,7 @@ import { journalAnswer, journalCalls, journalQuestions } from '../runtime/journa
 import { type Anything, holderNamed, patchMethods } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { checkCalls } from './canvas.ts';
+import { isOwnObject, journalWebglQueries } from './webgl-queries.ts';
 
 export const CONTEXTS_GL = 'WebGLRenderingContext WebGL2RenderingContext';
 const PAINTS =
@@ -19,6 +20,8 @@ export function installWebgl(): void {
   const uniforms = Object.getOwnPropertyNames(
     holderNamed('WebGL2RenderingContext') ?? holderNamed('WebGLRenderingContext') ?? {},
   ).filter((key) => /^uniform(Matrix)?\d/.test(key));
+  // First, so that a call is checked whether or not this driver has its uniform.
+  if (runtime.rules.journalsWholeDevice) journalWebglQueries(CONTEXTS_GL, uniforms.join(' '));
   checkCalls({ [CONTEXTS_GL]: PAINTS }, true);
   checkCalls({ [CONTEXTS_GL]: STATE }, false);
   // A driver may optimise a uniform away, so that its location is null in one browser only.
@@ -76,11 +79,9 @@ function getContext(_canvas: object, args: Anything[], native: Anything): unknow
   return had ? real : null;
 }
 
-/** A parameter that is one of the game's own objects, such as the bound buffer, needs no journal. */
 function getParameter(_context: object, [name]: Anything[], native: Anything): unknown {
   const real = native(name);
-  const isObject = typeof real === 'object' && real !== null && !('length' in real);
-  return isObject ? real : journalAnswer('device', `getParameter(${name})`, () => real);
+  return isOwnObject(real) ? real : journalAnswer('device', `getParameter(${name})`, () => real);
 }
 
 const UNMASKED = { UNMASKED_VENDOR_WEBGL: 0x9245, UNMASKED_RENDERER_WEBGL: 0x9246 };

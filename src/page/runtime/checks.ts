@@ -9,7 +9,8 @@ import { plainCopyOf } from './plain-copy.ts';
 import { runtime } from './runtime.ts';
 import { withoutRecording } from './tasks.ts';
 
-export type CheckName = 'random' | 'timers' | 'text' | 'watch' | 'watch.all';
+export type CheckName =
+  'random' | 'timers' | 'text' | 'attributes' | 'draws' | 'watch' | 'watch.all';
 /** A check is left out where nothing happened, so its absence is compared too. */
 export type CheckValues = Partial<Record<CheckName, number>>;
 
@@ -27,6 +28,12 @@ export class Checker {
   private readonly watchGlobals: DeterministicGlobals;
   private readonly watch: (() => unknown) | undefined;
   private readonly hasher = new Hasher({});
+  private readonly readAttributes: (() => string) | undefined;
+  private attributesMutated = true;
+  private attributesAreStale = true;
+  private attributes = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
+  /** How many draw calls tick 0 made, until a later tick has made one too. */
+  private callsAtStart: number | undefined;
   private drawn = 0;
   private mutated = true;
   private textIsStale = true;
@@ -38,6 +45,8 @@ export class Checker {
     this.watchGlobals = watchGlobals;
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
     runtime.realm.observeText(() => (this.mutated = true));
+    if (!runtime.rules.checksAttributes) return;
+    this.readAttributes = runtime.realm.observeAttributes?.(() => (this.attributesMutated = true));
   }
 
   afterTask(): CheckValues {
@@ -47,7 +56,9 @@ export class Checker {
     if (timersSet.sum > 0) values.timers = timersSet.sum;
     this.drawn = drawn;
     timersSet.sum = 0;
-    this.touchedText = this.mutated;
+    this.touchedText = this.mutated || this.attributesMutated;
+    this.attributesAreStale ||= this.attributesMutated;
+    this.attributesMutated = false;
     this.textIsStale ||= this.mutated;
     this.mutated = false;
     return values;
@@ -62,6 +73,17 @@ export class Checker {
       }
       this.textIsStale = false;
     }
+    if (this.attributesAreStale && this.readAttributes) {
+      if (advance(this.attributes, digestText(withoutRecording(this.readAttributes)))) {
+        values.attributes = fewBits(this.attributes.running);
+      }
+      this.attributesAreStale = false;
+    }
+    this.callsAtStart ??= drawing.calls;
+    if (drawing.calls > this.callsAtStart) {
+      values.draws = 1;
+      this.callsAtStart = Number.POSITIVE_INFINITY;
+    }
     if (this.watch) {
       this.watched = this.evaluateWatch(plainCopyOf);
       if (advance(this.watches, this.hasher.hash(this.watched))) {
@@ -69,7 +91,7 @@ export class Checker {
       }
       if (whole) values['watch.all'] = this.watches.running[1];
     }
-    const rest = combine(this.text.running, [this.drawn >>> 0, 0]);
+    const rest = combine(this.text.running, [this.drawn >>> 0, this.attributes.running[1]]);
     this.running = combine(combine(this.running, drawing.digest()), rest);
     return values;
   }

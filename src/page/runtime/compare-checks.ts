@@ -38,8 +38,10 @@ export function compareText(
   now: CheckValues,
   { all, text }: Suspects,
 ): string | undefined {
-  if (recorded.text === now.text) return undefined;
-  return `The DOM text differs after ${named(text.length > 0 ? text : all)}.`;
+  const when = `after ${named(text.length > 0 ? text : all)}`;
+  if (recorded.text !== now.text) return `The DOM text differs ${when}.`;
+  if (recorded.attributes === now.attributes) return undefined;
+  return `The elements, or their classes or attributes, differ ${when}.`;
 }
 
 /** The running hash also covers the generator and the text, but those have agreed by now. */

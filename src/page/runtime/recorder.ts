@@ -15,7 +15,9 @@ import {
   ADDRESS,
   CHECK,
   MAX_WARNINGS,
+  NOTHING_CHECKED,
   type PageFacts,
+  showsPlay,
   type Task,
   taskEntry,
   type Warning,
@@ -53,6 +55,7 @@ export class PageRecorder implements PageSession {
   /** The tick under way. It is written when the next begins, since a frame may have more to come. */
   private tick: { entries: number; since: number; whole: boolean } | undefined;
   private taskThrew = false;
+  private sawPlay = false;
   private lastWatchDigest: number | undefined;
   private readonly idlers: (() => void)[] = [];
   private readonly address: string;
@@ -170,6 +173,8 @@ export class PageRecorder implements PageSession {
     if (this.status !== 'recording') return;
     this.writeTick(true);
     if (this.status === 'recording') this.status = 'stopped';
+    const mayHavePlayed = this.lastTick > 0 || this.warned.size > 0;
+    if (mayHavePlayed && !this.sawPlay) this.options.onWarning(NOTHING_CHECKED);
     this.writer.close(this.ending());
   }
 
@@ -200,7 +205,10 @@ export class PageRecorder implements PageSession {
   }
 
   private addChecks(values: CheckValues): void {
-    for (const [name, value] of Object.entries(values)) this.add({ kind: CHECK, name, value });
+    for (const [name, value] of Object.entries(values)) {
+      this.sawPlay ||= this.lastTick >= 0 && showsPlay(name);
+      this.add({ kind: CHECK, name, value });
+    }
   }
 
   private add(entry: Entry): void {

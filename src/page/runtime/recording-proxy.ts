@@ -161,12 +161,14 @@ export function recordingProxy(
   return proxy;
 }
 
-/** A list of a type that this browser lacks, such as `TouchList`, can still be iterated. */
+/** A list of a type that this browser lacks, such as `TouchList`, can still be iterated, and an object listened to. */
 function prototypeNamed(type: string): object {
   return (
     PROTOTYPES.get(type) ?? {
       [Symbol.iterator]: Array.prototype.values,
       [Symbol.toStringTag]: type,
+      addEventListener: EventTarget.prototype.addEventListener,
+      removeEventListener: EventTarget.prototype.removeEventListener,
     }
   );
 }

@@ -1,3 +1,4 @@
+import type { FormatRules } from '../../format/versions.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
 import type { Task, Warning } from './schema.ts';
 
@@ -36,6 +37,8 @@ export interface Realm {
   /** The text that is on show, and a way to hear that it may have changed. */
   text(): string;
   observeText(onChange: () => void): void;
+  /** The classes and attributes that are on show, if it has any, and a way to hear of a change. */
+  observeAttributes?(onChange: () => void): () => string;
   /** The URL of an image element, and undefined for any other object. */
   imageSource(object: object): string | undefined;
   /** For values that only this kind of realm has, such as elements. Undefined for any other. */
@@ -43,10 +46,11 @@ export interface Realm {
   fromWire(wire: Wire): unknown;
 }
 
-/** A realm is recorded or replayed once, so it has one runtime. `prepare` sets the first two. */
+/** A realm is recorded or replayed once, so it has one runtime. `prepare` sets the first three. */
 export const runtime = {
   session: undefined as unknown as PageSession,
   realm: undefined as unknown as Realm,
+  rules: undefined as unknown as FormatRules,
   /** Whether retick's own server sends the page, so that every URL of its origin is a file. */
   served: false,
   /** Whether the watched expression is being evaluated. */

@@ -15,6 +15,7 @@ export const ADDRESS = { kind: 'page', name: 'address' } as const;
 /** The types of `<script>` that a browser runs. */
 export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 export const IMPORT_HOOK = '__retickImport';
+export const TOP_HOOK = '__retickTop';
 export const WRITE_HOOK = '__retickWrote';
 
 /** The topic of the warning after which a replay has to paint. */
@@ -22,6 +23,13 @@ export const UNSTORED_PIXELS = 'pixels';
 /** The topics of the warnings that a script did not load. */
 export const OWN_SCRIPT = 'script';
 export const OUTSIDE_SCRIPT = 'outside script';
+/** The topics of the warnings that the game may run where the recorder is not. */
+export const LATE = 'late';
+export const WORKER = 'worker';
+export const FRAME = 'frame';
+export const NOTHING_CHECKED =
+  'Nothing that this page did after loading can be checked: it drew nothing, changed no text or ' +
+  'attribute, and used no random number. Name its state with --watch.';
 export const MAX_WARNINGS = 100;
 const PERSONS_EVENTS = /^(key|mouse|pointer|touch|wheel|click|dblclick|input$|submit)/;
 
@@ -98,6 +106,11 @@ export function warningsIn(reader: RecordingReader): Warning[] {
     }
   }
   return warnings;
+}
+
+/** Whether a check of that name, after tick 0, shows that there was play to check. */
+export function showsPlay(checkName: string): boolean {
+  return checkName !== 'timers' && checkName !== 'watch.all';
 }
 
 export function isAddress({ kind, name }: Entry): boolean {

@@ -31,6 +31,7 @@ export function prepare(
   const offsetAt = journaledOffsets(session.recall, systemZone);
   const ask: DeterministicGlobals['recall'] = (_kind, _question, answer) => natively(answer);
   const rules = rulesOf(start.formatVersion);
+  runtime.rules = rules;
   active.runGlobals = {
     rules,
     get generator() {

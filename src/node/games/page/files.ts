@@ -7,6 +7,7 @@ import { type Change, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import { type Locate, ownFrame, type SourceLocation } from '../../../format/source-location.ts';
 import { parseStack } from '../../../format/stack.ts';
+import type { FormatRules } from '../../../format/versions.ts';
 import type { RecordSetup, ReplaySetup } from '../../../page/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
@@ -25,10 +26,15 @@ import {
 } from '../../http/exchange.ts';
 import { fileReply, fileWithin, requestedFile, typeOf, withIndex } from '../../http/file-reply.ts';
 import { entryOf, pageName } from './entry.ts';
+import { packedFileFor, unpackBuildFile } from './packed-files.ts';
 import { type HtmlOptions, rewriteHtml } from './rewrite-html.ts';
 import { rewriteScript } from './rewrite-script.ts';
 
-type Rewriting = Omit<HtmlOptions, 'traced'> & { injects: boolean; traces?: boolean };
+export type Rewriting = Omit<HtmlOptions, 'traced'> & {
+  injects: boolean;
+  traces?: boolean;
+  rules: FormatRules;
+};
 
 const SCRIPT = 'text/javascript';
 const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
@@ -93,13 +99,17 @@ export class PageFiles {
     if (exchange.request.headers['service-worker']) {
       return plain(403, 'A service worker would hide the page from retick.');
     }
-    const file = await requestedFile(exchange, this.root);
+    const { unpacksBuilds } = rewriting.rules;
+    let file = await requestedFile(exchange, this.root);
+    if (unpacksBuilds) file ??= await packedFileFor(exchange, this.root);
     if (!file) return NOT_FOUND;
-    const bytes = await readFile(file);
+    const stored = await readFile(file);
     const path = portablePath(this.root, file);
-    const print = fingerprint(bytes);
+    const print = fingerprint(stored);
+    const unpacked = unpacksBuilds ? await unpackBuildFile(file, stored, exchange.url) : undefined;
+    const bytes = unpacked?.bytes ?? stored;
     this.served.set(path, print);
-    const type = typeOf(file);
+    const type = typeOf(unpacked?.name ?? file);
     const traced = rewriting.traces ? path : undefined;
     if (type === 'text/html' && rewriting.injects) {
       const body = rewritten(bytes, (html) => rewriteHtml(html, { ...rewriting, traced }));
@@ -108,13 +118,20 @@ export class PageFiles {
       return { type: guessed ? HTML : type, body };
     }
     const isScript = type === SCRIPT || destinationOf(exchange) === 'script';
-    if (!isScript || type === 'application/json') return fileReply(exchange, file);
+    if (!isScript || type === 'application/json') {
+      return unpacked ? { type, body: bytes } : fileReply(exchange, file);
+    }
     if (!rewriting.lowered) return { type: SCRIPT, body: bytes };
-    const key = `${print} ${traced}`;
+    const { framed } = rewriting;
+    const key = `${print} ${traced} ${framed} ${Boolean(unpacked)}`;
     const body =
       this.scripts.get(key) ??
       rewritten(bytes, (code) =>
-        rewriteScript(code, traced === undefined ? undefined : { file: traced, firstLine: 1 }),
+        rewriteScript(
+          code,
+          traced === undefined ? undefined : { file: traced, firstLine: 1 },
+          framed,
+        ),
       );
     this.scripts.set(key, body);
     return { type: SCRIPT, body };

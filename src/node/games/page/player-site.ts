@@ -22,7 +22,7 @@ export function playerSite(replays: PageReplaySite, recording: NamedRecording): 
       }
       if (url.pathname === OPEN_PATH) {
         const opened = new RecordingReader(await readBody(exchange));
-        const visit = await replays.prepare(opened, { painting: true });
+        const visit = await replays.prepare(opened, { painting: true, framed: true });
         return { type: 'application/json', body: JSON.stringify(visit) };
       }
       // The game is only ever the player's frame.

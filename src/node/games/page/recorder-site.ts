@@ -1,3 +1,4 @@
+import { rulesOf } from '../../../format/versions.ts';
 import { isPersonsInput } from '../../../page/runtime/schema.ts';
 import type { StartOptions } from '../../../run/record.ts';
 import type { GameSite } from '../../driver/driver.ts';
@@ -19,7 +20,7 @@ export function recorderSite(files: PageFiles, options: StartOptions, watch?: st
         return injectedScript({ ...start, lowered: true, files: files.fingerprints });
       }
       const injects = destinationOf(exchange) === 'document';
-      return files.answer(exchange, { injects, lowered: true, replaying: false });
+      return files.answer(exchange, { injects, lowered: true, replaying: false, rules: rulesOf() });
     },
     locate: files.locate,
     // Only now is it known which files the game asked for.

@@ -1,6 +1,7 @@
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { Locate } from '../../../format/source-location.ts';
 import { show } from '../../../format/text.ts';
+import { rulesOf } from '../../../format/versions.ts';
 import { CRASH } from '../../../journal/journal.ts';
 import {
   factsOf,
@@ -18,8 +19,9 @@ import type { ReplayVisit } from '../../../run/remote.ts';
 import { type Finding, warningFinding } from '../../../run/verdict.ts';
 import type { ReplaySite } from '../../driver/browser-replayer.ts';
 import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
-import { injectedScript, type PageFiles } from './files.ts';
+import { injectedScript, type PageFiles, type Rewriting } from './files.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
+import { judgeUnchecked } from './unchecked.ts';
 
 /** Nothing that a replay does reaches another origin. */
 const POLICY = [
@@ -29,7 +31,17 @@ const POLICY = [
   'sandbox allow-scripts allow-same-origin allow-forms',
 ].join('; ');
 
-export type PageReplayOptions = VerifyOptions & Partial<Pick<ReplaySetup, 'painting' | 'inspect'>>;
+export type PageReplayOptions = VerifyOptions &
+  Partial<Pick<ReplaySetup, 'painting' | 'inspect'>> & {
+    /** Set for the player, which shows the page in a frame. */
+    framed?: boolean;
+  };
+
+type Visit = Pick<Rewriting, 'lowered' | 'rules' | 'framed'> & {
+  setup: ReplaySetup;
+  path: string;
+  due: boolean;
+};
 
 /** Serves a page so that it replays a recording. */
 export class PageReplaySite implements ReplaySite<PageReplayOptions> {
@@ -37,7 +49,7 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
   readonly files: PageFiles;
   readonly locate: Locate;
   private readonly watch: string | undefined;
-  private visit: { setup: ReplaySetup; lowered: boolean; path: string; due: boolean } | undefined;
+  private visit: Visit | undefined;
 
   constructor(files: PageFiles, watch: string | undefined) {
     this.files = files;
@@ -66,8 +78,12 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     };
     const url = new URL(addressIn(recording), `http://page${this.files.entryPath}`);
     const path = url.pathname.replace(/^\/*/, '/');
-    this.visit = { setup, lowered: header.lowered, path, due: true };
-    const findings = findingsOf(recording, warnings, watch);
+    const rules = rulesOf(header.formatVersion);
+    this.visit = { setup, lowered: header.lowered, rules, framed: options.framed, path, due: true };
+    // What cannot be checked can still be watched.
+    const verifies = !options.framed && checks !== 'none';
+    const unchecked = judgeUnchecked(recording, warnings, { strict: options.strict, verifies });
+    const findings = [...findingsOf(recording, warnings, watch), ...unchecked.map(warningFinding)];
     return { path: path + url.search + url.hash, known: { ...tally.summary(), changed, findings } };
   }
 
@@ -85,12 +101,9 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     if (navigates && !visit.due) return plain(204, '');
     if (navigates) visit.due = false;
     const traces = visit.setup.inspect?.traceTarget !== undefined && visit.lowered;
-    return this.files.answer(exchange, {
-      injects: navigates,
-      lowered: visit.lowered,
-      replaying: true,
-      traces,
-    });
+    const { lowered, rules, framed } = visit;
+    const rewriting = { injects: navigates, lowered, rules, framed, replaying: true, traces };
+    return this.files.answer(exchange, rewriting);
   };
 }
 

@@ -8,6 +8,8 @@ export type HtmlOptions = {
   /** Whether scripts are rewritten. */
   lowered: boolean;
   replaying: boolean;
+  /** Whether the page is shown in the player's frame, which it must not notice. */
+  framed?: boolean;
   /** The page's own path, if its writes are to be traced. */
   traced?: string;
 };
@@ -61,7 +63,7 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
     replace('rel');
   if (tagName === 'script' || /preload/i.test(attribute('rel') ?? '')) replace('integrity');
   for (const { name, value } of options.lowered ? attrs : []) {
-    const code = name.startsWith('on') ? rewriteScript(value) : value;
+    const code = name.startsWith('on') ? rewriteScript(value, undefined, options.framed) : value;
     if (code !== value) {
       replace(name, `${name}="${code.replace(/["&\r\n]/g, (each) => `&#${each.charCodeAt(0)};`)}"`);
     }
@@ -75,5 +77,5 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   const traced =
     options.traced === undefined ? undefined : { file: options.traced, firstLine: place.startLine };
   const code = text.original.slice(place.startOffset, place.endOffset);
-  text.update(place.startOffset, place.endOffset, rewriteScript(code, traced));
+  text.update(place.startOffset, place.endOffset, rewriteScript(code, traced, options.framed));
 }
