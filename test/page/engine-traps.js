@@ -87,17 +87,17 @@ export const ENGINE_TRAPS = [
     ],
   },
   {
-    name: 'a compressed build, and a level that the game inflates itself',
+    name: 'a compressed build, and a file that the game inflates itself',
     files: {
       'engine.js.gz': gzipSync('var cube = (n) => n ** 3;'),
       'plugin.js.br': brotliCompressSync('var bonus = 1;'),
       'pack.data.br': brotliCompressSync('four'),
-      'level.json.gz': gzipSync('[]'),
+      'own/game.wasm.gz': gzipSync('[]'),
     },
     body: '<script src="engine.js.gz"></script><script src="plugin.js"></script>',
     script: `var state = [cube(2) + bonus];
       const first = async (url) => new Uint8Array(await (await fetch(url)).arrayBuffer())[0];
-      onkeydown = async () => state.push(await first('pack.data.br'), await first('level.json.gz'));`,
+      onkeydown = async () => state.push(await first('pack.data.br'), await first('own/game.wasm.gz'));`,
     play: pressed('state.length === 3'),
     shows: (state) => expect(state).toEqual([9, 'f'.charCodeAt(0), 0x1f]),
     twin: ['cube(2)', 'cube(3)', /watched value differs/],

@@ -229,6 +229,15 @@ test('a page of which nothing can be checked is no plain match', async (context)
     'w.js': '',
   });
   expect(await inWorker()).toMatchObject(rejected('the worker (/w.js) is not recorded'));
+
+  const handOver = `const canvas = view.transferControlToOffscreen();
+    new Worker('w.js').postMessage(canvas, [canvas]);
+    onkeydown = () => (view.className = 'playing');`;
+  shop.write({ 'index.html': html('<canvas id="view"></canvas>', handOver) });
+  const { bytes } = await shop.record((page) => page.keyboard.press('a'));
+  expect(await shop.verify('chromium', bytes)).toMatchObject(
+    rejected('Nothing of this game was checked'),
+  );
 });
 
 test('a recorder that is added late says so, and still hands over a file', async (context) => {

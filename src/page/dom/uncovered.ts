@@ -3,7 +3,7 @@
 import { listen } from '../runtime/natives.ts';
 import { patchConstructor, patchMethod } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
-import { FRAME, WORKER } from '../runtime/schema.ts';
+import { FRAME, OFFSCREEN, WORKER } from '../runtime/schema.ts';
 import { withoutRecording } from '../runtime/tasks.ts';
 import { urlName } from '../runtime/urls.ts';
 
@@ -33,7 +33,7 @@ export function installUncovered(): void {
     HTMLCanvasElement.prototype,
     'transferControlToOffscreen',
     (_canvas, _args, native) => {
-      warn('offscreen', '', 'What a worker draws on a canvas is not checked.');
+      warn(OFFSCREEN, '', 'What a worker draws on a canvas is not checked.');
       return native();
     },
   );

@@ -26,6 +26,7 @@ export const OUTSIDE_SCRIPT = 'outside script';
 /** The topics of the warnings that the game may run where the recorder is not. */
 export const LATE = 'late';
 export const WORKER = 'worker';
+export const OFFSCREEN = 'offscreen';
 export const FRAME = 'frame';
 export const NOTHING_CHECKED =
   'Nothing that this page did after loading can be checked: it drew nothing, changed no text or ' +

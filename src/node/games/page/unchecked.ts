@@ -8,6 +8,7 @@ import {
   FRAME,
   LATE,
   NOTHING_CHECKED,
+  OFFSCREEN,
   showsPlay,
   type Warning,
   WORKER,
@@ -21,9 +22,13 @@ export function judgeUnchecked(
   { strict, verifies }: { strict?: boolean; verifies: boolean },
 ): string[] {
   if (!rulesOf(recording.header.formatVersion).checksAttributes) return [];
+  // A page that hands its canvas to a worker still changes a few elements, and that is not its game.
+  const isOffscreen = warnings.some(({ topic }) => topic === OFFSCREEN);
+  const isPlay = (name: string): boolean =>
+    isOffscreen ? /^(draws|watch)$/.test(name) : showsPlay(name);
   for (const { tick, entries } of recording.records()) {
     const tells = entries.some(
-      ({ kind, name }) => kind === CRASH || (tick > 0 && kind === CHECK && showsPlay(name)),
+      ({ kind, name }) => kind === CRASH || (tick > 0 && kind === CHECK && isPlay(name)),
     );
     if (tells) return [];
   }
