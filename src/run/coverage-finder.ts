@@ -1,5 +1,3 @@
-// A game may make a closure or a frozen object for every entity, and only so many get a number.
-
 import type { Digest, Entry } from '../format/entries.ts';
 import { show } from '../format/text.ts';
 import { codeName, sourceOf } from '../state/code.ts';
@@ -9,10 +7,10 @@ import { EVERY_SHAPE } from '../state/state-hasher.ts';
 import { type Unseen, UnseenFinder } from '../state/unseen.ts';
 import type { VisitedObject } from '../state/walker.ts';
 import { type CoverageEntries, hashOptionsOf, toEntries } from './coverage.ts';
-import type { FullCheck, Hashed } from './state-check.ts';
+import { type FullCheck, type Hashed, MAX_NUMBERED } from './state-check.ts';
 
 const MAX_ALIKE = 64;
-const MAX_NUMBERED = 2048;
+
 const MAX_SHAPES = 256;
 const MAX_UNSEEN = 10;
 

@@ -37,8 +37,8 @@ export class CoverageFollower {
       this.warn(`It was recorded with ${show(ignored)} left out of its checks.`);
 
     check.widen(coverage);
+    const differs = plain !== undefined && plain !== check.plainHash();
     if (this.seesLess) {
-      const differs = plain !== undefined && plain !== check.plainHash();
       return differs
         ? 'The state differs from the recording, at this tick or since the last check.'
         : undefined;

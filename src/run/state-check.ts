@@ -31,6 +31,8 @@ export type CheckState = Coverage & {
   /** Code that came after `setup`, and objects that count by which they are, in the order of their numbers. */
   readonly numberedCode: ReadonlyMap<Code, number>;
   readonly numberedObjects: readonly object[];
+  /** The code that `plainHash` has met so far. */
+  readonly plainCode: ReadonlyMap<Code, number>;
   /** Made of `options`. */
   readonly ignore: readonly PathPattern[];
   readonly constantParts: ConstantParts;
@@ -38,6 +40,9 @@ export type CheckState = Coverage & {
 
 /** A thorough walk costs several quick ones. A game with a `checksum` has said that its state is large. */
 const THOROUGH_TICKS = { usual: 60, withChecksum: 300 };
+
+/** A game may make a closure or a frozen object for every entity, and only so many get a number. */
+export const MAX_NUMBERED = 2048;
 
 export function version1Check(run: Hashed): StateCheck {
   const hasher = new Version1Hasher(run.game.types ?? {});
@@ -100,13 +105,25 @@ export class FullCheck implements StateCheck {
   endHash(): Digest {
     const digest = this.withNumbers(this.hasher.hash(this.#run.state, true));
     const whole = this.#hasChecksum ? combine(digest, this.#checksum()) : digest;
-    return this.#state.options.constant.length > 0 ? combine(whole, [this.plainHash(), 0]) : whole;
+    if (this.#state.options.constant.length === 0) return whole;
+    return combine(
+      whole,
+      new StateHasher(this.#types, this.#state.ignore).hash(this.#run.state, true),
+    );
   }
 
-  /** The same in every build of the game, compiled or not. */
+  /** The same in every build, compiled or not. It learns code, so each side takes it at the same ticks. */
   plainHash(): number {
-    this.#plainHasher ??= new StateHasher(this.#types, this.#state.ignore);
-    return this.#plainHasher.hash(this.#run.state, true)[0];
+    const { ignore, plainCode } = this.#state;
+    this.#plainHasher ??= new StateHasher(this.#types, ignore);
+    const hasher = this.#plainHasher;
+    hasher.coverage = { ...NO_COVERAGE, setupCode: plainCode };
+    const [hash] = hasher.hash(this.#run.state, true);
+    const known = new Map(plainCode);
+    for (const [code, { number }] of hasher.laterCode)
+      if (number <= MAX_NUMBERED) known.set(code, number);
+    this.#state = { ...this.#state, plainCode: known };
+    return hash;
   }
 
   dispose(): void {
@@ -175,8 +192,12 @@ export class FullCheck implements StateCheck {
   restore(state: CheckState, objects: readonly object[], relink?: Relink): void {
     const relinked = (numbers: ReadonlyMap<Code, number>): ReadonlyMap<Code, number> =>
       relink ? new Map(Array.from(numbers, ([code, number]) => [relink(code), number])) : numbers;
-    const [setupCode, numberedCode] = [state.setupCode, state.numberedCode].map(relinked);
-    this.state = { ...state, setupCode, numberedCode, numberedObjects: objects };
+    const [setupCode, numberedCode, plainCode] = [
+      state.setupCode,
+      state.numberedCode,
+      state.plainCode,
+    ].map(relinked);
+    this.state = { ...state, setupCode, numberedCode, plainCode, numberedObjects: objects };
   }
 
   get #types(): StateTypes {
@@ -199,7 +220,7 @@ export class FullCheck implements StateCheck {
       const hasher = new StateHasher(this.#types);
       return { digest: hasher.hash(part, true), objects: hasher.met.map(({ object }) => object) };
     });
-    const numbered = { numberedCode: new Map(), numberedObjects: [] };
+    const numbered = { numberedCode: new Map(), numberedObjects: [], plainCode: new Map() };
     this.state = { ...NO_COVERAGE, ...numbered, options, ignore, constantParts };
   }
 }

@@ -10,6 +10,7 @@ import { bundleGame } from '../../src/node/build/bundle.ts';
 import { loaderFor } from '../../src/node/build/load-bundle.ts';
 import { serve } from '../../src/node/http/server.ts';
 import plugin, { retick as namedPlugin } from '../../src/node/vite/plugin.ts';
+import { gameSource, SEEN } from '../state/styles.js';
 import { ROOT, retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { recordTicks } from '../support/runs.js';
@@ -86,6 +87,22 @@ test('a minified build agrees with the command, constants of module code include
     'tables.ts',
   ]);
   expect(namedPlugin).toBe(plugin);
+});
+
+test('classes, enums and #private fields count the same in a minified build', async () => {
+  const styles = Object.values(SEEN);
+  const root = project({
+    'src/rules.ts': `import { defineGame } from 'retick';
+    ${gameSource(styles).replace('export default', 'const game =')}
+    export default defineGame(game);`,
+  });
+  await buildAndPlay(root, [plugin()]);
+  const loader = loaderFor(await bundleGame(join(root, 'src/rules.ts')));
+  const bytes = readFileSync(join(root, 'played.retick'));
+  const verdict = await verify(loader, bytes);
+  expect([verdict.status, verdict.ticks, verdict.findings]).toEqual(['match', 50, undefined]);
+  const local = { part: styles.indexOf(SEEN['#private fields']), tick: 20 };
+  expect((await verify(loader, bytes, { local })).status).toBe('diverged');
 });
 
 test('without the plug-in it does not, and the verdict says why', async () => {

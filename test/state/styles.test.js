@@ -65,6 +65,21 @@ test.each(Object.entries({ ...SEEN, ...UNSEEN }))(
   },
 );
 
+test('a replay that sees less than the recorder says so, and one that sees more matches', async () => {
+  const { game, bytes } = await recorded(gameSource([SEEN['#private fields'], SEEN['a class']]));
+  const uncompiled = await import(game.path);
+  const findings = [{ message: expect.stringContaining('Its checks take in #private fields') }];
+  expect(await verify(uncompiled.default, bytes)).toMatchObject({ ...MATCH, findings });
+  const local = { part: 1, tick: 70 };
+  expect(await verify(uncompiled.default, bytes, { local })).toMatchObject({ status: 'diverged' });
+
+  const plain = readFileSync(
+    await game.record(TICKS, { game: uncompiled.default, onWarning() {} }),
+  );
+  expect(await verify(await game.loader(), plain)).toMatchObject(MATCH);
+  expect(await verify(await game.loader(), plain, { local })).toMatchObject({ tick: 70 });
+});
+
 const minified = (source) => transformSync(source, { minify: true, format: 'esm' }).code;
 const edited = (source) =>
   `class Unused { #n = 0; get n() { return this.#n } }
