@@ -11,6 +11,8 @@ export const CRASH = 'crash';
 export const BOOKMARK = 'bookmark';
 /** What the recorder says of its own hash. run/coverage.ts has the names. */
 export const COVERAGE = 'coverage';
+/** What a page's player shows and the game never gets, such as how far it was scrolled. */
+export const VIEW = 'view';
 
 /** Facts hold for a whole run, so each distinct question is stored once. */
 export type FactKind = 'zone' | 'locale';
@@ -37,9 +39,7 @@ export function isFact(kind: string): boolean {
 
 /** Whether the entry is an answer from outside, which the sender of a file could have forged. */
 export function isAnswer(kind: string): boolean {
-  return (
-    kind !== INPUT && kind !== CRASH && kind !== 'assert' && kind !== COVERAGE && !isMarker(kind)
-  );
+  return ![INPUT, CRASH, 'assert', COVERAGE, VIEW].includes(kind) && !isMarker(kind);
 }
 
 export function isMarker(kind: string): boolean {

@@ -5,12 +5,15 @@ import { toStateTree } from '../state/tree.ts';
 import { applyAudible } from './dom/audio.ts';
 import { advanceAnimations } from './dom/css-clock.ts';
 import { silenceMedia } from './dom/media.ts';
+import { showView } from './dom/view.ts';
 import { windowRealm } from './dom/window-realm.ts';
 import { inspect, type TickInspection } from './inspect-tick.ts';
 import { publish } from './public-api.ts';
 import { realNow } from './runtime/natives.ts';
+import { patchGetter } from './runtime/patch.ts';
 import { PageReplayer } from './runtime/replayer.ts';
 import { runtime } from './runtime/runtime.ts';
+import { TOP_HOOK } from './runtime/schema.ts';
 import { withoutRecording } from './runtime/tasks.ts';
 import { REPLAY_GLOBAL, type ReplayControl, type ReplaySetup } from './setup.ts';
 
@@ -28,6 +31,12 @@ export function replayUnderControl({
   const beforeTick = (): void => {
     if (wanted?.tick === replayer.tick + 1) seen ??= inspect(replayer.checker, wanted.traceTarget);
   };
+  let shownTick = -1;
+  const show = (): void => {
+    if (window.top === window || shownTick === replayer.tick) return;
+    shownTick = replayer.tick;
+    withoutRecording(() => showView(replayer.reader.read(shownTick).entries));
+  };
   // A run that is being compared must reach the tick, whatever it makes of the recording.
   if (wanted) replayer.goOnUnchecked();
   beforeTick();
@@ -43,11 +52,13 @@ export function replayUnderControl({
     },
     async playTo(tick, budgetMs) {
       await replayer.loaded;
+      show();
       const until = realNow() + budgetMs;
       while (replayer.tick < tick && !replayer.stop) {
         beforeTick();
         await replayer.step();
         if (painting) withoutRecording(advanceAnimations);
+        show();
         if (realNow() > until) return;
       }
     },
@@ -84,4 +95,7 @@ function passForTop(): void {
       args[1] instanceof Object ? Reflect.apply(window[key], window, args) : own.apply(outer, args);
   }
   Reflect.set(window, 'parent', window);
+  patchGetter(window, 'frameElement', () => null);
+  const value = (read: unknown): unknown => (read === top ? window : read);
+  Object.defineProperty(window, TOP_HOOK, { value });
 }

@@ -88,8 +88,11 @@ export class ReplayView implements TransportListener {
 
   private async keepUpToDate(): Promise<void> {
     const { transport } = this;
+    let { size } = transport.replay;
     for (let refreshedTick = -1; !this.closing.signal.aborted; await nextFrame()) {
       const { replay, busy, playing, progress } = transport;
+      if (replay.size !== size) this.layout.stage.resize(replay.size);
+      size = replay.size;
       this.controls.update(this.panelOpen);
       this.seeking.hidden = progress === undefined;
       this.progress.value = progress ?? 0;

@@ -22,6 +22,14 @@ export class Stage {
     this.shown = { screen, size };
     screen.classList.add('shown');
     this.element.classList.toggle('blank', blank);
+    this.resize(size);
+  }
+
+  /** For a page whose window was resized while it was recorded. */
+  resize(size: Size): void {
+    if (!this.shown) return;
+    this.shown.size = size;
+    const { screen } = this.shown;
     screen.style.width = `${size.width}px`;
     screen.style.height = `${size.height}px`;
     this.fit();

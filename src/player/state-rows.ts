@@ -1,4 +1,8 @@
 import { joinPath, show, typeName } from '../format/text.ts';
+import { codeName } from '../state/code.ts';
+import { withoutProxies } from '../state/hidden-links.ts';
+import { type Family, familyOf } from '../state/kinds.ts';
+import { privateFieldsOf, propertiesOf } from '../state/properties.ts';
 
 /** One value of a state, frozen, so that it can be compared with the same value a tick later. */
 export type RowNode = {
@@ -19,6 +23,9 @@ export type RowNode = {
 };
 
 const MAX_NODES = 150_000;
+const GETTER = Symbol();
+
+const families = new WeakMap<object, Family>();
 
 /** Breadth first, so that a shared object is shown at its shortest path and a limit cuts the depths. */
 export function rowNodesOf(state: unknown, describe: (value: object) => unknown): RowNode {
@@ -26,11 +33,13 @@ export function rowNodesOf(state: unknown, describe: (value: object) => unknown)
   const waiting: [RowNode, object][] = [];
   let room = MAX_NODES;
   const nodeOf = (key: string, value: unknown, parent: RowNode | undefined): RowNode => {
-    if (typeof value === 'function') return { key, parent, label: 'function' };
+    if (value === GETTER) return { key, parent, label: 'getter' };
+    if (typeof value === 'function')
+      return { key, parent, label: `function ${codeName(value)}`.trim() };
     if (typeof value !== 'object' || value === null) return { key, parent, value };
     const node: RowNode = { key, parent, sameAs: seen.get(value) };
     if (node.sameAs) return node;
-    const shown = describe(value);
+    const shown = describe(withoutProxies(value));
     if (typeof shown !== 'object' || shown === null) return nodeOf(key, shown, parent);
     node.label = labelOf(shown);
     seen.set(value, node);
@@ -96,8 +105,21 @@ function labelOf(object: object): string {
 
 function entriesOf(object: object): [string, unknown][] {
   if (object instanceof Set) return Object.entries([...object]);
-  if (!(object instanceof Map)) return Object.entries(object);
+  if (Array.isArray(object) || ArrayBuffer.isView(object)) return Object.entries(object);
+  if (!(object instanceof Map)) return fieldsOf(object);
   return [...object].map(([key, value], index) =>
     Object(key) === key ? [`#${index}`, { key, value }] : [show(key, 200), value],
   );
+}
+
+/** It runs no getter, since one that fills a cache would change the game. */
+function fieldsOf(object: object): [string, unknown][] {
+  const prototype = Object.getPrototypeOf(object) ?? Object.prototype;
+  const family = families.get(prototype) ?? familyOf(object, {});
+  families.set(prototype, family);
+  const fields = propertiesOf(object, family).map(({ key, descriptor }): [string, unknown] => [
+    String(key),
+    'value' in descriptor ? descriptor.value : GETTER,
+  ]);
+  return [...fields, ...privateFieldsOf(object, family)];
 }

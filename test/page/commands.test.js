@@ -8,7 +8,7 @@ import { PageDriver } from '../../src/node/games/page/driver.ts';
 import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { html, reach, workshop } from './support.js';
+import { decoded, html, reach, workshop } from './support.js';
 
 const shop = workshop();
 const { newTab, closeTabs } = shop;
@@ -224,4 +224,33 @@ test('in the player, a page still takes itself for the top window', async (conte
   await reach(page, 'frames[0].__retickReplay.stop');
   const seen = await page.evaluate('[frames[0].__retickReplay.stop.status, frames[0].state]');
   expect(seen).toEqual(['match', 1]);
+});
+
+test('the player shows what was scrolled to, typed and chosen, in a window of that size', async (context) => {
+  needBrowsers(context, 'chromium');
+  const form = `<div style="height:2000px"></div><input id="who"><input id="pin" type="password">
+    <select id="level"><option>easy<option>hard</select><input id="wide" type="checkbox">`;
+  const count = 'var state = 0; setInterval(() => (document.body.dataset.n = ++state), 10);';
+  shop.write({ 'index.html': html(form, count) });
+  let scrolled;
+  const { file, ticks, bytes } = await shop.record(async (page) => {
+    await page.setViewport({ width: 900, height: 300 });
+    await page.type('#who', 'Ada');
+    await page.type('#pin', 'hunter2');
+    await page.select('#level', 'hard');
+    await page.click('#wide');
+    scrolled = await page.evaluate('Math.round(scrollY)');
+    await reach(page, `state > ${await page.evaluate('state + 5')}`);
+  });
+  expect(scrolled).toBeGreaterThan(1000);
+  expect(decoded(bytes)).not.toContain('hunter');
+  const playing = startRetick(['play', shop.target.path, file, '--no-open'], { cwd: scratch() });
+  const page = await newTab();
+  await page.goto(`${await playing.url()}#tick=${ticks}`);
+  await reach(page, 'frames[0].__retickReplay.stop && frames[0].innerWidth === 900');
+  const seen = await page.evaluate(() => {
+    const { who, pin, level, wide, scrollY, __retickReplay: replay } = frames[0];
+    return [replay.stop.status, who.value, pin.value, level.value, wide.checked, scrollY];
+  });
+  expect(seen).toEqual(['match', 'Ada', '********', 'hard', true, expect.closeTo(scrolled, -2)]);
 });

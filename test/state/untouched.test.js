@@ -2,6 +2,7 @@
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { play, record, verify } from '../../src/index.ts';
+import { rowNodesOf, rowTextOf } from '../../src/player/state-rows.ts';
 import { recordTicks } from '../support/runs.js';
 
 const quiet = { onWarning() {} };
@@ -48,6 +49,18 @@ test('a getter that makes new objects for ever is no trouble', async () => {
   const { bytes } = await recordTicks(moving(1), 5, quiet);
   expect(await verify(moving(1), bytes)).toMatchObject({ status: 'match', ticks: 5 });
   expect(await verify(moving(2), bytes)).toMatchObject({ status: 'diverged', tick: 1 });
+});
+
+test("the player's state panel runs no getter, and shows hidden keys", () => {
+  const state = {
+    [Symbol('mark')]: 1,
+    get price() {
+      throw new Error('The getter ran.');
+    },
+  };
+  const { children } = rowNodesOf(state, (value) => value);
+  const rows = Array.from(children, ([key, node]) => `${key} ${rowTextOf(node)}`);
+  expect(rows).toEqual(['price getter', 'Symbol(mark) 1']);
 });
 
 test('hashing springs no trap of a proxy', async () => {

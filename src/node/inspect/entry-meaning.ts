@@ -1,6 +1,6 @@
 import type { Entry } from '../../format/entries.ts';
 import { isPlainObject } from '../../format/values.ts';
-import { COVERAGE, CRASH, INPUT, isAnswer, isFact, isMarker } from '../../journal/journal.ts';
+import { COVERAGE, CRASH, INPUT, isAnswer, isFact, isMarker, VIEW } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
 import { isAddress, isPersonsInput, taskOf, warningOf } from '../../page/runtime/schema.ts';
 import { coverageIn } from '../../run/coverage.ts';
@@ -56,6 +56,7 @@ export function pageMeaning(entry: Entry): EntryMeaning {
       atMs: task.at / 10,
     };
   }
+  if (kind === VIEW) return name === 'field' ? { answer: entry } : {};
   const warning = warningOf(entry);
   if (warning) return { warning: warning.message };
   const plain = isFact(baseKind(kind)) || isAddress(entry);

@@ -5,6 +5,7 @@ import { LATE, SCRIPT_TYPE } from '../runtime/schema.ts';
 import { installApis } from './install.ts';
 import { isNodeOrWindow, nodeAt, observeTrees, pathOf } from './nodes.ts';
 import { observeAttributes, pageTexts } from './text.ts';
+import { observeView } from './view.ts';
 
 export const windowRealm: Realm = {
   ownScript: (document.currentScript as HTMLScriptElement | null)?.src,
@@ -21,6 +22,7 @@ export const windowRealm: Realm = {
   text: () => pageTexts().join('').trim(),
   observeText: (onChange) => observeTrees(onChange, { childList: true, characterData: true }),
   observeAttributes,
+  observeView,
   imageSource: (object) => (object instanceof HTMLImageElement ? object.src : undefined),
   toWire(value) {
     if (isNodeOrWindow(value)) return ['node', pathOf(value)];

@@ -2,9 +2,8 @@
 
 import { journalCalls, skipInReplay } from '../runtime/journaled.ts';
 import { listen } from '../runtime/natives.ts';
-import { patchConstructor, patchGetter } from '../runtime/patch.ts';
+import { patchConstructor } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
-import { TOP_HOOK } from '../runtime/schema.ts';
 
 const LIVE_INPUT = ['keydown', 'mousedown', 'click', 'beforeinput', 'drop'];
 
@@ -30,15 +29,6 @@ export function installWindow(): void {
     });
   }
   if (!runtime.session.live) keepToItself();
-  if (!runtime.session.live && window !== top) hideFrame();
-}
-
-/** In the player, the page must still take itself for the top window. */
-function hideFrame(): void {
-  const value = (read: unknown): unknown => (read === top ? window : read);
-  Object.defineProperty(window, TOP_HOOK, { value });
-  patchGetter(window, 'parent', () => window);
-  patchGetter(window, 'frameElement', () => null);
 }
 
 /** No listener of the game's hears real input in a replay. This stops what the browser would do. */

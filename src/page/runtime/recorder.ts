@@ -59,6 +59,7 @@ export class PageRecorder implements PageSession {
   private lastWatchDigest: number | undefined;
   private readonly idlers: (() => void)[] = [];
   private readonly address: string;
+  private readonly viewChanges: (() => Entry[]) | undefined;
 
   constructor(realm: Realm, options: RecorderOptions) {
     this.options = options;
@@ -83,6 +84,7 @@ export class PageRecorder implements PageSession {
       lowered,
     };
     this.writer = new RecordingWriter(header, options.onPiece);
+    this.viewChanges = realm.observeView?.();
     this.checker = prepare(realm, this, start, watch);
     begin();
   }
@@ -187,6 +189,7 @@ export class PageRecorder implements PageSession {
     if (this.lastTick < 0) this.addAddress();
     this.tick = undefined;
     try {
+      for (const entry of withoutRecording(() => this.viewChanges?.() ?? [])) this.add(entry);
       const { 'watch.all': all, ...values } = this.checker.afterTick(last);
       const isNews = all !== undefined && all !== this.lastWatchDigest;
       this.addChecks(isNews ? { ...values, 'watch.all': all } : values);

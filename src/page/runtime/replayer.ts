@@ -60,7 +60,7 @@ export class PageReplayer implements PageSession {
   /** The last tick that ran. */
   tick = -1;
   stop: Stop | undefined;
-  private readonly reader: RecordingReader;
+  readonly reader: RecordingReader;
   private level: Checks;
   private readonly journal = new ReplayingJournal('none');
   private readonly replayEnding: ReplayEnding;

@@ -1,3 +1,4 @@
+import type { Entry } from '../../format/entries.ts';
 import type { FormatRules } from '../../format/versions.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
 import type { Task, Warning } from './schema.ts';
@@ -39,6 +40,8 @@ export interface Realm {
   observeText(onChange: () => void): void;
   /** The classes and attributes that are on show, if it has any, and a way to hear of a change. */
   observeAttributes?(onChange: () => void): () => string;
+  /** The function that it returns gives entries for what the person has scrolled, resized or typed. */
+  observeView?(): () => Entry[];
   /** The URL of an image element, and undefined for any other object. */
   imageSource(object: object): string | undefined;
   /** For values that only this kind of realm has, such as elements. Undefined for any other. */

@@ -1,11 +1,12 @@
 // What the entries of a page's recording mean. All of it is part of the file format.
+
 import type { Entry } from '../../format/entries.ts';
 import { damaged } from '../../format/errors.ts';
 import type { Header } from '../../format/header.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
-import { BOOKMARK, CRASH, INPUT } from '../../journal/journal.ts';
+import { BOOKMARK, CRASH, INPUT, VIEW } from '../../journal/journal.ts';
 import { digestText, digestToHex } from '../../state/digest.ts';
 
 export const CHECK = 'assert';
@@ -93,9 +94,23 @@ export function watchDigest(expression: string): string {
 
 export function factsOf({ local }: Header): PageFacts {
   const { width, height, watch } = (local ?? {}) as Partial<PageFacts>;
+  return { ...windowSize(width, height), watch };
+}
+
+function windowSize(width: unknown, height: unknown): Omit<PageFacts, 'watch'> {
   const side = (length: unknown, usual: number): number =>
     typeof length === 'number' && length >= 1 && length <= 16_384 ? length : usual;
-  return { width: side(width, 800), height: side(height, 600), watch };
+  return { width: side(width, 800), height: side(height, 600) };
+}
+
+/** Each size that the window had, with the first tick that it was shown at. */
+export function sizesOf(reader: RecordingReader): (PageFacts & { tick: number })[] {
+  const sizes = [{ ...factsOf(reader.header), tick: 0 }];
+  for (const { tick, entries } of reader.records()) {
+    const value = entries.find(({ kind, name }) => kind === VIEW && name === 'size')?.value;
+    if (Array.isArray(value)) sizes.push({ ...windowSize(value[0], value[1]), tick });
+  }
+  return sizes;
 }
 
 export function warningsIn(reader: RecordingReader): Warning[] {

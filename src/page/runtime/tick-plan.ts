@@ -1,6 +1,6 @@
 import type { Entry } from '../../format/entries.ts';
 import { damaged } from '../../format/errors.ts';
-import { BOOKMARK, CRASH, isFact } from '../../journal/journal.ts';
+import { BOOKMARK, CRASH, isFact, VIEW } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
 import type { CheckName, CheckValues } from './checks.ts';
 import type { Wire } from './runtime.ts';
@@ -50,7 +50,7 @@ export function planOf(entries: readonly Entry[]): TickPlan {
     if (task) plan.tasks.push({ task, answers: new Map(), checks: {}, threw: false });
     else if (isFact(baseKind(kind))) plan.facts.push(entry);
     else if (isRejection(entry)) plan.rejected = true;
-    else if (kind === BOOKMARK || isAddress(entry)) continue;
+    else if (kind === BOOKMARK || kind === VIEW || isAddress(entry)) continue;
     else if (kind === CHECK && !TASK_CHECKS.includes(name)) {
       plan.checks[name as CheckName] = Number(value);
     } else if (!present) throw damaged('an entry belongs to no task');

@@ -1,7 +1,7 @@
 import type { Entry } from '../../format/entries.ts';
 import { type Change, RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import { factsOf, isPersonsInput, timesOf } from '../../page/runtime/schema.ts';
+import { isPersonsInput, sizesOf, timesOf } from '../../page/runtime/schema.ts';
 import { OPEN_PATH, REPLAY_GLOBAL, type ReplayControl } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
 import { makeVerdict, type Stop, type Verdict } from '../../run/verdict.ts';
@@ -13,7 +13,7 @@ const SLICE_MS = 40;
 /** A page game in a frame. It has no snapshots, so going back means loading it and running again. */
 export class PageReplay implements PlayerReplay {
   readonly recording: RecordingReader;
-  readonly size: Size;
+
   divergedTick: number | undefined;
   private known: ReplayVisit['known'] = {};
   /** Kept, so that the player sees one verdict for as long as the replay stays at its end. */
@@ -21,6 +21,7 @@ export class PageReplay implements PlayerReplay {
   /** The divergence that the viewer chose to go past. */
   private skippedDivergence: Verdict | undefined;
   private readonly screen: HTMLElement;
+  private readonly sizes: (Size & { tick: number })[];
   private times: number[] = [];
   private frame: HTMLIFrameElement | undefined;
   private control!: ReplayControl;
@@ -30,7 +31,7 @@ export class PageReplay implements PlayerReplay {
   private constructor(bytes: Uint8Array, screen: HTMLElement) {
     this.screen = screen;
     this.recording = new RecordingReader(bytes);
-    this.size = factsOf(this.recording.header);
+    this.sizes = sizesOf(this.recording);
   }
 
   static async open(bytes: Uint8Array, screen: HTMLElement): Promise<PageReplay> {
@@ -42,6 +43,10 @@ export class PageReplay implements PlayerReplay {
 
   get tick(): number {
     return Math.max(0, this.control.tick);
+  }
+
+  get size(): Size {
+    return this.sizes.findLast(({ tick }) => tick <= this.tick) ?? this.sizes[0];
   }
 
   get state(): unknown {
