@@ -14,6 +14,8 @@ export type FormatRules = {
   checksAttributes: boolean;
   /** Whether all of `navigator` and every WebGL query is journaled. */
   journalsWholeDevice: boolean;
+  /** Whether a recording proxy has keys and its prototype's own methods, and a response all its fields. */
+  hidesProxies: boolean;
   /** Whether a page gets `engine.js.gz` and the like as what is in them. */
   unpacksBuilds: boolean;
 };
@@ -25,6 +27,7 @@ const RULES: Record<number, FormatRules | undefined> = {
     answersNewQuestions: false,
     checksAttributes: false,
     journalsWholeDevice: false,
+    hidesProxies: false,
     unpacksBuilds: false,
   },
   2: {
@@ -33,6 +36,7 @@ const RULES: Record<number, FormatRules | undefined> = {
     answersNewQuestions: true,
     checksAttributes: true,
     journalsWholeDevice: true,
+    hidesProxies: true,
     unpacksBuilds: true,
   },
 };

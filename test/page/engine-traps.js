@@ -1,6 +1,9 @@
 // Traps of the same form as in traps.js, each of which stands for a game engine's build.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
+import { ROOT } from '../support/cli.js';
 import { reach } from './support.js';
 
 const program = (vertex, fragment) => `
@@ -19,7 +22,75 @@ const pressed = (condition) => async (page) => {
   await reach(page, condition);
 };
 
+const library = (path) => readFileSync(join(ROOT, 'node_modules', path));
+
 export const ENGINE_TRAPS = [
+  {
+    name: 'saves kept with idb and Dexie',
+    files: { 'idb.js': library('idb/build/umd.js'), 'dexie.js': library('dexie/dist/dexie.js') },
+    body: '<script src="idb.js"></script><script src="dexie.js"></script>',
+    script: `var state;
+      onkeydown = async () => {
+        const slots = await idb.openDB('slots', 1, { upgrade: (db) => db.createObjectStore('all') });
+        for (const n of [1, 2, 3]) await slots.put('all', n, n);
+        const seen = [];
+        let cursor = await slots.transaction('all').store.openCursor();
+        for (; cursor; cursor = await cursor.continue()) seen.push(cursor.value * 10);
+        const scores = new Dexie('scores');
+        scores.version(1).stores({ all: '++id,n' });
+        await scores.all.bulkAdd([{ n: 1 }, { n: 2 }, { n: 3 }]);
+        state = [seen, await scores.all.filter(({ n }) => n < 3).count()];
+      };`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toEqual([[10, 20, 30], 2]),
+    warns: /WeakRef/,
+    twin: ['n < 3', 'n < 2', /watched value differs/],
+  },
+  {
+    name: 'a record with a Blob in it, whose keys are listed',
+    script: `var state;
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      onkeydown = async () => {
+        const opening = indexedDB.open('shots');
+        opening.onupgradeneeded = () => opening.result.createObjectStore('all');
+        const db = await done(opening), all = () => db.transaction('all', 'readwrite').objectStore('all');
+        await done(all().put({ level: 3, shot: new Blob(['x']) }, 1));
+        const saved = await done(all().get(1));
+        state = [Object.keys(saved), { ...saved }.level * 1];
+      };`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toEqual([['level', 'shot'], 3]),
+    warns: /A Blob from .* is not stored/,
+    twin: ['level * 1', 'level * 2', /watched value differs/],
+  },
+  {
+    name: 'rarer ways to use events, responses, text sizes and tasks',
+    files: { 'data.txt': '0123456789' },
+    script: `var state;
+      onkeydown = async (event) => {
+        Event.prototype.preventDefault.call(event);
+        const seen = [event.defaultPrevented];
+        seen.push(typeof document.createElement('canvas').getContext('2d').measureText('a').alphabeticBaseline);
+        const response = await fetch('data.txt'), copy = response.clone();
+        seen.push(copy.url.endsWith('/data.txt'), copy.headers.get('content-length'), copy.type, copy.redirected);
+        seen.push((await response.body.getReader({ mode: 'byob' }).read(new Uint8Array(4))).value.length);
+        const stop = new AbortController(), task = scheduler.postTask(() => 'ran', { signal: stop.signal });
+        stop.abort();
+        state = [...seen, await task.catch(({ name }) => name)];
+      };`,
+    play: pressed('state'),
+    shows: (state) =>
+      expect(state).toEqual([true, 'number', true, '10', 'basic', false, 4, 'AbortError']),
+    twin: ['Uint8Array(4)', 'Uint8Array(5)', /watched value differs/],
+  },
+  {
+    name: 'a Temporal date, formatted by Intl',
+    script: `var state;
+      onkeydown = () => (state = new Intl.DateTimeFormat('en-US').format(Temporal.PlainDate.from('2020-01-02')));`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toBe('1/2/2020'),
+    twin: ['01-02', '01-03', /2020-01-03|watched value differs/],
+  },
   {
     name: 'a uniform that only one driver drops',
     body: '<canvas id="view"></canvas>',

@@ -1,8 +1,9 @@
 // Canvas 2D: what is drawn goes into a check, and what is measured is journaled.
+
 import { digestText } from '../../state/digest.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { drawing } from '../runtime/draw-hash.ts';
-import { journalCalls } from '../runtime/journaled.ts';
+import { journalCalls, journalValue } from '../runtime/journaled.ts';
 import {
   type Anything,
   eachMember,
@@ -29,6 +30,10 @@ const STYLES = `${NUMBERS} fillStyle strokeStyle globalCompositeOperation lineCa
   textAlign textBaseline shadowColor`;
 const METRICS = words(`width actualBoundingBoxLeft actualBoundingBoxRight actualBoundingBoxAscent
   actualBoundingBoxDescent fontBoundingBoxAscent fontBoundingBoxDescent`);
+/** Few games read these, so they are stored only then. */
+const BASELINES = words(
+  'alphabeticBaseline hangingBaseline ideographicBaseline emHeightAscent emHeightDescent',
+);
 /** Text is measured in this many parts of a pixel. */
 const PARTS = 64;
 
@@ -87,9 +92,14 @@ export function installCanvas(): void {
   const channel = channelFor('layout', 'measureText');
   patchMethods({ [CONTEXTS_2D]: 'measureText' }, (context, [text], native) => {
     const question = `${fonts.get(context) ?? ''} ${text}`;
-    const parts = channel.read(() => partsOf(native(text)), question) ?? [];
+    const real = runtime.session.live && native(text);
+    const parts = channel.read(() => partsOf(real), question) ?? [];
     const fields = METRICS.map((name, i) => [name, { value: Number(parts[i]) / PARTS }]);
-    return Object.create(TextMetrics.prototype, Object.fromEntries(fields));
+    const rare = BASELINES.map((name) => [
+      name,
+      { get: () => journalValue('layout', name, () => real[name]) },
+    ]);
+    return Object.create(TextMetrics.prototype, Object.fromEntries([...fields, ...rare]));
   });
 }
 

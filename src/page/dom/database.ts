@@ -2,7 +2,7 @@
 
 import { journalGetters } from '../runtime/journaled.ts';
 import { patchMethods } from '../runtime/patch.ts';
-import { replaceReal } from '../runtime/recording-proxy.ts';
+import { forwardMethods, replaceReal } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { afterHold, isUnrecorded, taskState, withoutRecording } from '../runtime/tasks.ts';
 import { listenAnew } from './events.ts';
@@ -18,6 +18,7 @@ class Postponed extends EventTarget {
 
 export function installDatabase(): void {
   journalGetters('database', { window: 'indexedDB caches cookieStore' });
+  forwardMethods('IDBCursor');
   if (!runtime.session.live) return;
   // A transaction ends with its event, which so cannot wait for the page to load. The request can.
   patchMethods(

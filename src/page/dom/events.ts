@@ -1,10 +1,11 @@
 // Each call of a listener is a task. A replay calls the listener itself and dispatches nothing, so
 // microtasks run between listeners as they did, and no default action happens twice.
+
 import { defined } from '../../format/assert.ts';
 import { stampOf, taskTime } from '../runtime/clock.ts';
 import { listen, unlisten } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
-import { originOf, realOf } from '../runtime/recording-proxy.ts';
+import { forwardMethods, originOf, realOf } from '../runtime/recording-proxy.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
 import type { Task } from '../runtime/schema.ts';
 import {
@@ -51,6 +52,7 @@ export function installEvents(): void {
     },
     () => true,
   );
+  forwardMethods('Event');
   patchGetter(window, 'event', (_self, native) => current ?? native());
   // The events that the game makes itself are real ones.
   patchGetter(Event.prototype, 'timeStamp', taskTime);

@@ -98,14 +98,24 @@ function responseOf(url: string, status: number, isFile: boolean, real?: Answere
     status: status >= 200 && status <= 599 ? status : 200,
     headers: { 'Content-Type': String(type) },
   });
-  const ok = status >= 200 && status < 300;
-  const headers = headersOf(origin, answer?.headers);
-  for (const [key, value] of Object.entries({ url, status, ok, headers })) {
-    Object.defineProperty(response, key, { value });
-  }
-  return Object.defineProperty(response, 'statusText', {
-    get: () => read('.statusText', () => answer.statusText),
-  });
+  const fields: PropertyDescriptorMap = {
+    url: { value: url },
+    status: { value: status },
+    ok: { value: status >= 200 && status < 300 },
+    headers: { value: headersOf(origin, answer?.headers) },
+    statusText: { get: () => read('.statusText', () => answer.statusText) },
+  };
+  if (!runtime.rules.hidesProxies) return Object.defineProperties(response, fields);
+  fields.type = { get: () => read('.kind', () => answer.type) };
+  fields.redirected = { get: () => read('.redirected', () => answer.redirected) };
+  const movedTo = (): string => (answer.redirected ? urlName(answer.url) : '');
+  fields.url = { get: () => absoluteUrl(read('.url', movedTo) || url) };
+  fields.clone = {
+    value(this: Response) {
+      return Object.defineProperties(Response.prototype.clone.call(this), fields);
+    },
+  };
+  return Object.defineProperties(response, fields);
 }
 
 /** Only the headers that the game asks for are stored. */
@@ -123,8 +133,11 @@ function headersOf(origin: Origin, real: Headers | undefined): Headers {
 
 /** Browsers cut a body into pieces differently, and a game may count them. */
 function inOnePiece(body: ArrayBuffer): ReadableStream {
-  const piece = new Uint8Array(body);
+  // A byte stream takes its buffer away, and the journal may still need that.
+  const piece = new Uint8Array(body).slice();
   return new ReadableStream({
+    type:
+      runtime.rules.hidesProxies && 'ReadableByteStreamController' in window ? 'bytes' : undefined,
     start(controller) {
       if (piece.length > 0) controller.enqueue(piece);
       controller.close();

@@ -1,10 +1,12 @@
 // A recording proxy takes the place of a browser's object, such as an event or a socket. Whatever the game
 // reads from it or gets from its methods is journaled, so a replay needs no real one.
+
 import { defined } from '../../format/assert.ts';
+import { replace } from '../../sources/globals/replace.ts';
 import { type Channel, channelFor, type Owner } from './channel.ts';
 import { handlerOf, setHandler } from './event-handlers.ts';
 import { PROTOTYPES } from './natives.ts';
-import { type Anything, gameIsAsking, type Method } from './patch.ts';
+import { type Anything, gameIsAsking, holderNamed, type Method } from './patch.ts';
 import { runtime, type Wire, warn } from './runtime.ts';
 import { type Callback, cancel, enqueue, makeCallback } from './tasks.ts';
 import { errorWire, fromWire, METHOD, toWire } from './wire.ts';
@@ -24,7 +26,11 @@ type ProxyOptions = {
 const NOTHING: Wire = [undefined];
 const LISTENING = ['addEventListener', 'removeEventListener'];
 
-const behind = new WeakMap<object, { real: Anything; origin: Origin }>();
+type Link = { real: Anything; origin: Origin; call(key: string, args: unknown[]): unknown };
+
+const behind = new WeakMap<object, Link>();
+/** The prototypes whose methods take a proxy. */
+const forwarding: Record<string, unknown>[] = [];
 /** An object that the game is given again must be the same object. */
 const given = new WeakMap<object, { wire: Wire; value: unknown }>();
 const givenByType = new Map<unknown, unknown[]>();
@@ -37,6 +43,22 @@ export function realOf(value: Anything): Anything {
 
 export function originOf(value: object): Origin | undefined {
   return behind.get(value)?.origin;
+}
+
+/** Lets a prototype's own methods take a proxy, for libraries that call or compare those. */
+export function forwardMethods(holderName: string): void {
+  const holder = holderNamed(holderName);
+  if (!holder || !runtime.rules.hidesProxies) return;
+  forwarding.push(holder);
+  for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
+    if (typeof value !== 'function' || key === 'constructor') continue;
+    replace(holder, key, (native) => {
+      return function (this: object, ...args: unknown[]) {
+        const link = behind.get(this);
+        return link ? link.call(key, args) : native.apply(this, args);
+      };
+    });
+  }
 }
 
 /** Puts another object behind the proxy that the game was given for `old`, and returns that. */
@@ -102,7 +124,6 @@ export function recordingProxy(
   origin: Origin,
   { prototype = prototypeNamed(type), owner, own, mask }: ProxyOptions = {},
 ): Anything {
-  const link = { real, origin };
   const channel = (what: string, first?: Wire): Channel =>
     channelFor(origin.kind, `${origin.name}.${what}`, first);
   const isShared = (key: string): boolean =>
@@ -110,26 +131,35 @@ export function recordingProxy(
     LISTENING.includes(key) ||
     (key in Array.prototype && key !== 'length' && isArrayMethod(prototype, key)) ||
     isSubclassMember(prototype, key);
+  const call = (key: string, args: unknown[]): unknown => {
+    if (!gameIsAsking()) return link.real?.[key](...args);
+    const passed = args.map((arg) =>
+      typeof arg === 'function' ? asTask(origin, arg as Method) : realOf(arg),
+    );
+    // A style is asked for one property after another, and each has its own history.
+    const about = key === 'getPropertyValue' ? String(args[0]) : '';
+    return observe(
+      channel(`${key}(${about})`, NOTHING),
+      origin,
+      () => link.real[key](...passed),
+      owner,
+    );
+  };
+  const link: Link = { real, origin, call };
   const read = (key: string): unknown => {
     if (!gameIsAsking()) return link.real?.[key];
     const ask = (): unknown => (mask ? mask(key, link.real[key]) : link.real[key]);
     const value = observe(channel(key), origin, ask, owner);
     if (value !== METHOD) return mask && link.real ? link.real[key] : value;
-    return (...args: unknown[]) => {
-      if (!gameIsAsking()) return link.real?.[key](...args);
-      const passed = args.map((arg) =>
-        typeof arg === 'function' ? asTask(origin, arg as Method) : realOf(arg),
-      );
-      // A style is asked for one property after another, and each has its own history.
-      const about = key === 'getPropertyValue' ? String(args[0]) : '';
-      return observe(
-        channel(`${key}(${about})`, NOTHING),
-        origin,
-        () => link.real[key](...passed),
-        owner,
-      );
-    };
+    const holder = forwarding.find(
+      (each) => Object.hasOwn(each, key) && Object.prototype.isPrototypeOf.call(each, target),
+    );
+    return holder?.[key] ?? ((...args: unknown[]) => call(key, args));
   };
+  // A stored record with a Blob in it is such a proxy, and games copy records.
+  const hasKeys = type === 'Object' && runtime.rules.hidesProxies;
+  const recordedKeys = (): string[] =>
+    (hasKeys && observe(channel('keys()'), origin, () => Object.keys(link.real))) || [];
   const target = type === 'Array' ? [] : Object.create(prototype, own ?? {});
   const isOwn = (key: string): boolean => key !== 'length' && Object.hasOwn(target, key);
   const proxy: object = new Proxy(target, {
@@ -145,11 +175,18 @@ export function recordingProxy(
       if (typeof key === 'string' && /^on[a-z]+$/.test(key)) setHandler(proxy, key.slice(2), value);
       else if (Object.getOwnPropertyDescriptor(target, key)?.set) target[key] = value;
       else {
-        if (link.real) Reflect.set(link.real, key, realOf(value));
+        // The game's function may call the method whose place it takes.
+        if (link.real && typeof value !== 'function') Reflect.set(link.real, key, realOf(value));
         const open = { writable: true, enumerable: true, configurable: true };
         Reflect.defineProperty(target, key, { value, ...open });
       }
       return true;
+    },
+    ownKeys: () => [...new Set([...recordedKeys(), ...Reflect.ownKeys(target)])],
+    getOwnPropertyDescriptor(_, key) {
+      const found = Reflect.getOwnPropertyDescriptor(target, key);
+      if (found || typeof key === 'symbol' || !recordedKeys().includes(key)) return found;
+      return { get: () => read(key), enumerable: true, configurable: true };
     },
     has(_, key) {
       if (typeof key === 'symbol' || Object.hasOwn(target, key)) return key in target;

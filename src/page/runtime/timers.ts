@@ -49,7 +49,10 @@ export function installTimers(): void {
     return controller.signal;
   });
   patchMethod(Reflect.get(globalThis, 'scheduler'), 'postTask', (_self, [run, options]) =>
-    after(options?.delay).then(run),
+    after(options?.delay).then(() => {
+      if (runtime.rules.hidesProxies) options?.signal?.throwIfAborted();
+      return run();
+    }),
   );
   patchMethod(Reflect.get(globalThis, 'scheduler'), 'yield', () => after(0));
 }

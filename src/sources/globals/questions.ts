@@ -37,7 +37,8 @@ function describe(value: unknown, depth: number): string {
   for (const key in value) parts.push(`${key}:${describe(Reflect.get(value, key), depth + 1)}`);
   // An Intl.Locale or a decimal is what it turns into.
   if (value.toString && value.toString !== Object.prototype.toString) parts.push(`${value}`);
-  const inner = value.valueOf?.();
+  // Temporal's objects throw if they are asked for that.
+  const inner = typeName(value).startsWith('Temporal.') ? undefined : value.valueOf?.();
   if (inner !== undefined && typeof inner !== 'object') parts.push(describe(inner, depth));
   return `{${parts}}`;
 }
