@@ -2,7 +2,7 @@ import { joinPath, show, typeName } from '../format/text.ts';
 import { codeName } from '../state/code.ts';
 import { withoutProxies } from '../state/hidden-links.ts';
 import { type Family, familyOf } from '../state/kinds.ts';
-import { privateFieldsOf, propertiesOf } from '../state/properties.ts';
+import { fieldsOf } from '../state/properties.ts';
 
 /** One value of a state, frozen, so that it can be compared with the same value a tick later. */
 export type RowNode = {
@@ -106,20 +106,16 @@ function labelOf(object: object): string {
 function entriesOf(object: object): [string, unknown][] {
   if (object instanceof Set) return Object.entries([...object]);
   if (Array.isArray(object) || ArrayBuffer.isView(object)) return Object.entries(object);
-  if (!(object instanceof Map)) return fieldsOf(object);
+  if (!(object instanceof Map)) return namedEntriesOf(object);
   return [...object].map(([key, value], index) =>
     Object(key) === key ? [`#${index}`, { key, value }] : [show(key, 200), value],
   );
 }
 
 /** It runs no getter, since one that fills a cache would change the game. */
-function fieldsOf(object: object): [string, unknown][] {
+function namedEntriesOf(object: object): [string, unknown][] {
   const prototype = Object.getPrototypeOf(object) ?? Object.prototype;
   const family = families.get(prototype) ?? familyOf(object, {});
   families.set(prototype, family);
-  const fields = propertiesOf(object, family).map(({ key, descriptor }): [string, unknown] => [
-    String(key),
-    'value' in descriptor ? descriptor.value : GETTER,
-  ]);
-  return [...fields, ...privateFieldsOf(object, family)];
+  return fieldsOf(object, family, () => GETTER).map(([key, value]) => [String(key), value]);
 }

@@ -1,6 +1,6 @@
 import { joinPath, show } from '../format/text.ts';
 import { type Family, Kind } from './kinds.ts';
-import { privateFieldsOf, propertiesOf } from './properties.ts';
+import { fieldsOf } from './properties.ts';
 
 /** The values directly inside an object, each with its path, for messages that say where. */
 export function* childrenOf(
@@ -23,10 +23,9 @@ export function* childrenOf(
   } else if (family.kind === Kind.array) {
     for (const value of Array.prototype.values.call(object)) yield [joinPath(path, index++), value];
   }
-  for (const { key, descriptor } of propertiesOf(object, family)) {
-    yield [joinPath(path, keyText(key)), descriptor.get ?? descriptor.value];
+  for (const [key, value] of fieldsOf(object, family, ({ get }) => get)) {
+    yield [joinPath(path, keyText(key)), value];
   }
-  for (const [name, value] of privateFieldsOf(object, family)) yield [joinPath(path, name), value];
 }
 
 /** A key as `joinPath` takes it. */

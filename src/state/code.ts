@@ -44,7 +44,8 @@ function codeOnly(source: string): string {
   );
 }
 
-function ownValue(holder: object, key: string): unknown {
+/** It runs no getter. */
+export function ownValue(holder: object, key: PropertyKey): unknown {
   return Object.getOwnPropertyDescriptor(holder, key)?.value;
 }
 

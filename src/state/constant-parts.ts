@@ -7,6 +7,8 @@ export class ConstantParts {
   readonly patterns: readonly PathPattern[];
   /** For every object in such a part: that part's digest, with the object's number in it. */
   private readonly digests = new WeakMap<object, Digest>();
+  /** For each part: its digest when it was first met. */
+  private readonly roots = new WeakMap<object, Digest>();
   private readonly hashPart: (part: object) => { digest: Digest; objects: object[] };
 
   constructor(patterns: readonly PathPattern[], hashPart: ConstantParts['hashPart']) {
@@ -42,8 +44,6 @@ export class ConstantParts {
     );
     return index < 0 ? undefined : index;
   }
-
-  private readonly roots = new WeakMap<object, Digest>();
 
   private partsOf(state: unknown, patterns = this.patterns): object[] {
     return patterns

@@ -5,6 +5,7 @@ import {
   hasPrivateFields,
   holdsData,
   isNative,
+  ownValue,
   type PrivateReader,
   privateReaderOf,
 } from './code.ts';
@@ -138,12 +139,12 @@ export function builtInFamilyOf(value: object, types: StateTypes): Family {
 /** Node writes some of the platform's classes in JavaScript, such as URL. */
 function isPlatformClass(each: Constructor): boolean {
   if (isNative(each)) return true;
-  const tag = Object.getOwnPropertyDescriptor(each.prototype, Symbol.toStringTag)?.value;
+  const tag = ownValue(each.prototype, Symbol.toStringTag);
   return typeof tag === 'string' && Reflect.get(globalThis, tag) === each;
 }
 
 function isPlatformPrototype(prototype: object): boolean {
-  const owner = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+  const owner = ownValue(prototype, 'constructor');
   return typeof owner === 'function' && owner.prototype === prototype && isPlatformClass(owner);
 }
 
@@ -151,7 +152,7 @@ function isPlatformPrototype(prototype: object): boolean {
 export function classesOf(start: object | null): Constructor[] {
   const classes = [];
   for (let prototype = start; prototype; prototype = Object.getPrototypeOf(prototype)) {
-    const owner = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value;
+    const owner = ownValue(prototype, 'constructor');
     if (typeof owner === 'function') classes.push(owner);
   }
   return classes;

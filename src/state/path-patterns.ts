@@ -1,12 +1,12 @@
 // The paths of a game's `ignore` and `constant`, such as `units[*].sprite`.
 
-import { privateReaderOf } from './code.ts';
+import { ownValue, privateReaderOf } from './code.ts';
 import { withoutProxies } from './hidden-links.ts';
 import { classesOf, type Family, Kind } from './kinds.ts';
 
 /** Its keys, with `undefined` for a star. */
 export type PathPattern = (string | undefined)[];
-export type Match = { holder: object; key: unknown; value: unknown };
+type Match = { holder: object; key: unknown; value: unknown };
 
 const STEP = /(?:^|\.)([^.[\]\s]+)|\[\s*(?:(\d+|\*)|"([^"]*)"|'([^']*)')\s*\]/gy;
 
@@ -53,21 +53,14 @@ function addMatches(holder: object, wanted: string | undefined, matches: Match[]
     if (found) matches.push({ holder, key, value: found.value });
   }
   if (wanted === undefined || Object.hasOwn(holder, wanted)) return;
-  for (const { key, descriptor } of hiddenPropertiesOf(holder)) {
-    if (key === wanted) matches.push({ holder, ...descriptor });
+  // A path names a symbol key by its description, and a #private field as it is written.
+  for (const key of Object.getOwnPropertySymbols(holder)) {
+    if (key.description === wanted) matches.push({ holder, key, value: ownValue(holder, key) });
   }
-}
-
-/** A path names a symbol key by its description, and a #private field as it is written. */
-function hiddenPropertiesOf(holder: object): { key: unknown; descriptor: Omit<Match, 'holder'> }[] {
-  const symbols = Object.getOwnPropertySymbols(holder).map((key) => ({
-    key: key.description,
-    descriptor: { key, value: Object.getOwnPropertyDescriptor(holder, key)?.value },
-  }));
-  const privates = classesOf(Object.getPrototypeOf(holder))
-    .flatMap((each) => Object.entries(privateReaderOf(each)?.(holder) ?? {}))
-    .map(([key, value]) => ({ key, descriptor: { key, value } }));
-  return [...symbols, ...privates];
+  for (const each of classesOf(Object.getPrototypeOf(holder))) {
+    const fields = privateReaderOf(each)?.(holder) ?? {};
+    if (Object.hasOwn(fields, wanted)) matches.push({ holder, key: wanted, value: fields[wanted] });
+  }
 }
 
 /** For each object that has any, the keys that fit one of the patterns. */

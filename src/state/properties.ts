@@ -40,6 +40,21 @@ export function privateFieldsOf(object: object, { privateReaders }: Family): [st
   return privateReaders.flatMap((read) => Object.entries(read(object) ?? {}));
 }
 
+/** Its properties and then its #private fields. `asValue` gives what stands for a getter. */
+export function fieldsOf(
+  object: object,
+  family: Family,
+  asValue: (accessor: PropertyDescriptor) => unknown,
+): [key: string | symbol, value: unknown][] {
+  const properties = propertiesOf(object, family).map(
+    ({ key, descriptor }): [string | symbol, unknown] => [
+      key,
+      'value' in descriptor ? descriptor.value : asValue(descriptor),
+    ],
+  );
+  return [...properties, ...privateFieldsOf(object, family)];
+}
+
 function stateKeys(object: object, family: Family): (string | symbol)[] {
   const { kind } = family;
   if (!family.named && !isList(family)) return [];

@@ -6,7 +6,7 @@ import { codeName } from './code.ts';
 import { withoutProxies } from './hidden-links.ts';
 import { type Family, familyOf, Kind, type StateTypes } from './kinds.ts';
 import { keysByHolder, parsePattern, withoutItems } from './path-patterns.ts';
-import { privateFieldsOf, propertiesOf } from './properties.ts';
+import { fieldsOf } from './properties.ts';
 
 /** One object of a state tree. It holds what the hash counts, and nothing else. */
 export type TreeNode = {
@@ -74,14 +74,7 @@ export function toStateTree(
   for (const [{ source, keys, values, items }, family] of waiting) {
     const object = defined(source, 'a waiting node has its object');
     const skipped = ignored.get(object);
-    const fields = [
-      ...propertiesOf(object, family).map(({ key, descriptor }): [string | symbol, unknown] => [
-        key,
-        'value' in descriptor ? descriptor.value : '(a getter)',
-      ]),
-      ...privateFieldsOf(object, family),
-    ];
-    for (const [key, value] of fields) {
+    for (const [key, value] of fieldsOf(object, family, () => '(a getter)')) {
       if (skipped?.has(key) || (family.kind === Kind.array && /^\d+$/.test(String(key)))) continue;
       keys.push(keyText(key));
       values.push(toTree(value));

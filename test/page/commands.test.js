@@ -224,6 +224,11 @@ test('in the player, a page still takes itself for the top window', async (conte
   await reach(page, 'frames[0].__retickReplay.stop');
   const seen = await page.evaluate('[frames[0].__retickReplay.stop.status, frames[0].state]');
   expect(seen).toEqual(['match', 1]);
+
+  shop.change('index.html', 'self === top', 'self !== top');
+  await page.reload();
+  await reach(page, 'frames[0].__retickReplay.stop');
+  expect(await page.evaluate('frames[0].__retickReplay.stop.status')).toBe('diverged');
 });
 
 test('the player shows what was scrolled to, typed and chosen, in a window of that size', async (context) => {

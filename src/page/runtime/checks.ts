@@ -18,7 +18,7 @@ export type CheckValues = Partial<Record<CheckName, number>>;
 export const timersSet = { sum: 0 };
 
 export class Checker {
-  /** Of the draw calls, the generator and the text, up to the last tick. */
+  /** Of the draw calls, the generator and the document, up to the last tick. */
   running: Digest = EMPTY_DIGEST;
   /** The watched expression's value after the last tick. */
   watched: unknown;
@@ -28,25 +28,23 @@ export class Checker {
   private readonly watchGlobals: DeterministicGlobals;
   private readonly watch: (() => unknown) | undefined;
   private readonly hasher = new Hasher({});
-  private readonly readAttributes: (() => string) | undefined;
-  private attributesMutated = true;
-  private attributesAreStale = true;
-  private attributes = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
+  private readonly text = new DocumentCheck();
+  private readonly attributes = new DocumentCheck();
   /** How many draw calls tick 0 made, until a later tick has made one too. */
   private callsAtStart: number | undefined;
   private drawn = 0;
-  private mutated = true;
-  private textIsStale = true;
-  private text = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
+
   private watches = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
 
   constructor(generator: Mt19937, watchGlobals: DeterministicGlobals, expression?: string) {
     this.generator = generator;
     this.watchGlobals = watchGlobals;
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
-    runtime.realm.observeText(() => (this.mutated = true));
-    if (!runtime.rules.checksAttributes) return;
-    this.readAttributes = runtime.realm.observeAttributes?.(() => (this.attributesMutated = true));
+    const { realm, rules } = runtime;
+    realm.observeText(this.text.onChange);
+    this.text.read = () => realm.text();
+    const read = rules.checksAttributes && realm.observeAttributes?.(this.attributes.onChange);
+    if (read) this.attributes.read = () => withoutRecording(read);
   }
 
   afterTask(): CheckValues {
@@ -56,28 +54,15 @@ export class Checker {
     if (timersSet.sum > 0) values.timers = timersSet.sum;
     this.drawn = drawn;
     timersSet.sum = 0;
-    this.touchedText = this.mutated || this.attributesMutated;
-    this.attributesAreStale ||= this.attributesMutated;
-    this.attributesMutated = false;
-    this.textIsStale ||= this.mutated;
-    this.mutated = false;
+    this.touchedText = [this.text.afterTask(), this.attributes.afterTask()].includes(true);
     return values;
   }
 
   /** A few bits a tick say where a difference begins. `whole` adds the bits that make sure. */
   afterTick(whole: boolean): CheckValues {
     const values: CheckValues = {};
-    if (this.textIsStale) {
-      if (advance(this.text, digestText(runtime.realm.text()))) {
-        values.text = fewBits(this.text.running);
-      }
-      this.textIsStale = false;
-    }
-    if (this.attributesAreStale && this.readAttributes) {
-      if (advance(this.attributes, digestText(withoutRecording(this.readAttributes)))) {
-        values.attributes = fewBits(this.attributes.running);
-      }
-      this.attributesAreStale = false;
+    for (const name of ['text', 'attributes'] as const) {
+      if (this[name].afterTick()) values[name] = fewBits(this[name].running);
     }
     this.callsAtStart ??= drawing.calls;
     if (drawing.calls > this.callsAtStart) {
@@ -106,6 +91,34 @@ export class Checker {
     } finally {
       runtime.watching = false;
     }
+  }
+}
+
+/** One side of the document, such as its text. It is read again only after a task has changed it. */
+class DocumentCheck {
+  read: (() => string) | undefined;
+  last = EMPTY_DIGEST;
+  running = EMPTY_DIGEST;
+  private mutated = true;
+  private isStale = true;
+
+  readonly onChange = (): void => {
+    this.mutated = true;
+  };
+
+  /** Whether the task changed it. */
+  afterTask(): boolean {
+    const { mutated } = this;
+    this.isStale ||= mutated;
+    this.mutated = false;
+    return mutated;
+  }
+
+  /** Whether it reads otherwise than after the tick before. */
+  afterTick(): boolean {
+    if (!this.isStale || !this.read) return false;
+    this.isStale = false;
+    return advance(this, digestText(this.read()));
   }
 }
 
