@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
@@ -19,8 +20,11 @@ export default defineConfig({
     // One more than two cores, since browser tests spend part of their time waiting.
     maxWorkers: 3,
     sequence: { sequencer: LongFirst },
-    // No test uses TLS, and every Node process that they start would parse these certificates.
-    env: { NODE_EXTRA_CA_CERTS: '' },
+    env: {
+      // No test uses TLS, and every Node process that they start would parse these certificates.
+      NODE_EXTRA_CA_CERTS: '',
+      RETICK_CACHE: resolve('node_modules/.cache/retick'),
+    },
     server: { deps: { external: [/\/dist\//] } },
   },
 });

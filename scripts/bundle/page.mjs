@@ -21,11 +21,13 @@ async function bundle(entry) {
   simple(parse(text, { ecmaVersion: 'latest' }), {
     Identifier: ({ name }) => BUILT_IN.test(name) && !NOT_TAKEN.includes(name) && names.add(name),
   });
-  const statics = Object.entries(define).map(([name, taken]) => `${taken}=window.${name}`);
-  return `(()=>{"use strict";const{${[...names]}}=window,${statics};${text}})();\n`;
+  const statics = Object.entries(define).map(([name, taken]) => `${taken}=globalThis.${name}`);
+  return `(()=>{"use strict";const{${[...names]}}=globalThis,${statics};${text}})();\n`;
 }
 
 // A page that retick is serving has the recorder already, and a server that renders has no page.
-const NEEDED = 'typeof document!=="undefined"&&!Object.hasOwn(window,"retick")';
+// Of workers, it is only for those that it has started itself.
+const NEEDED =
+  'typeof document!=="undefined"?!Object.hasOwn(window,"retick"):/^retick:/.test(globalThis.name)';
 writeFileSync('dist/retick-page.js', `if(${NEEDED})${await bundle('src/page/script-tag-main.ts')}`);
 writeFileSync('dist/retick-page-served.js', await bundle('src/page/injected-main.ts'));

@@ -18,6 +18,10 @@ export type FormatRules = {
   hidesProxies: boolean;
   /** Whether a page gets `engine.js.gz` and the like as what is in them. */
   unpacksBuilds: boolean;
+  /** Whether a page's workers and frames are recorded, and their messages derived. */
+  recordsRealms: boolean;
+  /** Whether a page sees its recorded address, and gets other sites' files from the cache. */
+  mapsAddresses: boolean;
 };
 
 const RULES: Record<number, FormatRules | undefined> = {
@@ -29,6 +33,8 @@ const RULES: Record<number, FormatRules | undefined> = {
     journalsWholeDevice: false,
     hidesProxies: false,
     unpacksBuilds: false,
+    recordsRealms: false,
+    mapsAddresses: false,
   },
   2: {
     hashesAllState: true,
@@ -38,6 +44,8 @@ const RULES: Record<number, FormatRules | undefined> = {
     journalsWholeDevice: true,
     hidesProxies: true,
     unpacksBuilds: true,
+    recordsRealms: true,
+    mapsAddresses: true,
   },
 };
 

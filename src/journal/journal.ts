@@ -13,6 +13,8 @@ export const BOOKMARK = 'bookmark';
 export const COVERAGE = 'coverage';
 /** What a page's player shows and the game never gets, such as how far it was scrolled. */
 export const VIEW = 'view';
+/** Which of a page's workers or frames the entries that follow belong to. */
+export const REALM = 'realm';
 
 /** Facts hold for a whole run, so each distinct question is stored once. */
 export type FactKind = 'zone' | 'locale';
@@ -39,7 +41,7 @@ export function isFact(kind: string): boolean {
 
 /** Whether the entry is an answer from outside, which the sender of a file could have forged. */
 export function isAnswer(kind: string): boolean {
-  return ![INPUT, CRASH, 'assert', COVERAGE, VIEW].includes(kind) && !isMarker(kind);
+  return ![INPUT, CRASH, 'assert', COVERAGE, VIEW, REALM].includes(kind) && !isMarker(kind);
 }
 
 export function isMarker(kind: string): boolean {

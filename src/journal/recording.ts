@@ -11,8 +11,12 @@ export class RecordingJournal implements Journal {
   readonly facts: Facts;
   #entries: SplitEntry[] = [];
 
-  constructor(facts = new Facts()) {
+  readonly #onEntry: ((entry: Entry) => void) | undefined;
+
+  /** With `onEntry` it gathers nothing itself. */
+  constructor(facts = new Facts(), onEntry?: (entry: Entry) => void) {
     this.facts = facts;
+    this.#onEntry = onEntry;
   }
 
   claim<Answer>(kind: string, name: string, ask: () => Answer): Answer {
@@ -37,7 +41,8 @@ export class RecordingJournal implements Journal {
   }
 
   add(entry: Entry): void {
-    this.#entries.push(splitEntry(entry));
+    if (this.#onEntry) this.#onEntry(entry);
+    else this.#entries.push(splitEntry(entry));
   }
 
   /** The entry past the limit is kept, so that the file refuses the tick even if the game goes on. */

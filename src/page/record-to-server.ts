@@ -1,13 +1,11 @@
 import { serializeError } from '../format/error-data.ts';
 import { UploadSocket } from '../upload/client.ts';
-import { windowRealm } from './dom/window-realm.ts';
+import { windowRealm, windowSize } from './dom/window-realm.ts';
 import { publish } from './public-api.ts';
 import { listen, realTimeout } from './runtime/natives.ts';
 import { PageRecorder } from './runtime/recorder.ts';
+import { FLUSH_MS } from './runtime/stream-recorder.ts';
 import type { RecordSetup } from './setup.ts';
-
-/** A browser that is killed loses no more than this. */
-const FLUSH_MS = 100;
 
 /** Records the page, and sends the file to retick's server piece by piece. */
 export function recordToServer({ entryPath, ...options }: RecordSetup): void {
@@ -15,7 +13,7 @@ export function recordToServer({ entryPath, ...options }: RecordSetup): void {
   const stop = (): void =>
     recorder?.whenIdle(() => {
       recorder?.stop();
-      void upload.finish({ result: recorder?.checker.watched });
+      void upload.finish({ result: recorder?.watched });
       socket.close();
     });
   // Before the recorder replaces WebSocket.
@@ -24,10 +22,10 @@ export function recordToServer({ entryPath, ...options }: RecordSetup): void {
   listen(window, 'pagehide', stop);
 
   const isEntry = location.pathname.replace(/\/$/, '/index.html') === entryPath;
-  recorder = new PageRecorder(windowRealm, {
+  recorder = new PageRecorder(windowRealm(), windowSize(), {
     ...options,
     path: isEntry ? undefined : location.pathname,
-    onPiece: (piece) => upload.add(piece, recorder?.checker.watched),
+    onPiece: (piece) => upload.add(piece, recorder?.watched),
     onWarning: (message) => socket.send({ type: 'warning', message }),
     onCrash: (error, tick) => socket.send({ type: 'error', tick, error: serializeError(error) }),
   });

@@ -1,15 +1,24 @@
 // The entry of dist/retick-page.js, whose options are the data attributes of its script tag.
-import { windowRealm } from './dom/window-realm.ts';
+import { windowRealm, windowSize } from './dom/window-realm.ts';
+import { joinAsFrame } from './join-as-frame.ts';
 import { handOver, publish } from './public-api.ts';
 import { PageRecorder } from './runtime/recorder.ts';
+import { joined } from './runtime/thread.ts';
+import { joinAsWorker } from './worker/join.ts';
 
-const { name = location.hostname, version, watch, seed } = document.currentScript?.dataset ?? {};
-const recorder: PageRecorder = new PageRecorder(windowRealm, {
-  name,
-  version,
-  watch,
-  seed: seed === undefined ? undefined : Number(seed),
-  onWarning: (message) => console.warn(`retick: ${message}`),
-  onCrash: (error) => handOver(recorder, error),
-});
-publish(recorder);
+function recordPage(): void {
+  const { name = location.hostname, version, watch, seed } = document.currentScript?.dataset ?? {};
+  const recorder: PageRecorder = new PageRecorder(windowRealm(), windowSize(), {
+    name,
+    version,
+    watch,
+    seed: seed === undefined ? undefined : Number(seed),
+    onWarning: (message) => console.warn(`retick: ${message}`),
+    onCrash: (error) => handOver(recorder, error),
+  });
+  publish(recorder);
+}
+
+if (typeof document === 'undefined') joinAsWorker();
+else if (joined) joinAsFrame();
+else recordPage();

@@ -3,7 +3,7 @@
 import type { Checks } from '../journal/journal.ts';
 import type { Stop } from '../run/verdict.ts';
 import { OWN_PATH } from '../upload/protocol.ts';
-import type { InspectRequest } from './inspect-tick.ts';
+import type { InspectRequest } from './runtime/inspect-tick.ts';
 import type { RecorderOptions } from './runtime/recorder.ts';
 
 export type RecordSetup = Omit<RecorderOptions, `on${string}` | 'path'> & { entryPath: string };

@@ -4,6 +4,9 @@ import type { ErrorData } from '../format/error-data.ts';
 /** The path under which retick serves its own files. */
 export const OWN_PATH = '/__retick/';
 
+/** The script that a page's frames and workers start with. They take all else from their page. */
+export const JOINING_PATH = `${OWN_PATH}joining.js`;
+
 export const ROUTES = {
   /**
    * A WebSocket that is open for as long as the tab is, with `?tab=` and an id. It carries one

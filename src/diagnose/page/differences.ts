@@ -2,7 +2,7 @@
 import type { Locate } from '../../format/source-location.ts';
 import { joinPath, show } from '../../format/text.ts';
 import { sameValue } from '../../format/values.ts';
-import type { TickInspection, TraceTarget } from '../../page/inspect-tick.ts';
+import type { TickInspection, TraceTarget } from '../../page/runtime/inspect-tick.ts';
 import type { Difference } from '../../run/verdict.ts';
 import { diffStates } from '../../state/diff.ts';
 

@@ -1,7 +1,7 @@
 import { RetickError } from '../../format/errors.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { Locate, SourceLocation } from '../../format/source-location.ts';
-import type { InspectRequest, TickInspection } from '../../page/inspect-tick.ts';
+import type { InspectRequest, TickInspection } from '../../page/runtime/inspect-tick.ts';
 import type { Replayer } from '../../run/session.ts';
 import { couldNotRun, diagnose, divergenceTick } from '../diagnose.ts';
 import type { DiagnosisResult } from '../diagnosis.ts';

@@ -82,7 +82,11 @@ export type GameSite = Pick<ServerOptions, 'root'> & {
   resultOf?(bytes: Uint8Array): Promise<unknown>;
 };
 
-export type RecorderSiteOptions = { options: StartOptions; evidence: boolean };
+export type RecorderSiteOptions = {
+  options: StartOptions;
+  evidence: boolean;
+  say(message: string): void;
+};
 
 export type TracerOptions = {
   /** An older build of the same kind. */

@@ -39,8 +39,23 @@ export function typeOf(path: string): string {
 }
 
 /** A file, or the range that is asked for. A browser can seek in a sound only if it can ask. */
-export async function fileReply({ request, response }: Exchange, path: string): Promise<Reply> {
+export async function fileReply(exchange: Exchange, path: string): Promise<Reply> {
   const { size } = await stat(path);
+  return rangeReply(exchange, typeOf(path), size, (range) => createReadStream(path, range));
+}
+
+export function bytesReply(exchange: Exchange, type: string, bytes: Uint8Array): Reply {
+  return rangeReply(exchange, type, bytes.length, (range) =>
+    range ? bytes.subarray(range.start, range.end + 1) : bytes,
+  );
+}
+
+function rangeReply(
+  { request, response }: Exchange,
+  type: string,
+  size: number,
+  read: (range: parseRange.Range | undefined) => Reply['body'],
+): Reply {
   const ranges = parseRange(size, request.headers.range ?? '', { combine: true });
   response.setHeader('Accept-Ranges', 'bytes');
   if (ranges === UNSATISFIABLE && size > 0) {
@@ -52,5 +67,5 @@ export async function fileReply({ request, response }: Exchange, path: string): 
   const range = isOneRange ? ranges[0] : undefined;
   response.setHeader('Content-Length', range ? range.end - range.start + 1 : size);
   if (range) response.setHeader('Content-Range', `bytes ${range.start}-${range.end}/${size}`);
-  return { type: typeOf(path), body: createReadStream(path, range), status: range ? 206 : 200 };
+  return { type, body: read(range), status: range ? 206 : 200 };
 }

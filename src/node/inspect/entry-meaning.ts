@@ -56,7 +56,7 @@ export function pageMeaning(entry: Entry): EntryMeaning {
       atMs: task.at / 10,
     };
   }
-  if (kind === VIEW) return name === 'field' ? { answer: entry } : {};
+  if (kind === VIEW) return name.startsWith('field') ? { answer: entry } : {};
   const warning = warningOf(entry);
   if (warning) return { warning: warning.message };
   const plain = isFact(baseKind(kind)) || isAddress(entry);

@@ -38,7 +38,7 @@ export async function recordInBrowser(
   options: ServeOptions & RecorderSiteOptions,
 ): Promise<string[]> {
   const { evidence, say } = options;
-  const site = await game.recorderSite({ options: options.options, evidence });
+  const site = await game.recorderSite({ options: options.options, evidence, say });
   const files = await new GameServer(game, site, options, true).run((url) =>
     site.needsStopPage
       ? `Recording. To finish, close the tab, press Ctrl+C here, or press Stop at ${new URL(OWN_PATH, url)}`

@@ -1,4 +1,5 @@
 // Web Audio. A replay builds the same graph, on a real clock that is not the recorded one.
+
 import { awaitedAsTask } from '../runtime/awaited.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { taskTime } from '../runtime/clock.ts';
@@ -14,6 +15,7 @@ import {
 import { observe } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { withoutRecording } from '../runtime/tasks.ts';
+import { perThread } from '../runtime/thread.ts';
 
 /** The audio clock is stored as its lead on the page's, and only when that has moved this far. */
 const DRIFT_MS = 30;
@@ -32,7 +34,7 @@ const TIMED = {
 type AudioClock = { running: boolean; ms: number };
 
 const clocks = new WeakMap<object, AudioClock>();
-const outputs = new Map<AudioContext, GainNode>();
+const outputs = perThread('outputs', () => new Map<AudioContext, GainNode>());
 /** Seconds from the time that the game last read to the real time, in a replay. */
 let shift = 0;
 

@@ -1,5 +1,6 @@
 // What is typed into a field reaches the game by being read, so that is where it is journaled.
 
+import { isSecretField } from '../apis/secret-fields.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { journalCalls, journalGetters } from '../runtime/journaled.ts';
 import {
@@ -12,7 +13,6 @@ import {
 import { observe } from '../runtime/recording-proxy.ts';
 import { MASK, noteSecret } from '../runtime/redact.ts';
 import { runtime } from '../runtime/runtime.ts';
-import { isSecretField } from './secret-fields.ts';
 
 /** A replay also writes these back, so that the viewer sees them and the form agrees. */
 const SHOWN = {

@@ -1,13 +1,19 @@
 import { drawing } from '../runtime/draw-hash.ts';
 import { journalGetters } from '../runtime/journaled.ts';
 import { firstOf, listen, realTimeout } from '../runtime/natives.ts';
-import { patchGetter, patchMethod, patchSetter } from '../runtime/patch.ts';
+import { BLANK_IMAGE } from '../runtime/outside-files.ts';
+import { patchGetter, patchSetter } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
 import { expectLoad, type Load, withoutRecording } from '../runtime/tasks.ts';
-import { absoluteUrl, isMadeInPage, isOwnUrl, urlName } from '../runtime/urls.ts';
-
-/** One clear pixel, which a replay draws in place of another site's image. */
-const BLANK = 'data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7';
+import {
+  absoluteUrl,
+  isKept,
+  isMadeInPage,
+  isOwnUrl,
+  servedUrl,
+  shownUrl,
+  urlName,
+} from '../runtime/urls.ts';
 
 const LOOK_AGAIN_MS = 20;
 
@@ -18,32 +24,30 @@ export function installImages(): void {
   const images = HTMLImageElement.prototype;
   journalGetters('load', { HTMLImageElement: 'complete naturalWidth naturalHeight width height' });
   patchSetter(images, 'src', setSource);
-  patchGetter(images, 'src', (image, native) => replaced.get(image) ?? native());
-  patchMethod(Element.prototype, 'setAttribute', (element, args, native) => {
-    const isSource =
-      /^src$/i.test(args[0]) &&
-      (element instanceof HTMLImageElement || element instanceof HTMLScriptElement);
-    if (isSource) element.src = args[1];
-    else native(...args);
-  });
+  patchGetter(images, 'src', (image, native) => replaced.get(image) ?? shownUrl(native()));
   listen(document, 'error', ({ target }) => target && failed.add(target), true);
 }
 
 function setSource(image: HTMLImageElement, url: unknown, native: (url: unknown) => void): void {
-  const own = isOwnUrl(url);
+  const own = isOwnUrl(url) || isKept(url);
+  const served = url === '' ? url : servedUrl(url);
   drawing.forget(image);
   replaced.delete(image);
   if (!own) {
     const site = new URL(absoluteUrl(url), location.href).host;
-    warn('image', site, `Images from ${site} are not stored, so a replay draws them blank.`);
+    warn(
+      'image',
+      site,
+      `Images from ${site} are not stored. A replay draws them blank, unless retick's cache has them.`,
+    );
   }
   if (runtime.session.live) {
-    native(url);
+    native(served);
     return;
   }
   if (!own) replaced.set(image, absoluteUrl(url));
   failed.delete(image);
-  native(own ? url : BLANK);
+  native(own ? served : BLANK_IMAGE);
   if (String(url) !== '') expectLoad(urlName(url), settled(image));
 }
 
@@ -75,7 +79,7 @@ export function imageLoad(target: object): Load | undefined {
     complete: target.complete,
   }));
   const loaded = complete ? Promise.resolve() : settled(target);
-  const isFile = isOwnUrl(src) && !isMadeInPage(src);
+  const isFile = isOwnUrl(shownUrl(src)) && !isMadeInPage(src);
   const done = loaded.then(() => (isFile && failed.has(target) ? Promise.reject() : undefined));
   return { name: urlName(src), done };
 }

@@ -4,8 +4,9 @@ import { journalGetters, journalValue } from '../runtime/journaled.ts';
 import { patchMethod } from '../runtime/patch.ts';
 import { asTask } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
+import { perThread } from '../runtime/thread.ts';
 
-const playing = new Set<HTMLMediaElement>();
+const playing = perThread('playing', () => new Set<HTMLMediaElement>());
 
 export function installMedia(): void {
   const { prototype } = HTMLMediaElement;

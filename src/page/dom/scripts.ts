@@ -1,39 +1,32 @@
-// The browser runs an inserted script or an imported module whenever it has arrived. So each is
+// The browser runs an inserted script whenever it has arrived. So each is
 // started from a task of its own, which is held open until it has run.
-import { awaitedAsTask } from '../runtime/awaited.ts';
-import { firstOf, inNextTurn, listen, realTimeout } from '../runtime/natives.ts';
+
+import { hold, inTaskOfItsOwn } from '../apis/imports.ts';
+import { firstOf, listen, realFetch } from '../runtime/natives.ts';
 import { patchGetter, patchSetter } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
-import { IMPORT_HOOK, OUTSIDE_SCRIPT, OWN_SCRIPT, SCRIPT_TYPE } from '../runtime/schema.ts';
-import {
-  activity,
-  type Callback,
-  cancel,
-  enqueue,
-  holdTask,
-  inGame,
-  makeCallback,
-} from '../runtime/tasks.ts';
-import { absoluteUrl, isOwnUrl, urlName } from '../runtime/urls.ts';
+import { OUTSIDE_SCRIPT, OWN_SCRIPT, SCRIPT_TYPE } from '../runtime/schema.ts';
+import { absoluteUrl, isKept, isOwnUrl, servedUrl, shownUrl, urlName } from '../runtime/urls.ts';
+import { noteMadeScript } from './location.ts';
 
-/** A live game is not kept waiting longer for a script. */
-const LONGEST_HOLD_MS = 8000;
-
-const waiting = new Map<HTMLScriptElement, { url: string; start(): void }>();
+const waiting = new Map<Element, { given: string; url: string; start(): void }>();
+/** Scripts from other sites are downloaded before their task, in the order of their insertion. */
+let downloads: Promise<unknown> | undefined;
 let phase: 'parsing' | 'loading' | 'loaded' = 'parsing';
 
 export function installScripts(): void {
   const { prototype } = HTMLScriptElement;
-  patchGetter(prototype, 'src', (script, native) => waiting.get(script)?.url ?? native());
+  patchGetter(prototype, 'src', (script, native) => waiting.get(script)?.url ?? shownUrl(native()));
   patchSetter(prototype, 'src', (script, url, native) => {
     const start = (): void => {
       waiting.delete(script);
       // Scripts that are under way together then run in the order in which they were started.
       script.async = false;
-      native(url);
+      native(servedUrl(url));
     };
-    waiting.set(script, { url: absoluteUrl(url), start });
-    if (phase === 'loaded') inTaskOfItsOwn('script', () => startAndHold(script));
+    waiting.set(script, { given: String(url), url: absoluteUrl(url), start });
+    noteMadeScript(String(url));
+    if (phase === 'loaded') inTaskOfItsOwn('script', () => startAndHold(script), download(url));
     else if (phase === 'loading') queueMicrotask(start);
   });
   // Scripts that are inserted while the page loads keep it loading, as they would without retick.
@@ -44,27 +37,21 @@ export function installScripts(): void {
   listen(window, 'load', () => (phase = 'loaded'));
   listen(document, 'load', noteOutcome, true);
   listen(document, 'error', noteOutcome, true);
-  Object.defineProperty(window, IMPORT_HOOK, { value: importing, writable: true });
 }
 
-function inTaskOfItsOwn(type: string, run: () => void): void {
-  const callback: Callback = makeCallback('script', type, () => {
-    cancel(callback);
-    run();
-  });
-  if (runtime.session.live) enqueue(callback);
+/** The `src` attribute of a script that has not been started yet. */
+export function waitingSource(script: Element): string | undefined {
+  return waiting.get(script)?.given;
 }
 
-/** Holds the task until the function that this returns is called. */
-function hold(name: string): () => void {
-  let release: (() => void) | undefined = holdTask();
-  const end = (): void => {
-    if (release) inNextTurn(release);
-    release = undefined;
-  };
-  activity.awaited = name;
-  if (runtime.session.live) realTimeout(end, LONGEST_HOLD_MS);
-  return end;
+/** Has retick's server fetch it, so that the game runs on meanwhile. */
+function download(url: unknown): Promise<unknown> | undefined {
+  if (!runtime.session.live || !isKept(url)) return downloads;
+  const own = realFetch(String(servedUrl(url)), { method: 'HEAD', redirect: 'manual' }).catch(
+    () => {},
+  );
+  downloads = Promise.all([downloads, own]);
+  return downloads;
 }
 
 function startAndHold(script: HTMLScriptElement): void {
@@ -75,42 +62,18 @@ function startAndHold(script: HTMLScriptElement): void {
   firstOf(script, 'load', 'error').then(hold(urlName(url)));
 }
 
-type Import = (specifier: unknown, options?: unknown) => Promise<unknown>;
-
-/** The server rewrites `import(x)` to call this with an importer for that file. */
-function importing(load: Import): Import {
-  return (specifier, options) => {
-    if (!inGame()) return load(specifier, options);
-    const name = `the module ${specifier}`;
-    const module = new Promise((resolve) => {
-      inTaskOfItsOwn('import', () => {
-        const release = hold(name);
-        const end = (): void => {
-          if (activity.onCallback === end) activity.onCallback = undefined;
-          release();
-        };
-        // A module that awaits at its top level may be waiting for another task.
-        activity.onCallback = end;
-        const loading = load(specifier, options);
-        loading.then(end, end);
-        resolve(loading);
-      });
-    });
-    return awaitedAsTask('import', module, { name });
-  };
-}
-
 function noteOutcome({ target, type }: Event): void {
   if (!(target instanceof HTMLScriptElement)) return;
-  const url = target.getAttribute('src');
+  const given = target.getAttribute('src');
+  const url = given === null ? null : shownUrl(absoluteUrl(given));
   const name = url === null ? 'in the page' : urlName(url);
   const isOwn = url === null || isOwnUrl(url);
   if (type === 'error') {
     // The browser does not say which file of a module's graph was missing.
     const imports = target.type === 'module' ? ', or a module that it imports,' : '';
     warn(isOwn ? OWN_SCRIPT : OUTSIDE_SCRIPT, name, `The script ${name}${imports} did not load.`);
-  } else if (!isOwn) {
-    const advice = "Put a copy among the game's files, or take it out.";
-    warn('foreign script', name, `A replay cannot load the script ${name}. ${advice}`);
+  } else if (!isOwn && !runtime.served) {
+    const advice = 'Run `retick record` on the page once to put it there.';
+    warn('foreign script', name, `A replay needs the script ${name} in retick's cache. ${advice}`);
   }
 }

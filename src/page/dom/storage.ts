@@ -1,12 +1,16 @@
 // Only what the game reads is stored, and only if the game did not write it itself. A replay never
 // reads or writes the viewer's own storage.
+
 import { channelFor } from '../runtime/channel.ts';
 import { journalValue } from '../runtime/journaled.ts';
-import { type Anything, patchGetter, patchMethods, patchSetter } from '../runtime/patch.ts';
+import { nativeOf } from '../runtime/natives.ts';
+import { type Anything, patchGetter, patchMethods, patchSetter, words } from '../runtime/patch.ts';
 import { observe } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
 
-const { getItem, setItem, removeItem, clear } = Storage.prototype;
+const [getItem, setItem, removeItem, clear] = words('getItem setItem removeItem clear').map((key) =>
+  nativeOf('Storage', key),
+);
 const areas = new WeakMap<object, Area>();
 
 class Area {

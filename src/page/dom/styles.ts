@@ -1,6 +1,8 @@
 // A game made of elements draws by placing them, so those writes count as draw calls. It is the
 // game's own text that is hashed, since each browser gives a style back in its own spelling.
+
 import { digestText } from '../../state/digest.ts';
+import { servedCss } from '../apis/addresses.ts';
 import { type Channel, channelFor } from '../runtime/channel.ts';
 import { drawing } from '../runtime/draw-hash.ts';
 import { journalAnswer } from '../runtime/journaled.ts';
@@ -62,7 +64,8 @@ function viewOf(element: Element, real: CSSStyleDeclaration): CSSStyleDeclaratio
       note(key, value);
       // So a read is stored only if the browser has spelt it otherwise.
       if (readsBack(key)) channelOf(key).predict([String(value)], element);
-      return Reflect.set(style, key, value);
+      const hasUrl = typeof value === 'string' && value.includes('//') && inGame();
+      return Reflect.set(style, key, hasUrl ? servedCss(value) : value);
     },
   });
 }

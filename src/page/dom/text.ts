@@ -1,13 +1,14 @@
+import { nativeOf } from '../runtime/natives.ts';
 import { taskState } from '../runtime/tasks.ts';
-import { isMadeInPage, isOwnUrl } from '../runtime/urls.ts';
+import { isMadeInPage, isOwnUrl, withoutPlaces } from '../runtime/urls.ts';
 import { observeTrees, shadowRootOf } from './nodes.ts';
+import { isPlaceholderSize } from './offscreen.ts';
+import { shownAttribute } from './url-attributes.ts';
 
-const { matches } = Element.prototype;
+const matches = nativeOf('Element', 'matches');
 const NOT_SHOWN = 'script,style,noscript,template,[contenteditable]';
 /** Browsers spell a style differently, a replay's clicks open no `<details>`, and retick changes the rest. */
 const NOT_COMPARED = /^(style|open|loading|integrity|rel|http-equiv|on.*)$/;
-/** A replay has another port, and other blobs. */
-const PLACE = /blob:\S*|https?:\/\/[^/\s]*/g;
 
 /** The body's texts and elements in document order, with those of its shadow roots. */
 function eachShown(each: (node: Text | Element) => void): void {
@@ -31,12 +32,13 @@ export function pageTexts(): string[] {
 
 export function observeAttributes(onChange: () => void): () => string {
   const outsiders = new Set<string>();
-  const counts = (name: string): boolean => !NOT_COMPARED.test(name) && !outsiders.has(name);
+  const counts = (element: Element, name: string): boolean =>
+    !NOT_COMPARED.test(name) && !outsiders.has(name) && !isPlaceholderSize(element, name);
   const notice = (records: MutationRecord[]): void => {
-    for (const { attributeName: name } of records) {
+    for (const { attributeName: name, target } of records) {
       // Extensions, such as password managers, mark elements with attributes of their own.
       if (name?.startsWith('data-') && taskState() === 'none') outsiders.add(name);
-      if (name === null || counts(name)) onChange();
+      if (name === null || counts(target as Element, name)) onChange();
     }
   };
   observeTrees(notice, { attributes: true, childList: true });
@@ -46,16 +48,17 @@ export function observeAttributes(onChange: () => void): () => string {
       if (node instanceof Text) return;
       let own = '';
       for (const name of node.getAttributeNames()) {
-        if (counts(name)) own += ` ${name}=${attributeOf(node, name)}`;
+        if (counts(node, name)) own += ` ${name}=${attributeOf(node, name)}`;
       }
-      text += `<${node.localName}${own.replace(PLACE, '')}`;
+      text += `<${node.localName}${withoutPlaces(own)}`;
     });
     return text;
   };
 }
 
 function attributeOf(element: Element, name: string): string | null {
-  const value = element.getAttribute(name);
+  const real = element.getAttribute(name);
+  const value = name === 'src' || name === 'href' ? shownAttribute(real) : real;
   // A replay puts a blank one in the place of another site's image.
   return name === 'src' && (isMadeInPage(value) || !isOwnUrl(value)) ? '' : value;
 }

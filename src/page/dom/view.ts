@@ -1,24 +1,27 @@
 // What the person saw and the game may never ask about: the window's size, what is scrolled to,
 // and what the fields hold. Only the player uses it.
+
 import type { Entry } from '../../format/entries.ts';
 import { VIEW } from '../../journal/journal.ts';
+import { isSecretField } from '../apis/secret-fields.ts';
 import { listen } from '../runtime/natives.ts';
 import { MASK, redact } from '../runtime/redact.ts';
 import { runtime } from '../runtime/runtime.ts';
+import { frameId } from '../runtime/tasks.ts';
 import { nodeAt, pathOf } from './nodes.ts';
-import { isSecretField } from './secret-fields.ts';
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 const MAX_TEXT = 4096;
+const scrolled = new Map<Element, ScrollToOptions>();
 
 /** The function that it returns gives what has changed since its last call. */
 export function observeView(): () => Entry[] {
   const changed = { size: false, scrolled: new Set<Element>(), fields: new Set<Field>() };
   listen(window, 'resize', () => (changed.size = true));
   const onScroll = ({ target }: Event): void => {
-    const scrolled = target instanceof Element ? target : document.scrollingElement;
-    if (scrolled) changed.scrolled.add(scrolled);
+    const element = target instanceof Element ? target : document.scrollingElement;
+    if (element) changed.scrolled.add(element);
   };
   listen(window, 'scroll', onScroll, true);
   const onInput = (event: Event): void => {
@@ -29,8 +32,8 @@ export function observeView(): () => Entry[] {
   return () => {
     const entries: Entry[] = [];
     const add = (name: string, value: unknown[]): unknown =>
-      entries.push({ kind: VIEW, name, value });
-    if (changed.size) add('size', [innerWidth, innerHeight]);
+      entries.push({ kind: VIEW, name: name + frameId, value });
+    if (changed.size && !frameId) add('size', [innerWidth, innerHeight]);
     for (const each of changed.scrolled) {
       add('scroll', [pathOf(each), Math.round(each.scrollLeft), Math.round(each.scrollTop)]);
     }
@@ -47,14 +50,21 @@ export function observeView(): () => Entry[] {
 
 export function showView(entries: readonly Entry[]): void {
   for (const { kind, name, value } of entries) {
-    if (kind !== VIEW || !Array.isArray(value) || name === 'size') continue;
+    if (kind !== VIEW || !Array.isArray(value)) continue;
     const [path, first, second] = value;
     const target = nodeAt(path);
-    if (name === 'field' && isField(target)) fill(target, first);
-    else if (name === 'scroll' && target instanceof Element) {
-      target.scrollTo({ left: Number(first), top: Number(second), behavior: 'instant' });
+    if (name === `field${frameId}` && isField(target)) fill(target, first);
+    else if (name === `scroll${frameId}` && target instanceof Element) {
+      if (scrolled.size === 0) listen(window, 'resize', scrollAgain);
+      scrolled.set(target, { left: Number(first), top: Number(second), behavior: 'instant' });
+      target.scrollTo(scrolled.get(target));
     }
   }
+}
+
+/** The player gives the frame a new size only after the ticks that it has just run. */
+function scrollAgain(): void {
+  for (const [element, position] of scrolled) element.scrollTo(position);
 }
 
 function isField(target: unknown): target is Field {

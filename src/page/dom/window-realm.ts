@@ -1,16 +1,35 @@
 import { typeName } from '../../format/text.ts';
-import { inNextTurn, listen } from '../runtime/natives.ts';
+import { JOINING_PATH } from '../../upload/protocol.ts';
+import { inNextTurn, listen, realOrigin } from '../runtime/natives.ts';
 import { type Realm, runtime, warn } from '../runtime/runtime.ts';
-import { LATE, SCRIPT_TYPE } from '../runtime/schema.ts';
+import { LATE, type PageFacts, SCRIPT_TYPE } from '../runtime/schema.ts';
+import { frameId } from '../runtime/tasks.ts';
+import { advanceAnimations } from './css-clock.ts';
+import { imageLoad } from './images.ts';
 import { installApis } from './install.ts';
+import { baseUrl, nativeBaseUrl } from './location.ts';
 import { isNodeOrWindow, nodeAt, observeTrees, pathOf } from './nodes.ts';
 import { observeAttributes, pageTexts } from './text.ts';
-import { observeView } from './view.ts';
+import { observeView, showView } from './view.ts';
 
-export const windowRealm: Realm = {
-  ownScript: (document.currentScript as HTMLScriptElement | null)?.src,
-  baseUrl: () => document.baseURI,
-  size: () => ({ width: innerWidth, height: innerHeight }),
+/** Under its own name, the script is a file that holds nothing of the game's. */
+const OWN_FILE = /\/retick-page(\.min)?\.js([?#]|$)/;
+
+export function windowRealm(): Realm {
+  const ownScript = (document.currentScript as HTMLScriptElement | null)?.src;
+  const ownFile = OWN_FILE.test(ownScript ?? '') ? ownScript : undefined;
+  const workerScript = runtime.served ? realOrigin + JOINING_PATH : ownFile;
+  return { ...WINDOW, ownScript, workerScript };
+}
+
+export function windowSize(): PageFacts {
+  return { width: innerWidth, height: innerHeight };
+}
+
+const WINDOW: Omit<Realm, 'ownScript' | 'workerScript'> = {
+  id: frameId,
+  baseUrl,
+  nativeBaseUrl,
   start(onLoaded) {
     // This listener is the first, so the game's own come after the loads that were kept waiting.
     if (document.readyState === 'complete') inNextTurn(onLoaded);
@@ -18,11 +37,16 @@ export const windowRealm: Realm = {
     if (runtime.session.live && !runtime.served) warnIfLate();
     installApis();
   },
-  // Parsers differ in where they split a text and in the white space that ends a page.
-  text: () => pageTexts().join('').trim(),
+  isGone: () => frameId !== '' && document.defaultView?.document !== document,
+  texts: pageTexts,
   observeText: (onChange) => observeTrees(onChange, { childList: true, characterData: true }),
   observeAttributes,
   observeView,
+  show(entries) {
+    showView(entries);
+    if (runtime.painting) advanceAnimations();
+  },
+  loadOf: imageLoad,
   imageSource: (object) => (object instanceof HTMLImageElement ? object.src : undefined),
   toWire(value) {
     if (isNodeOrWindow(value)) return ['node', pathOf(value)];

@@ -2,7 +2,7 @@
 
 import { journalCalls, skipInReplay } from '../runtime/journaled.ts';
 import { listen } from '../runtime/natives.ts';
-import { patchConstructor } from '../runtime/patch.ts';
+import { patchMethod } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
 
 const LIVE_INPUT = ['keydown', 'mousedown', 'click', 'beforeinput', 'drop'];
@@ -21,14 +21,13 @@ export function installWindow(): void {
     window: 'focus blur close stop',
     HTMLFormElement: 'submit',
   });
-  for (const name of ['RTCPeerConnection', 'webkitRTCPeerConnection', 'WebTransport']) {
-    patchConstructor(name, (args, native) => {
-      warn('peer', name, `${name} is not recorded, and a replay does not connect.`);
-      if (runtime.session.live) return native(...args);
-      throw new DOMException('A replay does not connect.', 'NotAllowedError');
-    });
-  }
-  if (!runtime.session.live) keepToItself();
+  if (runtime.session.live) listen(document, 'beforeinput', noteEditing, true);
+  else keepToItself();
+}
+
+function noteEditing({ target }: Event): void {
+  if (!(target instanceof HTMLElement) || !target.isContentEditable) return;
+  warn('editable', '', 'Text typed into a contenteditable element is not recorded.');
 }
 
 /** No listener of the game's hears real input in a replay. This stops what the browser would do. */
@@ -36,9 +35,22 @@ function keepToItself(): void {
   for (const type of LIVE_INPUT) {
     listen(window, type, (event) => event.isTrusted && event.preventDefault(), true);
   }
+  // A page that is cross-origin isolated cannot be sandboxed, which is what stops these in any other.
+  patchMethod(HTMLElement.prototype, 'click', (element, args, native) => {
+    const leaves =
+      element instanceof HTMLAnchorElement && (element.target || element.hasAttribute('download'));
+    if (leaves && !element.isConnected) listen(element, 'click', keepLink, { once: true });
+    native(...args);
+  });
+  listen(window, 'click', keepLink);
   const navigation = Reflect.get(window, 'navigation');
   if (!navigation) return;
   listen<Event & { destination: { sameDocument: boolean } }>(navigation, 'navigate', (event) => {
     if (!event.destination.sameDocument) event.preventDefault();
   });
+}
+
+function keepLink(event: Event): void {
+  const link = event.composedPath().find((each) => each instanceof HTMLAnchorElement);
+  if (link && (link.target || link.hasAttribute('download'))) event.preventDefault();
 }

@@ -1,7 +1,8 @@
 // Tells the game's code from the console's, an extension's or a test driver's, by the call stack.
+
 import { parseStack, type StackFrame } from '../../format/stack.ts';
 import { OWN_PATH } from '../../upload/protocol.ts';
-import { runtime } from './runtime.ts';
+import { here } from './runtime.ts';
 
 const NO_FILE = /<anonymous>:\d|pptr:|-extension:|debugger eval code/;
 
@@ -20,7 +21,7 @@ function servedFrame(text: string): StackFrame | undefined {
 }
 
 function isOwn({ file }: StackFrame): boolean {
-  return file === runtime.realm.ownScript || file.includes(OWN_PATH);
+  return file === here.realm.ownScript || file.includes(OWN_PATH);
 }
 
 /** The file and line at which the browser entered this call, if that is in a script of the page's. */

@@ -1,6 +1,6 @@
 import { factName } from '../../journal/facts.ts';
 import { runtime, type Wire } from './runtime.ts';
-import { activity, inGame } from './tasks.ts';
+import { activity, frameId, inGame } from './tasks.ts';
 
 /** The object that is asked, or a question too varied to be a name. */
 export type Owner = object | string;
@@ -35,7 +35,7 @@ export class Channel {
     if (this.taskNumber !== activity.taskNumber) this.reads = 0;
     this.taskNumber = activity.taskNumber;
     const { kind, name } = this;
-    const question = { kind, name, index: this.reads++ };
+    const question = { kind, name, index: this.reads++, frame: frameId };
     const answer = runtime.session.answer(question, this.peek(owner) ?? this.last, ask);
     if (answer) this.predict(answer, owner);
     return answer;

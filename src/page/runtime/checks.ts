@@ -1,71 +1,68 @@
 // What is compared on every tick, with no help from the game.
 import type { Digest } from '../../format/entries.ts';
-import type { Mt19937 } from '../../portable/mt19937.ts';
 import { type DeterministicGlobals, within } from '../../sources/deterministic-globals.ts';
-import { combine, digestText, EMPTY_DIGEST, sameDigest } from '../../state/digest.ts';
+import { EMPTY_DIGEST } from '../../state/digest.ts';
 import { Hasher } from '../../state/hasher.ts';
-import { drawing } from './draw-hash.ts';
 import { plainCopyOf } from './plain-copy.ts';
+import { advance } from './realm-checks.ts';
 import { runtime } from './runtime.ts';
-import { withoutRecording } from './tasks.ts';
+import { activity, withoutRecording } from './tasks.ts';
 
 export type CheckName =
-  'random' | 'timers' | 'text' | 'attributes' | 'draws' | 'watch' | 'watch.all';
+  'random' | 'timers' | 'text' | 'attributes' | 'messages' | 'draws' | 'watch' | 'watch.all';
 /** A check is left out where nothing happened, so its absence is compared too. */
 export type CheckValues = Partial<Record<CheckName, number>>;
 
-/** Timers that the task under way has set, by the sum of their delays plus one each. */
-export const timersSet = { sum: 0 };
-
+/** Checks one stream: a page with its frames, or a worker. */
 export class Checker {
-  /** Of the draw calls, the generator and the document, up to the last tick. */
+  /** Of the draw calls, the generators, the documents and the messages, up to the last tick. */
   running: Digest = EMPTY_DIGEST;
   /** The watched expression's value after the last tick. */
   watched: unknown;
-  /** Whether the last task changed the document. */
+  /** Whether the last task changed a document. */
   touchedText = false;
-  private readonly generator: Mt19937;
   private readonly watchGlobals: DeterministicGlobals;
   private readonly watch: (() => unknown) | undefined;
   private readonly hasher = new Hasher({});
-  private readonly text = new DocumentCheck();
-  private readonly attributes = new DocumentCheck();
   /** How many draw calls tick 0 made, until a later tick has made one too. */
   private callsAtStart: number | undefined;
-  private drawn = 0;
-
   private watches = { last: EMPTY_DIGEST, running: EMPTY_DIGEST };
 
-  constructor(generator: Mt19937, watchGlobals: DeterministicGlobals, expression?: string) {
-    this.generator = generator;
+  constructor(watchGlobals: DeterministicGlobals, expression?: string) {
     this.watchGlobals = watchGlobals;
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
-    const { realm, rules } = runtime;
-    realm.observeText(this.text.onChange);
-    this.text.read = () => realm.text();
-    const read = rules.checksAttributes && realm.observeAttributes?.(this.attributes.onChange);
-    if (read) this.attributes.read = () => withoutRecording(read);
   }
 
   afterTask(): CheckValues {
     const values: CheckValues = {};
-    const { drawn } = this.generator;
-    if (drawn > this.drawn) values.random = drawn - this.drawn;
-    if (timersSet.sum > 0) values.timers = timersSet.sum;
-    this.drawn = drawn;
-    timersSet.sum = 0;
-    this.touchedText = [this.text.afterTask(), this.attributes.afterTask()].includes(true);
+    let drawn = 0;
+    this.touchedText = false;
+    for (const realm of runtime.realms) {
+      drawn += realm.takeDraws();
+      if (realm.text.afterTask()) this.touchedText = true;
+      if (realm.attributes.afterTask()) this.touchedText = true;
+    }
+    if (drawn > 0) values.random = drawn;
+    if (activity.timersSet > 0) values.timers = activity.timersSet;
+    activity.timersSet = 0;
     return values;
   }
 
   /** A few bits a tick say where a difference begins. `whole` adds the bits that make sure. */
   afterTick(whole: boolean): CheckValues {
     const values: CheckValues = {};
-    for (const name of ['text', 'attributes'] as const) {
-      if (this[name].afterTick()) values[name] = fewBits(this[name].running);
+    for (const [index, realm] of runtime.realms.entries()) {
+      for (const name of ['text', 'attributes', 'messages'] as const) {
+        if (realm[name].afterTick())
+          values[name] = (values[name] ?? 0) ^ fewBits(realm[name].running);
+      }
+      this.running = realm.foldInto(this.running, index > 0);
     }
-    this.callsAtStart ??= drawing.calls;
-    if (drawing.calls > this.callsAtStart) {
+    if (runtime.realms.length > 1) {
+      runtime.realms = runtime.realms.filter(({ realm }) => !realm.isGone?.());
+    }
+    this.callsAtStart ??= activity.drawCalls;
+    if (activity.drawCalls > this.callsAtStart) {
       values.draws = 1;
       this.callsAtStart = Number.POSITIVE_INFINITY;
     }
@@ -76,8 +73,6 @@ export class Checker {
       }
       if (whole) values['watch.all'] = this.watches.running[1];
     }
-    const rest = combine(this.text.running, [this.drawn >>> 0, this.attributes.running[1]]);
-    this.running = combine(combine(this.running, drawing.digest()), rest);
     return values;
   }
 
@@ -92,42 +87,6 @@ export class Checker {
       runtime.watching = false;
     }
   }
-}
-
-/** One side of the document, such as its text. It is read again only after a task has changed it. */
-class DocumentCheck {
-  read: (() => string) | undefined;
-  last = EMPTY_DIGEST;
-  running = EMPTY_DIGEST;
-  private mutated = true;
-  private isStale = true;
-
-  readonly onChange = (): void => {
-    this.mutated = true;
-  };
-
-  /** Whether the task changed it. */
-  afterTask(): boolean {
-    const { mutated } = this;
-    this.isStale ||= mutated;
-    this.mutated = false;
-    return mutated;
-  }
-
-  /** Whether it reads otherwise than after the tick before. */
-  afterTick(): boolean {
-    if (!this.isStale || !this.read) return false;
-    this.isStale = false;
-    return advance(this, digestText(this.read()));
-  }
-}
-
-/** Folds in a digest, and says so, if it is not the one before. */
-function advance(history: { last: Digest; running: Digest }, digest: Digest): boolean {
-  if (sameDigest(history.last, digest)) return false;
-  history.last = digest;
-  history.running = combine(history.running, digest);
-  return true;
 }
 
 /** Six bits, signed, since the file stores small signed numbers in the fewest bytes. */

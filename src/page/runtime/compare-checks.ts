@@ -44,6 +44,15 @@ export function compareText(
   return `The elements, or their classes or attributes, differ ${when}.`;
 }
 
+export function compareMessages(
+  recorded: CheckValues,
+  now: CheckValues,
+  { all }: Suspects,
+): string | undefined {
+  if (recorded.messages === now.messages) return undefined;
+  return `The messages that were sent differ in ${named(all)}.`;
+}
+
 /** The running hash also covers the generator and the text, but those have agreed by now. */
 export function compareDraws(
   { check, running }: TickRecord,

@@ -1,7 +1,8 @@
 import type { Digest } from '../../format/entries.ts';
 import { typeName } from '../../format/text.ts';
 import { digestText } from '../../state/digest.ts';
-import { runtime } from './runtime.ts';
+import { here, runtime } from './runtime.ts';
+import { activity } from './tasks.ts';
 
 /** A longer array is sampled evenly, which bounds the cost of a frame. */
 const MAX_ELEMENTS = 65_536;
@@ -56,7 +57,7 @@ function addElements(view: ArrayBufferView): void {
 function identityOf(object: object): number {
   let identity = identities.get(object);
   if (identity === undefined) {
-    const isImage = runtime.realm.imageSource(object) !== undefined;
+    const isImage = here.realm.imageSource?.(object) !== undefined;
     identity = isImage ? digestText(nameOf(object))[0] : ++identityCount;
     identities.set(object, identity);
   }
@@ -64,22 +65,29 @@ function identityOf(object: object): number {
 }
 
 export function nameOf(object: object): string {
-  const source = runtime.realm.imageSource(object) ?? '';
+  const source = here.realm.imageSource?.(object) ?? '';
   return /^https?:[^?#]*\/([^?#]*)/.exec(source)?.[1] ?? typeName(object);
 }
 
 /** The running hash of every draw call and its arguments. */
 export const drawing = {
-  calls: 0,
-  /** Sees each call, while a tick is being diagnosed. */
-  onCall: undefined as ((name: string, args: readonly unknown[]) => void) | undefined,
   add(name: string, nameWord: number, args: readonly unknown[]): void {
-    drawing.calls++;
+    activity.drawCalls++;
     addWord(nameWord);
     for (let i = 0; i < args.length; i++) addValue(args[i]);
-    drawing.onCall?.(name, args);
+    runtime.onDraw?.(name, args);
   },
   /** For an image that is given another file. */
   forget: (object: object): boolean => identities.delete(object),
   digest: (): Digest => [low >>> 0, high >>> 0],
 };
+
+/** The hash of one array by itself. */
+export function digestElements(view: ArrayBufferView): Digest {
+  const before = [low, high];
+  low = high = 0;
+  addElements(view);
+  const digest = drawing.digest();
+  [low, high] = before;
+  return digest;
+}

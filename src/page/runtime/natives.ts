@@ -1,6 +1,13 @@
 // The browser's own functions, taken before any of them is replaced.
-const { addEventListener, removeEventListener } = EventTarget.prototype;
+import type { Method } from '../../sources/globals/replace.ts';
+import { perThread } from './thread.ts';
 
+const { addEventListener, removeEventListener } = EventTarget.prototype;
+const { postMessage } = MessagePort.prototype;
+
+export const RealChannel = MessageChannel;
+/** Where the page really is. In a replay the game is told otherwise. */
+export const realOrigin = location.origin;
 export const realNow = performance.now.bind(performance);
 export const realDate = Date.now;
 export const realTimeout = globalThis.setTimeout.bind(globalThis);
@@ -14,6 +21,12 @@ export const PROTOTYPES = new Map<string, object>(
     return typeof found === 'function' && found.prototype ? [[name, found.prototype] as const] : [];
   }),
 );
+
+/** A class's own method or getter. It is taken early, so a worker may lack the class. */
+export function nativeOf(className: string, key: string): Method {
+  const found = Object.getOwnPropertyDescriptor(PROTOTYPES.get(className) ?? {}, key);
+  return found?.get ?? found?.value;
+}
 
 export function listen<Fired = Event>(
   target: EventTarget,
@@ -44,15 +57,25 @@ export function firstOf(target: EventTarget, ...types: string[]): Promise<string
   });
 }
 
-const { port1, port2 } = new MessageChannel();
-const turns: [first: () => void, afterMicrotasks?: () => void][] = [];
-// The browser runs all microtasks between two listeners, and nothing else.
-listen(port1, 'message', () => turns[0][0]());
-listen(port1, 'message', () => turns.shift()?.[1]?.());
-port1.start();
+export function realPost(port: MessagePort, message: unknown, transfer: Transferable[] = []): void {
+  Reflect.apply(postMessage, port, [message, transfer]);
+}
+
+/** Hears retick's own messages on a port. */
+export function receive<Message>(port: MessagePort, onMessage: (message: Message) => void): void {
+  listen<MessageEvent<Message>>(port, 'message', ({ data }) => onMessage(data));
+  port.start();
+}
 
 /** Runs `first` in a macrotask of its own. Unlike a timer, this is never throttled. */
-export function inNextTurn(first: () => void, afterMicrotasks?: () => void): void {
-  turns.push([first, afterMicrotasks]);
-  port2.postMessage(0);
-}
+export const inNextTurn = perThread('turns', () => {
+  const { port1, port2 } = new RealChannel();
+  const turns: [first: () => void, afterMicrotasks?: () => void][] = [];
+  // The browser runs all microtasks between two listeners, and nothing else.
+  receive(port1, () => turns[0][0]());
+  receive(port1, () => turns.shift()?.[1]?.());
+  return (first: () => void, afterMicrotasks?: () => void): void => {
+    turns.push([first, afterMicrotasks]);
+    realPost(port2, 0);
+  };
+});

@@ -24,9 +24,17 @@ export function eachMember(
   for (const [holderNames, keys] of Object.entries(table)) {
     for (const holderName of words(holderNames)) {
       const holder = holderNamed(holderName);
-      if (holder) for (const key of words(keys)) each(holder, key, holderName);
+      if (holder) for (const key of words(keys)) each(ownerOf(holder, key), key, holderName);
     }
   }
+}
+
+/** A window has its members itself, and a worker's global scope inherits them. */
+function ownerOf(holder: object, key: string): object {
+  if (holder !== globalThis || Object.hasOwn(holder, key)) return holder;
+  let owner = Object.getPrototypeOf(holder);
+  while (owner && !Object.hasOwn(owner, key)) owner = Object.getPrototypeOf(owner);
+  return owner ?? holder;
 }
 
 export function words(text: string): string[] {
@@ -96,8 +104,9 @@ export function patchSetter(
 export function patchConstructor(
   name: string,
   construct: (args: Anything[], native: Method, type: Method) => object,
+  holder: object = globalThis,
 ): void {
-  replace(globalThis, name, (Native) => {
+  replace(holder, name, (Native) => {
     return new Proxy(Native, {
       construct(target, args, type) {
         const native = (...given: unknown[]): object => Reflect.construct(target, given, type);

@@ -29,8 +29,8 @@ export function plainCopyOf(root: unknown): unknown {
   const contents = (value: object): unknown => {
     const type = typeName(value);
     if (Array.isArray(value)) return Array.from(value, copy);
-    if (value instanceof Set) return Array.from(value, copy);
-    if (value instanceof Map) return Array.from(value, (pair) => pair.map(copy));
+    if (type === 'Set') return Array.from(value as Set<unknown>, copy);
+    if (type === 'Map') return Array.from(value as Map<unknown, unknown>, (pair) => pair.map(copy));
     if (COPIED.has(type)) {
       return ArrayBuffer.isView(value) ? (value as Uint8Array).slice() : structuredClone(value);
     }

@@ -1,5 +1,9 @@
 import type { Entry } from '../../format/entries.ts';
 import { asRecorded, isPlainObject } from '../../format/values.ts';
+import { CRASH, isFact } from '../../journal/journal.ts';
+import { baseKind } from '../../journal/outcome.ts';
+import type { Wire } from './runtime.ts';
+import { perThread } from './thread.ts';
 
 /** Returns what is to be stored in place of `value`. */
 type Redactor = (answer: Entry) => unknown;
@@ -9,10 +13,10 @@ export const MASK = '********';
 
 const SHORTEST_SOUGHT = 6;
 
-export const redactors: Redactor[] = [];
+export const redactors = perThread('redactors', (): Redactor[] => []);
 
 /** Each secret field's text: as it is, as in JSON and as in a URL. */
-const secrets = new Map<object, string[]>();
+const secrets = perThread('secrets', () => new Map<object, string[]>());
 
 /** The game may put a password into storage, and a server may send it back. */
 export function noteSecret(field: object, text: string): void {
@@ -22,7 +26,7 @@ export function noteSecret(field: object, text: string): void {
 }
 
 /** The value with no secret field's text left in it, at any depth. */
-export function masked(value: unknown): unknown {
+function masked(value: unknown): unknown {
   if (secrets.size === 0) return value;
   if (Array.isArray(value)) return value.map(masked);
   if (isPlainObject(value)) {
@@ -44,4 +48,17 @@ export function redact({ kind, name, value }: Entry): unknown {
     }
   }
   return stored;
+}
+
+/** What to store of an answer. */
+export function redactWire(kind: string, name: string, wire: Wire): Wire {
+  return wire.length === 1 ? [redact({ kind, name, value: wire[0] })] : wire.map(masked);
+}
+
+/** A worker knows neither the page's secrets nor its hooks, so its entries pass through here. */
+export function redactEntry(entry: Entry): Entry {
+  const { kind, name, value } = entry;
+  if (kind === CRASH) return { kind, name, value: redact(entry) };
+  if (!Array.isArray(value) || isFact(baseKind(kind))) return entry;
+  return { kind, name, value: [value[0], ...redactWire(kind, name, value.slice(1))] };
 }

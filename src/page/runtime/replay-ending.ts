@@ -3,7 +3,16 @@ import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { type Stop, stopAtEnd, stopForThrow } from '../../run/verdict.ts';
 import { listen, realTimeout } from './natives.ts';
-import { isPersonsInput, isRejection, OWN_SCRIPT, type Warning, warningsIn } from './schema.ts';
+import { notInCache } from './outside-files.ts';
+import { runtime } from './runtime.ts';
+import {
+  isPersonsInput,
+  isRejection,
+  OUTSIDE_SCRIPT,
+  OWN_SCRIPT,
+  type Warning,
+  warningsIn,
+} from './schema.ts';
 
 type Thrown = { tick: number; error: unknown };
 
@@ -15,6 +24,8 @@ const REJECTION_WAIT_MS = 100;
  * a missing script, so these count against it only if no play followed.
  */
 export class ReplayEnding {
+  /** Says which script of another site's could not be had, since that explains any divergence. */
+  missingScript: string | undefined;
   private readonly reader: RecordingReader;
   /** The warnings for the scripts that did not load. */
   private readonly failures: Warning[] = [];
@@ -31,12 +42,20 @@ export class ReplayEnding {
     });
   }
 
-  failedWhenRecorded(script: string): boolean {
-    return warningsIn(this.reader).some(({ subject }) => subject === script);
-  }
-
-  noteFailure(warning: Warning): void {
+  /** Gives the reason, if the replay cannot go on after this. */
+  noteWarning(warning: Warning): string | undefined {
+    const { topic, subject, message } = warning;
+    if (topic !== OWN_SCRIPT && topic !== OUTSIDE_SCRIPT) return undefined;
     this.failures.push(warning);
+    const failedBefore = warningsIn(this.reader).some(
+      (recorded) => recorded.subject === subject && recorded.topic === topic,
+    );
+    if (failedBefore) return undefined;
+    if (topic === OWN_SCRIPT) return `${printable(message)} It did when recorded.`;
+    if (!runtime.rules.mapsAddresses) return undefined;
+    this.missingScript ??= notInCache(subject);
+    // A deployed site's scripts were never put in the cache, and many are only trackers.
+    return this.reader.header.lowered ? this.missingScript : undefined;
   }
 
   beginTick({ entries }: TickRecord): void {

@@ -6,17 +6,23 @@ import type { Header } from '../../format/header.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
-import { BOOKMARK, CRASH, INPUT, VIEW } from '../../journal/journal.ts';
+import { BOOKMARK, CRASH, INPUT, REALM, VIEW } from '../../journal/journal.ts';
 import { digestText, digestToHex } from '../../state/digest.ts';
 
 export const CHECK = 'assert';
+/** A task's `turn` for a message whose sender is not in the file, and the entry that then holds it. */
+export const STORED_TURN = 0;
+export const STORED_MESSAGE = { kind: 'message', name: 'data' } as const;
 /** The entry that holds the part of the page's URL that the entry file does not give. */
 export const ADDRESS = { kind: 'page', name: 'address' } as const;
 
 /** The types of `<script>` that a browser runs. */
 export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 export const IMPORT_HOOK = '__retickImport';
-export const TOP_HOOK = '__retickTop';
+/** Gives what the game is to see in place of `top`, `location` or `import.meta.url`. */
+export const PLACE_HOOK = '__retickPlace';
+/** Is told of a script that reads `location` where that hook cannot be put. */
+export const UNREACHED_HOOK = '__retickUnreached';
 export const WRITE_HOOK = '__retickWrote';
 
 /** The topic of the warning after which a replay has to paint. */
@@ -29,6 +35,7 @@ export const LATE = 'late';
 export const WORKER = 'worker';
 export const OFFSCREEN = 'offscreen';
 export const FRAME = 'frame';
+export const SHARED_MEMORY = 'shared memory';
 export const NOTHING_CHECKED =
   'Nothing that this page did after loading can be checked: it drew nothing, changed no text or ' +
   'attribute, and used no random number. Name its state with --watch.';
@@ -46,8 +53,12 @@ export type Task = {
   id: number;
   /** Tenths of a millisecond since the start. */
   at: number;
-  /** For a message that cannot be stored: which of its listener's such messages it is, from 1. */
+  /** For a message that a replay gets for itself: which one it is. */
   turn?: number;
+  /** For a message between windows: the id of the one that sent it. */
+  sender?: string;
+  /** The id of the frame whose callback it is. */
+  frame?: string;
 };
 
 /** What a page keeps in `header.local`. */
@@ -56,24 +67,45 @@ export type PageFacts = {
   height: number;
   /** A digest of the watched expression. The expression itself would be code. */
   watch?: string;
+  origin?: string;
+  /** Whether it was cross-origin isolated. */
+  isolated?: boolean;
 };
 
 export type Warning = { topic: string; subject: string; message: string };
 
-export function taskEntry({ source, ...value }: Task): Entry {
+export function taskEntry({ source, type, id, at, turn, sender, frame }: Task): Entry {
+  const value: Omit<Task, 'source'> = { type, id, at };
+  if (turn !== undefined) value.turn = turn;
+  if (sender !== undefined) value.sender = sender;
+  if (frame !== undefined) value.frame = frame;
   return { kind: INPUT, name: source, value };
+}
+
+/** Begins a worker's tick. Within a task, it says which frame made the reads that follow. */
+export function realmEntry(id: string): Entry {
+  return { kind: REALM, name: id, value: null };
+}
+
+/** The id of the worker whose tick this is, or nothing for the page's. */
+export function streamOf([first]: readonly Entry[]): string {
+  return first?.kind === REALM ? first.name : '';
 }
 
 export function taskOf({ kind, name, value }: Entry): Task | undefined {
   if (kind !== INPUT || Array.isArray(value)) return undefined;
-  const { type, id, at, turn } = (value ?? {}) as Task;
-  if (typeof type !== 'string' || ![id, at, turn ?? 0].every(Number.isInteger)) {
+  const { type, id, at, turn, sender, frame } = (value ?? {}) as Task;
+  const areTexts = [type, sender ?? '', frame ?? ''].every((each) => typeof each === 'string');
+  if (!areTexts || ![id, at, turn ?? 0].every(Number.isInteger)) {
     throw damaged('a task is malformed');
   }
-  return { source: name, type, id, at, turn };
+  return { source: name, type, id, at, turn, sender, frame };
 }
 
-export function describeTask({ source, type, id }: Task): string {
+export function describeTask({ frame, ...task }: Task): string {
+  if (frame)
+    return `${describeTask(task)} of iframe ${printable(frame, 20).slice(1).replaceAll('f', '.')}`;
+  const { source, type, id } = task;
   if (source === 'start') return 'the loading of the page';
   if (source === 'event') return `${printable(type, 60)} listener ${id}`;
   return printable(`${type || source} ${source === 'promise' ? 'promise' : 'callback'} ${id}`, 80);
@@ -93,11 +125,12 @@ export function watchDigest(expression: string): string {
 }
 
 export function factsOf({ local }: Header): PageFacts {
-  const { width, height, watch } = (local ?? {}) as Partial<PageFacts>;
-  return { ...windowSize(width, height), watch };
+  const { width, height, watch, origin, isolated } = (local ?? {}) as Partial<PageFacts>;
+  const site = /^https?:\/\/[\w.:[\]-]+$/.test(String(origin)) ? origin : undefined;
+  return { ...windowSize(width, height), watch, origin: site, isolated: isolated === true };
 }
 
-function windowSize(width: unknown, height: unknown): Omit<PageFacts, 'watch'> {
+function windowSize(width: unknown, height: unknown): PageFacts {
   const side = (length: unknown, usual: number): number =>
     typeof length === 'number' && length >= 1 && length <= 16_384 ? length : usual;
   return { width: side(width, 800), height: side(height, 600) };

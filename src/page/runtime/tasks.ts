@@ -3,10 +3,13 @@ import { setClock, stampOf } from './clock.ts';
 import { inNextTurn } from './natives.ts';
 import { runtime, warn } from './runtime.ts';
 import type { Task } from './schema.ts';
+import { joined, perThread } from './thread.ts';
 
 /** A way into game code that the game has set up: a timer, a listener, a promise. */
-export type Callback<Real = never> = Pick<Task, 'source' | 'type' | 'id'> & {
+export type Callback<Real = never> = Pick<Task, 'source' | 'type' | 'id' | 'frame'> & {
   cancelled: boolean;
+  /** Reports what it throws in the frame that made it. */
+  report(error: unknown): void;
   /** `real` is what the browser passed, so a replay has none. */
   run(real: Real | undefined, task: Task): void;
   /** What a replay must wait for first. */
@@ -16,25 +19,38 @@ export type Callback<Real = never> = Pick<Task, 'source' | 'type' | 'id'> & {
 /** Something that a replay loads for itself. `done` rejects if it cannot be had. */
 export type Load = { name: string; done: Promise<unknown> };
 
-type Timing = { at?: number; turn?: number; sameFrame?: boolean };
+export type Timing = Partial<Pick<Task, 'at' | 'turn' | 'sender'>> & { sameFrame?: boolean };
 
-const families = new Map<string, { count: number; callbacks: Map<number, Callback> }>();
-const queue: { source: string; run(): void }[] = [];
-let open = false;
-let held = false;
-let unrecorded = false;
+/** The id of this frame, or nothing in a page or a worker. */
+export const frameId = joined?.id ?? '';
 
-export const activity = {
+const loop = perThread('loop', () => ({
+  families: new Map<string, { count: number; callbacks: Map<number, Callback> }>(),
+  queue: [] as { source: string; run(): void }[],
+  open: false,
+  holds: 0,
+  unrecorded: false,
+}));
+const { families, queue } = loop;
+
+export const activity = perThread('activity', () => ({
   /** Goes up with each task. */
   taskNumber: 0,
   framesRequested: 0,
+  drawCalls: 0,
+  /** Timers that the task under way has set, by the sum of their delays plus one each. */
+  timersSet: 0,
   /** What a task that is held open waits for. */
   awaited: 'the page to load',
   /** Loads under way. A replay lets them end before each task, so it is never behind the recording. */
   loads: new Set<Load>(),
   /** Called whenever the game makes a callback. */
   onCallback: undefined as (() => void) | undefined,
-};
+}));
+
+function familyOf({ source, type, frame = '' }: Pick<Task, 'source' | 'type' | 'frame'>): string {
+  return `${frame} ${source} ${type}`;
+}
 
 export function makeCallback<Real>(
   source: string,
@@ -42,22 +58,36 @@ export function makeCallback<Real>(
   run: Callback<Real>['run'],
   awaits?: Callback['awaits'],
 ): Callback<Real> {
-  const key = `${source} ${type}`;
+  const frame = frameId || undefined;
+  const key = familyOf({ source, type, frame });
   const family = families.get(key) ?? { count: 0, callbacks: new Map() };
   families.set(key, family);
-  const callback = { source, type, id: ++family.count, cancelled: false, run, awaits };
+  const callback = {
+    source,
+    type,
+    frame,
+    id: ++family.count,
+    cancelled: false,
+    run,
+    awaits,
+    report,
+  };
   if (!runtime.session.live) family.callbacks.set(callback.id, callback);
   activity.onCallback?.();
   return callback;
 }
 
-export function cancel(callback: Callback): void {
-  callback.cancelled = true;
-  families.get(`${callback.source} ${callback.type}`)?.callbacks.delete(callback.id);
+function report(error: unknown): void {
+  reportError(error);
 }
 
-export function findCallback({ source, type, id }: Task): Callback | undefined {
-  return families.get(`${source} ${type}`)?.callbacks.get(id);
+export function cancel(callback: Callback): void {
+  callback.cancelled = true;
+  if (!runtime.session.live) families.get(familyOf(callback))?.callbacks.delete(callback.id);
+}
+
+export function findCallback(task: Task): Callback | undefined {
+  return families.get(familyOf(task))?.callbacks.get(task.id);
 }
 
 export function expectLoad(name: string, done: Promise<unknown>): void {
@@ -72,28 +102,28 @@ export function beginTask(task: Task, sameFrame = false): void {
   runtime.session.beginTask(task, sameFrame);
   activity.taskNumber++;
   setClock(task.at);
-  open = true;
+  loop.open = true;
 }
 
 /** A task takes in its microtasks, so this is called once they have run. */
 export function endTask(): void {
-  if (!open || held) return;
-  open = false;
+  if (!loop.open || loop.holds > 0) return;
+  loop.open = false;
   runtime.session.endTask();
 }
 
 export function runTask<Real>(
   callback: Callback<Real>,
   real: Real | undefined,
-  { at = stampOf(), turn, sameFrame }: Timing = {},
+  { at = stampOf(), turn, sender, sameFrame }: Timing = {},
 ): void {
-  const { source, type, id } = callback;
-  const task: Task = { source, type, id, at, ...(turn !== undefined && { turn }) };
+  const { source, type, id, frame } = callback;
+  const task: Task = { source, type, id, at, turn, sender, frame };
   beginTask(task, sameFrame);
   try {
     callback.run(real, task);
   } catch (error) {
-    reportError(error);
+    callback.report(error);
   }
 }
 
@@ -101,7 +131,7 @@ export function runTask<Real>(
 export function enqueue<Real>(callback: Callback<Real>, real?: Real, timing?: Timing): void {
   const run = (): unknown => callback.cancelled || runTask(callback, real, timing);
   queue.push({ source: callback.source, run });
-  if (!held) inNextTurn(runQueued, endTask);
+  if (loop.holds === 0) inNextTurn(runQueued, endTask);
 }
 
 /** Runs retick's own code in its turn among the tasks that wait for the held one. */
@@ -110,7 +140,7 @@ export function afterHold(run: () => void): void {
 }
 
 function runQueued(): void {
-  if (!held) queue.shift()?.run();
+  if (loop.holds === 0) queue.shift()?.run();
 }
 
 /** An event may not overtake one that had to wait. */
@@ -123,41 +153,41 @@ export function eventsAreWaiting(): boolean {
  * its own choosing. Returns the function that ends it, which no game code may be calling.
  */
 export function holdTask(): () => void {
-  held = true;
+  loop.holds++;
   return () => {
-    held = false;
+    if (--loop.holds > 0) return;
     endTask();
     for (let i = 0; i < queue.length; i++) inNextTurn(runQueued, endTask);
   };
 }
 
 export function taskState(): 'none' | 'running' | 'held' {
-  return held ? 'held' : open ? 'running' : 'none';
+  return loop.holds > 0 ? 'held' : loop.open ? 'running' : 'none';
 }
 
 /** Runs retick's own code, or a hook, with none of it counting as the game's. */
 export function withoutRecording<Result>(run: () => Result): Result {
-  const before = unrecorded;
-  unrecorded = true;
+  const before = loop.unrecorded;
+  loop.unrecorded = true;
   try {
     return run();
   } finally {
-    unrecorded = before;
+    loop.unrecorded = before;
   }
 }
 
 export function isUnrecorded(): boolean {
-  return unrecorded;
+  return loop.unrecorded;
 }
 
 /** Whether the caller is the game. The console, an extension and a test driver are not. */
 export function inGame(): boolean {
-  return !unrecorded && (open || adoptStray());
+  return !loop.unrecorded && (loop.open || adoptStray());
 }
 
 /** Anyone's code may run while a task is held open, and what it sets up would last. */
 export function gameIsSettingUp(): boolean {
-  return inGame() && !(held && calledByOutsider());
+  return inGame() && !(loop.holds > 0 && calledByOutsider());
 }
 
 /** Game code that the browser entered by a way that is not covered still gets a task. */
@@ -177,8 +207,8 @@ function adoptStray(): boolean {
 /** Runs code of the page's unrecorded, with its microtasks, in a macrotask of its own. */
 export function inUnrecordedTurn(run: () => void): void {
   const first = (): void => {
-    unrecorded = true;
+    loop.unrecorded = true;
     run();
   };
-  inNextTurn(first, () => (unrecorded = false));
+  inNextTurn(first, () => (loop.unrecorded = false));
 }

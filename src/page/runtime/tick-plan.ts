@@ -1,9 +1,9 @@
 import type { Entry } from '../../format/entries.ts';
 import { damaged } from '../../format/errors.ts';
-import { BOOKMARK, CRASH, isFact, VIEW } from '../../journal/journal.ts';
+import { BOOKMARK, CRASH, isFact, REALM, VIEW } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
 import type { CheckName, CheckValues } from './checks.ts';
-import type { Wire } from './runtime.ts';
+import type { Question, Wire } from './runtime.ts';
 import { CHECK, isAddress, isRejection, type Task, taskOf } from './schema.ts';
 
 /** A recorded task, with what it read and what came of it. */
@@ -24,8 +24,8 @@ export type TickPlan = {
 
 const TASK_CHECKS = ['random', 'timers'];
 
-export function answerKey(kind: string, name: string, index: unknown): string {
-  return `${index} ${kind} ${name}`;
+export function answerKey({ kind, name, index, frame }: Question): string {
+  return `${frame} ${index} ${kind} ${name}`;
 }
 
 /**
@@ -43,11 +43,15 @@ export function wireOf({ value }: Entry): Wire {
 
 export function planOf(entries: readonly Entry[]): TickPlan {
   const plan: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false };
+  let frame = '';
   for (const entry of entries) {
     const { kind, name, value } = entry;
     const task = taskOf(entry);
     const present = plan.tasks.at(-1);
-    if (task) plan.tasks.push({ task, answers: new Map(), checks: {}, threw: false });
+    if (task) {
+      plan.tasks.push({ task, answers: new Map(), checks: {}, threw: false });
+      frame = task.frame ?? '';
+    } else if (kind === REALM) frame = name;
     else if (isFact(baseKind(kind))) plan.facts.push(entry);
     else if (isRejection(entry)) plan.rejected = true;
     else if (kind === BOOKMARK || kind === VIEW || isAddress(entry)) continue;
@@ -56,7 +60,8 @@ export function planOf(entries: readonly Entry[]): TickPlan {
     } else if (!present) throw damaged('an entry belongs to no task');
     else if (kind === CHECK) present.checks[name as CheckName] = Number(value);
     else if (kind === CRASH) present.threw = true;
-    else if (Array.isArray(value)) present.answers.set(answerKey(kind, name, value[0]), entry);
+    else if (Array.isArray(value))
+      present.answers.set(answerKey({ kind, name, index: value[0], frame }), entry);
     else throw damaged('an answer is malformed');
   }
   return plan;

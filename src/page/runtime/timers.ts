@@ -1,9 +1,8 @@
-import { timersSet } from './checks.ts';
 import { stampOf } from './clock.ts';
 import { clearRealTimeout, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
-import { runtime } from './runtime.ts';
+import { here, runtime } from './runtime.ts';
 import {
   activity,
   type Callback,
@@ -57,6 +56,12 @@ export function installTimers(): void {
   patchMethod(Reflect.get(globalThis, 'scheduler'), 'yield', () => after(0));
 }
 
+/** For a frame that leaves its page, whose requests the browser drops. */
+export function forgetFrameRequests(): void {
+  activity.framesRequested -= frames.size;
+  frames.clear();
+}
+
 function after(delay: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, delay));
 }
@@ -84,7 +89,7 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
     waiting = true;
   };
   timers.set(callback.id, clear);
-  timersSet.sum += delay + 1;
+  activity.timersSet += delay + 1;
   if (runtime.session.live) {
     const slowed = level > FREE_NESTING ? Math.max(delay, NESTED_DELAY_MS) : delay;
     real = (repeats ? realInterval : realTimeout)(fire, slowed);
@@ -96,8 +101,7 @@ function requestFrame(handler: FrameRequestCallback): number {
   let real = 0;
   const clear = (): void => {
     cancel(callback);
-    frames.delete(callback.id);
-    activity.framesRequested = frames.size;
+    if (frames.delete(callback.id)) activity.framesRequested--;
     cancelRealFrame(real);
   };
   const callback: Callback = makeCallback('frame', 'frame', (_real, { at }) => {
@@ -105,17 +109,18 @@ function requestFrame(handler: FrameRequestCallback): number {
     handler(at / 10);
   });
   frames.set(callback.id, clear);
-  activity.framesRequested = frames.size;
+  activity.framesRequested++;
   lastFrameRequest = callback.id;
   if (!runtime.session.live) return callback.id;
   real = realFrame((time) => {
     // Two frames can have the same stamp, so a frame is told by what was requested before it.
     const timing = { at: stampOf(time, 1), sameFrame: callback.id <= lastOfThisFrame };
     if (!timing.sameFrame) lastOfThisFrame = lastFrameRequest;
-    if (taskState() === 'held') enqueue(callback, undefined, timing);
+    // Chromium runs no microtasks between a worker's frame callbacks, so these get turns of their own.
+    if (taskState() === 'held' || here.realm.isWorker) enqueue(callback, undefined, timing);
     else runTask(callback, undefined, timing);
   });
-  realFrame(endTask);
+  if (!here.realm.isWorker) realFrame(endTask);
   return callback.id;
 }
 

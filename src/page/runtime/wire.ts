@@ -3,7 +3,7 @@
 import { messageOf } from '../../format/errors.ts';
 import { typeName } from '../../format/text.ts';
 import { asRecorded, isPlainObject } from '../../format/values.ts';
-import { runtime, type Wire } from './runtime.ts';
+import { here, type Wire } from './runtime.ts';
 
 const DATA_TYPES = /^(Object|Array|Map|Set|Date|ArrayBuffer|\w+\d+(Clamped)?Array)$/;
 /** The browser's own functions take these as arguments, and would refuse a proxy. */
@@ -36,7 +36,7 @@ export function toWire(value: unknown): Wire {
   const data = toDataWire(value);
   if (data) return data;
   if (typeof value === 'function') return ['method', null];
-  const ofRealm = runtime.realm.toWire(value);
+  const ofRealm = here.realm.toWire?.(value);
   if (ofRealm) return ofRealm;
   const type = typeName(value);
   if (OPAQUE_TYPES.test(type)) return ['opaque', type];
@@ -62,5 +62,5 @@ export function fromWire(wire: Wire): unknown {
   if (first === 'error') return errorOf(wire);
   if (first === 'throws') throw errorOf(wire);
   if (first === 'opaque' && second === 'Window') return OTHER_WINDOW;
-  return runtime.realm.fromWire(wire);
+  return here.realm.fromWire?.(wire);
 }

@@ -7,7 +7,7 @@ import { type Change, messageOf, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { SourceLocation } from '../../../format/source-location.ts';
-import type { InspectRequest, TickInspection } from '../../../page/inspect-tick.ts';
+import type { InspectRequest, TickInspection } from '../../../page/runtime/inspect-tick.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import { browsersIn, type Engine } from '../../browsers/engines.ts';
 import { findBrowser } from '../../browsers/find.ts';
@@ -56,7 +56,7 @@ export class PageDriver implements GameDriver {
     throw new RetickError('usage', message, { argument: '--engine' });
   }
 
-  async recorderSite({ options }: RecorderSiteOptions): Promise<GameSite> {
+  recorderSite(options: RecorderSiteOptions): Promise<GameSite> {
     return recorderSite(this.files, options, this.spec.watch);
   }
 

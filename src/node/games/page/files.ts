@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -7,7 +6,7 @@ import { type Change, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import { type Locate, ownFrame, type SourceLocation } from '../../../format/source-location.ts';
 import { parseStack } from '../../../format/stack.ts';
-import type { FormatRules } from '../../../format/versions.ts';
+import { OUTSIDE_PATH, outsideUrlOf } from '../../../page/runtime/outside-files.ts';
 import type { RecordSetup, ReplaySetup } from '../../../page/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
@@ -16,27 +15,20 @@ import { fingerprint, portablePath } from '../../files/fingerprints.ts';
 import { builtFile, shownPath } from '../../files/paths.ts';
 import { readInput, withFile } from '../../files/read.ts';
 import {
-  destinationOf,
   type Exchange,
-  HTML,
   NOT_FOUND,
   plain,
   type Reply,
+  redirect,
   scriptReply,
 } from '../../http/exchange.ts';
 import { fileReply, fileWithin, requestedFile, typeOf, withIndex } from '../../http/file-reply.ts';
 import { entryOf, pageName } from './entry.ts';
+import { outsideReply } from './outside-reply.ts';
+import { isOutsideName } from './outside-source.ts';
 import { packedFileFor, unpackBuildFile } from './packed-files.ts';
-import { type HtmlOptions, rewriteHtml } from './rewrite-html.ts';
-import { rewriteScript } from './rewrite-script.ts';
+import { Rewriter, type Rewriting } from './rewriter.ts';
 
-export type Rewriting = Omit<HtmlOptions, 'traced'> & {
-  injects: boolean;
-  traces?: boolean;
-  rules: FormatRules;
-};
-
-const SCRIPT = 'text/javascript';
 const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
 
 /** A page game's files, as retick serves them. */
@@ -47,7 +39,7 @@ export class PageFiles {
   readonly entry: string;
   readonly entryPath: string;
   private readonly served = new Map<string, string>();
-  private readonly scripts = new Map<string, Uint8Array>();
+  private readonly rewriter = new Rewriter();
 
   constructor(spec: Pick<GameSpec, 'path' | 'root'>) {
     const entry = entryOf(spec.path);
@@ -73,7 +65,8 @@ export class PageFiles {
 
   /** A copy of a game's folder has another name, so only the files tell whether it is the same game. */
   async changesSince(header: Header, strict?: boolean): Promise<Change[]> {
-    const found: [string, string][] = [];
+    // Other sites' files come from the cache by their hash, so they cannot have changed.
+    const found = Object.entries(header.files).filter(([name]) => isOutsideName(name));
     for (const path of new Set([this.entry, ...Object.keys(header.files)])) {
       const file = await fileWithin(this.root, encodeURIComponent(path));
       if (file) found.push([path, fingerprint(await readFile(file))]);
@@ -86,23 +79,34 @@ export class PageFiles {
       const path = file.startsWith('http:') && URL.canParse(file) && new URL(file).pathname;
       return path && !path.startsWith(OWN_PATH) ? { file: decodeUrl(withIndex(path)), line } : [];
     });
-    const frame = ownFrame(frames, ({ file }) => LIBRARY.test(file));
+    const frame = ownFrame(
+      frames,
+      ({ file }) => LIBRARY.test(file) || file.startsWith(OUTSIDE_PATH),
+    );
     return frame && this.inProject(frame);
   };
 
   /** From a path in the site to one that the user would type. */
   inProject({ file, line }: SourceLocation): SourceLocation {
-    return { file: shownPath(join(this.root, file)), line };
+    return { file: outsideUrlOf(file) ?? shownPath(join(this.root, file)), line };
   }
 
   async answer(exchange: Exchange, rewriting: Rewriting): Promise<Reply> {
     if (exchange.request.headers['service-worker']) {
       return plain(403, 'A service worker would hide the page from retick.');
     }
-    const { unpacksBuilds } = rewriting.rules;
+    const { unpacksBuilds, mapsAddresses } = rewriting.rules;
+    const { pathname, search } = exchange.url;
+    const outsideUrl = mapsAddresses ? outsideUrlOf(pathname + search) : undefined;
+    if (outsideUrl) return outsideReply(exchange, outsideUrl, this.rewriter, rewriting);
     let file = await requestedFile(exchange, this.root);
     if (unpacksBuilds) file ??= await packedFileFor(exchange, this.root);
-    if (!file) return NOT_FOUND;
+    if (!file) {
+      const isFolder = unpacksBuilds && (await fileWithin(this.root, `${pathname}/index.html`));
+      return isFolder
+        ? redirect(exchange, `${pathname.replace(/^\/+/, '/')}/${search}`)
+        : NOT_FOUND;
+    }
     const stored = await readFile(file);
     const path = portablePath(this.root, file);
     const print = fingerprint(stored);
@@ -110,44 +114,13 @@ export class PageFiles {
     const bytes = unpacked?.bytes ?? stored;
     this.served.set(path, print);
     const type = typeOf(unpacked?.name ?? file);
-    const traced = rewriting.traces ? path : undefined;
-    if (type === 'text/html' && rewriting.injects) {
-      const body = rewritten(bytes, (html) => rewriteHtml(html, { ...rewriting, traced }));
-      // Browsers guess differently where a page does not say.
-      const guessed = isUtf8(bytes) && !/<meta[^>]+charset/i.test(bytes.toString('latin1'));
-      return { type: guessed ? HTML : type, body };
-    }
-    const isScript = type === SCRIPT || destinationOf(exchange) === 'script';
-    if (!isScript || type === 'application/json') {
-      return unpacked ? { type, body: bytes } : fileReply(exchange, file);
-    }
-    if (!rewriting.lowered) return { type: SCRIPT, body: bytes };
-    const { framed } = rewriting;
-    const key = `${print} ${traced} ${framed} ${Boolean(unpacked)}`;
-    const body =
-      this.scripts.get(key) ??
-      rewritten(bytes, (code) =>
-        rewriteScript(
-          code,
-          traced === undefined ? undefined : { file: traced, firstLine: 1 },
-          framed,
-        ),
-      );
-    this.scripts.set(key, body);
-    return { type: SCRIPT, body };
+    const rewritten = this.rewriter.reply(exchange, { path, type, bytes }, rewriting);
+    return rewritten ?? (unpacked ? { type, body: bytes } : fileReply(exchange, file));
   }
 }
 
-/** Latin-1 gives every byte back as it was, whatever the file's real encoding. */
-function rewritten(bytes: Buffer, rewrite: (text: string) => string): Uint8Array {
-  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
-  const text = bytes.toString(encoding);
-  const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
-  return Buffer.from(mark + rewrite(text.slice(mark.length)), encoding);
-}
-
 /** The recorder or the replayer, which a served page gets as its first script. */
-export function injectedScript(setup: RecordSetup | ReplaySetup): Reply {
+export function injectedScript(setup: RecordSetup | ReplaySetup | null): Reply {
   const given = `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
   return scriptReply(`((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`);
 }

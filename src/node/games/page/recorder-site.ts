@@ -1,13 +1,28 @@
+import { join } from 'node:path';
 import { rulesOf } from '../../../format/versions.ts';
 import { isPersonsInput } from '../../../page/runtime/schema.ts';
-import type { StartOptions } from '../../../run/record.ts';
-import type { GameSite } from '../../driver/driver.ts';
+import { JOINING_PATH } from '../../../upload/protocol.ts';
+import type { GameSite, RecorderSiteOptions } from '../../driver/driver.ts';
 import { destinationOf } from '../../http/exchange.ts';
 import { injectedScript, type PageFiles } from './files.ts';
+import { isolate, needsIsolation } from './isolation.ts';
+import { Downloads } from './outside-source.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
 
+const INJECTED: Record<string, string | undefined> = {
+  document: INJECTED_PATH,
+  iframe: JOINING_PATH,
+  frame: JOINING_PATH,
+};
+
 /** The game's own pages, each with the recorder in it. */
-export function recorderSite(files: PageFiles, options: StartOptions, watch?: string): GameSite {
+export async function recorderSite(
+  files: PageFiles,
+  { options, say }: RecorderSiteOptions,
+  watch?: string,
+): Promise<GameSite> {
+  const outside = new Downloads(say);
+  const isolated = await needsIsolation(join(files.root, files.entry));
   const { name, root, entryPath } = files;
   const { seed, params } = options;
   const start = { name, entryPath, watch, seed, params, startTime: options.startTime?.valueOf() };
@@ -16,15 +31,23 @@ export function recorderSite(files: PageFiles, options: StartOptions, watch?: st
     key: root + entryPath,
     needsStopPage: true,
     handle(exchange) {
+      if (isolated) isolate(exchange);
+      if (exchange.url.pathname === JOINING_PATH) return injectedScript(null);
       if (exchange.url.pathname === INJECTED_PATH) {
         return injectedScript({ ...start, lowered: true, files: files.fingerprints });
       }
-      const injects = destinationOf(exchange) === 'document';
-      return files.answer(exchange, { injects, lowered: true, replaying: false, rules: rulesOf() });
+      const injected = INJECTED[destinationOf(exchange)];
+      return files.answer(exchange, {
+        injected,
+        outside,
+        lowered: true,
+        replaying: false,
+        rules: rulesOf(),
+      });
     },
     locate: files.locate,
     // Only now is it known which files the game asked for.
-    finalHeader: (header) => ({ ...header, files: files.fingerprints }),
+    finalHeader: (header) => ({ ...header, files: { ...files.fingerprints, ...outside.kept } }),
     isEmpty(recording) {
       for (const { entries } of recording.records()) if (entries.some(isPersonsInput)) return false;
       return true;

@@ -17,19 +17,23 @@ import type { VerifyOptions } from '../../../run/playback.ts';
 import { checkKind, enforcePolicy } from '../../../run/policy.ts';
 import type { ReplayVisit } from '../../../run/remote.ts';
 import { type Finding, warningFinding } from '../../../run/verdict.ts';
+import { JOINING_PATH } from '../../../upload/protocol.ts';
 import type { ReplaySite } from '../../driver/browser-replayer.ts';
 import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
-import { injectedScript, type PageFiles, type Rewriting } from './files.ts';
+import { injectedScript, type PageFiles } from './files.ts';
+import { isolate } from './isolation.ts';
+import { cachedFiles } from './outside-source.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
+import type { Rewriting } from './rewriter.ts';
 import { judgeUnchecked } from './unchecked.ts';
 
 /** Nothing that a replay does reaches another origin. */
 const POLICY = [
   "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'",
   "form-action 'none'",
-  // Without allow-forms, a form that the game submits would not fire its event.
-  'sandbox allow-scripts allow-same-origin allow-forms',
 ].join('; ');
+// Without allow-forms, a form that the game submits would not fire its event.
+const SANDBOX = 'sandbox allow-scripts allow-same-origin allow-forms';
 
 export type PageReplayOptions = VerifyOptions &
   Partial<Pick<ReplaySetup, 'painting' | 'inspect'>> & {
@@ -37,7 +41,9 @@ export type PageReplayOptions = VerifyOptions &
     framed?: boolean;
   };
 
-type Visit = Pick<Rewriting, 'lowered' | 'rules' | 'framed'> & {
+type Visit = {
+  rewriting: Rewriting;
+  isolated?: boolean;
   setup: ReplaySetup;
   path: string;
   due: boolean;
@@ -79,7 +85,18 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     const url = new URL(addressIn(recording), `http://page${this.files.entryPath}`);
     const path = url.pathname.replace(/^\/*/, '/');
     const rules = rulesOf(header.formatVersion);
-    this.visit = { setup, lowered: header.lowered, rules, framed: options.framed, path, due: true };
+    const { origin, isolated } = factsOf(header);
+    const { lowered } = header;
+    const rewriting = {
+      lowered,
+      rules,
+      origin,
+      framed: options.framed,
+      replaying: true,
+      traces: inspect?.traceTarget !== undefined && lowered,
+      outside: await cachedFiles(header.files),
+    };
+    this.visit = { setup, rewriting, isolated, path, due: true };
     // What cannot be checked can still be watched.
     const verifies = !options.framed && checks !== 'none';
     const unchecked = judgeUnchecked(recording, warnings, { strict: options.strict, verifies });
@@ -90,20 +107,24 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
   readonly handle = (exchange: Exchange): Reply | Promise<Reply> => {
     const { visit } = this;
     if (!visit) return NOT_FOUND;
-    exchange.response.setHeader('Content-Security-Policy', POLICY);
+    const { rewriting, isolated } = visit;
+    if (isolated) isolate(exchange);
+    // Browsers refuse a page that is both sandboxed and isolated, though not such a frame.
+    const policy = isolated && !rewriting.framed ? POLICY : `${POLICY}; ${SANDBOX}`;
+    exchange.response.setHeader('Content-Security-Policy', policy);
     exchange.response.setHeader('X-DNS-Prefetch-Control', 'off');
     const { pathname } = exchange.url;
     if (pathname === INJECTED_PATH) return injectedScript(visit.setup);
+    if (pathname === JOINING_PATH) return injectedScript(null);
     const destination = destinationOf(exchange);
     const navigates =
       destination === 'document' || (destination === 'iframe' && pathname === visit.path);
     // With no content the browser stays where it is, so a game that leaves its page still replays.
     if (navigates && !visit.due) return plain(204, '');
     if (navigates) visit.due = false;
-    const traces = visit.setup.inspect?.traceTarget !== undefined && visit.lowered;
-    const { lowered, rules, framed } = visit;
-    const rewriting = { injects: navigates, lowered, rules, framed, replaying: true, traces };
-    return this.files.answer(exchange, rewriting);
+    const joins = rewriting.rules.recordsRealms && /^i?frame$/.test(destination);
+    const injected = navigates ? INJECTED_PATH : joins ? JOINING_PATH : undefined;
+    return this.files.answer(exchange, { ...rewriting, injected });
   };
 }
 

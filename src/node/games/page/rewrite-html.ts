@@ -1,18 +1,30 @@
 import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { isAssetPath, mapCssUrls, OUTSIDE_PATH } from '../../../page/runtime/outside-files.ts';
 import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
-import { rewriteScript } from './rewrite-script.ts';
+import { rewriteScript, type ScriptOptions } from './rewrite-script.ts';
 
-export type HtmlOptions = {
-  /** Whether scripts are rewritten. */
-  lowered: boolean;
+export type HtmlOptions = Omit<ScriptOptions, 'traced'> & {
+  /** The path of retick's script. */
+  injected: string;
   replaying: boolean;
-  /** Whether the page is shown in the player's frame, which it must not notice. */
-  framed?: boolean;
   /** The page's own path, if its writes are to be traced. */
   traced?: string;
 };
+
+/** The attribute by which each kind of element loads a file. */
+const LOADING: Record<string, string | undefined> = {
+  script: 'src',
+  img: 'src',
+  audio: 'src',
+  video: 'src',
+  source: 'src',
+  iframe: 'src',
+  link: 'href',
+  base: 'href',
+};
+const LOADING_LINK = /stylesheet|preload/i;
 
 export const INJECTED_PATH = `${OWN_PATH}page.js`;
 const TAG_SCRIPT = /(^|\/)retick-page(\.min)?\.js([?#]|$)/;
@@ -30,7 +42,7 @@ export function rewriteHtml(html: string, options: HtmlOptions): string {
     for (const child of node.childNodes) visit(child);
   };
   parse(html, { sourceCodeLocationInfo: true }).childNodes.forEach(visit);
-  return text.appendLeft(opening, `<script src="${INJECTED_PATH}"></script>`).toString();
+  return text.appendLeft(opening, `<script src="${options.injected}"></script>`).toString();
 }
 
 function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlOptions): void {
@@ -61,21 +73,57 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
     /preconnect|dns-prefetch/i.test(attribute('rel') ?? '')
   )
     replace('rel');
-  if (tagName === 'script' || /preload/i.test(attribute('rel') ?? '')) replace('integrity');
-  for (const { name, value } of options.lowered ? attrs : []) {
-    const code = name.startsWith('on') ? rewriteScript(value, undefined, options.framed) : value;
+  const { mapUrl } = options;
+  const isLoadingLink = tagName === 'link' && LOADING_LINK.test(attribute('rel') ?? '');
+  if (tagName === 'script' || isLoadingLink) replace('integrity');
+  const rewritten = (name: string, value: string): string => {
+    if (name.startsWith('on')) return rewriteScript(value, { ...options, traced: undefined });
+    if (name === 'style' && mapUrl) return mapCssUrls(value, mapUrl);
+    const loads = name === LOADING[tagName] && (tagName !== 'link' || isLoadingLink);
+    return loads && mapUrl ? (servedSource(tagName, value.trim(), mapUrl) ?? value) : value;
+  };
+  for (const { name, value } of attrs) {
+    const code = rewritten(name, value);
     if (code !== value) {
       replace(name, `${name}="${code.replace(/["&\r\n]/g, (each) => `&#${each.charCodeAt(0)};`)}"`);
     }
+  }
+  const place = element.childNodes[0]?.sourceCodeLocation;
+  const rewriteContents = (rewrite: (contents: string, line: number) => string): void => {
+    if (!place) return;
+    const { startOffset, endOffset, startLine } = place;
+    text.update(
+      startOffset,
+      endOffset,
+      rewrite(text.original.slice(startOffset, endOffset), startLine),
+    );
+  };
+  if (mapUrl && tagName === 'style') rewriteContents((css) => mapCssUrls(css, mapUrl));
+  if (mapUrl && tagName === 'script' && attribute('type') === 'importmap') {
+    rewriteContents((json) => json.replace(/(?<=")(https?:)?\/\/[^"\\]*/g, mapUrl));
   }
   if (tagName !== 'script' || !SCRIPT_TYPE.test(attribute('type')?.trim() ?? '')) return;
   // An async script runs whenever it arrives, and a deferred one in its turn.
   replace('async', 'defer');
   if (TAG_SCRIPT.test(attribute('src') ?? '')) replace('src');
-  const place = element.childNodes[0]?.sourceCodeLocation;
-  if (!place || !options.lowered) return;
-  const traced =
-    options.traced === undefined ? undefined : { file: options.traced, firstLine: place.startLine };
-  const code = text.original.slice(place.startOffset, place.endOffset);
-  text.update(place.startOffset, place.endOffset, rewriteScript(code, traced, options.framed));
+  const { traced: file } = options;
+  rewriteContents((code, firstLine) =>
+    rewriteScript(code, {
+      ...options,
+      traced: file === undefined ? undefined : { file, firstLine },
+    }),
+  );
+}
+
+/** Undefined where it stays as it is: another site's frame, or sound that may be an endless stream. */
+function servedSource(
+  tagName: string,
+  url: string,
+  mapUrl: (url: string) => string,
+): string | undefined {
+  const served = mapUrl(url);
+  if (served === url) return undefined;
+  if (!served.startsWith(OUTSIDE_PATH)) return served;
+  const isStreamed = /^(audio|video|source)$/.test(tagName) && !isAssetPath(url.split(/[?#]/)[0]);
+  return tagName === 'iframe' || isStreamed ? undefined : served;
 }

@@ -1,26 +1,36 @@
-import type { AnyNode, MemberExpression } from 'acorn';
+import type { AnyNode } from 'acorn';
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { partitionPoint } from '../../../format/binary-search.ts';
-import { IMPORT_HOOK, TOP_HOOK, WRITE_HOOK } from '../../../page/runtime/schema.ts';
+import { IMPORT_HOOK, WRITE_HOOK } from '../../../page/runtime/schema.ts';
 import { lowerExponent, parseProgram } from '../../build/lower-exponent.ts';
+import { hookPlaces, type Places, scriptLiteral } from './hook-places.ts';
 
 /** Where a piece of code lies, if its writes are to be traced. */
 type Traced = { file: string; firstLine: number };
 
+export type ScriptOptions = Places & {
+  /** Whether `**` is made portable and `import()` a task. */
+  lowered: boolean;
+  traced?: Traced;
+  /** Gives the path at which retick serves a module, if that is not the one that the code names. */
+  mapUrl?(url: string): string;
+};
+
 // Each replacement begins with a name, so that it cannot continue a line that has no semicolon, and
-// each works in a worker, which has no hooks.
+// each works where there are no hooks.
 const IMPORT = ` Reflect.apply(globalThis.${IMPORT_HOOK}??(f=>f),0,[(a,b)=>import(a,b)])`;
 const WRITE = ` Reflect.apply(globalThis.${WRITE_HOOK}??(v=>v),0,[`;
+const MAYBE_IMPORTS_URL = /\b(from|import)\s*\(?\s*["'](https?:)?\//;
 
-const TOP = ` Reflect.apply(globalThis.${TOP_HOOK}??(v=>v),0,[`;
-
-/** Makes `**` portable and `import()` a task. Every line keeps its number. */
-export function rewriteScript(source: string, traced?: Traced, framed = false): string {
+/** Every line keeps its number. */
+export function rewriteScript(source: string, options: ScriptOptions): string {
+  const { lowered, traced, mapUrl } = options;
   try {
-    const lowered = lowerExponent(source).code;
-    const code = framed && /\btop\b/.test(lowered) ? hookTop(lowered) : lowered;
-    return traced || /\bimport\s*\(/.test(code) ? addHooks(code, traced) : code;
+    let code = lowered ? lowerExponent(source).code : source;
+    if (mapUrl && MAYBE_IMPORTS_URL.test(code)) code = mapImports(code, mapUrl);
+    code = hookPlaces(code, options);
+    return lowered && (traced || /\bimport\s*\(/.test(code)) ? addHooks(code, traced) : code;
   } catch (error) {
     // The browser has the last word on what is JavaScript, and says where it is not.
     if (error instanceof SyntaxError) return source;
@@ -28,30 +38,14 @@ export function rewriteScript(source: string, traced?: Traced, framed = false): 
   }
 }
 
-/** `top` cannot be patched. The hook goes by the value, so a variable of that name does no harm. */
-function hookTop(code: string): string {
+function mapImports(code: string, mapUrl: (url: string) => string): string {
   const text = new MagicString(code);
-  const isTop = (node: AnyNode): boolean =>
-    node.type === 'MemberExpression'
-      ? !node.computed && node.object.type === 'Identifier' && isTop(node.property)
-      : node.type === 'Identifier' && node.name === 'top';
-  // Only where it is compared or looked into, which is never a place to assign to or to call.
-  const hook = (...nodes: AnyNode[]): void => {
-    for (const { start, end } of nodes.filter(isTop))
-      text.prependRight(start, TOP).appendLeft(end, '])');
-  };
-  const constructed = new Set<number>();
-  const members: MemberExpression[] = [];
   full(parseProgram(code), (node) => {
-    if (node.type === 'BinaryExpression' && /^[!=]=/.test(node.operator))
-      hook(node.left, node.right);
-    else if (node.type === 'NewExpression') constructed.add(node.callee.start);
-    else if (node.type === 'MemberExpression' && isTop(node.object)) members.push(node);
+    const source = 'source' in node ? node.source : undefined;
+    if (source?.type !== 'Literal' || typeof source.value !== 'string') return;
+    const mapped = mapUrl(source.value);
+    if (mapped !== source.value) text.update(source.start, source.end, scriptLiteral(mapped));
   });
-  for (const { start, object } of members) {
-    const isOptional = object.type === 'MemberExpression' && object.optional;
-    if (!constructed.has(start) && !isOptional) hook(object);
-  }
   return text.toString();
 }
 
@@ -60,7 +54,7 @@ function addHooks(code: string, traced: Traced | undefined): string {
   const lineOf = lineFinder(code);
   const trace = ({ start, end }: AnyNode): void => {
     if (!traced) return;
-    const place = `${JSON.stringify(traced.file).replaceAll('<', '\\x3c')},${traced.firstLine + lineOf(start)}`;
+    const place = `${scriptLiteral(traced.file)},${traced.firstLine + lineOf(start)}`;
     text.prependRight(start, WRITE).appendLeft(end, `,${place}])`);
   };
   full(parseProgram(code), (node) => {

@@ -1,13 +1,29 @@
 // One of the game's files is fetched again by a replay. Any other response is stored. Nothing of a
 // request is stored but its URL, without the query.
+
 import { defined } from '../../format/assert.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { realFetch } from '../runtime/natives.ts';
+import { KEPT_HEADER } from '../runtime/outside-files.ts';
 import { type Anything, patchMethod } from '../runtime/patch.ts';
 import { type Origin, observe, recordingProxy } from '../runtime/recording-proxy.ts';
 import { runtime, type Wire } from '../runtime/runtime.ts';
-import { type Callback, cancel, enqueue, inGame, makeCallback } from '../runtime/tasks.ts';
-import { absoluteUrl, isMadeInPage, isOwnUrl, urlName } from '../runtime/urls.ts';
+import {
+  type Callback,
+  cancel,
+  enqueue,
+  inGame,
+  makeCallback,
+  withoutRecording,
+} from '../runtime/tasks.ts';
+import {
+  absoluteUrl,
+  isKeptAsset,
+  isMadeInPage,
+  isOwnUrl,
+  servedUrl,
+  urlName,
+} from '../runtime/urls.ts';
 import { errorOf, errorWire } from '../runtime/wire.ts';
 
 type Answered = { response: Response; body: ArrayBuffer };
@@ -18,11 +34,12 @@ const NO_BODY = [101, 204, 205, 304];
 
 /** Whether a replay makes this request too. */
 export function mayRepeat(method: unknown, url: unknown): boolean {
-  return /^get$/i.test(String(method)) && isOwnUrl(url);
+  return /^get$/i.test(String(method)) && (isOwnUrl(url) || isKeptAsset(url));
 }
 
 /** A site's own server also answers questions, and such answers carry no date of change. */
 export function isGameFile(url: string, header: (name: string) => string | null): boolean {
+  if (!isOwnUrl(url)) return header(KEPT_HEADER) !== null;
   if (runtime.served || isMadeInPage(url) || header('Last-Modified') !== null) return true;
   return /\.\w+$/.test(urlName(url)) && !/json|text|xml/.test(header('Content-Type') ?? 'text');
 }
@@ -43,7 +60,7 @@ export function bytesOfStored(stored: unknown): ArrayBuffer {
 }
 
 export function installFetch(): void {
-  patchMethod(window, 'fetch', (_self, [input, init]) => fetchAsTask(input, init), inGame);
+  patchMethod(globalThis, 'fetch', (_self, [input, init]) => fetchAsTask(input, init), inGame);
 }
 
 function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Response> {
@@ -65,8 +82,9 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
       else resolve(responseOf(url, Number(status), outcome === 'file', real));
     };
     let asked: Promise<Response> | undefined;
-    if (runtime.session.live) asked = realFetch(input, init);
-    else if (repeats) asked = realFetch(url, { headers: init?.headers ?? input?.headers });
+    const served = servedUrl(url, repeats);
+    if (runtime.session.live) asked = realFetch(requestFor(input, served, url), init);
+    else if (repeats) asked = realFetch(served, { headers: init?.headers ?? input?.headers });
     const done = asked
       ?.then(async (response) => ({ response, body: await readBody.call(response) }))
       .catch((error) => ({ error }))
@@ -74,6 +92,11 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
     const callback: Callback = makeCallback('promise', 'fetch', run, () => done && { name, done });
     if (runtime.session.live) done?.then(() => enqueue(callback));
   });
+}
+
+function requestFor(input: Anything, served: string, url: string): RequestInfo {
+  if (!(input instanceof Request)) return served;
+  return served === url ? input : withoutRecording(() => new Request(served, input));
 }
 
 function summary(arrival: Arrival, url: string, repeats: boolean): Wire {
@@ -137,7 +160,9 @@ function inOnePiece(body: ArrayBuffer): ReadableStream {
   const piece = new Uint8Array(body).slice();
   return new ReadableStream({
     type:
-      runtime.rules.hidesProxies && 'ReadableByteStreamController' in window ? 'bytes' : undefined,
+      runtime.rules.hidesProxies && 'ReadableByteStreamController' in globalThis
+        ? 'bytes'
+        : undefined,
     start(controller) {
       if (piece.length > 0) controller.enqueue(piece);
       controller.close();

@@ -2,11 +2,13 @@
 // microtasks run between listeners as they did, and no default action happens twice.
 
 import { defined } from '../../format/assert.ts';
+import { typeName } from '../../format/text.ts';
 import { stampOf, taskTime } from '../runtime/clock.ts';
+import { named } from '../runtime/compare-checks.ts';
 import { listen, unlisten } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
 import { forwardMethods, originOf, realOf } from '../runtime/recording-proxy.ts';
-import { runtime, warn } from '../runtime/runtime.ts';
+import { here, runtime, warn } from '../runtime/runtime.ts';
 import type { Task } from '../runtime/schema.ts';
 import {
   type Callback,
@@ -19,12 +21,13 @@ import {
   type Load,
   makeCallback,
   runTask,
+  type Timing,
   taskState,
   withoutRecording,
 } from '../runtime/tasks.ts';
 import { isData } from '../runtime/wire.ts';
-import { stopped, viewOf } from './event-view.ts';
-import { imageLoad } from './images.ts';
+import { asDispatched, stopped, viewOf } from './event-view.ts';
+import { type Inbox, inboxes } from './inbox.ts';
 
 /** Whether these come during a call such as `focus()` depends on the window. */
 const UNRELIABLE = /^(focus(in|out)?|blur|DOMFocus(In|Out))$/;
@@ -53,7 +56,7 @@ export function installEvents(): void {
     () => true,
   );
   forwardMethods('Event');
-  patchGetter(window, 'event', (_self, native) => current ?? native());
+  patchGetter(globalThis, 'event', (_self, native) => current ?? native());
   // The events that the game makes itself are real ones.
   patchGetter(Event.prototype, 'timeStamp', taskTime);
 }
@@ -61,6 +64,11 @@ export function installEvents(): void {
 /** For a proxy that has another object behind it now. */
 export function listenAnew(target: object): void {
   for (const all of listeners.get(target)?.values() ?? []) for (const each of all) each.attach();
+}
+
+/** For a message that came to a worker before its script had run. */
+export function hearLate(target: object, event: Event): void {
+  for (const listener of listeners.get(target)?.get(event.type) ?? []) listener.hearLate(event);
 }
 
 function capturing(options: Anything): boolean {
@@ -140,8 +148,17 @@ class Listener {
     if (!this.ownsTask) unlisten(real, this.type, this.afterMicrotasks, this.capture);
   }
 
+  hearLate(event: Event): void {
+    enqueue(this.callback, event, inboxes.get(this.target)?.identify(event));
+  }
+
   private readonly hear = (event: Event): void => {
     if (stopped.has(event)) return;
+    const derived = inboxes.get(this.target)?.identify(event);
+    if (derived) {
+      if (runtime.session.live) this.deliver(event, derived);
+      return;
+    }
     if (followsFromGame(event)) {
       this.call(event);
       return;
@@ -149,12 +166,12 @@ class Listener {
     const turn = isUnstorable(event)
       ? this.messages.push(runtime.session.live ? undefined : event)
       : undefined;
-    if (runtime.session.live) this.deliver(event, turn);
+    if (runtime.session.live) this.deliver(event, { turn });
     else this.onMessage?.();
   };
 
-  private deliver(event: Event, turn: number | undefined): void {
-    const timing = { at: stampOf(withoutRecording(() => event.timeStamp)), turn };
+  private deliver(event: Event, identity: Timing): void {
+    const timing = { at: stampOf(withoutRecording(() => event.timeStamp)), ...identity };
     // A transaction is open only while its event is being dispatched.
     const isUrgent = originOf(this.target)?.kind === 'database';
     if (taskState() === 'none' && (isUrgent || !eventsAreWaiting())) {
@@ -175,7 +192,28 @@ class Listener {
     if (this.callback.cancelled) this.remove();
   };
 
-  private run(real: Event | undefined, { turn }: Task): void {
+  /** The inbox that holds the task's message, if that is a derived one. */
+  private inboxFor({ turn, sender }: Task): Inbox | undefined {
+    const isOfOtherWindow =
+      this.target === globalThis && !here.realm.isWorker && sender === undefined;
+    return turn === undefined || isOfOtherWindow ? undefined : inboxes.get(this.target);
+  }
+
+  private receive(inbox: Inbox, real: MessageEvent | undefined, task: Task): void {
+    if (real) inbox.onReceived?.(real, task);
+    const message = real ?? inbox.take(task);
+    if (!message) {
+      runtime.session.diverge(`The message for ${named([task])} was not sent as when recorded.`);
+    } else if (!stopped.has(message)) this.call(asDispatched(message, this.target));
+  }
+
+  private run(real: Event | undefined, task: Task): void {
+    const { turn } = task;
+    const inbox = this.inboxFor(task);
+    if (inbox) {
+      this.receive(inbox, real as MessageEvent | undefined, task);
+      return;
+    }
     if (turn === undefined) {
       this.call(viewOf(real, this.type, this.target));
       return;
@@ -197,8 +235,12 @@ class Listener {
     }
   }
 
-  private awaits({ turn }: Task): Load | undefined {
-    if (turn === undefined) return this.type === 'load' ? imageLoad(this.target) : undefined;
+  private awaits(task: Task): Load | undefined {
+    const { turn } = task;
+    const inbox = this.inboxFor(task);
+    if (inbox) return inbox.awaits(task);
+    if (turn === undefined)
+      return this.type === 'load' ? here.realm.loadOf?.(this.target) : undefined;
     const done = new Promise<void>((resolve) => {
       this.onMessage = () => this.messages.length >= turn && resolve();
       this.onMessage();
@@ -213,11 +255,18 @@ function followsFromGame(event: Event): boolean {
   // A replay does not make the calls that are journaled, so it would miss what they fire.
   if (state === 'none' || isUnrecorded()) return false;
   if (!event.isTrusted) return true;
-  if (state === 'running') return !events.deferring && !UNRELIABLE.test(event.type);
   const { target, type } = event;
-  if (target === document) return type === 'DOMContentLoaded' || type === 'readystatechange';
+  // A replay only pretends to change the address.
+  if (type === 'popstate' && runtime.rules.mapsAddresses) return false;
+  if (state === 'running') return !events.deferring && !UNRELIABLE.test(type);
+  if (target === Reflect.get(globalThis, 'document')) {
+    return type === 'DOMContentLoaded' || type === 'readystatechange';
+  }
   if (target instanceof XMLHttpRequest) return events.requesting;
-  return target instanceof HTMLScriptElement || event instanceof ErrorEvent;
+  const isOfRecordedWorker = typeName(target) === 'Worker' && runtime.rules.recordsRealms;
+  return (
+    typeName(target) === 'HTMLScriptElement' || (event instanceof ErrorEvent && !isOfRecordedWorker)
+  );
 }
 
 function isUnstorable(event: Event): boolean {

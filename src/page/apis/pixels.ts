@@ -2,7 +2,7 @@
 
 import { bytesOf } from '../../format/bytes.ts';
 import { channelFor } from '../runtime/channel.ts';
-import { patchMethod, patchMethods } from '../runtime/patch.ts';
+import { holderNamed, patchMethod, patchMethods } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
 import { UNSTORED_PIXELS } from '../runtime/schema.ts';
 import { CONTEXTS_2D } from './canvas.ts';
@@ -48,7 +48,7 @@ export function installPixels(): void {
     // Emscripten passes its whole heap.
     if (target?.subarray) restore(key, target.subarray(offset, offset + 4 * width * height));
   });
-  patchMethod(HTMLCanvasElement.prototype, 'toDataURL', (_canvas, args, native) => {
+  patchMethod(holderNamed('HTMLCanvasElement'), 'toDataURL', (_canvas, args, native) => {
     const recorded = journaled('toDataURL', () => native(...args));
     return /^data:(,|image\/)/.test(String(recorded)) ? recorded : native(...args);
   });

@@ -3,6 +3,7 @@
 import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { taskTime } from '../runtime/clock.ts';
+import { realOrigin } from '../runtime/natives.ts';
 import type { Anything } from '../runtime/patch.ts';
 import {
   type Origin,
@@ -82,14 +83,27 @@ function show(real: Anything, type: string, listening: object): Shown {
   return shown;
 }
 
-/** Games compare this with `location.origin`, which is another in a replay. */
-function senderOf(real: MessageEvent): unknown {
-  const ask = (): unknown => (real.origin === location.origin ? SELF : real.origin);
-  const sender = observe(channelFor(MESSAGE.kind, 'origin', [SELF]), MESSAGE, ask);
-  return sender === SELF ? location.origin : sender;
+/** A derived message is a real event, whose dispatch may be over. */
+export function asDispatched(message: MessageEvent, target: object): MessageEvent {
+  const fixed = {
+    target,
+    currentTarget: target,
+    stopImmediatePropagation: () => void stopped.add(message),
+  };
+  for (const [key, value] of Object.entries(fixed)) {
+    Object.defineProperty(message, key, { value, configurable: true });
+  }
+  return message;
 }
 
-function isCommandKey({ key }: KeyboardEvent): boolean {
+/** Games compare this with `location.origin`, which is another in a replay. */
+function senderOf(real: MessageEvent): unknown {
+  const ask = (): unknown => (real.origin === realOrigin ? SELF : real.origin);
+  const sender = observe(channelFor(MESSAGE.kind, 'origin', [SELF]), MESSAGE, ask);
+  return sender === SELF ? runtime.start.origin : sender;
+}
+
+function isCommandKey({ key }: { key: string }): boolean {
   return ['Enter', 'Tab', 'Escape'].includes(key);
 }
 

@@ -41,7 +41,7 @@ export function installPresence(): void {
 
 /** Every member, by its name, with `()` after a method's. */
 function matchNavigator(): void {
-  const { prototype } = Navigator;
+  const prototype = Object.getPrototypeOf(navigator);
   const here = Object.entries(Object.getOwnPropertyDescriptors(prototype))
     .filter(([key]) => key !== 'constructor')
     .map(([key, { get }]) => (get ? key : `${key}()`));

@@ -1,11 +1,13 @@
 // XMLHttpRequest, on the same terms as fetch.
+
+import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { journalGetters, journalValue } from '../runtime/journaled.ts';
 import { firstOf } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod, patchMethods, words } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, withoutRecording } from '../runtime/tasks.ts';
-import { absoluteUrl, urlName } from '../runtime/urls.ts';
+import { absoluteUrl, servedUrl, urlName } from '../runtime/urls.ts';
 import { events } from './events.ts';
 import { bytesOfStored, isGameFile, mayRepeat, storable } from './fetch.ts';
 
@@ -26,8 +28,10 @@ export function installRequests(): void {
   patchMethod(prototype, 'open', (request, args, native) => {
     const [method, url] = args;
     const waits = args.length > 2 && !args[2];
-    opened.set(request, { url: absoluteUrl(url), repeats: mayRepeat(method, url), waits });
-    flagged('requesting', () => native(...args));
+    const repeats = mayRepeat(method, url);
+    opened.set(request, { url: absoluteUrl(url), repeats, waits });
+    const given = args.map((arg, i) => (i === 1 ? servedUrl(arg, repeats) : arg));
+    flagged('requesting', () => native(...given));
   });
   patchMethod(prototype, 'send', send);
   patchMethod(prototype, 'abort', (_request, _args, native) => flagged('deferring', native));
@@ -91,13 +95,18 @@ function responseOf(request: XMLHttpRequest, key: string, native: () => Anything
     return stored;
   }
   if (type === 'document') {
-    return new DOMParser().parseFromString(String(stored), 'application/xml');
+    return new (globalThis as Anything).DOMParser().parseFromString(
+      String(stored),
+      'application/xml',
+    );
   }
   state.response ??= state.wantsBlob ? new Blob([bytesOfStored(stored)]) : bytesOfStored(stored);
   return state.response;
 }
 
 function toStored(response: unknown): unknown {
-  if (response instanceof Document) return new XMLSerializer().serializeToString(response);
+  if (typeName(response).endsWith('Document')) {
+    return new (globalThis as Anything).XMLSerializer().serializeToString(response);
+  }
   return response instanceof ArrayBuffer ? storable(response) : response;
 }

@@ -1,10 +1,12 @@
 // The browser's promises whose results a replay makes for itself from the game's own files.
+
 import { awaitedAsTask } from '../runtime/awaited.ts';
 import { journalGetters } from '../runtime/journaled.ts';
 import { firstOf } from '../runtime/natives.ts';
 import {
   type Anything,
   eachMember,
+  holderNamed,
   patchGetter,
   patchMethod,
   patchMethods,
@@ -71,15 +73,15 @@ function installReadiness(): void {
 }
 
 function installBlobs(): void {
-  patchMethod(HTMLCanvasElement.prototype, 'toBlob', (_self, [handler, ...rest], native) => {
+  patchMethod(holderNamed('HTMLCanvasElement'), 'toBlob', (_self, [handler, ...rest], native) => {
     awaitedAsTask('toBlob', new Promise((resolve) => native(resolve, ...rest))).then(handler);
   });
   const readers = {
-    RecordingReader: 'readAsArrayBuffer readAsText readAsDataURL readAsBinaryString',
+    FileReader: 'readAsArrayBuffer readAsText readAsDataURL readAsBinaryString',
   };
   patchMethods(readers, (reader, args, native) => {
     native(...args);
     expectLoad('a FileReader', firstOf(reader, 'loadend'));
   });
-  journalGetters('load', { RecordingReader: 'readyState' });
+  journalGetters('load', { FileReader: 'readyState' });
 }

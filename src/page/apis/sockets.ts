@@ -4,7 +4,7 @@
 import { journalValue } from '../runtime/journaled.ts';
 import { patchConstructor } from '../runtime/patch.ts';
 import { recordingProxy, remember } from '../runtime/recording-proxy.ts';
-import { absoluteUrl, urlName } from '../runtime/urls.ts';
+import { absoluteUrl, servedUrl, urlName } from '../runtime/urls.ts';
 
 const STATES = {
   WebSocket: ['CONNECTING', 'OPEN', 'CLOSING', 'CLOSED'],
@@ -19,7 +19,7 @@ export function installSockets(): void {
       const origin = { kind: 'network', name: isUrl ? urlName(args[0]) : `channel ${args[0]}` };
       let real: Partial<WebSocket> | undefined;
       journalValue('load', type, () => {
-        real = native(...args);
+        real = isUrl ? native(servedUrl(args[0], false), ...args.slice(1)) : native(...args);
       });
       // The URL may hold a token, and the game gave it anyway.
       const own: PropertyDescriptorMap = { url: { value: absoluteUrl(args[0]) } };

@@ -1,3 +1,4 @@
+import { typeName } from '../../format/text.ts';
 import { journalCalls, journalGetters, journalQuestions } from '../runtime/journaled.ts';
 import { patchGetter, patchMethod } from '../runtime/patch.ts';
 import { warn } from '../runtime/runtime.ts';
@@ -6,11 +7,12 @@ const OWN_WAY = /^(constructor|gpu|(webkit)?[gG]etGamepads)$/;
 
 export function installDevice(): void {
   // All of `navigator`, with whatever is reached through it: the clipboard, the position, the rest.
-  const keys = Object.getOwnPropertyNames(Navigator.prototype).filter((key) => !OWN_WAY.test(key));
+  const [className, prototype] = [typeName(navigator), Object.getPrototypeOf(navigator)];
+  const keys = Object.getOwnPropertyNames(prototype).filter((key) => !OWN_WAY.test(key));
   const isMethod = (key: string): boolean =>
-    'value' in (Object.getOwnPropertyDescriptor(Navigator.prototype, key) ?? {});
-  journalGetters('device', { Navigator: keys.filter((key) => !isMethod(key)).join(' ') });
-  journalCalls('device', { Navigator: keys.filter(isMethod).join(' ') });
+    'value' in (Object.getOwnPropertyDescriptor(prototype, key) ?? {});
+  journalGetters('device', { [className]: keys.filter((key) => !isMethod(key)).join(' ') });
+  journalCalls('device', { [className]: keys.filter(isMethod).join(' ') });
   journalGetters('device', {
     window: 'isSecureContext crossOriginIsolated speechSynthesis',
     Document: `hidden visibilityState webkitHidden webkitVisibilityState mozHidden referrer lastModified
@@ -29,11 +31,11 @@ export function installDevice(): void {
     HTMLMediaElement: 'canPlayType',
     FontFaceSet: 'check',
   });
-  patchGetter(Navigator.prototype, 'gpu', () => ({
+  patchGetter(prototype, 'gpu', () => ({
     requestAdapter: refuseAdapter,
     getPreferredCanvasFormat: () => 'bgra8unorm',
   }));
-  const { Notification } = window;
+  const { Notification } = globalThis;
   patchGetter(Notification, 'permission', () => 'denied');
   patchMethod(Notification, 'requestPermission', async () => 'denied');
 }

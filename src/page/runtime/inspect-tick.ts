@@ -1,13 +1,13 @@
 // Looks closely at one tick of a replay, for `retick diagnose`.
 
-import { show } from '../format/text.ts';
-import { pageTexts } from './dom/text.ts';
-import type { Checker } from './runtime/checks.ts';
-import { drawing, nameOf } from './runtime/draw-hash.ts';
-import { plainCopyOf } from './runtime/plain-copy.ts';
-import { runtime } from './runtime/runtime.ts';
-import { WRITE_HOOK } from './runtime/schema.ts';
-import { withoutRecording } from './runtime/tasks.ts';
+import { show } from '../../format/text.ts';
+
+import type { Checker } from './checks.ts';
+import { nameOf } from './draw-hash.ts';
+import { plainCopyOf } from './plain-copy.ts';
+import { runtime } from './runtime.ts';
+import { WRITE_HOOK } from './schema.ts';
+import { withoutRecording } from './tasks.ts';
 
 /** What to find the last writer of: a field of the watched value, by its keys, or the DOM text. */
 export type TraceTarget = { keys: (string | number)[] } | { text: number };
@@ -32,7 +32,7 @@ export function inspect(
 ): () => TickInspection {
   const seen: TickInspection = { draws: [], randoms: [], texts: [], watched: undefined };
   Error.stackTraceLimit = 30;
-  drawing.onCall = (name, args) => {
+  runtime.onDraw = (name, args) => {
     if (seen.draws.length === MAX_CALLS) return;
     seen.draws.push({
       name,
@@ -51,19 +51,22 @@ export function inspect(
             show(plainCopyOf(fieldOf(value, traceTarget.keys)), 10_000),
           );
     let before = look();
-    Reflect.set(window, WRITE_HOOK, (value: unknown, file: string, line: number) => {
+    const onWrite = (value: unknown, file: string, line: number): unknown => {
       if (runtime.watching) return value;
       const now = look();
       if (now !== before) seen.writer = { file, line };
       before = now;
       return value;
-    });
+    };
+    const globals = [globalThis, ...runtime.realms.map(({ global }) => global)];
+    for (const global of globals) Reflect.set(global, WRITE_HOOK, onWrite);
   }
   return () => ({ ...seen, texts: texts(), watched: checker.watched });
 }
 
 function texts(): string[] {
-  return pageTexts()
+  return runtime.realms
+    .flatMap(({ realm }) => realm.texts?.() ?? [])
     .map((text) => text.trim())
     .filter(Boolean);
 }

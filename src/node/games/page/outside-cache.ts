@@ -1,0 +1,58 @@
+// Other sites' files, kept by the hash of what they hold.
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+/** A file, or where its address leads instead. */
+export type OutsideFile = { type: string; body: Buffer; isPublic: boolean; movedTo?: string };
+
+const HASH = /^[\da-f]{32}$/;
+
+export class OutsideCache {
+  readonly folder =
+    process.env.RETICK_CACHE ||
+    join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'retick');
+
+  /** Returns its hash. */
+  async put(url: URL, { body, ...head }: OutsideFile): Promise<string> {
+    const stored = Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), body]);
+    const hash = hashOf(stored);
+    await this.write(join('files', hash), stored);
+    await this.write(join('addresses', hashOf(url.href)), hash);
+    return hash;
+  }
+
+  /** Undefined if it is not there, or not whole. */
+  async get(hash: string): Promise<OutsideFile | undefined> {
+    const stored = HASH.test(hash) ? await this.read(join('files', hash)) : undefined;
+    if (!stored || hashOf(stored) !== hash) return undefined;
+    const headEnd = stored.indexOf('\n');
+    return {
+      ...JSON.parse(stored.toString('utf8', 0, headEnd)),
+      body: stored.subarray(headEnd + 1),
+    };
+  }
+
+  /** The hash of what the address last gave. */
+  async latestAt(url: URL): Promise<string> {
+    return String((await this.read(join('addresses', hashOf(url.href)))) ?? '');
+  }
+
+  private read(name: string): Promise<Buffer | undefined> {
+    return readFile(join(this.folder, name)).catch(() => undefined);
+  }
+
+  /** By way of another name, since several commands may share the cache. */
+  private async write(name: string, contents: Buffer | string): Promise<void> {
+    const path = join(this.folder, name);
+    const temporary = `${path}.${randomUUID()}`;
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(temporary, contents);
+    await rename(temporary, path);
+  }
+}
+
+export function hashOf(contents: Buffer | string): string {
+  return createHash('sha256').update(contents).digest('hex').slice(0, 32);
+}

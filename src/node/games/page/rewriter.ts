@@ -1,0 +1,101 @@
+import { isUtf8 } from 'node:buffer';
+import type { FormatRules } from '../../../format/versions.ts';
+import { mapCssUrls, servedPathOf } from '../../../page/runtime/outside-files.ts';
+import { destinationOf, type Exchange, HTML, type Reply } from '../../http/exchange.ts';
+import { hashOf } from './outside-cache.ts';
+import type { OutsideSource } from './outside-source.ts';
+import { rewriteHtml } from './rewrite-html.ts';
+import { rewriteScript } from './rewrite-script.ts';
+
+/** How one recording or replay wants its files. */
+export type Rewriting = {
+  /** The path of the script that a page is to get first, if it is to get one. */
+  injected?: string;
+  lowered: boolean;
+  replaying: boolean;
+  framed?: boolean;
+  traces?: boolean;
+  /** The origin that the page had when it was recorded. */
+  origin?: string;
+  rules: FormatRules;
+  outside: OutsideSource;
+};
+
+/** `url` is set for a file of another site's. */
+export type ServedFile = { path: string; type: string; bytes: Buffer; url?: URL };
+
+const SCRIPT = 'text/javascript';
+
+/** Rewrites pages, scripts and styles as they are served. */
+export class Rewriter {
+  private readonly scripts = new Map<string, Uint8Array>();
+
+  /** Undefined for a file that goes as it is. */
+  reply(exchange: Exchange, file: ServedFile, rewriting: Rewriting): Reply | undefined {
+    const { path, type, bytes } = file;
+    const { injected, lowered, replaying, framed, origin, rules } = rewriting;
+    const mapUrl = rules.mapsAddresses
+      ? urlMapper(origin ?? exchange.url.origin, file.url)
+      : undefined;
+    const traced = rewriting.traces ? path : undefined;
+    const hooksAddress = replaying && rules.mapsAddresses;
+    const common = {
+      lowered,
+      framed: framed && (lowered || hooksAddress),
+      hooksAddress,
+      mapUrl,
+      warnsAs: replaying ? undefined : path,
+    };
+    if (type === 'text/html' && injected) {
+      const body = rewritten(bytes, (html) =>
+        rewriteHtml(html, { ...common, injected, replaying, traced }),
+      );
+      // Browsers guess differently where a page does not say.
+      const guessed = isUtf8(bytes) && !/<meta[^>]+charset/i.test(bytes.toString('latin1'));
+      return { type: guessed ? HTML : type, body };
+    }
+    if (type.startsWith('text/css') && mapUrl && (file.url || bytes.includes('//'))) {
+      return { type, body: rewritten(bytes, (css) => mapCssUrls(css, mapUrl)) };
+    }
+    const isScript = type === SCRIPT || destinationOf(exchange) === 'script';
+    if (!isScript || type.startsWith('application/json')) return undefined;
+    const key = [
+      hashOf(bytes),
+      path,
+      traced,
+      origin,
+      lowered,
+      common.framed,
+      hooksAddress,
+      replaying,
+    ].join();
+    const options = {
+      ...common,
+      traced: traced === undefined ? undefined : { file: traced, firstLine: 1 },
+    };
+    const body = this.scripts.get(key) ?? rewritten(bytes, (code) => rewriteScript(code, options));
+    this.scripts.set(key, body);
+    return { type: file.url && /script/.test(type) ? type : SCRIPT, body };
+  }
+}
+
+/** Maps the URLs that name a site. In another site's file, so do those that begin with a slash. */
+function urlMapper(origin: string, outsideBase: URL | undefined): (url: string) => string {
+  return (url) => {
+    const namesSite = /^(https?:)?\/\//i.test(url) || (outsideBase && url.startsWith('/'));
+
+    const base = outsideBase ?? origin;
+    return (
+      (namesSite && URL.canParse(url, String(base)) && servedPathOf(new URL(url, base), origin)) ||
+      url
+    );
+  };
+}
+
+/** Latin-1 gives every byte back as it was, whatever the file's real encoding. */
+function rewritten(bytes: Buffer, rewrite: (text: string) => string): Uint8Array {
+  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
+  const text = bytes.toString(encoding);
+  const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  return Buffer.from(mark + rewrite(text.slice(mark.length)), encoding);
+}
