@@ -25,12 +25,15 @@ import {
   urlName,
 } from '../runtime/urls.ts';
 import { errorOf, errorWire } from '../runtime/wire.ts';
+import type { ArrivedBody } from './response-body.ts';
+import { awaitBody, bodyStream, bytesOfStored, storable } from './response-body.ts';
 
-type Answered = { response: Response; body: ArrayBuffer };
+type Answered = { response: Response; body: ArrivedBody; isFile: boolean };
 type Arrival = Answered | { error: unknown };
 
-const readBody = Response.prototype.arrayBuffer;
 const NO_BODY = [101, 204, 205, 304];
+/** The signal that each response was fetched with. */
+export const fetchSignals = new WeakMap<object, AbortSignal>();
 
 /** Whether a replay makes this request too. */
 export function mayRepeat(method: unknown, url: unknown): boolean {
@@ -42,21 +45,6 @@ export function isGameFile(url: string, header: (name: string) => string | null)
   if (!isOwnUrl(url)) return header(KEPT_HEADER) !== null;
   if (runtime.served || isMadeInPage(url) || header('Last-Modified') !== null) return true;
   return /\.\w+$/.test(urlName(url)) && !/json|text|xml/.test(header('Content-Type') ?? 'text');
-}
-
-/** Text is stored as text, so that it can be inspected and redacted. */
-export function storable(body: ArrayBuffer): string | ArrayBuffer {
-  try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(body);
-  } catch {
-    return body;
-  }
-}
-
-export function bytesOfStored(stored: unknown): ArrayBuffer {
-  return stored instanceof ArrayBuffer
-    ? stored
-    : new TextEncoder().encode(String(stored ?? '')).buffer;
 }
 
 export function installFetch(): void {
@@ -71,22 +59,29 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
     let arrival: Arrival | undefined;
     const run = (): void => {
       cancel(callback);
-      const ask = (): Wire =>
-        summary(defined(arrival, 'a live request has ended before its task'), url, repeats);
+      const ask = (): Wire => summary(defined(arrival, 'a live request has ended before its task'));
       const wire = channelFor('load', 'fetch', ['file', 200]).read(ask) ?? [];
-      const [outcome, status] = wire;
+      const [outcome] = wire;
       const real = arrival && 'body' in arrival ? arrival : undefined;
       if (outcome === 'error') {
         reject(runtime.session.live ? (arrival as Anything).error : errorOf(wire));
       } else if (outcome === 'file' && !real?.response.ok) runtime.session.lack(name);
-      else resolve(responseOf(url, Number(status), outcome === 'file', real));
+      else resolve(responseOf(url, wire, init?.signal ?? input?.signal, real));
     };
     let asked: Promise<Response> | undefined;
     const served = servedUrl(url, repeats);
     if (runtime.session.live) asked = realFetch(requestFor(input, served, url), init);
     else if (repeats) asked = realFetch(served, { headers: init?.headers ?? input?.headers });
     const done = asked
-      ?.then(async (response) => ({ response, body: await readBody.call(response) }))
+      ?.then(async (response) => {
+        const { ok, headers } = response;
+        const isFile = repeats && ok && isGameFile(url, (header) => headers.get(header));
+        return {
+          response,
+          isFile,
+          body: await awaitBody(response, isFile || !runtime.session.live),
+        };
+      })
       .catch((error) => ({ error }))
       .then((arrived) => (arrival = arrived));
     const callback: Callback = makeCallback('promise', 'fetch', run, () => done && { name, done });
@@ -99,25 +94,29 @@ function requestFor(input: Anything, served: string, url: string): RequestInfo {
   return served === url ? input : withoutRecording(() => new Request(served, input));
 }
 
-function summary(arrival: Arrival, url: string, repeats: boolean): Wire {
+function summary(arrival: Arrival): Wire {
   if ('error' in arrival) return errorWire('error', arrival.error);
-  const { ok, status, headers } = arrival.response;
-  return [
-    repeats && ok && isGameFile(url, (name) => headers.get(name)) ? 'file' : 'stored',
-    status,
-  ];
+  const { response, isFile, body } = arrival;
+  return [isFile ? 'file' : body.rest ? 'streamed' : 'stored', response.status];
 }
 
-function responseOf(url: string, status: number, isFile: boolean, real?: Answered): Response {
+function responseOf(
+  url: string,
+  wire: Wire,
+  signal?: AbortSignal | null,
+  real?: Answered,
+): Response {
+  const [isFile, status] = [wire[0] === 'file', Number(wire[1])];
   const origin = { kind: isFile ? 'load' : 'network', name: isFile ? 'response' : urlName(url) };
   const read = (part: string, ask: () => unknown): Anything =>
     observe(channelFor(origin.kind, origin.name + part), origin, ask);
   const { response: answer, body: arrived } = real ?? ({} as Anything);
-  const stored = isFile ? undefined : read('', () => storable(arrived));
-  const body = isFile || runtime.session.live ? arrived : bytesOfStored(stored);
+  const stored = isFile ? undefined : read('', () => storable(arrived.start));
+  const body = isFile || runtime.session.live ? arrived.start : bytesOfStored(stored);
+  const streaming = wire[0] === 'streamed' ? { origin, rest: arrived?.rest } : undefined;
   const type = read('.type', () => answer.headers.get('Content-Type') ?? '');
   const hasBody = status >= 200 && !NO_BODY.includes(status);
-  const response = new Response(hasBody ? inOnePiece(body) : null, {
+  const response = new Response(hasBody ? bodyStream(body, signal, streaming) : null, {
     status: status >= 200 && status <= 599 ? status : 200,
     headers: { 'Content-Type': String(type) },
   });
@@ -133,6 +132,7 @@ function responseOf(url: string, status: number, isFile: boolean, real?: Answere
   fields.redirected = { get: () => read('.redirected', () => answer.redirected) };
   const movedTo = (): string => (answer.redirected ? urlName(answer.url) : '');
   fields.url = { get: () => absoluteUrl(read('.url', movedTo) || url) };
+  if (signal) fetchSignals.set(response, signal);
   fields.clone = {
     value(this: Response) {
       return Object.defineProperties(Response.prototype.clone.call(this), fields);
@@ -152,20 +152,4 @@ function headersOf(origin: Origin, real: Headers | undefined): Headers {
     own[key] = { value: (...args: unknown[]) => (all()[key] as Anything)(...args) };
   }
   return recordingProxy('Headers', real, { ...origin, name: `${origin.name}.headers` }, { own });
-}
-
-/** Browsers cut a body into pieces differently, and a game may count them. */
-function inOnePiece(body: ArrayBuffer): ReadableStream {
-  // A byte stream takes its buffer away, and the journal may still need that.
-  const piece = new Uint8Array(body).slice();
-  return new ReadableStream({
-    type:
-      runtime.rules.hidesProxies && 'ReadableByteStreamController' in globalThis
-        ? 'bytes'
-        : undefined,
-    start(controller) {
-      if (piece.length > 0) controller.enqueue(piece);
-      controller.close();
-    },
-  });
 }

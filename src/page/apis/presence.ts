@@ -26,7 +26,7 @@ const TELLTALES = {
   HTMLVideoElement: 'requestVideoFrameCallback cancelVideoFrameCallback',
   CanvasRenderingContext2D: 'mozImageSmoothingEnabled webkitImageSmoothingEnabled letterSpacing',
 };
-const OBJECTS = /^(chrome|opera|safari|netscape|InstallTrigger|scheduler|speechSynthesis)$/;
+const OBJECTS = /^(chrome|opera|safari|netscape|InstallTrigger|speechSynthesis)$/;
 const METHODS =
   /^([A-Z]|(webkit|moz)?([rR]equest|[cC]ancel|[eE]xit|[gG]et|create|show|open|scrollInto|can)|vibrate|share)/;
 
@@ -81,6 +81,7 @@ function remove(holder: Anything, key: string): void {
 /** The other patches then give it the recorded answers. */
 function madeUp(holder: Anything, key: string): PropertyDescriptor {
   const open = { configurable: true, writable: true };
+  if (key === 'scheduler') return { ...open, value: { postTask() {}, yield() {} } };
   if (OBJECTS.test(key)) return { ...open, value: {} };
   const plainKey = key.replace(/^(webkit|moz)([A-Z])/, (_, _prefix, first) => first.toLowerCase());
   const plain = [plainKey, key.replace(/^webkit/, '')]

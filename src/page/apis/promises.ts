@@ -13,6 +13,7 @@ import {
 } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, inGame } from '../runtime/tasks.ts';
+import { fetchSignals } from './fetch.ts';
 
 const AWAITED = {
   window: 'createImageBitmap',
@@ -36,7 +37,8 @@ export function installPromises(): void {
     patchMethod(
       holder,
       key,
-      (_self, args, native) => awaitedAsTask(`${holderName}.${key}`, native(...args)),
+      (self, args, native) =>
+        awaitedAsTask(`${holderName}.${key}`, withAbortReason(self, native(...args))),
       inGame,
     );
   });
@@ -59,6 +61,13 @@ export function installPromises(): void {
   journalGetters('load', { FontFaceSet: 'status', FontFace: 'status' });
   installReadiness();
   installBlobs();
+}
+
+/** Of a body whose stream is not its own, Chromium says only that it failed. */
+function withAbortReason(response: object, reading: Promise<unknown>): Promise<unknown> {
+  const signal = fetchSignals.get(response);
+  if (!signal) return reading;
+  return reading.catch((error) => Promise.reject(signal.aborted ? signal.reason : error));
 }
 
 function installReadiness(): void {

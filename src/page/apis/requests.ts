@@ -9,7 +9,8 @@ import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, withoutRecording } from '../runtime/tasks.ts';
 import { absoluteUrl, servedUrl, urlName } from '../runtime/urls.ts';
 import { events } from './events.ts';
-import { bytesOfStored, isGameFile, mayRepeat, storable } from './fetch.ts';
+import { isGameFile, mayRepeat } from './fetch.ts';
+import { bytesOfStored, storable } from './response-body.ts';
 
 type Opened = {
   url: string;
@@ -100,8 +101,15 @@ function responseOf(request: XMLHttpRequest, key: string, native: () => Anything
       'application/xml',
     );
   }
-  state.response ??= state.wantsBlob ? new Blob([bytesOfStored(stored)]) : bytesOfStored(stored);
+  const bytes = bytesOfStored(stored);
+  state.response ??= state.wantsBlob ? new Blob([bytes], { type: blobTypeOf(request) }) : bytes;
   return state.response;
+}
+
+function blobTypeOf(request: XMLHttpRequest): string {
+  return runtime.rules.hidesProxies
+    ? (request.getResponseHeader('Content-Type') ?? '').split(';')[0]
+    : '';
 }
 
 function toStored(response: unknown): unknown {

@@ -4,7 +4,14 @@
 import { channelFor } from '../runtime/channel.ts';
 import { journalValue } from '../runtime/journaled.ts';
 import { nativeOf } from '../runtime/natives.ts';
-import { type Anything, patchGetter, patchMethods, patchSetter, words } from '../runtime/patch.ts';
+import {
+  type Anything,
+  patchConstructor,
+  patchGetter,
+  patchMethods,
+  patchSetter,
+  words,
+} from '../runtime/patch.ts';
 import { observe } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
 
@@ -117,6 +124,13 @@ export function installStorage(): void {
     // Whoever holds a view gets here, and the browser's own method would refuse it.
     () => true,
   );
+  // Libraries tell their own page of a change this way, and the browser would refuse a view.
+  patchConstructor('StorageEvent', (args, native) => {
+    const [type, init] = args;
+    if (!areas.has(init?.storageArea)) return native(...args);
+    const event = native(type, { ...init, storageArea: null });
+    return Object.defineProperty(event, 'storageArea', { value: init.storageArea });
+  });
   const documents = Document.prototype;
   patchGetter(
     documents,

@@ -133,8 +133,9 @@ export function recordingProxy(
     isSubclassMember(prototype, key);
   const call = (key: string, args: unknown[]): unknown => {
     if (!gameIsAsking()) return link.real?.[key](...args);
+    const wrap = type === 'LockManager' && runtime.rules.hidesProxies ? asAwaitedTask : asTask;
     const passed = args.map((arg) =>
-      typeof arg === 'function' ? asTask(origin, arg as Method) : realOf(arg),
+      typeof arg === 'function' ? wrap(origin, arg as Method) : realOf(arg),
     );
     // A style is asked for one property after another, and each has its own history.
     const about = key === 'getPropertyValue' ? String(args[0]) : '';
@@ -165,6 +166,8 @@ export function recordingProxy(
   const proxy: object = new Proxy(target, {
     get(_, key) {
       if (key === Symbol.iterator && key in prototype && !own?.[key]) return Array.prototype.values;
+      if (key === Symbol.asyncIterator && runtime.rules.hidesProxies)
+        return asyncIteratorOf(proxy, type);
       if (typeof key === 'symbol' || isOwn(key) || isShared(key)) {
         return Reflect.get(target, key, proxy);
       }
@@ -210,6 +213,13 @@ function prototypeNamed(type: string): object {
   );
 }
 
+/** Such as a folder's. It is the same function as one with a name, which can be journaled. */
+function asyncIteratorOf(proxy: Anything, type: string): Method | undefined {
+  if (/Iterator$/.test(type)) return () => proxy;
+  const method = Reflect.get(prototypeNamed(type), Symbol.asyncIterator);
+  return method && (() => proxy[method.name]());
+}
+
 function isArrayMethod(prototype: object, key: string): boolean {
   return (
     Object.getOwnPropertyDescriptor(prototype, key)?.value === Reflect.get(Array.prototype, key)
@@ -223,14 +233,39 @@ function isSubclassMember(prototype: object | null, key: string): boolean {
   return Object.hasOwn(prototype, key) || isSubclassMember(Object.getPrototypeOf(prototype), key);
 }
 
-/** A function for the browser to call, which runs the game's function as a task. */
-export function asTask(origin: Origin, run: Method, self?: () => unknown): Method {
-  const channel = (what: unknown): Channel => channelFor(origin.kind, `${origin.name}.${what}`);
-  const callback = makeCallback<unknown[]>('callback', origin.name, (args = []) => {
-    const first = observe(channel('argument'), origin, () => args[0]);
+export function callbackFor(
+  origin: Origin,
+  run: Method,
+  self?: () => unknown,
+): Callback<unknown[]> {
+  return makeCallback<unknown[]>('callback', origin.name, (args = []) => {
+    const first = observe(
+      channelFor(origin.kind, `${origin.name}.argument`),
+      origin,
+      () => args[0],
+    );
     run.call(self?.(), first, self?.());
   });
+}
+
+/** A function for the browser to call, which runs the game's function as a task. */
+export function asTask(origin: Origin, run: Method): Method {
+  const callback = callbackFor(origin, run);
   return (...args) => enqueue(callback, args);
+}
+
+/** For a browser that waits for the function's result, as it does before it releases a lock. */
+function asAwaitedTask(origin: Origin, run: Method): Method {
+  let start: Method;
+  const result = new Promise((resolve) => {
+    start = asTask(origin, (given) => resolve((async () => run(given))()));
+  });
+  // A replay has nobody who waits for it.
+  result.catch(() => {});
+  return (given) => {
+    start(given);
+    return result;
+  };
 }
 
 type Settled = [fulfilled: boolean, value: unknown];

@@ -1,5 +1,5 @@
 import { stampOf } from './clock.ts';
-import { clearRealTimeout, realTimeout } from './natives.ts';
+import { clearRealTimeout, listen, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
 import { here, runtime } from './runtime.ts';
@@ -47,13 +47,39 @@ export function installTimers(): void {
     setTimeout(() => controller.abort(new DOMException('signal timed out', 'TimeoutError')), delay);
     return controller.signal;
   });
-  patchMethod(Reflect.get(globalThis, 'scheduler'), 'postTask', (_self, [run, options]) =>
-    after(options?.delay).then(() => {
-      if (runtime.rules.hidesProxies) options?.signal?.throwIfAborted();
-      return run();
-    }),
+  const scheduler = Reflect.get(globalThis, 'scheduler');
+  patchMethod(scheduler, 'postTask', (_self, [run, options], native) =>
+    runtime.rules.hidesProxies
+      ? postTask(run, options, native)
+      : after(options?.delay).then(() => run()),
   );
-  patchMethod(Reflect.get(globalThis, 'scheduler'), 'yield', () => after(0));
+  patchMethod(scheduler, 'yield', () => after(0));
+}
+
+function postTask(
+  run: Method,
+  options: { signal?: AbortSignal } | undefined,
+  native: Method,
+): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const signal = options?.signal;
+    signal?.throwIfAborted();
+    const callback: Callback = makeCallback('timer', 'postTask', () => {
+      cancel(callback);
+      try {
+        resolve(run());
+      } catch (error) {
+        reject(error);
+      }
+    });
+    const abort = (): void => {
+      cancel(callback);
+      reject(signal?.reason);
+    };
+    if (signal) listen(signal, 'abort', abort);
+    if (runtime.session.live)
+      (native(() => enqueue(callback), options) as Promise<void>).catch(reject);
+  });
 }
 
 /** For a frame that leaves its page, whose requests the browser drops. */
