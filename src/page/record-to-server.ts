@@ -4,6 +4,7 @@ import { windowRealm, windowSize } from './dom/window-realm.ts';
 import { publish } from './public-api.ts';
 import { listen, realTimeout } from './runtime/natives.ts';
 import { PageRecorder } from './runtime/recorder.ts';
+import { ENTRY_FOLDER } from './runtime/schema.ts';
 import { FLUSH_MS } from './runtime/stream-recorder.ts';
 import type { RecordSetup } from './setup.ts';
 
@@ -21,10 +22,12 @@ export function recordToServer({ entryPath, ...options }: RecordSetup): void {
   const upload = socket.begin();
   listen(window, 'pagehide', stop);
 
-  const isEntry = location.pathname.replace(/\/$/, '/index.html') === entryPath;
+  const { pathname } = location;
+  const isEntry = pathname.replace(/\/$/, '/index.html') === entryPath;
+  const entryName = pathname === entryPath ? undefined : ENTRY_FOLDER;
   recorder = new PageRecorder(windowRealm(), windowSize(), {
     ...options,
-    path: isEntry ? undefined : location.pathname,
+    path: isEntry ? entryName : pathname,
     onPiece: (piece) => upload.add(piece, recorder?.watched),
     onWarning: (message) => socket.send({ type: 'warning', message }),
     onCrash: (error, tick) => socket.send({ type: 'error', tick, error: serializeError(error) }),

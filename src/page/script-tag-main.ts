@@ -12,6 +12,7 @@ function recordPage(): void {
     name,
     version,
     watch,
+    path: location.pathname,
     seed: seed === undefined ? undefined : Number(seed),
     onWarning: (message) => console.warn(`retick: ${message}`),
     onCrash: (error) => handOver(recorder, error),

@@ -258,4 +258,9 @@ test('the player shows what was scrolled to, typed and chosen, in a window of th
     return [replay.stop.status, who.value, pin.value, level.value, wide.checked, scrollY];
   });
   expect(seen).toEqual(['match', 'Ada', '********', 'hard', true, expect.closeTo(scrolled, -2)]);
+
+  shop.change('index.html', '++state', '--state');
+  await page.reload();
+  await reach(page, 'frames[0].__retickReplay.stop');
+  expect(await page.evaluate('frames[0].__retickReplay.stop.status')).toBe('diverged');
 });

@@ -84,6 +84,91 @@ export const ENGINE_TRAPS = [
     twin: ['Uint8Array(4)', 'Uint8Array(5)', /watched value differs/],
   },
   {
+    name: 'locks, task priorities, storage events, folders, animations and file readers',
+    script: `var state;
+      onkeydown = async () => {
+        const seen = [await navigator.locks.request('save', async () => 6 * 7)];
+        await Promise.all(['background', 'user-blocking'].map((priority) => scheduler.postTask(() => seen.push(priority), { priority })));
+        seen.push(new StorageEvent('storage', { storageArea: localStorage }).storageArea === localStorage);
+        const folder = await navigator.storage.getDirectory();
+        await folder.getFileHandle('slot', { create: true });
+        for await (const name of folder.keys()) seen.push(name);
+        const fade = document.body.animate([{ opacity: 1 }, { opacity: 0.9 }], 30);
+        seen.push(document.getAnimations().includes(fade), (await fade.finished) === fade);
+        const reader = new FileReader();
+        reader.onload = () => { state = [...seen, reader.result]; };
+        reader.readAsText(new Blob(['text']));
+      };`,
+    play: pressed('state'),
+    shows: (state) =>
+      expect(state).toEqual([42, 'user-blocking', 'background', true, 'slot', true, true, 'text']),
+    twin: ["['text']", "['other']", /watched value differs/],
+  },
+  {
+    name: 'events that come at once, even while the page loads',
+    files: { 'data.txt': 'data' },
+    body: '<form id="form"><input type="submit" id="go"></form>',
+    script: `var state, seen = [performance.now() > 0];
+      form.onsubmit = (event) => { event.preventDefault(); seen.push('submit'); };
+      go.click();
+      seen.push('clicked');
+      onkeydown = () => {
+        const request = new XMLHttpRequest();
+        request.onreadystatechange = () => request.readyState === 2 && (request.abort(), (state = seen));
+        request.onabort = () => seen.push(state ? 'late' : request.readyState);
+        request.open('GET', 'data.txt');
+        request.send();
+      };`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toEqual([true, 'submit', 'clicked', 4]),
+    twin: ["push('submit')", "push('other')", /watched value differs/],
+  },
+  {
+    name: 'an element that left the page, and a storage area, are handed back as they are',
+    files: { 'other.html': '<script>sessionStorage.level = 2</script>' },
+    body: '<div id="box" style="height:5px"></div>',
+    script: `var state = [], kept = box;
+      onstorage = ({ storageArea }) => state.push(storageArea === sessionStorage);
+      new ResizeObserver(([{ target }]) => {
+        state.push(target === kept);
+        if (kept.isConnected) kept.remove();
+        else document.body.append(Object.assign(document.createElement('iframe'), { src: 'other.html' }));
+      }).observe(kept);`,
+    play: pressed('state.length === 3'),
+    shows: (state) => expect(state).toEqual([true, true, true]),
+    twin: ['=== sessionStorage', '=== localStorage', /watched value differs/],
+  },
+  {
+    name: 'a resize observer, which is called before the paint',
+    body: '<div id="box" style="height:5px"></div>',
+    script: `var state, order = [];
+      onkeydown = () => requestAnimationFrame(() => {
+        const observer = new ResizeObserver(async () => { observer.disconnect(); await 0; order.push('observer'); });
+        observer.observe(box);
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => { state = [...order, 'painted']; };
+        port2.postMessage(0);
+      });`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toEqual(['observer', 'painted']),
+    twin: ["push('observer')", "push('other')", /watched value differs/],
+  },
+  {
+    name: 'a save folder that is named after the address',
+    files: { 'where.js': 'globalThis.moduleUrl = import.meta.url;' },
+    body: '<script type="module" src="where.js"></script><a id="link" href="next.html"></a>',
+    script: `var state;
+      onkeydown = () => {
+        const { host } = window.location, { location: renamed } = { location };
+        state = [document.URL, host, renamed.origin, origin, link.href, moduleUrl, String(location), self['location']?.port];
+      };`,
+    play: pressed('state'),
+    shows(state) {
+      for (const each of state) expect(each).toContain(state.at(-1));
+    },
+    twin: ['link.href', 'link.pathname', /watched value differs/],
+  },
+  {
     name: 'a Temporal date, formatted by Intl',
     script: `var state;
       onkeydown = () => (state = new Intl.DateTimeFormat('en-US').format(Temporal.PlainDate.from('2020-01-02')));`,

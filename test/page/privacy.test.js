@@ -79,7 +79,7 @@ test('an online match replays exactly, offline, and no secret is in the file', a
   });
   expect(result).toMatchObject({ bytes: [200, 2], fetched: [90, '4'], posted: 90 });
   expect(heard.join()).toContain(PASSWORD);
-  expect(said).toContain(`Images from ${host} are not stored`);
+  expect(said).not.toContain('Warning');
   expect(decoded(bytes)).not.toMatch(/hunter|token-|ada@|KeyZ|"z"/);
   const outside = summariseRecording(bytes).outside.map(({ kind, name }) => `${kind} ${name}`);
   expect(outside).toEqual(

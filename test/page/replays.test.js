@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { needBrowsers } from '../support/needs.js';
 import { ENGINE_TRAPS } from './engine-traps.js';
 import { assemble } from './games/assemble.js';
+import { REALM_TRAPS } from './realm-traps.js';
 import { decoded, html, reach, workshop } from './support.js';
 import { TRAPS } from './traps.js';
 
@@ -18,6 +19,7 @@ const shop = workshop();
 for (const { name, body = '', script, files, before, query, play, shows, warns, ...trap } of [
   ...TRAPS,
   ...ENGINE_TRAPS,
+  ...REALM_TRAPS,
 ]) {
   test(`replays in Firefox what Chromium recorded: ${name}`, async (context) => {
     needBrowsers(context, 'chromium', 'firefox');
@@ -31,9 +33,9 @@ for (const { name, body = '', script, files, before, query, play, shows, warns, 
     expect([verdict.status, verdict.message]).toEqual(['match', undefined]);
     expect(verdict.result).toEqual(result);
 
-    for (const [from, to, caught] of trap.twins ?? [trap.twin]) {
-      shop.write({ 'index.html': html(body, script) });
-      shop.change('index.html', from, to);
+    for (const [from, to, caught, file = 'index.html'] of trap.twins ?? [trap.twin]) {
+      shop.write({ ...files, 'index.html': html(body, script) });
+      shop.change(file, from, to);
       const changed = await shop.verify('firefox', bytes);
       expect(changed).toMatchObject({ status: 'diverged', message: expect.stringMatching(caught) });
     }

@@ -5,7 +5,7 @@ import { rewriteScript } from '../../src/node/games/page/rewrite-script.ts';
 
 const INJECTED = '<script src="/__retick/page.js"></script>';
 const rewrite = (html, options) =>
-  rewriteHtml(html, { lowered: true, replaying: false, ...options });
+  rewriteHtml(html, { injected: '/__retick/page.js', lowered: true, replaying: false, ...options });
 
 test.each([
   ['<!DOCTYPE html>\r\n<HTML><HEAD lang=en>|<script>a</script>'],
@@ -39,10 +39,52 @@ test('traced code does what it did, and tells the line of each write', () => {
   const code = 'var a = [], n = 0\nn++\nif (n) a.push(n += 2)\nelse++n\n;[n] = [n ** 2]';
   const lines = [];
   const page = { __retickWrote: (value, _file, line) => lines.push(line) && value };
-  runInNewContext(rewriteScript(code, { file: 'a.js', firstLine: 10 }), page);
+  runInNewContext(
+    rewriteScript(code, { lowered: true, traced: { file: 'a.js', firstLine: 10 } }),
+    page,
+  );
   expect([page.n, [...page.a], lines]).toEqual([9, [3], [11, 12, 12, 14]]);
 });
 
 test('leaves code that does not parse to the browser', () => {
-  expect(rewriteScript('a ** import(')).toBe('a ** import(');
+  expect(rewriteScript('a ** import(', { lowered: true })).toBe('a ** import(');
+});
+
+test.each([
+  ['location.port', 2],
+  ['let a = 1\nlocation.port', 2],
+  ['window["location"].port', 2],
+  ['({ location }).location.port', 2],
+  ['new location.Box().size', 3],
+  ['window.absent?.location.port', undefined],
+  ['((location) => location.port)({ port: 7 })', 7],
+  ['const level = {}; level.location = 4; level.location++; level.location', 5],
+  ['const { location: where = 6 } = {}; where', 6],
+  ['({ location() { return this.n }, n: 8 }).location()', 8],
+  ['typeof missing === "undefined" && typeof location', 'object'],
+])('a replay gets the recorded location, and all else as it was: %s', (code, value) => {
+  const location = { port: 1 };
+  const recorded = {
+    port: 2,
+    Box: class {
+      size = 3;
+    },
+  };
+  const __retickPlace = (read) => (read === location ? recorded : read);
+  const rewritten = rewriteScript(code, { lowered: true, hooksAddress: true });
+  const page = { location, window: { location }, __retickPlace };
+  expect(runInNewContext(rewritten, page)).toBe(value);
+  expect(rewritten.split('\n')).toHaveLength(code.split('\n').length);
+});
+
+test('code that reads location out of reach tells the recorder', () => {
+  const warned = [];
+  const run = (code) =>
+    runInNewContext(rewriteScript(code, { lowered: true, warnsAs: code }), {
+      location: {},
+      __retickUnreached: (name) => warned.push(name),
+    });
+  run('location.href');
+  run('eval("location.href")');
+  expect(warned).toEqual(['eval("location.href")']);
 });

@@ -218,7 +218,7 @@ export const TRAPS = [
     play: until('state.bitmap && state.own && state.turns === 20'),
     shows: (state) =>
       expect(state).toEqual({ bitmap: 3, luck: expect.any(Number), turns: 20, own: 'hello' }),
-    warns: /Code in the worker \(\/worker.js\) is not recorded/,
+
     twin: ['state.turns = data', 'state.turns = -data', /watched value differs.*message listener/],
   },
   {

@@ -88,7 +88,7 @@ test('an async function must throw as it did when recorded', async (context) => 
   expect((await verdictOf(broken)).message).toMatch(/rejected .* when recorded, but not now/);
 });
 
-test('a missing file is named, and so is one that never comes', async (context) => {
+test('a missing file is named, and so is a worker that does nothing', async (context) => {
   needBrowsers(context, 'chromium');
   const script = `var state = 0;
     Object.assign(new Image(), { onload: () => { state++; }, src: 'hero.png' });
@@ -98,8 +98,8 @@ test('a missing file is named, and so is one that never comes', async (context) 
   const { bytes } = await shop.record((page) => reach(page, 'state === 2'));
   shop.write({ 'worker.js': '' });
   expect(await shop.verify('chromium', bytes)).toMatchObject({
-    status: 'error',
-    message: expect.stringMatching(/message 1 from Worker, and timed out/),
+    status: 'diverged',
+    message: expect.stringContaining('In the worker /worker.js'),
   });
   shop.write({ 'worker.js': worker });
   shop.remove('hero.png');
@@ -113,9 +113,9 @@ test('what cannot be made exact is named while recording, and in the verdict', a
   needBrowsers(context, 'chromium');
   const script = `var state = 0; new WeakRef({});
     navigator.locks.request('save', () => { state = 1; });`;
-  shop.write({ 'index.html': html('<iframe src="ad.html"></iframe>', script), 'ad.html': 'Buy' });
+  shop.write({ 'index.html': html('<iframe srcdoc="<script>1</script>"></iframe>', script) });
   const { bytes, said } = await shop.record((page) => reach(page, 'state'));
-  expect(said).toMatch(/WeakRef shows.*The frame \/ad.html is not recorded/s);
+  expect(said).toMatch(/WeakRef shows.*The frame in srcdoc is not recorded/s);
   const { status, findings } = await shop.verify('chromium', bytes);
   expect([status, findings.length]).toEqual(['match', 2]);
 });
@@ -216,22 +216,19 @@ test('a page of which nothing can be checked is no plain match', async (context)
   expect(await hidden({ strict: true })).toMatchObject({ status: 'rejected' });
 
   const framed = await played({
-    'index.html': html('<iframe src="game.html"></iframe>'),
-    'game.html': html('', COUNTER),
+    'index.html': html('<iframe srcdoc="<script>1</script>"></iframe>'),
   });
   const rejected = (what) => ({ status: 'rejected', message: expect.stringContaining(what) });
-  expect(await framed()).toMatchObject(rejected('The frame /game.html is not recorded'));
-  const inWorker = await played({
-    'index.html': html(
-      '',
-      "const game = new Worker('w.js'); onkeydown = () => game.postMessage(1);",
-    ),
-    'w.js': '',
-  });
+  expect(await framed()).toMatchObject(rejected('The frame in srcdoc is not recorded'));
+
+  const shared =
+    "const { port } = new SharedWorker('w.js'); onkeydown = () => port.postMessage(1);";
+  const inWorker = await played({ 'index.html': html('', shared), 'w.js': '' });
   expect(await inWorker()).toMatchObject(rejected('the worker (/w.js) is not recorded'));
 
   const handOver = `const canvas = view.transferControlToOffscreen();
-    new Worker('w.js').postMessage(canvas, [canvas]);
+    const memory = new SharedArrayBuffer(8);
+    new Worker('w.js').postMessage([canvas, memory], [canvas]);
     onkeydown = () => (view.className = 'playing');`;
   shop.write({ 'index.html': html('<canvas id="view"></canvas>', handOver) });
   const { bytes } = await shop.record((page) => page.keyboard.press('a'));

@@ -1,8 +1,9 @@
 // What two replays did differently in one tick.
+
 import type { Locate } from '../../format/source-location.ts';
 import { joinPath, show } from '../../format/text.ts';
 import { sameValue } from '../../format/values.ts';
-import type { TickInspection, TraceTarget } from '../../page/runtime/inspect-tick.ts';
+import type { ShownList, TickInspection, TraceTarget } from '../../page/runtime/inspect-tick.ts';
 import type { Difference } from '../../run/verdict.ts';
 import { diffStates } from '../../state/diff.ts';
 
@@ -15,8 +16,8 @@ export type PageDifference = Difference & { traceTarget?: TraceTarget };
 const MAX_FIELDS = 20;
 
 export function differencesOf(expected: InspectedTick, actual: InspectedTick): PageDifference[] {
-  return [watchedFields, randomCalls, drawCall, text].flatMap((compare) =>
-    compare(expected, actual),
+  return [watchedFields, randomCalls, drawCall, shown('text'), shown('elements')].flatMap(
+    (compare) => compare(expected, actual),
   );
 }
 
@@ -71,15 +72,11 @@ function randomCalls(expected: InspectedTick, actual: InspectedTick): PageDiffer
   return [{ path: 'random.calls', expected: before.length, actual: after.length, writtenAt }];
 }
 
-function text({ seen: before }: InspectedTick, { seen: after }: InspectedTick): PageDifference[] {
-  const index = firstDifferent(before.texts, after.texts, Object.is);
-  if (index < 0) return [];
-  return [
-    {
-      path: joinPath('text', index),
-      expected: before.texts[index],
-      actual: after.texts[index],
-      traceTarget: { text: index },
-    },
-  ];
+function shown(list: ShownList): typeof differencesOf {
+  return ({ seen: { [list]: before } }, { seen: { [list]: after } }) => {
+    const index = firstDifferent(before, after, Object.is);
+    if (index < 0) return [];
+    const path = joinPath(list, index);
+    return [{ path, expected: before[index], actual: after[index], traceTarget: { list, index } }];
+  };
 }

@@ -31,6 +31,11 @@ export function installDevice(): void {
     HTMLMediaElement: 'canPlayType',
     FontFaceSet: 'check',
   });
+  patchMethod(Performance.prototype, 'toJSON', ({ timeOrigin, timing, navigation }) => ({
+    timeOrigin,
+    timing,
+    navigation,
+  }));
   patchGetter(prototype, 'gpu', () => ({
     requestAdapter: refuseAdapter,
     getPreferredCanvasFormat: () => 'bgra8unorm',

@@ -2,7 +2,7 @@
 
 import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
-import { taskTime } from '../runtime/clock.ts';
+import { realmTime } from '../runtime/clock.ts';
 import { realOrigin } from '../runtime/natives.ts';
 import type { Anything } from '../runtime/patch.ts';
 import {
@@ -60,7 +60,7 @@ function show(real: Anything, type: string, listening: object): Shown {
     type,
     target,
     srcElement: target,
-    timeStamp: taskTime(),
+    timeStamp: realmTime(),
     stopImmediatePropagation,
     // In `new MouseEvent(type, event)` the browser would refuse a proxy for this.
     sourceCapabilities: null,

@@ -3,7 +3,8 @@
 
 import { defined } from '../../format/assert.ts';
 import { typeName } from '../../format/text.ts';
-import { stampOf, taskTime } from '../runtime/clock.ts';
+import { pageIsOnStack } from '../runtime/callers.ts';
+import { realmTime, stampOf } from '../runtime/clock.ts';
 import { named } from '../runtime/compare-checks.ts';
 import { listen, unlisten } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
@@ -58,7 +59,7 @@ export function installEvents(): void {
   forwardMethods('Event');
   patchGetter(globalThis, 'event', (_self, native) => current ?? native());
   // The events that the game makes itself are real ones.
-  patchGetter(Event.prototype, 'timeStamp', taskTime);
+  patchGetter(Event.prototype, 'timeStamp', () => realmTime());
 }
 
 /** For a proxy that has another object behind it now. */
@@ -258,7 +259,9 @@ function followsFromGame(event: Event): boolean {
   const { target, type } = event;
   // A replay only pretends to change the address.
   if (type === 'popstate' && runtime.rules.mapsAddresses) return false;
-  if (state === 'running') return !events.deferring && !UNRELIABLE.test(type);
+  if (target instanceof XMLHttpRequestUpload && runtime.rules.hidesProxies) return false;
+  if (state === 'running' || (runtime.rules.hidesProxies && pageIsOnStack()))
+    return !events.deferring && !UNRELIABLE.test(type);
   if (target === Reflect.get(globalThis, 'document')) {
     return type === 'DOMContentLoaded' || type === 'readystatechange';
   }
@@ -270,6 +273,7 @@ function followsFromGame(event: Event): boolean {
 }
 
 function isUnstorable(event: Event): boolean {
+  if (typeName(event) === 'OfflineAudioCompletionEvent') return runtime.rules.hidesProxies;
   if (!(event instanceof MessageEvent)) return false;
   return event.ports.length > 0 || !isData(event.data);
 }

@@ -3,7 +3,7 @@ import { journalCalls } from '../runtime/journaled.ts';
 import { inNextTurn } from '../runtime/natives.ts';
 import type { Anything } from '../runtime/patch.ts';
 import { patchConstructor, patchMethods, words } from '../runtime/patch.ts';
-import { callbackFor } from '../runtime/recording-proxy.ts';
+import { callbackFor, rememberOwn } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
 import {
   endTask,
@@ -30,6 +30,11 @@ export function installObservers(): void {
       return observer;
     });
   }
+  // An element may have left the page by the time that the game hears of it.
+  patchMethods({ 'ResizeObserver IntersectionObserver': 'observe' }, (_observer, args, native) => {
+    native(...args);
+    rememberOwn(args[0]);
+  });
   if (runtime.session.live) endResizeTasks();
   journalCalls('layout', { 'IntersectionObserver PerformanceObserver': 'takeRecords' });
 }

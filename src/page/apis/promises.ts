@@ -55,6 +55,14 @@ export function installPromises(): void {
     patchMethod(WebAssembly, `${key}Streaming`, async (_self, [source, ...rest]) => {
       const response: Response = await source;
       if (!response.ok) throw new TypeError(`WebAssembly: HTTP status ${response.status}`);
+      if (
+        runtime.rules.hidesProxies &&
+        response.headers.get('Content-Type')?.toLowerCase() !== 'application/wasm'
+      ) {
+        throw new TypeError(
+          "WebAssembly: Incorrect response MIME type. Expected 'application/wasm'.",
+        );
+      }
       return (WebAssembly[key] as Anything)(await response.arrayBuffer(), ...rest);
     });
   }

@@ -16,6 +16,7 @@ type Opened = {
   url: string;
   repeats: boolean;
   waits: boolean;
+  sent?: boolean;
   wantsBlob?: boolean;
   response?: unknown;
 };
@@ -35,7 +36,7 @@ export function installRequests(): void {
     flagged('requesting', () => native(...given));
   });
   patchMethod(prototype, 'send', send);
-  patchMethod(prototype, 'abort', (_request, _args, native) => flagged('deferring', native));
+  patchMethod(prototype, 'abort', abort);
   const headers = { XMLHttpRequest: 'getResponseHeader getAllResponseHeaders' };
   patchMethods(headers, (request, args, native, key) => {
     const { repeats, url } = opened.get(request) ?? {};
@@ -59,8 +60,22 @@ function flagged(flag: keyof typeof events, run: () => void): void {
   }
 }
 
+function abort(request: XMLHttpRequest, _args: unknown[], native: Anything): void {
+  if (!runtime.rules.hidesProxies) return flagged('deferring', native);
+  const state = opened.get(request);
+  const isUnderWay = state?.sent && request.readyState !== request.DONE;
+  if (state) state.sent = false;
+  if (runtime.session.live && isUnderWay) return native();
+  // A replay's own request has ended by now, or was never sent.
+  flagged('deferring', native);
+  if (!isUnderWay) return;
+  request.dispatchEvent(new Event('readystatechange'));
+  for (const type of ['abort', 'loadend']) request.dispatchEvent(new ProgressEvent(type));
+}
+
 function send(request: XMLHttpRequest, args: unknown[], native: Anything): void {
   const state = opened.get(request);
+  if (state) state.sent = true;
   if (!state || (state.repeats && state.waits)) {
     flagged('requesting', () => native(...args));
     return;

@@ -4,8 +4,7 @@
 import { channelFor } from '../runtime/channel.ts';
 import { journalCalls, journalGetters, journalValue } from '../runtime/journaled.ts';
 import { patchConstructor, patchMethod, patchMethods } from '../runtime/patch.ts';
-import { remember } from '../runtime/recording-proxy.ts';
-import { runtime } from '../runtime/runtime.ts';
+import { rememberOwn } from '../runtime/recording-proxy.ts';
 
 /** Browsers lay out in 60ths or 64ths of a pixel, and whole numbers are much cheaper to store. */
 const PARTS = 64;
@@ -41,10 +40,10 @@ export function installLayout(): void {
     return journalValue('layout', 'style', () => native(...args), args[0]);
   });
   // So that the game gets its own animations back from `finished` and `getAnimations`.
-  const keep = (made: object): object =>
-    remember('Animation', runtime.session.live ? made : undefined, made);
-  patchMethod(Element.prototype, 'animate', (_self, args, native) => keep(native(...args)));
-  patchConstructor('Animation', (args, native) => keep(native(...args)));
+  patchMethod(Element.prototype, 'animate', (_self, args, native) =>
+    rememberOwn(native(...args) as object),
+  );
+  patchConstructor('Animation', (args, native) => rememberOwn(native(...args) as object));
   // The old way to hear of a media query does not go through addEventListener.
   const queries = MediaQueryList.prototype;
   patchMethod(queries, 'addListener', (self, [run]) => self.addEventListener('change', run));

@@ -24,7 +24,8 @@ class Area {
   readonly view: Storage;
   private readonly kind: string;
   private readonly real: () => Storage;
-  private readonly known = new Set<string>();
+  /** The keys that the game has read or written. */
+  readonly known = new Set<string>();
 
   constructor(kind: string, real: () => Storage) {
     this.kind = kind;
@@ -100,9 +101,13 @@ function viewOf(area: Area): Storage {
     has: (target, key) => (isItem(key) ? area.has(key) : key in target),
     ownKeys: () => area.keys(),
     getOwnPropertyDescriptor(_, key) {
-      // By a getter, so that listing the keys does not read every value.
+      // Any other by a getter, so that listing the keys does not read every value.
       if (!isItem(key) || !area.has(key)) return undefined;
-      return { get: () => area.getItem(key), enumerable: true, configurable: true };
+      const open = { enumerable: true, configurable: true };
+      const isKnown = runtime.rules.hidesProxies && area.known.has(key);
+      return isKnown
+        ? { ...open, value: area.getItem(key), writable: true }
+        : { ...open, get: () => area.getItem(key) };
     },
   });
 }

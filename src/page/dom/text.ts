@@ -30,7 +30,7 @@ export function pageTexts(): string[] {
   return texts;
 }
 
-export function observeAttributes(onChange: () => void): () => string {
+export function observeAttributes(onChange: () => void): () => string[] {
   const outsiders = new Set<string>();
   const counts = (element: Element, name: string): boolean =>
     !NOT_COMPARED.test(name) && !outsiders.has(name) && !isPlaceholderSize(element, name);
@@ -43,16 +43,16 @@ export function observeAttributes(onChange: () => void): () => string {
   };
   observeTrees(notice, { attributes: true, childList: true });
   return () => {
-    let text = '';
+    const tags: string[] = [];
     eachShown((node) => {
       if (node instanceof Text) return;
       let own = '';
       for (const name of node.getAttributeNames()) {
         if (counts(node, name)) own += ` ${name}=${attributeOf(node, name)}`;
       }
-      text += `<${node.localName}${withoutPlaces(own)}`;
+      tags.push(`<${node.localName}${withoutPlaces(own)}>`);
     });
-    return text;
+    return tags;
   };
 }
 

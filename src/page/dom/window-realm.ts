@@ -50,12 +50,14 @@ const WINDOW: Omit<Realm, 'ownScript' | 'workerScript'> = {
   imageSource: (object) => (object instanceof HTMLImageElement ? object.src : undefined),
   toWire(value) {
     if (isNodeOrWindow(value)) return ['node', pathOf(value)];
+    if (value instanceof Storage) return ['storage', value === localStorage];
     if (typeName(value) !== 'AudioBuffer') return undefined;
     const { numberOfChannels, length, sampleRate } = value as AudioBuffer;
     return ['audio', numberOfChannels, length, sampleRate];
   },
   fromWire([tag, ...parts]) {
     if (tag === 'node') return nodeAt(parts[0]);
+    if (tag === 'storage') return parts[0] ? localStorage : sessionStorage;
     const [numberOfChannels, length, sampleRate] = parts as number[];
     return tag === 'audio' ? new AudioBuffer({ numberOfChannels, length, sampleRate }) : undefined;
   },

@@ -4,6 +4,8 @@ import { journalCalls, skipInReplay } from '../runtime/journaled.ts';
 import { listen } from '../runtime/natives.ts';
 import { patchMethod } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
+import { joined } from '../runtime/thread.ts';
+import { isOwnUrl } from '../runtime/urls.ts';
 
 const LIVE_INPUT = ['keydown', 'mousedown', 'click', 'beforeinput', 'drop'];
 
@@ -45,9 +47,15 @@ function keepToItself(): void {
   listen(window, 'click', keepLink);
   const navigation = Reflect.get(window, 'navigation');
   if (!navigation) return;
-  listen<Event & { destination: { sameDocument: boolean } }>(navigation, 'navigate', (event) => {
-    if (!event.destination.sameDocument) event.preventDefault();
-  });
+  listen<Event & { destination: { sameDocument: boolean; url: string } }>(
+    navigation,
+    'navigate',
+    (event) => {
+      const { sameDocument, url } = event.destination;
+      // A page may give its frame another page.
+      if (!sameDocument && !(joined && isOwnUrl(url))) event.preventDefault();
+    },
+  );
 }
 
 function keepLink(event: Event): void {

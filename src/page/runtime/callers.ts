@@ -32,6 +32,13 @@ export function entryInPage(): string | undefined {
   return `${pathname.replace(/\/$/, '/index.html')}:${frame.line}`;
 }
 
+/** Whether this call comes by way of a script of the page's. */
+export function pageIsOnStack(): boolean {
+  return stackFrames()
+    .map(servedFrame)
+    .some((frame) => frame && !isOwn(frame));
+}
+
 /** True only where it is plain that no code of the page's has a part in this call. */
 export function calledByOutsider(): boolean {
   const frames = stackFrames().filter((text) => {

@@ -43,6 +43,19 @@ export function taskTime(): number {
   return clock.tenths / 10 + clock.waitedMs;
 }
 
+/** Code takes a time of zero for none, so no realm's clock starts there. */
+export const FIRST_STAMP = 1;
+let realmStart = 0;
+
+/** A frame's or a worker's `performance.now()` counts from its own start. */
+export function startRealmClock(): void {
+  realmStart = taskTime() - FIRST_STAMP / 10;
+}
+
+export function realmTime(time = taskTime()): number {
+  return time - realmStart;
+}
+
 export function readClock(): number {
   clock.waitedMs = clock.reads.next();
   const time = taskTime();

@@ -9,15 +9,26 @@ import { runtime } from './runtime.ts';
 import { WRITE_HOOK } from './schema.ts';
 import { withoutRecording } from './tasks.ts';
 
-/** What to find the last writer of: a field of the watched value, by its keys, or the DOM text. */
-export type TraceTarget = { keys: (string | number)[] } | { text: number };
+const SHOWN = {
+  text: (): string[] =>
+    runtime.realms
+      .flatMap(({ realm }) => realm.texts?.() ?? [])
+      .map((text) => text.trim())
+      .filter(Boolean),
+  elements: (): string[] => runtime.realms.flatMap((realm) => realm.startTags()),
+};
+export type ShownList = keyof typeof SHOWN;
+
+/** What to find the last writer of: a field of the watched value, by its keys, or a part of the DOM. */
+export type TraceTarget = { keys: (string | number)[] } | { list: ShownList; index: number };
 export type InspectRequest = { tick: number; traceTarget?: TraceTarget };
 
 export type TickInspection = {
   draws: { name: string; args: unknown[]; stack: string }[];
   /** The stack of each use of the generator. */
   randoms: string[];
-  texts: string[];
+  text: string[];
+  elements: string[];
   watched: unknown;
   writer?: { file: string; line: number };
 };
@@ -30,7 +41,13 @@ export function inspect(
   checker: Checker,
   traceTarget: TraceTarget | undefined,
 ): () => TickInspection {
-  const seen: TickInspection = { draws: [], randoms: [], texts: [], watched: undefined };
+  const seen: TickInspection = {
+    draws: [],
+    randoms: [],
+    text: [],
+    elements: [],
+    watched: undefined,
+  };
   Error.stackTraceLimit = 30;
   runtime.onDraw = (name, args) => {
     if (seen.draws.length === MAX_CALLS) return;
@@ -45,8 +62,8 @@ export function inspect(
   };
   if (traceTarget) {
     const look = (): unknown =>
-      'text' in traceTarget
-        ? texts()[traceTarget.text]
+      'list' in traceTarget
+        ? SHOWN[traceTarget.list]()[traceTarget.index]
         : checker.evaluateWatch((value) =>
             show(plainCopyOf(fieldOf(value, traceTarget.keys)), 10_000),
           );
@@ -61,14 +78,12 @@ export function inspect(
     const globals = [globalThis, ...runtime.realms.map(({ global }) => global)];
     for (const global of globals) Reflect.set(global, WRITE_HOOK, onWrite);
   }
-  return () => ({ ...seen, texts: texts(), watched: checker.watched });
-}
-
-function texts(): string[] {
-  return runtime.realms
-    .flatMap(({ realm }) => realm.texts?.() ?? [])
-    .map((text) => text.trim())
-    .filter(Boolean);
+  return () => ({
+    ...seen,
+    text: SHOWN.text(),
+    elements: SHOWN.elements(),
+    watched: checker.watched,
+  });
 }
 
 function fieldOf(root: unknown, keys: (string | number)[]): unknown {

@@ -13,6 +13,7 @@ export class RealmChecks {
   readonly text = new DocumentCheck();
   readonly attributes = new DocumentCheck();
   readonly messages = sentMessages;
+  readonly startTags: () => string[];
   readonly viewChanges: (() => Entry[]) | undefined;
   private readonly generator: Mt19937;
   private drawn = 0;
@@ -26,7 +27,8 @@ export class RealmChecks {
     this.text.read = realm.texts && (() => realm.texts?.().join('').trim() ?? '');
     const read =
       runtime.rules.checksAttributes && realm.observeAttributes?.(this.attributes.onChange);
-    if (read) this.attributes.read = () => withoutRecording(read);
+    this.startTags = read ? () => withoutRecording(read) : () => [];
+    if (read) this.attributes.read = () => this.startTags().join('');
     this.viewChanges = runtime.session.live ? realm.observeView?.() : undefined;
   }
 

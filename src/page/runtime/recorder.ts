@@ -4,6 +4,7 @@ import { messageOf } from '../../format/errors.ts';
 import type { HeaderFields } from '../../format/header.ts';
 import { type Ending, RecordingWriter } from '../../format/recording-writer.ts';
 import { systemZone } from '../../sources/zone.ts';
+import { FIRST_STAMP } from './clock.ts';
 import { realDate, realOrigin, realPost, receive } from './natives.ts';
 import { redact, redactEntry } from './redact.ts';
 import type { Realm } from './runtime.ts';
@@ -86,7 +87,7 @@ export class PageRecorder {
       onWorker: this.hear,
     };
     this.page = new StreamRecorder('', start, listeners, watch);
-    begin(realm, 0);
+    begin(realm, FIRST_STAMP);
   }
 
   get stopped(): boolean {

@@ -118,6 +118,15 @@ export function remember<Value>(type: unknown, real: unknown, value: Value): Val
   return value;
 }
 
+const gamesOwn = new WeakSet<object>();
+
+/** For an object of the game's that the browser may hand back, so that the game gets the same one. */
+export function rememberOwn<Own extends object>(own: Own): Own {
+  if (gamesOwn.has(own) || !runtime.rules.hidesProxies) return own;
+  gamesOwn.add(own);
+  return remember('own', runtime.session.live ? own : undefined, own);
+}
+
 export function recordingProxy(
   type: string,
   real: Anything,
@@ -175,8 +184,9 @@ export function recordingProxy(
       return /^on[a-z]+$/.test(key) ? handlerOf(proxy, key.slice(2)) : read(key);
     },
     set(_, key, value) {
-      if (typeof key === 'string' && /^on[a-z]+$/.test(key)) setHandler(proxy, key.slice(2), value);
-      else if (Object.getOwnPropertyDescriptor(target, key)?.set) target[key] = value;
+      if (Object.getOwnPropertyDescriptor(target, key)?.set) target[key] = value;
+      else if (typeof key === 'string' && /^on[a-z]+$/.test(key))
+        setHandler(proxy, key.slice(2), value);
       else {
         // The game's function may call the method whose place it takes.
         if (link.real && typeof value !== 'function') Reflect.set(link.real, key, realOf(value));

@@ -63,8 +63,8 @@ export interface Realm {
   /** The pieces of text that are on show, and a way to hear that they may have changed. */
   texts?(): string[];
   observeText?(onChange: () => void): void;
-  /** The classes and attributes that are on show, if it has any, and a way to hear of a change. */
-  observeAttributes?(onChange: () => void): () => string;
+  /** The start tags of the elements that are on show, and a way to hear of a change. */
+  observeAttributes?(onChange: () => void): () => string[];
   /** The function that it returns gives entries for what the person has scrolled, resized or typed. */
   observeView?(): () => Entry[];
   /** Shows the viewer of a replay what those entries hold, and moves CSS animations on. */

@@ -16,6 +16,8 @@ export const STORED_MESSAGE = { kind: 'message', name: 'data' } as const;
 /** The entry that holds the part of the page's URL that the entry file does not give. */
 export const ADDRESS = { kind: 'page', name: 'address' } as const;
 
+/** Begins the address of an entry file that was opened by its folder's name. */
+export const ENTRY_FOLDER = './';
 /** The types of `<script>` that a browser runs. */
 export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 export const IMPORT_HOOK = '__retickImport';

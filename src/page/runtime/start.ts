@@ -5,6 +5,7 @@ import {
   type DeterministicGlobals,
   natively,
 } from '../../sources/deterministic-globals.ts';
+import { realmTime, startRealmClock } from './clock.ts';
 import { RealmChecks } from './realm-checks.ts';
 import { here, type PageSession, type Realm, runtime, type Start } from './runtime.ts';
 import '../../sources/globals/index.ts';
@@ -44,6 +45,7 @@ export function begin(realm: Realm, at: number): void {
 export function enter(realm: Realm, onLoaded: () => void): void {
   const { session, start, rules, realms } = runtime;
   here.realm = realm;
+  if (realm.id) startRealmClock();
   // Frames load side by side, so each has a generator of its own.
   const generator = streamFor(start.seed, GLOBAL_STREAM + realm.id);
   const forOthers = streamFor(realDate() >>> 0, 'outside');
@@ -56,7 +58,7 @@ export function enter(realm: Realm, onLoaded: () => void): void {
       return generator;
     },
     now: () => (inGame() ? start.startTime + Math.floor(readClock()) : realDate()),
-    elapsed: () => (inGame() ? readClock() : realNow()),
+    elapsed: () => (inGame() ? realmTime(readClock()) : realNow()),
     offsetAt: (time) => (inGame() ? offsetAt(time) : natively(() => systemZone().offsetAt(time))),
     recall: (kind, question, answer) => (inGame() ? session.recall : ask)(kind, question, answer),
   };

@@ -1,4 +1,4 @@
-import { stampOf } from './clock.ts';
+import { realmTime, stampOf } from './clock.ts';
 import { clearRealTimeout, listen, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
@@ -132,7 +132,7 @@ function requestFrame(handler: FrameRequestCallback): number {
   };
   const callback: Callback = makeCallback('frame', 'frame', (_real, { at }) => {
     clear();
-    handler(at / 10);
+    handler(realmTime(at / 10));
   });
   frames.set(callback.id, clear);
   activity.framesRequested++;

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import { type Change, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
-import { type Locate, ownFrame, type SourceLocation } from '../../../format/source-location.ts';
+import { ownFrame, type SourceLocation } from '../../../format/source-location.ts';
 import { parseStack } from '../../../format/stack.ts';
 import { OUTSIDE_PATH, outsideUrlOf } from '../../../page/runtime/outside-files.ts';
 import type { RecordSetup, ReplaySetup } from '../../../page/setup.ts';
@@ -74,10 +74,15 @@ export class PageFiles {
     return compareBuilds(header, { ...header, files: Object.fromEntries(found) }, strict);
   }
 
-  readonly locate: Locate = (error) => {
+  readonly locate = (
+    error: unknown,
+    pathInRoot = (path: string) => path,
+  ): SourceLocation | undefined => {
     const frames = parseStack(Object(error).stack).flatMap(({ file, line }) => {
       const path = file.startsWith('http:') && URL.canParse(file) && new URL(file).pathname;
-      return path && !path.startsWith(OWN_PATH) ? { file: decodeUrl(withIndex(path)), line } : [];
+      return path && !path.startsWith(OWN_PATH)
+        ? { file: decodeUrl(withIndex(pathInRoot(path))), line }
+        : [];
     });
     const frame = ownFrame(
       frames,

@@ -5,7 +5,6 @@ import { rulesOf } from '../../../format/versions.ts';
 import { CRASH } from '../../../journal/journal.ts';
 import {
   factsOf,
-  isAddress,
   UNSTORED_PIXELS,
   type Warning,
   warningsIn,
@@ -20,6 +19,8 @@ import { type Finding, warningFinding } from '../../../run/verdict.ts';
 import { JOINING_PATH } from '../../../upload/protocol.ts';
 import type { ReplaySite } from '../../driver/browser-replayer.ts';
 import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
+import type { Address } from './address.ts';
+import { addressOf } from './address.ts';
 import { injectedScript, type PageFiles } from './files.ts';
 import { isolate } from './isolation.ts';
 import { cachedFiles } from './outside-source.ts';
@@ -45,7 +46,7 @@ type Visit = {
   rewriting: Rewriting;
   isolated?: boolean;
   setup: ReplaySetup;
-  path: string;
+  address: Address;
   due: boolean;
 };
 
@@ -53,13 +54,13 @@ type Visit = {
 export class PageReplaySite implements ReplaySite<PageReplayOptions> {
   readonly webgl = true;
   readonly files: PageFiles;
-  readonly locate: Locate;
+  readonly locate: Locate = (error) => this.files.locate(error, this.visit?.address.pathInRoot);
   private readonly watch: string | undefined;
   private visit: Visit | undefined;
 
   constructor(files: PageFiles, watch: string | undefined) {
     this.files = files;
-    this.locate = files.locate;
+
     this.watch = watch;
   }
 
@@ -82,8 +83,7 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       painting,
       recording: Buffer.from(bytes).toString('base64'),
     };
-    const url = new URL(addressIn(recording), `http://page${this.files.entryPath}`);
-    const path = url.pathname.replace(/^\/*/, '/');
+    const address = await addressOf(recording, this.files);
     const rules = rulesOf(header.formatVersion);
     const { origin, isolated } = factsOf(header);
     const { lowered } = header;
@@ -96,12 +96,13 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       traces: inspect?.traceTarget !== undefined && lowered,
       outside: await cachedFiles(header.files),
     };
-    this.visit = { setup, rewriting, isolated, path, due: true };
+    this.visit = { setup, rewriting, isolated, address, due: true };
     // What cannot be checked can still be watched.
     const verifies = !options.framed && checks !== 'none';
     const unchecked = judgeUnchecked(recording, warnings, { strict: options.strict, verifies });
     const findings = [...findingsOf(recording, warnings, watch), ...unchecked.map(warningFinding)];
-    return { path: path + url.search + url.hash, known: { ...tally.summary(), changed, findings } };
+    const { pathname, search, hash } = address.url;
+    return { path: pathname + search + hash, known: { ...tally.summary(), changed, findings } };
   }
 
   readonly handle = (exchange: Exchange): Reply | Promise<Reply> => {
@@ -118,19 +119,17 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     if (pathname === JOINING_PATH) return injectedScript(null);
     const destination = destinationOf(exchange);
     const navigates =
-      destination === 'document' || (destination === 'iframe' && pathname === visit.path);
+      destination === 'document' ||
+      (destination === 'iframe' && pathname === visit.address.url.pathname);
     // With no content the browser stays where it is, so a game that leaves its page still replays.
     if (navigates && !visit.due) return plain(204, '');
     if (navigates) visit.due = false;
     const joins = rewriting.rules.recordsRealms && /^i?frame$/.test(destination);
     const injected = navigates ? INJECTED_PATH : joins ? JOINING_PATH : undefined;
-    return this.files.answer(exchange, { ...rewriting, injected });
+    const url = new URL(exchange.url);
+    url.pathname = visit.address.pathInRoot(pathname);
+    return this.files.answer({ ...exchange, url }, { ...rewriting, injected });
   };
-}
-
-function addressIn(recording: RecordingReader): string {
-  const entries = recording.lastTick < 0 ? [] : recording.read(0).entries;
-  return String(entries.find(isAddress)?.value ?? '');
 }
 
 /** The recorder's own warnings, and what else a reader of the verdict should know. */

@@ -57,7 +57,7 @@ export class Rewriter {
     if (type.startsWith('text/css') && mapUrl && (file.url || bytes.includes('//'))) {
       return { type, body: rewritten(bytes, (css) => mapCssUrls(css, mapUrl)) };
     }
-    const isScript = type === SCRIPT || destinationOf(exchange) === 'script';
+    const isScript = type === SCRIPT || /^(script|(shared)?worker)$/.test(destinationOf(exchange));
     if (!isScript || type.startsWith('application/json')) return undefined;
     const key = [
       hashOf(bytes),
