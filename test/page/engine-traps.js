@@ -139,6 +139,20 @@ export const ENGINE_TRAPS = [
     twin: ['=== sessionStorage', '=== localStorage', /watched value differs/],
   },
   {
+    name: 'a request that ends while the page loads, and so has its events late',
+    files: { 'scene.json': '{}', 'part.js': '' },
+    script: `var state = [];
+      const request = new XMLHttpRequest();
+      request.onreadystatechange = () => state.push(request.readyState * 1);
+      request.open('GET', 'scene.json');
+      request.send();
+      // These keep the page loading until the request has ended.
+      for (let i = 0; i < 30; i++) document.write('<script src="part.js?' + i + '"><\\/script>');`,
+    play: pressed('state.includes(4)'),
+    shows: (state) => expect(state).toEqual([1, 2, 3, 4]),
+    twin: ['* 1', '* 2', /watched value differs/],
+  },
+  {
     name: 'a resize observer, which is called before the paint',
     body: '<div id="box" style="height:5px"></div>',
     script: `var state, order = [];

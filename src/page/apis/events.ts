@@ -4,11 +4,12 @@
 import { defined } from '../../format/assert.ts';
 import { typeName } from '../../format/text.ts';
 import { pageIsOnStack } from '../runtime/callers.ts';
+import { channelFor } from '../runtime/channel.ts';
 import { realmTime, stampOf } from '../runtime/clock.ts';
 import { named } from '../runtime/compare-checks.ts';
 import { listen, unlisten } from '../runtime/natives.ts';
-import { type Anything, patchGetter, patchMethod } from '../runtime/patch.ts';
-import { forwardMethods, originOf, realOf } from '../runtime/recording-proxy.ts';
+import { type Anything, holderNamed, patchGetter, patchMethod } from '../runtime/patch.ts';
+import { forwardMethods, observe, originOf, realOf } from '../runtime/recording-proxy.ts';
 import { here, runtime, warn } from '../runtime/runtime.ts';
 import type { Task } from '../runtime/schema.ts';
 import {
@@ -35,6 +36,8 @@ const UNRELIABLE = /^(focus(in|out)?|blur|DOMFocus(In|Out))$/;
 
 const listeners = new WeakMap<object, Map<string, Listener[]>>();
 let current: Event | undefined;
+/** For an event that had to wait: the `readyState` that its target had when it came. */
+const readyStates = new WeakMap<Event, number>();
 
 export const events = {
   /** While this is set, events that the game's own call fires become tasks of their own. */
@@ -60,6 +63,18 @@ export function installEvents(): void {
   patchGetter(globalThis, 'event', (_self, native) => current ?? native());
   // The events that the game makes itself are real ones.
   patchGetter(Event.prototype, 'timeStamp', () => realmTime());
+}
+
+/** A listener that is called late must not see a later state, or it would take each event for the last. */
+export function journalReadyState(className: string): void {
+  const origin = { kind: 'load', name: 'readyState' };
+  const channel = channelFor(origin.kind, origin.name);
+  patchGetter(holderNamed(className), origin.name, (self, native) => {
+    const event = realOf(current);
+    const ask = (): unknown =>
+      (event?.target === self ? readyStates.get(event) : undefined) ?? native();
+    return observe(channel, origin, ask, self);
+  });
 }
 
 /** For a proxy that has another object behind it now. */
@@ -180,6 +195,10 @@ class Listener {
       runTask(this.callback, event, timing);
       return;
     }
+    readyStates.set(
+      event,
+      withoutRecording(() => realOf(this.target).readyState),
+    );
     enqueue(this.callback, event, timing);
     if (isUrgent && this.type === 'upgradeneeded') {
       warn('database', '', 'An IndexedDB upgrade had to wait for a script, and came too late.');

@@ -13,6 +13,7 @@ import {
 } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, inGame } from '../runtime/tasks.ts';
+import { journalReadyState } from './events.ts';
 import { fetchSignals } from './fetch.ts';
 
 const AWAITED = {
@@ -100,5 +101,5 @@ function installBlobs(): void {
     native(...args);
     expectLoad('a FileReader', firstOf(reader, 'loadend'));
   });
-  journalGetters('load', { FileReader: 'readyState' });
+  journalReadyState('FileReader');
 }

@@ -8,7 +8,7 @@ import { type Anything, patchGetter, patchMethod, patchMethods, words } from '..
 import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, withoutRecording } from '../runtime/tasks.ts';
 import { absoluteUrl, servedUrl, urlName } from '../runtime/urls.ts';
-import { events } from './events.ts';
+import { events, journalReadyState } from './events.ts';
 import { isGameFile, mayRepeat } from './fetch.ts';
 import { bytesOfStored, storable } from './response-body.ts';
 
@@ -25,7 +25,8 @@ const opened = new WeakMap<object, Opened>();
 
 export function installRequests(): void {
   const { prototype } = XMLHttpRequest;
-  journalGetters('load', { XMLHttpRequest: 'readyState status statusText' });
+  journalGetters('load', { XMLHttpRequest: 'status statusText' });
+  journalReadyState('XMLHttpRequest');
   patchGetter(prototype, 'responseURL', (request) => opened.get(request)?.url ?? '');
   patchMethod(prototype, 'open', (request, args, native) => {
     const [method, url] = args;
