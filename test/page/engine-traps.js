@@ -153,6 +153,36 @@ export const ENGINE_TRAPS = [
     twin: ['* 1', '* 2', /watched value differs/],
   },
   {
+    name: "features that an engine tries, of a worker, a canvas and sound's listener",
+    script: `var state;
+      onkeydown = () => {
+        let hasModules = false;
+        try { new Worker('blob://', { get type() { hasModules = true; } }); } catch {}
+        const { listener } = new AudioContext();
+        if (listener.positionX) listener.positionX.setValueAtTime(1, 0);
+        state = [hasModules, 'toBlob' in new OffscreenCanvas(1, 1), 'positionX' in listener];
+      };`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toEqual([true, false, true]),
+    twin: ["'toBlob'", "'convertToBlob'", /watched value differs/],
+  },
+  {
+    name: 'a vertex buffer with holes, whose NaNs each engine spells in its own way',
+    body: '<canvas id="view"></canvas>',
+    script: `var state;
+      onkeydown = () => {
+        const gl = view.getContext('webgl'), corners = [0.5, , 1.5];
+        gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+        const words = new Uint32Array(new Float32Array(corners).buffer);
+        words[1] = 'fileName' in new Error() ? 0x7fc00000 : 0xfff7ffff;
+        gl.bufferData(gl.ARRAY_BUFFER, words.buffer, gl.STATIC_DRAW);
+        state = words.length;
+      };`,
+    play: pressed('state'),
+    shows: (state) => expect(state).toBe(3),
+    twin: ['1.5]', '2.5]', /draw calls differ/],
+  },
+  {
     name: 'a resize observer, which is called before the paint',
     body: '<div id="box" style="height:5px"></div>',
     script: `var state, order = [];

@@ -232,9 +232,7 @@ test('a page of which nothing can be checked is no plain match', async (context)
     onkeydown = () => (view.className = 'playing');`;
   shop.write({ 'index.html': html('<canvas id="view"></canvas>', handOver) });
   const { bytes } = await shop.record((page) => page.keyboard.press('a'));
-  expect(await shop.verify('chromium', bytes)).toMatchObject(
-    rejected('Nothing of this game was checked'),
-  );
+  expect(await shop.verify('chromium', bytes)).toMatchObject(rejected('threads that share memory'));
 });
 
 test('a recorder that is added late says so, and still hands over a file', async (context) => {

@@ -39,11 +39,12 @@ function watchedFields(expected: InspectedTick, actual: InspectedTick): PageDiff
 
 function drawCall(expected: InspectedTick, actual: InspectedTick): PageDifference[] {
   const [before, after] = [expected.seen.draws, actual.seen.draws];
-  const index = firstDifferent(
+  const visible = firstDifferent(
     before,
     after,
     (a, b) => a.name === b.name && sameValue(a.args, b.args),
   );
+  const index = visible < 0 ? firstDifferent(before, after, (a, b) => a.hash === b.hash) : visible;
   if (index < 0) return [];
   const [was, is] = [before[index], after[index]];
   const writtenAt = is ? actual.locate(is) : expected.locate(was);

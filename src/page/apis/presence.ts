@@ -1,6 +1,8 @@
 // Which of the usual telltales a browser has is state: `window.chrome` may set a particle count. A
 // replay takes away those that the recording's browser lacked, and makes up those that it had.
+import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
+import type { Table } from '../runtime/patch.ts';
 import { type Anything, eachMember } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 
@@ -26,17 +28,25 @@ const TELLTALES = {
   HTMLVideoElement: 'requestVideoFrameCallback cancelVideoFrameCallback',
   CanvasRenderingContext2D: 'mozImageSmoothingEnabled webkitImageSmoothingEnabled letterSpacing',
 };
+const LATER_TELLTALES = {
+  OffscreenCanvas: 'toBlob',
+  HTMLCanvasElement: 'mozOpaque mozPrintCallback',
+  HTMLMediaElement: 'captureStream mozCaptureStream mozPreservesPitch fastSeek',
+  AudioParam: 'cancelAndHoldAtTime',
+  AudioListener: 'positionX positionY positionZ forwardX forwardY forwardZ upX upY upZ',
+};
 const OBJECTS = /^(chrome|opera|safari|netscape|InstallTrigger|speechSynthesis)$/;
 const METHODS =
-  /^([A-Z]|(webkit|moz)?([rR]equest|[cC]ancel|[eE]xit|[gG]et|create|show|open|scrollInto|can)|vibrate|share)/;
+  /^([A-Z]|(webkit|moz)?([rR]equest|[cC]ancel|[eE]xit|[gG]et|create|show|open|scrollInto|can)|vibrate|share|toBlob|fastSeek|(moz)?[cC]aptureStream)/;
 
 const MAX_MEMBERS = 1000;
 
 export function installPresence(): void {
   // It would put a different number into the page on every run.
   Reflect.deleteProperty(Performance.prototype, 'memory');
-  matchTelltales();
-  if (runtime.rules.journalsWholeDevice) matchNavigator();
+  const { journalsWholeDevice } = runtime.rules;
+  matchTelltales(journalsWholeDevice ? { ...TELLTALES, ...LATER_TELLTALES } : TELLTALES);
+  if (journalsWholeDevice) matchNavigator();
 }
 
 /** Every member, by its name, with `()` after a method's. */
@@ -60,15 +70,15 @@ function matchNavigator(): void {
   }
 }
 
-function matchTelltales(): void {
+function matchTelltales(telltales: Table): void {
   const here: string[] = [];
-  eachMember(TELLTALES, (holder, key, name) => {
+  eachMember(telltales, (holder, key, name) => {
     if (key in holder) here.push(`${name}.${key}`);
   });
   const [recorded] = channelFor('device', 'features').read(() => [here.join(' ')]) ?? [];
   if (runtime.session.live || typeof recorded !== 'string') return;
   const wanted = new Set(recorded.split(' '));
-  eachMember(TELLTALES, (holder, key, name) => {
+  eachMember(telltales, (holder, key, name) => {
     if (!wanted.has(`${name}.${key}`)) remove(holder, key);
     else if (!(key in holder)) Object.defineProperty(holder, key, madeUp(holder, key));
   });
@@ -82,6 +92,8 @@ function remove(holder: Anything, key: string): void {
 function madeUp(holder: Anything, key: string): PropertyDescriptor {
   const open = { configurable: true, writable: true };
   if (key === 'scheduler') return { ...open, value: { postTask() {}, yield() {} } };
+  // Firefox's listener has no such parameters, and a game that found them goes on to set them.
+  if (typeName(holder) === 'AudioListener') return { configurable: true, get: spareAudioParam };
   if (OBJECTS.test(key)) return { ...open, value: {} };
   const plainKey = key.replace(/^(webkit|moz)([A-Z])/, (_, _prefix, first) => first.toLowerCase());
   const plain = [plainKey, key.replace(/^webkit/, '')]
@@ -90,4 +102,12 @@ function madeUp(holder: Anything, key: string): PropertyDescriptor {
   if (plain) return { ...open, value: plain };
   if (METHODS.test(key)) return { ...open, value: function madeUp() {} };
   return { configurable: true, get: () => null, set() {} };
+}
+
+let spareParam: object | undefined;
+
+function spareAudioParam(): object {
+  const { OfflineAudioContext } = globalThis as Anything;
+  spareParam ??= new OfflineAudioContext(1, 1, 44_100).createGain().gain as object;
+  return spareParam;
 }

@@ -64,6 +64,8 @@ function unrecordedWorker([url, ...rest]: Anything[], native: Anything): object 
 
 function startWorker(args: Anything[], native: Anything): object {
   const [url, options] = args;
+  // Libraries try out the options with an address that leads nowhere.
+  if (/^blob:(?!https?:)/.test(url)) return native(...args);
   const { workerScript } = here.realm;
   sharing.noteWorker();
   const isPlainUrl = typeof url === 'string' || typeName(url) === 'URL';

@@ -7,6 +7,9 @@ import { activity } from './tasks.ts';
 /** A longer array is sampled evenly, which bounds the cost of a frame. */
 const MAX_ELEMENTS = 65_536;
 const NAN = 0x7ff80000;
+const FLOAT_NAN = 0x7fc00000;
+/** V8 stores this for a hole in an array of numbers. Other NaNs are more likely to be colours. */
+const UNDEFINED_AS_FLOAT = 0x7ff7ffff;
 
 const float = new Float64Array(1);
 const floatWords = new Int32Array(float.buffer);
@@ -44,11 +47,13 @@ function addElements(view: ArrayBufferView): void {
   const aligned = byteOffset % 4 === 0;
   const words = aligned ? new Int32Array(buffer, byteOffset, byteLength >>> 2) : [];
   const rest = new Uint8Array(buffer, byteOffset + 4 * words.length, byteLength - 4 * words.length);
+  const otherNan = runtime.rules.standardMath ? UNDEFINED_AS_FLOAT : FLOAT_NAN;
   addWord(byteLength);
   for (const list of [words, rest]) {
     const step = (list.length / MAX_ELEMENTS) | 1;
     for (let i = 0; i < list.length; i += step) {
-      addWord((list[i] & 0x7fffffff) === 0x7fc00000 ? NAN : list[i]);
+      const unsigned = list[i] & 0x7fffffff;
+      addWord(unsigned === FLOAT_NAN || unsigned === otherNan ? NAN : list[i]);
     }
   }
 }

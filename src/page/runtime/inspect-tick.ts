@@ -1,9 +1,8 @@
 // Looks closely at one tick of a replay, for `retick diagnose`.
 
-import { show } from '../../format/text.ts';
-
+import { show, typeName } from '../../format/text.ts';
 import type { Checker } from './checks.ts';
-import { nameOf } from './draw-hash.ts';
+import { drawing, nameOf } from './draw-hash.ts';
 import { plainCopyOf } from './plain-copy.ts';
 import { runtime } from './runtime.ts';
 import { WRITE_HOOK } from './schema.ts';
@@ -24,7 +23,8 @@ export type TraceTarget = { keys: (string | number)[] } | { list: ShownList; ind
 export type InspectRequest = { tick: number; traceTarget?: TraceTarget };
 
 export type TickInspection = {
-  draws: { name: string; args: unknown[]; stack: string }[];
+  /** `hash` is the running one, which also covers what `args` leaves out of a long array. */
+  draws: { name: string; args: unknown[]; stack: string; hash: number }[];
   /** The stack of each use of the generator. */
   randoms: string[];
   text: string[];
@@ -55,6 +55,7 @@ export function inspect(
       name,
       args: withoutRecording(() => args.map(plainArgument)),
       stack: String(new Error().stack),
+      hash: drawing.digest()[0],
     });
   };
   runtime.onRandom = () => {
@@ -100,6 +101,7 @@ function plainArgument(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) {
     return typeof value === 'function' ? undefined : value;
   }
+  if (typeName(value) === 'ArrayBuffer') return plainArgument(new Uint8Array(value as ArrayBuffer));
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   return isList
     ? Array.prototype.slice.call(value, 0, MAX_ELEMENTS).map(plainArgument)

@@ -9,11 +9,15 @@ import {
   LATE,
   NOTHING_CHECKED,
   OFFSCREEN,
+  SHARED_MEMORY,
   showsPlay,
   type Warning,
   WORKER,
 } from '../../../page/runtime/schema.ts';
 import { reject } from '../../../run/policy.ts';
+
+const THREADED =
+  'The game runs on threads that share memory, which a replay cannot repeat. Record a build without threads.';
 
 /** Gives the warning for such a recording. A verifier rejects it if `strict`, or if its game may have run unrecorded. */
 export function judgeUnchecked(
@@ -22,8 +26,11 @@ export function judgeUnchecked(
   { strict, verifies }: { strict?: boolean; verifies: boolean },
 ): string[] {
   if (!rulesOf(recording.header.formatVersion).checksAttributes) return [];
+  const has = (wanted: string): boolean => warnings.some(({ topic }) => topic === wanted);
+  // Its threads would wait for each other for ever.
+  if (verifies && has(SHARED_MEMORY) && has(WORKER)) throw reject('checked', THREADED);
   // A page that hands its canvas to a worker still changes a few elements, and that is not its game.
-  const isOffscreen = warnings.some(({ topic }) => topic === OFFSCREEN);
+  const isOffscreen = has(OFFSCREEN);
   const isPlay = (name: string): boolean =>
     isOffscreen ? /^(draws|watch)$/.test(name) : showsPlay(name);
   for (const { tick, entries } of recording.records()) {
