@@ -17,6 +17,8 @@ export type { VerifyPolicy } from './run/policy.ts';
 export { type Host, type RecordOptions, record } from './run/record.ts';
 export type { Run } from './run/recorder.ts';
 export { type Marker, type PlayOptions, play, type Replay } from './run/replay.ts';
+export { type RerunOptions, rerun } from './run/rerun.ts';
+export type { RerunChange, RerunOutcome } from './run/rerun-outcome.ts';
 export type { SeekOptions } from './run/seeker.ts';
 export type { Difference, Finding, Verdict, VerdictFields } from './run/verdict.ts';
 export { verify } from './run/verify.ts';

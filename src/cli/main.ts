@@ -24,6 +24,7 @@ const commands = new Map<string, () => Promise<(program: Command) => void>>([
   ['record', async () => (await import('./commands/record.ts')).addRecord],
   ['play', async () => (await import('./commands/play.ts')).addPlay],
   ['verify', async () => (await import('./commands/verify.ts')).addVerify],
+  ['rerun', async () => (await import('./commands/rerun.ts')).addRerun],
   ['diagnose', async () => (await import('./commands/diagnose.ts')).addDiagnose],
   ['check', async () => (await import('./commands/check.ts')).addCheck],
   ['inspect', async () => (await import('./commands/inspect.ts')).addInspect],

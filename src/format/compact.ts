@@ -1,8 +1,10 @@
 import { BlockReader, isChecked, outlineBlock } from './block-reader.ts';
 import { BlockWriter } from './block-writer.ts';
 import { concatBytes } from './bytes.ts';
-import { ChunkKind, encodeChunk, preambleOf, readChunks } from './container.ts';
+import { ChunkKind, chunkSize, encodeChunk, preambleOf, readChunks } from './container.ts';
 import { splitEntry } from './entries.ts';
+import type { Header } from './header.ts';
+import { encodeHeader, readHeader } from './header.ts';
 import { RecordingReader } from './recording-reader.ts';
 import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './recording-writer.ts';
 
@@ -44,4 +46,13 @@ export function compact(pieces: Uint8Array): Uint8Array {
   const closable = lastTick >= 0 && isChecked(lastTick, header.checkEvery);
   if (!complete && closable) out.push(encodeEnd(lastTick + 1, { state: undefined }));
   return concatBytes(out);
+}
+
+/** A recording, or its first pieces, with another header. */
+export function withHeader(bytes: Uint8Array, change: (header: Header) => Header): Uint8Array {
+  const header = readHeader(bytes);
+  const [first] = readChunks(bytes);
+  const rest = bytes.subarray(first.offset + chunkSize(first));
+  const changed = encodeChunk(ChunkKind.header, encodeHeader(change(header)));
+  return concatBytes([preambleOf(header.formatVersion), changed, rest]);
 }

@@ -22,6 +22,10 @@ export type FormatRules = {
   recordsRealms: boolean;
   /** Whether a page sees its recorded address, and gets other sites' files from the cache. */
   mapsAddresses: boolean;
+  /** Whether a page's input events are stored whole, with their targets, and its watched value at the end. */
+  storesWholeEvents: boolean;
+  /** Whether a module game is compiled by the tsconfig that Vite would take, through `references`. */
+  followsReferences: boolean;
 };
 
 const RULES: Record<number, FormatRules | undefined> = {
@@ -35,6 +39,8 @@ const RULES: Record<number, FormatRules | undefined> = {
     unpacksBuilds: false,
     recordsRealms: false,
     mapsAddresses: false,
+    storesWholeEvents: false,
+    followsReferences: false,
   },
   2: {
     hashesAllState: true,
@@ -46,6 +52,8 @@ const RULES: Record<number, FormatRules | undefined> = {
     unpacksBuilds: true,
     recordsRealms: true,
     mapsAddresses: true,
+    storesWholeEvents: true,
+    followsReferences: true,
   },
 };
 

@@ -7,6 +7,7 @@ import { applyAudible } from './dom/audio.ts';
 import { silenceMedia } from './dom/media.ts';
 import { windowRealm } from './dom/window-realm.ts';
 import { publish } from './public-api.ts';
+import { PageRerunner } from './rerun/page-rerunner.ts';
 import { realNow } from './runtime/natives.ts';
 import { patchGetter } from './runtime/patch.ts';
 import { PageReplayer } from './runtime/replayer.ts';
@@ -15,9 +16,14 @@ import { withoutRecording } from './runtime/tasks.ts';
 import { REPLAY_GLOBAL, type ReplayControl, type ReplaySetup } from './setup.ts';
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
-export function replayUnderControl({ recording, painting, ...options }: ReplaySetup): void {
+export function replayUnderControl({ recording, painting, rerun, ...options }: ReplaySetup): void {
   Object.assign(runtime, { painting, audible: false });
-  const replayer = new PageReplayer(windowRealm(), fromBase64(recording), options);
+  const replayer = new (rerun ? PageRerunner : PageReplayer)(
+    windowRealm(),
+    fromBase64(recording),
+    options,
+  );
+  const checking = replayer instanceof PageReplayer ? replayer : undefined;
   let shownTick = -1;
   const show = (): void => {
     if (!painting || shownTick === replayer.tick) return;
@@ -37,6 +43,12 @@ export function replayUnderControl({ recording, painting, ...options }: ReplaySe
     get watched() {
       return replayer.watched;
     },
+    get thrown() {
+      return checking?.thrown;
+    },
+    get outcome() {
+      return replayer instanceof PageRerunner ? replayer.outcome : undefined;
+    },
     async playTo(tick, budgetMs) {
       await replayer.loaded;
       show();
@@ -52,7 +64,7 @@ export function replayUnderControl({ recording, painting, ...options }: ReplaySe
       if (!audible) withoutRecording(silenceMedia);
       withoutRecording(applyAudible);
     },
-    goOnUnchecked: () => replayer.goOnUnchecked(),
+    goOnUnchecked: () => checking?.goOnUnchecked(),
   };
   Object.defineProperty(window, REPLAY_GLOBAL, { value: control });
   exposeToNode({
@@ -63,7 +75,8 @@ export function replayUnderControl({ recording, painting, ...options }: ReplaySe
       return withoutRecording(() => progressOf(tick, stop && { stop, ticks: tick, result }));
     },
     state: () => withoutRecording(() => flatten(toStateTree(control.watched))),
-    inspection: () => replayer.inspection,
+    inspection: () => checking?.inspection,
+    outcome: () => control.outcome,
   });
   publish(undefined);
   if (window.parent !== window) passForTop();

@@ -1,12 +1,26 @@
 // What retick's server and the script that it injects say to each other.
 
 import type { Checks } from '../journal/journal.ts';
+import type { RerunReport } from '../run/rerun-outcome.ts';
 import type { Stop } from '../run/verdict.ts';
 import { OWN_PATH } from '../upload/protocol.ts';
 import type { InspectRequest } from './runtime/inspect-tick.ts';
 import type { RecorderOptions } from './runtime/recorder.ts';
 
-export type RecordSetup = Omit<RecorderOptions, `on${string}` | 'path'> & { entryPath: string };
+export type RecordSetup = Omit<RecorderOptions, `on${string}` | 'path'> & {
+  entryPath: string;
+  /** Set under a dev server, whose pages get an overlay. */
+  devServer?: { base: string };
+};
+
+/** For a page that records itself, as with the script tag. */
+export type StandaloneSetup = Pick<RecorderOptions, 'name' | 'version' | 'watch' | 'seed'>;
+
+/** Frames and workers get none. */
+export type InjectedSetup = RecordSetup | ReplaySetup | { standalone: StandaloneSetup } | null;
+
+/** What the player's page is told. */
+export type PagePlayerSetup = { name: string; bytes: Uint8Array; canKeep: boolean };
 
 export type ReplaySetup = {
   /** In base64. */
@@ -16,6 +30,8 @@ export type ReplaySetup = {
   /** Whether anything needs the pixels. */
   painting: boolean;
   inspect?: InspectRequest;
+  /** Whether its input is rerun on today's code, in place of a replay. */
+  rerun?: boolean;
 };
 
 /** Takes a recording from the player, and answers with a `ReplayVisit` as JSON. */
@@ -27,6 +43,10 @@ export interface ReplayControl {
   readonly tick: number;
   readonly stop: Stop | undefined;
   readonly watched: unknown;
+  /** What the game threw in this tick, as it did when recorded. */
+  readonly thrown: unknown;
+  /** Set once a rerun has stopped. */
+  readonly outcome: RerunReport | undefined;
   /** Plays forwards to `tick`, but gives up after about `budgetMs`. */
   playTo(tick: number, budgetMs: number): Promise<void>;
 

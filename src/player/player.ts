@@ -1,11 +1,12 @@
 import { messageOf } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
 import { describeChanges } from '../run/policy.ts';
-import { button, download, element, tickText } from './dom.ts';
+import { button, download, element, nextFrame, tickText } from './dom.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
 import { Layout } from './layout.ts';
 import type { OpenReplay, PlayerReplay, Seek } from './replay.ts';
 import { type LocateError, ReplayView } from './replay-view.ts';
+import { isRerun, rerunAt } from './rerun-on-save.ts';
 
 type PlayerOptions = {
   /** Plays on live from the replay's tick. Without it the player has no such button. */
@@ -71,6 +72,31 @@ export class Player {
     if (!this.followLink()) this.view.transport.toggle();
   }
 
+  /** The game's source has changed. With `failure`, it does not build. */
+  onEdited(failure: string | undefined): void {
+    if (failure)
+      this.layout.notices.show('failure', {
+        tone: 'bad',
+        title: 'The edit does not build',
+        detail: failure,
+      });
+    else rerunAt(this.wantedTick);
+  }
+
+  /** Resolves once it has got to the tick that it is on its way to. */
+  async settled(): Promise<void> {
+    while (this.view?.transport.busy) await nextFrame();
+  }
+
+  /** A rerun that ends early must not lose the place for the next one. */
+  private get wantedTick(): number {
+    const { transport } = this.view ?? {};
+    const linked = Number(/^#tick=(\d+)$/.exec(location.hash)?.[1] ?? 0);
+    return transport
+      ? Math.max(transport.tick, isRerun() && transport.replay.verdict ? linked : 0)
+      : linked;
+  }
+
   close(): void {
     this.openings++;
     this.closing.abort();
@@ -134,17 +160,17 @@ export class Player {
       checkLimit('totalBytes', file.size);
       const bytes = new Uint8Array(await file.arrayBuffer());
       // A link's tick is one of the recording that the page came with.
-      history.replaceState(null, '', location.href.split('#')[0]);
+      history.replaceState(null, '', location.href.split('#')[0].replace(/[?&]rerun$/, ''));
       await this.open(bytes, file.name);
     } catch (error) {
       await this.refuse(file.name, error);
     }
   }
 
-  private describe({ recording, changed }: PlayerReplay, file: string): void {
+  private describe({ recording, changed, isRerun }: PlayerReplay, file: string): void {
     const { name, version } = recording.header;
     this.layout.setTitle(name, [version, file].filter(Boolean).join(' · '));
-    if (changed.length === 0) return;
+    if (changed.length === 0 || isRerun) return;
     this.layout.notices.show('changed', {
       tone: 'warning',
       title: 'The game has changed since this was recorded',

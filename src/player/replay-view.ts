@@ -25,6 +25,7 @@ export class ReplayView implements TransportListener {
   private readonly progress = element('progress', { 'aria-label': 'Seeking' });
   private readonly seeking: HTMLElement;
   private shownVerdict: Verdict | undefined;
+  private shownThrown: unknown;
   private tickBeforeNoted = false;
 
   constructor(
@@ -96,7 +97,8 @@ export class ReplayView implements TransportListener {
       this.controls.update(this.panelOpen);
       this.seeking.hidden = progress === undefined;
       this.progress.value = progress ?? 0;
-      this.showVerdict(busy ? undefined : replay.verdict);
+      this.showVerdict(busy || replay.isRerun ? undefined : replay.verdict);
+      this.showThrown(busy || playing || replay.verdict ? undefined : replay.thrownHere);
       if (playing || !this.panelOpen) refreshedTick = -1;
       else if (!busy && refreshedTick !== replay.tick) {
         refreshedTick = replay.tick;
@@ -110,6 +112,19 @@ export class ReplayView implements TransportListener {
     const { panel, transport } = this;
     panel.show();
     if (!panel.isCompared && transport.replay.lookAhead) transport.seek(transport.tick);
+  }
+
+  private showThrown(error: unknown): void {
+    if (error === this.shownThrown) return;
+    this.shownThrown = error;
+    const title = `The game threw at ${tickText(this.transport.tick)}`;
+    if (error === undefined) this.layout.notices.hide('thrown here');
+    else
+      void this.showWithLocation(
+        'thrown here',
+        { tone: 'bad', title, detail: messageOf(error) },
+        error,
+      );
   }
 
   private showVerdict(verdict: Verdict | undefined): void {

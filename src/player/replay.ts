@@ -52,6 +52,10 @@ export interface PlayerReplay {
   readonly divergedTick?: number;
   /** What the game threw, if that is why it cannot go on. */
   readonly thrown?: unknown;
+  /** What it threw in this very tick, if it lives on after that. */
+  readonly thrownHere?: unknown;
+  /** True if it shows old input on today's code, of which no verdict says anything. */
+  readonly isRerun?: boolean;
   /** What the state panel shows in place of an object whose insides are hidden. */
   describe?(value: object): unknown;
   dispose(): void;

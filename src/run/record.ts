@@ -13,6 +13,7 @@ import { systemZone, type TimeZone } from '../sources/zone.ts';
 import { EMPTY_DIGEST } from '../state/digest.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { instantiate } from './instance.ts';
+import type { RecorderParts } from './recorder.ts';
 import { Recorder, type Run, type TickObserver } from './recorder.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
@@ -58,9 +59,24 @@ export function record<State>(
 
 export async function recordWith<State>(
   source: GameSource<State>,
-  { host = {}, onChunk, onWarning, ...options }: RecordOptions,
+  options: RecordOptions,
   observer: TickObserver | undefined,
   setupBookmarks: readonly string[] = [],
+): Promise<Recorder<State>> {
+  const run = await openRecorder(source, options, { observer, journal: new RecordingJournal() });
+  for (const name of setupBookmarks) run.bookmark(name);
+  run.step();
+  if (typeof run.state !== 'object' || run.state === null) {
+    run.warn('setup() returned no state, so a replay checks only random draws and asserts.');
+  }
+  return run;
+}
+
+/** Loads the game, and stands before tick 0. */
+export async function openRecorder<State>(
+  source: GameSource<State>,
+  { host = {}, onChunk, onWarning, ...options }: RecordOptions,
+  parts: Pick<RecorderParts, 'journal' | 'observer' | 'runsTasks'>,
 ): Promise<Recorder<State>> {
   const start = startOf(options);
   checkHeaderFields(start);
@@ -69,10 +85,9 @@ export async function recordWith<State>(
     warn(`record() has no option ${show(name, 60)}. It takes ${OPTIONS}.`);
   }
   const zone = host.zone ?? systemZone();
-  const journal = new RecordingJournal();
   let saves: Saves | undefined;
   const io: ExternalIo = {
-    journal,
+    journal: parts.journal,
     zone: () => zone,
     saves: () => defined(saves, 'module code has no ctx, and so no saves'),
   };
@@ -94,14 +109,7 @@ export async function recordWith<State>(
   const simulation = new Simulation(instance, start, io);
   simulation.voices.connect((host.audio ?? webSpeaker(game.sounds)) || undefined);
   const writer = new RecordingWriter(header, onChunk);
-  const parts = { simulation, journal, writer, header, running: EMPTY_DIGEST, observer, warn };
-  const run = new Recorder<State>(parts);
-  for (const name of setupBookmarks) run.bookmark(name);
-  run.step();
-  if (typeof run.state !== 'object' || run.state === null) {
-    warn('setup() returned no state, so a replay checks only random draws and asserts.');
-  }
-  return run;
+  return new Recorder({ ...parts, simulation, writer, header, running: EMPTY_DIGEST, warn });
 }
 
 const OPTIONS = 'seed, startTime, params, local, host, checkEvery, onChunk and onWarning';

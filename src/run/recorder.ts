@@ -17,6 +17,7 @@ import { type Input, type InputEvent, inputProblem } from '../sources/input.ts';
 import { platform } from '../sources/saves.ts';
 import { combine, digestToHex } from '../state/digest.ts';
 import { CoverageFinder } from './coverage-finder.ts';
+import { drawsAttachment } from './draw-count.ts';
 import type { Game } from './game.ts';
 import type { Simulation } from './simulation.ts';
 import { storedResultOf } from './stored-result.ts';
@@ -68,6 +69,8 @@ export type RecorderParts = {
   /** The running hash of the ticks that `writer` already has. */
   running: Digest;
   observer?: TickObserver;
+  /** False where outcomes come through `deliver`, and no task's body runs. */
+  runsTasks?: boolean;
   warn(message: string): void;
 };
 
@@ -78,6 +81,8 @@ export class Recorder<State> implements Run<State> {
   readonly header: Header;
   /** Sources of input that are polled, or that hold events back until a step is due. */
   readonly beforeStep = new Set<() => void>();
+  readonly warn: (message: string) => void;
+  readonly #runsTasks: boolean;
   readonly #simulation: Simulation;
   readonly #journal: RecordingJournal;
   readonly #writer: RecordingWriter;
@@ -97,6 +102,8 @@ export class Recorder<State> implements Run<State> {
 
   constructor(parts: RecorderParts) {
     this.header = parts.header;
+    this.warn = parts.warn;
+    this.#runsTasks = parts.runsTasks ?? true;
     this.#simulation = parts.simulation;
     this.#journal = parts.journal;
     this.#writer = parts.writer;
@@ -128,6 +135,23 @@ export class Recorder<State> implements Run<State> {
   get awaitsTasks(): boolean {
     return this.#simulation.tasks.inFlight > 0;
   }
+
+  /** The label of each task whose outcome the game has not had yet. */
+  get pendingTasks(): string[] {
+    return this.#simulation.tasks.save().map(({ label }) => label);
+  }
+
+  get randomDraws(): number {
+    return Object.values(this.#simulation.generators.positions()).reduce(
+      (sum, each) => sum + each,
+      0,
+    );
+  }
+
+  /** A task's outcome, for the next step. */
+  readonly deliver = (outcome: Input): void => {
+    if (!this.done) this.#queued.push(outcome);
+  };
 
   /** A marker for the next tick that comes from outside the game, so no replay checks it. */
   bookmark(name: string): void {
@@ -240,12 +264,8 @@ export class Recorder<State> implements Run<State> {
   }
 
   #startTasks(): void {
-    this.#simulation.tasks.start(this.#deliver);
+    if (this.#runsTasks) this.#simulation.tasks.start(this.deliver);
   }
-
-  readonly #deliver = (outcome: Input): void => {
-    if (!this.done) this.#queued.push(outcome);
-  };
 
   /** After a second of game time or half a second of real time, even if no step follows. */
   #flushWhenDue(): void {
@@ -271,11 +291,9 @@ export class Recorder<State> implements Run<State> {
     if (status === 'crashed') return { state: undefined, attachments };
     const state = simulation.hash('endHash');
     if (status === 'finished') simulation.hashing(() => this.#coverage?.finish(simulation));
-    return {
-      state,
-      attachments,
-      result: this.#coverage && this.#resultToStore(status === 'finished'),
-    };
+    const result = this.#coverage && this.#resultToStore(status === 'finished');
+    const draws = drawsAttachment(result ? this.randomDraws : 0);
+    return { state, attachments: [...(attachments ?? []), ...draws], result };
   }
 
   /** `result` may sort or otherwise change the state, which does harm only if play goes on. */

@@ -7,6 +7,7 @@ import type { Change } from '../format/errors.ts';
 import { jsonReady } from '../format/json.ts';
 import { asRecorded, encodeValue } from '../format/values.ts';
 import type { Token } from '../state/flat-tree.ts';
+import type { RerunReport } from './rerun-outcome.ts';
 import type { ReplayReport } from './verdict.ts';
 
 export const REMOTE_GLOBAL = '__retickRemote';
@@ -25,6 +26,8 @@ export interface RemoteReplay {
   /** Plays forwards to `tick`, but gives up after about `budgetMs`. */
   playTo(tick: number, budgetMs: number): Promise<RemoteProgress>;
   state(): Token[];
+  /** What came of it, if it was set up as a rerun and has stopped. */
+  outcome?(): RerunReport | undefined;
   /** What it saw of the tick that it was set up to look at closely. */
   inspection?(): unknown;
 }

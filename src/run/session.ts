@@ -6,6 +6,9 @@ import type { Locate } from '../format/source-location.ts';
 import { type StateTree, toStateTree } from '../state/tree.ts';
 import { buildOf, type GameSource } from './game.ts';
 import { Playback, type VerifyOptions } from './playback.ts';
+import { rerunModule } from './rerun-module.ts';
+import type { RerunOutcome } from './rerun-outcome.ts';
+import { located } from './rerun-outcome.ts';
 import type { Verdict } from './verdict.ts';
 
 /** One recording being replayed with no screen, from tick 0 forwards. */
@@ -26,6 +29,8 @@ export interface ReplaySession {
 export interface Replayer {
   /** Throws if the recording cannot be played with this game, or breaks the policy. */
   open(recording: RecordingReader, options: VerifyOptions): Promise<ReplaySession>;
+  /** Plays the recording's input on this build. `onTick` is as for `runTo`. */
+  rerun(recording: RecordingReader, onTick?: (tick: number) => void): Promise<RerunOutcome>;
   readonly locate: Locate;
   /** May be called while a session is running, even if the game hangs. */
   close(): Promise<void>;
@@ -33,9 +38,12 @@ export interface Replayer {
 
 /** Replays a module game in this very process or page. */
 export function localReplayer(game: GameSource): Replayer {
+  const locate: Locate = (error) =>
+    typeof game === 'function' ? buildOf(game).locate?.(error) : undefined;
   return {
     open: async (recording, options) => sessionOf(await Playback.open(game, recording, options)),
-    locate: (error) => (typeof game === 'function' ? buildOf(game).locate?.(error) : undefined),
+    rerun: async (recording, onTick) => located(await rerunModule(game, recording, onTick), locate),
+    locate,
     close: async () => {},
   };
 }

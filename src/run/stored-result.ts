@@ -8,10 +8,10 @@ import { sendable } from './remote.ts';
 
 const MAX_STORED_BYTES = 1024;
 
-export function storedResultOf(result: unknown): StoredResult {
+export function storedResultOf(result: unknown, maxBytes = MAX_STORED_BYTES): StoredResult {
   const value = sendable(result);
   const digest = new Hasher({}).hash(value);
-  return encodeValue(value).length <= MAX_STORED_BYTES ? { digest, value } : { digest };
+  return encodeValue(value).length <= maxBytes ? { digest, value } : { digest };
 }
 
 /** How a result differs from the stored one, if it does. */

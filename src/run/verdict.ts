@@ -10,7 +10,7 @@ import {
 import type { Header } from '../format/header.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
 import { type Locate, phaseOfTick, type SourceLocation } from '../format/source-location.ts';
-import { printable } from '../format/text.ts';
+import { printable, show } from '../format/text.ts';
 
 /** One field in which two runs differ. */
 export type Difference = {
@@ -104,7 +104,8 @@ export function makeVerdict(header: Header, report: ReplayReport, locate?: Locat
   const { stop, result, journal, inputDigest, changed = [], findings = [] } = report;
   const { status, tick, thrown } = stop;
   const ticks = Math.max(0, report.ticks);
-  const message = printable(stop.message, 1000);
+  const version = header.kind === 'page' && versionNote(changed);
+  const message = printable(version ? `${version} ${stop.message}` : stop.message, 1000);
   const at = thrown === undefined ? undefined : locate?.(thrown);
   return {
     ...(status === 'match' ? { status, ticks } : { status, ticks, tick, message }),
@@ -116,6 +117,15 @@ export function makeVerdict(header: Header, report: ReplayReport, locate?: Locat
     ...(changed.length > 0 && { changed }),
     ...(findings.length > 0 && { findings }),
   };
+}
+
+/** A file from a deployed site has no fingerprints, so its version is all that tells of another build. */
+export function versionNote(changed: readonly Change[] = []): string | undefined {
+  const change = changed.find(({ file }) => file === '(version)');
+  return (
+    change &&
+    `It was recorded with version ${show(change.recorded, 60)}, and this build is ${show(change.present, 60)}.`
+  );
 }
 
 export function warningFinding(message: string): Finding {

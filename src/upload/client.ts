@@ -8,6 +8,7 @@ type SocketListeners = {
   onStop?(): void;
   /** The recording under way can no longer be saved. */
   onFailure?(): void;
+  onEdited?(failure: string | undefined): void;
 };
 
 const COMMAND_ENDED = 'The retick command has ended.';
@@ -17,7 +18,7 @@ export class UploadSocket {
   /** Set once the command has said that it is ending, or has gone. */
   ended = false;
   private readonly path = `${ROUTES.upload}?tab=${natively(() => crypto.randomUUID())}`;
-  private readonly socket = new WebSocket(`ws://${location.host}${this.path}`);
+  private readonly socket = new WebSocket(`${location.origin.replace('http', 'ws')}${this.path}`);
 
   private sent = 0;
   private isClosing = false;
@@ -67,7 +68,8 @@ export class UploadSocket {
     if (message.type === 'stop') {
       this.ended = true;
       this.listeners.onStop?.();
-    } else if (message.type === 'saving') {
+    } else if (message.type === 'edited') this.listeners.onEdited?.(message.failure);
+    else if (message.type === 'saving') {
       if (upload) upload.target = message;
     } else if (upload) {
       this.upload = undefined;
@@ -115,4 +117,15 @@ export async function locateOnServer(error: unknown): Promise<string | undefined
   const body = encodeValue(serializeError(error)).slice();
   const response = await fetch(ROUTES.locate, { method: 'POST', body }).catch(() => undefined);
   return (response?.ok && (await response.text())) || undefined;
+}
+
+/** Saves a recording among the project's tests, and gives its path. */
+export async function keepOnServer(bytes: Uint8Array, name: string): Promise<string> {
+  const response = await fetch(`${ROUTES.keep}?${new URLSearchParams({ name })}`, {
+    method: 'POST',
+    body: bytes.slice(),
+  });
+  const text = await response.text();
+  if (!response.ok) throw new Error(text);
+  return text;
 }

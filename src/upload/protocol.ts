@@ -16,6 +16,8 @@ export const ROUTES = {
   upload: `${OWN_PATH}upload`,
   /** Takes an `ErrorData`, and answers with its `file:line`, or with nothing. */
   locate: `${OWN_PATH}locate`,
+  /** Under a dev server: takes a recording and `?name=`, saves it as a test, and answers with its path. */
+  keep: `${OWN_PATH}keep`,
 } as const;
 
 /** How play ended. Without `thrownBy`, what was thrown came from a tick. */
@@ -35,6 +37,8 @@ export type TabMessage =
 export type CommandMessage =
   /** The tab finishes any recording, and then closes the connection. */
   | { type: 'stop' }
+  /** The game's source has changed. With `failure`, it does not build. */
+  | { type: 'edited'; failure?: string }
   | { type: 'saving'; file: string; id: string }
   | { type: 'saved' }
   | { type: 'failed'; message: string };

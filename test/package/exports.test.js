@@ -7,6 +7,7 @@ const LIBRARY = [
   'play',
   'readHeader',
   'record',
+  'rerun',
   'verify',
 ];
 
@@ -17,6 +18,8 @@ test.each([
   ['lua/index', ['luaGame']],
   ['dmo', ['DmoReader', 'MTRand', 'readDmo', 'writeDmo']],
   ['node/vite/plugin', ['default', 'retick']],
+  ['node/runners/vitest', ['testRecordings']],
+  ['node/runners/playwright', ['expect', 'test']],
 ])('%s exports what it promises and no more', async (entry, names) => {
   const exported = await import(new URL(`../../dist/${entry}.js`, import.meta.url));
   expect(Object.keys(exported).sort()).toEqual(names);

@@ -86,7 +86,10 @@ test('a response that never ends comes chunk by chunk, and can be aborted', asyn
   needBrowsers(context, 'chromium', 'firefox');
   let feed;
   const { url } = await otherSite({
-    '/moves': (response) => (feed = response).write('e4'),
+    '/moves'(response) {
+      feed = response;
+      feed.write('e4');
+    },
     '/avatar': ['image/png', PIXEL],
   });
   const game = `var state = [];

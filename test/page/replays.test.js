@@ -14,6 +14,9 @@ const GAMES = [
   { name: 'dom', twin: ['HOLES = 5', 'HOLES = 6', /DOM text differs|watched value differs/] },
 ];
 
+/** It moves the number of every listener, timer and request, and keeps each line where it is. */
+const HARMLESS_EDIT = `for (const type of ['keydown', 'keyup', 'pointerdown', 'click', 'load', 'message']) addEventListener(type, () => {}); setInterval(() => localStorage.getItem('muted'), 70); fetch('index.html').then((response) => response.text());`;
+
 const shop = workshop();
 
 for (const { name, body = '', script, files, before, query, play, shows, warns, ...trap } of [
@@ -32,6 +35,11 @@ for (const { name, body = '', script, files, before, query, play, shows, warns, 
     const verdict = await shop.verify('firefox', bytes);
     expect([verdict.status, verdict.message]).toEqual(['match', undefined]);
     expect(verdict.result).toEqual(result);
+
+    shop.write({ 'index.html': html(body, HARMLESS_EDIT + script) });
+    const outcome = await shop.rerun(bytes);
+    expect(outcome).toMatchObject({ status: 'passed', changes: [], result });
+    expect(await shop.verify('chromium', outcome.bytes)).toMatchObject({ status: 'match', result });
 
     for (const [from, to, caught, file = 'index.html'] of trap.twins ?? [trap.twin]) {
       shop.write({ ...files, 'index.html': html(body, script) });
@@ -60,6 +68,10 @@ for (const { name, twin, also = [] } of GAMES) {
       expect([verdict.status, verdict.message]).toEqual(['match', undefined]);
       expect(verdict).toMatchObject({ ticks, result });
     }
+
+    shop.change('index.html', '<body>', `<body><script>${HARMLESS_EDIT}</script>`);
+    expect(await shop.rerun(bytes)).toMatchObject({ status: 'passed', ticks, result });
+    shop.change('index.html', `<script>${HARMLESS_EDIT}</script>`, '');
 
     const [from, to, caught] = twin;
     shop.change('game.js', from, to);

@@ -15,6 +15,7 @@ import { RecordingReader } from '../../src/format/recording-reader.ts';
 import { launchPuppeteer } from '../../src/node/browsers/puppeteer.ts';
 import { openGame } from '../../src/node/games/open-game.ts';
 import { recordInBrowser } from '../../src/node/serve/game-server.ts';
+import { rerunWith } from '../../src/run/rerun.ts';
 import { verifyWith } from '../../src/run/verify.ts';
 
 export { PIXEL } from './games/assemble.js';
@@ -126,6 +127,10 @@ export function workshop() {
     return verifyWith(await replayer(engine), bytes, options);
   }
 
+  async function rerun(bytes) {
+    return rerunWith(await replayer('chromium'), bytes);
+  }
+
   /** Changes one rule of a file, which must hold the old text. */
   function change(name, from, to) {
     const text = readFileSync(place(name), 'utf8');
@@ -135,5 +140,18 @@ export function workshop() {
 
   const copy = (from, name) => cpSync(from, place(name), { recursive: true });
   const remove = (name) => rmSync(place(name));
-  return { target, open, replayer, write, copy, remove, change, newTab, closeTabs, record, verify };
+  return {
+    target,
+    open,
+    replayer,
+    write,
+    copy,
+    remove,
+    change,
+    newTab,
+    closeTabs,
+    record,
+    verify,
+    rerun,
+  };
 }

@@ -4,13 +4,12 @@ import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
 import { listRecordings } from '../../node/files/list-recordings.ts';
-import { checkReportPath } from '../../node/files/report-file.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { verifyOnEngines } from '../../node/verify/engines.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
 import { checkPolicy } from '../../run/policy.ts';
 import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
-import { addPoolOptions, type PoolFlags, planOf, wordList } from '../options/pool.ts';
+import { addPoolOptions, junitPath, type PoolFlags, planOf, wordList } from '../options/pool.ts';
 import { interruption } from '../options/serving.ts';
 import { isoTime, json, wholeNumber } from '../options/values.ts';
 import { describeError, shellWord } from '../output/print.ts';
@@ -57,7 +56,7 @@ export function addVerify(program: Command): void {
     .option('--max-ticks <n>', 'reject a longer recording', wholeNumber(0));
   addPoolOptions(command)
     .addOption(queue.conflicts(['watch', 'timeout', 'tickTimeout', 'maxMemory']))
-    .option('--junit <file>', 'also write a JUnit XML report', reportPath)
+    .option('--junit <file>', 'also write a JUnit XML report', junitPath)
     .option('--json', 'print one verdict a line, with its file and engine')
     .addHelpText('after', EXAMPLES)
     .action(run);
@@ -68,15 +67,6 @@ function expectation(text: string, earlier?: object): object {
   if (!isPlainObject(given)) throw new InvalidArgumentError(`It must be like '{"seed":7}'.`);
   if (typeof given.startTime === 'string') given.startTime = isoTime(given.startTime);
   return { ...earlier, ...given };
-}
-
-/** With the report's name left out, the next word would be overwritten, or a flag lost. */
-function reportPath(path: string): string {
-  if (/^-|\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) {
-    throw new InvalidArgumentError('It names the report to write, such as report.xml.');
-  }
-  checkReportPath(path, 'junit');
-  return path;
 }
 
 function allowList(text: string, earlier?: string[]): string[] {

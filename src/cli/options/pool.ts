@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ENGINES, type Engine } from '../../node/browsers/engines.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
+import { checkReportPath } from '../../node/files/report-file.ts';
 import type { Plan } from '../../node/verify/pool/pool.ts';
 import { DEFAULT_LIMITS, type Limits } from '../../node/verify/pool/protocol.ts';
 import { addGameOptions, type GameFlags } from './game.ts';
@@ -30,7 +31,7 @@ export function seconds(text: string): number {
   throw new InvalidArgumentError('It must be a number of seconds above 0.');
 }
 
-/** The flags of both commands that replay in a pool of processes. */
+/** The flags of the commands that replay in a pool of processes. */
 export function addPoolOptions(command: Command): Command {
   const { tickTimeout, maxMemory } = DEFAULT_LIMITS;
   const engines = `any of ${ENGINES.join(',')} (default: node, or chromium for a page)`;
@@ -46,4 +47,13 @@ export function addPoolOptions(command: Command): Command {
 export function planOf(game: GameDriver, flags: PoolFlags): Plan {
   const { engine: engines = [game.defaultEngine], jobs, timeout, tickTimeout, maxMemory } = flags;
   return { game, engines, jobs, limits: { timeout, tickTimeout, maxMemory } };
+}
+
+/** With the report's name left out, the next word would be overwritten, or a flag lost. */
+export function junitPath(path: string): string {
+  if (/^-|\.(retick|[cm]?[jt]sx?|lua|html?)$/i.test(path)) {
+    throw new InvalidArgumentError('It names the report to write, such as report.xml.');
+  }
+  checkReportPath(path, 'junit');
+  return path;
 }

@@ -8,21 +8,35 @@ const INDENT = ' '.repeat(STATUS_WIDTH);
 
 /** A verdict for people: one line about `subject`, and more where there is more to say. */
 export function describeVerdict(subject: string, verdict: Verdict & { next?: string }): string[] {
-  const { status, ticks, tick, message, result, at, next } = verdict;
+  const { message, at, next } = verdict;
+  const details = [
+    message && printable(message, 2000),
+    at && `at ${formatLocation(at)}`,
+    next && `Next: ${next}`,
+  ];
+  return describeRun(subject, verdict, details);
+}
+
+export function describeRun(
+  subject: string,
+  {
+    status,
+    ticks,
+    tick,
+    result,
+  }: { status: string; ticks: number; tick?: number; result?: unknown },
+  details: (string | undefined)[],
+): string[] {
   const facts = [
     tick === undefined
       ? (ticks > 0 || status === 'match') && count(ticks, 'tick')
       : `at tick ${tick}`,
     result !== undefined && `result ${show(result)}`,
   ].filter(Boolean);
-  const details = [
-    message && printable(message, 2000),
-    at && `at ${formatLocation(at)}`,
-    next && `Next: ${next}`,
-  ].filter(Boolean);
+
   const head = status.padEnd(STATUS_WIDTH) + printable(subject, 1000);
   return [
     facts.length > 0 ? `${head}: ${facts.join(', ')}` : head,
-    ...details.map((detail) => INDENT + detail),
+    ...details.filter(Boolean).map((detail) => INDENT + detail),
   ];
 }

@@ -1,6 +1,7 @@
 import { RetickError } from '../../format/errors.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { Locate, SourceLocation } from '../../format/source-location.ts';
+import type { StackFrame } from '../../format/stack.ts';
 import type { InspectRequest, TickInspection } from '../../page/runtime/inspect-tick.ts';
 import type { Replayer } from '../../run/session.ts';
 import { couldNotRun, diagnose, divergenceTick } from '../diagnose.ts';
@@ -15,8 +16,8 @@ import { differencesOf, type InspectedTick } from './differences.ts';
 export interface InspectableReplayer extends Replayer {
   /** Undefined if the replay does not reach that tick. */
   inspect(recording: RecordingReader, request: InspectRequest): Promise<TickInspection | undefined>;
-  /** From a path in the site to one that the user would type. */
-  inProject(location: SourceLocation): SourceLocation;
+  /** From a position in a file of the site's, before it was rewritten, to the user's own line. */
+  inProject(position: StackFrame): SourceLocation;
 }
 
 type PagePlan = EnginePlan & {

@@ -7,6 +7,7 @@ import { type BuildProblem, RetickError } from '../../format/errors.ts';
 import { fingerprintFiles, portableText } from '../files/fingerprints.ts';
 import { isOwnFile, shownPath } from '../files/paths.ts';
 import { build } from '../files/require.ts';
+import { publicFolderOf, referencedTsconfig, viteAliases, viteImports } from './as-vite.ts';
 import { exposeClasses } from './expose-classes.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
@@ -23,6 +24,9 @@ export type Bundle = {
   map: string;
   files: Record<string, string>;
   lowered: boolean;
+  publicFolder?: string;
+  /** The game as it was compiled when files had format version 1, if that was otherwise. */
+  version1?: Bundle;
 };
 
 const ASSETS: [Loader, string][] = [
@@ -45,13 +49,12 @@ const DEFINES = {
   'process.env.NODE_ENV': '"production"',
 };
 
-/** Vite's suffixes, and text that reads the same wherever it has the same fingerprint. */
+/** Text that reads the same wherever it has the same fingerprint. */
 const assetImports: Plugin = {
   name: 'asset-imports',
   setup({ onLoad }) {
-    onLoad({ filter: /./, namespace: 'file' }, ({ path, suffix, with: attributes }) => {
-      if (suffix === '?url') return { contents: readFileSync(path), loader: 'dataurl' };
-      const isText = suffix === '?raw' || (attributes.type ?? LOADERS[extname(path)]) === 'text';
+    onLoad({ filter: /./, namespace: 'file' }, ({ path, with: attributes }) => {
+      const isText = (attributes.type ?? LOADERS[extname(path)]) === 'text';
       return isText ? { contents: portableText(readFileSync(path)), loader: 'text' } : undefined;
     });
   },
@@ -85,17 +88,40 @@ const providedModules: Plugin = {
 
 export async function bundleGame(path: string): Promise<Bundle> {
   const entry = realpathSync(path);
-  const { code, map, files } = await buildGame(entry);
-  return { entry, root: dirname(entry), ...compiled(code, map), files, lowered: true };
+  const root = dirname(entry);
+  const bundled = async (tsconfig?: string): Promise<Bundle> => {
+    const { code, map, files } = await buildWith(entry, tsconfig);
+    return {
+      entry,
+      root,
+      ...compiled(code, map),
+      files,
+      lowered: true,
+      publicFolder: publicFolderOf(root),
+    };
+  };
+  const tsconfig = referencedTsconfig(entry);
+  const bundle = await bundled(tsconfig);
+  const version1 = tsconfig && (await bundled().catch(() => undefined));
+  return version1 && version1.code !== bundle.code ? { ...bundle, version1 } : bundle;
 }
 
+type Built = Pick<Bundle, 'code' | 'map' | 'files'> & { inputs: string[] };
+
 /** The game's bundle before lowering, with the real paths of all that went into it. */
-export async function buildGame(
+export function buildGame(entry: string): Promise<Built> {
+  return buildWith(entry, referencedTsconfig(entry));
+}
+
+async function buildWith(
   entry: string,
-): Promise<Pick<Bundle, 'code' | 'map' | 'files'> & { inputs: string[] }> {
+  tsconfig: string | undefined,
+  aliases?: Plugin,
+): Promise<Built> {
   const root = dirname(entry);
   // The same build for every engine: a package's Node and browser builds may compute differently.
-  const { outputFiles, metafile } = await build({
+  const built = await build({
+    tsconfig,
     stdin: { contents: `${MARK_IMPORT}${entrySource(entry)}\n${GAME} = game;`, resolveDir: root },
     absWorkingDir: root,
     outfile: 'bundle.js',
@@ -111,15 +137,22 @@ export async function buildGame(
     loader: LOADERS,
     define: DEFINES,
     banner: { js: ' ' },
-    plugins: [providedModules, assetImports],
+    plugins: [...(aliases ? [aliases] : []), providedModules, viteImports(root), assetImports],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
-    throw buildError(failure.errors.slice(0, 5), root);
+    return failure.errors;
   });
+  if (Array.isArray(built)) {
+    const mayBeAlias = !aliases && built.some(({ text }) => text.startsWith('Could not resolve'));
+    const found = mayBeAlias && (await viteAliases(root).catch(() => undefined));
+    if (found) return buildWith(entry, tsconfig, found);
+    throw buildError(built.slice(0, 5), root);
+  }
+  const { outputFiles, metafile } = built;
   const output = (suffix: string): string =>
     outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? '';
   const inputs = Object.keys(metafile.inputs)
-    .map((input) => resolve(root, input.replace(/\?\w+$/, '')))
+    .map((input) => resolve(root, input.replace(/\?[\w&-]+$/, '')))
     .filter((input) => existsSync(input) && !isOwnFile(input));
   const files = fingerprintFiles(root, inputs);
   return {

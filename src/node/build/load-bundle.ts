@@ -2,7 +2,9 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { runInThisContext } from 'node:vm';
 import { messageOf, RetickError } from '../../format/errors.ts';
+import type { Header } from '../../format/header.ts';
 import { STACK_FRAMES } from '../../format/stack.ts';
+import { rulesOf } from '../../format/versions.ts';
 import { type BundleEnvironment, bundledLoader, type GameLoader } from '../../run/bundled.ts';
 import { checkGame, type Game, type GameIdentity, identityOf } from '../../run/game.ts';
 import { localReplayer, type Replayer } from '../../run/session.ts';
@@ -31,7 +33,22 @@ export function loaderFor(bundle: Bundle): GameLoader {
 }
 
 export function replayerFor(bundle: Bundle): Replayer {
-  return localReplayer(loaderFor(bundle));
+  const replayer = localReplayer(loaderFor(bundle));
+  const older = bundle.version1 && localReplayer(loaderFor(bundle.version1));
+  if (!older) return replayer;
+  return {
+    ...replayer,
+    open: (recording, options) =>
+      (bundleFor(bundle, recording.header) === bundle ? replayer : older).open(recording, options),
+  };
+}
+
+/** The build that replays a file of that format version. */
+export function bundleFor(
+  bundle: Bundle,
+  { formatVersion }: Pick<Header, 'formatVersion'>,
+): Bundle {
+  return (!rulesOf(formatVersion).followsReferences && bundle.version1) || bundle;
 }
 
 /** Runs the game's module code, for the fields that it sets. */

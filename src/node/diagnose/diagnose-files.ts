@@ -3,6 +3,7 @@ import type { DiagnosisResult } from '../../diagnose/diagnosis.ts';
 import { Recording } from '../../diagnose/recording.ts';
 import type { Tracer } from '../../diagnose/tracer.ts';
 import { compareFiles } from '../../diagnose/two-files.ts';
+import { versionOf } from '../../format/container.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { checkKind } from '../../run/policy.ts';
 import { failedVerdict } from '../../run/verdict.ts';
@@ -23,7 +24,8 @@ export async function diagnoseFiles(request: DiagnoseRequest): Promise<Diagnosis
     throw new RetickError('usage', message, { argument: '--local' });
   }
   const files = (otherFile === undefined ? [file] : [file, otherFile]).map(readRecording);
-  return withTracer(await game.openTracer(options), (tracer) => {
+  const formatVersion = versionOf(files[0]) === 1 ? 1 : undefined;
+  return withTracer(await game.openTracer({ ...options, formatVersion }), (tracer) => {
     const [first, second] = files.map((bytes) => new Recording(bytes));
     for (const { header } of second ? [first, second] : [first]) checkKind(header, game.spec.kind);
     if (!second) return diagnose(tracer, first);

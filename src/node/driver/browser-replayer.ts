@@ -13,6 +13,8 @@ import {
   type RemoteReply,
   type ReplayVisit,
 } from '../../run/remote.ts';
+import type { RerunOutcome, RerunReport } from '../../run/rerun-outcome.ts';
+import { located } from '../../run/rerun-outcome.ts';
 import type { ReplaySession } from '../../run/session.ts';
 import { makeVerdict, type ReplayReport } from '../../run/verdict.ts';
 import { type Token, unflatten } from '../../state/flat-tree.ts';
@@ -30,7 +32,12 @@ export type ReplaySite<Options> = Pick<ServerOptions, 'handle' | 'root'> & {
   locate: Locate;
   /** Readies one load of the page. Throws for a recording that must not run. */
   prepare(recording: RecordingReader, options: Options): Promise<ReplayVisit>;
+  prepareRerun?(recording: RecordingReader): Promise<RerunVisit>;
+  close?(): Promise<void>;
 };
+
+/** `finish` completes what the page reports. */
+export type RerunVisit = ReplayVisit & { finish(report: RerunReport): RerunReport };
 
 const BLANK_PATH = `${OWN_PATH}blank`;
 /** How long the page plays before it says how far it has come. */
@@ -69,9 +76,7 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
   /** In a fresh page, so that nothing a game leaves on its globals reaches the next file. */
   async open(recording: RecordingReader, options: Options): Promise<ReplaySession> {
     const { path, known } = await this.site.prepare(recording, options);
-    // Going from one address to the same with a hash would not load the page again.
-    if (path.includes('#')) await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
-    await this.browser.open(new URL(path, this.server.url).href);
+    await this.visit(path);
     const changed = [...(known.changed ?? []), ...(await this.call<Change[]>('open'))];
     return {
       changed,
@@ -82,6 +87,18 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
       state: async () => unflatten(await this.call<Token[]>('state')),
       close() {},
     };
+  }
+
+  async rerun(recording: RecordingReader, onTick?: (tick: number) => void): Promise<RerunOutcome> {
+    if (!this.site.prepareRerun) {
+      throw new RetickError('usage', 'A module game is rerun in Node: leave out --engine.', {
+        argument: '--engine',
+      });
+    }
+    const { path, finish } = await this.site.prepareRerun(recording);
+    await this.visit(path);
+    await this.runTo(Number.MAX_SAFE_INTEGER, onTick);
+    return located(finish(await this.call<RerunReport>('outcome')), this.locate);
   }
 
   /** Calls a method of the page's `RemoteReplay`, and throws what that throws. */
@@ -100,6 +117,13 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
   async close(): Promise<void> {
     await this.browser.close();
     await this.server.close();
+    await this.site.close?.();
+  }
+
+  private async visit(path: string): Promise<void> {
+    // Going from one address to the same with a hash would not load the page again.
+    if (path.includes('#')) await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
+    await this.browser.open(new URL(path, this.server.url).href);
   }
 
   private async runTo(

@@ -78,6 +78,10 @@ export type GameSite = Pick<ServerOptions, 'root'> & {
   finalHeader?(header: Header): Header;
   /** Whether the next recording may take this one's place, since nothing happened in it. */
   isEmpty?(recording: RecordingReader): boolean;
+  /** The files whose change makes an open replay run again, and what must happen before it does. */
+  sourceFiles?(): string[];
+  rebuild?(): Promise<void>;
+  close?(): Promise<void>;
   /** What a game came to, for a tab that could not say. */
   resultOf?(bytes: Uint8Array): Promise<unknown>;
 };
@@ -91,6 +95,8 @@ export type RecorderSiteOptions = {
 export type TracerOptions = {
   /** An older build of the same kind. */
   older?: GameDriver;
+  /** Of the recording, if there is one. */
+  formatVersion?: number;
   /** `ctx.local` for the plain replay. */
   local?: unknown;
   /** The engines that the user has named. */

@@ -12,6 +12,8 @@ import { nextStampedName, pruneRecordings } from './recording-names.ts';
 export type Destination = {
   /** With none, the file gets a time-stamped name in the working folder. */
   output?: string;
+  /** Where time-stamped files go, if not there. It must exist. */
+  folder?: string;
   /** Lets `output` replace a file. */
   force?: boolean;
   /** How many time-stamped recordings of the game to keep. */
@@ -74,11 +76,11 @@ export class RecordingFile {
   }
 
   private create(header: Header): number {
-    const { output, force, gamePath } = this.destination;
+    const { output, force, gamePath, folder } = this.destination;
     if (output === undefined && gamePath) this.mark = markFor(header, gamePath);
     // Another command may take a stamped name first.
     for (;;) {
-      const path = output ?? nextStampedName(header.name);
+      const path = output ?? nextStampedName(header.name, folder);
       const descriptor = withFile('write', path, () => openNew(path, Boolean(output && force)));
       if (descriptor !== undefined) {
         this.path = path;

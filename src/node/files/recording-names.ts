@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
 import { isSameGame, markOf, type Origin, readOrigin } from './origin.ts';
 import { withFile } from './read.ts';
 
 export const EXTENSION = '.retick';
+/** Where a dev server keeps its recordings, from the project's folder. */
+export const DEV_RECORDINGS = '.retick/recordings';
 const STAMPED = /^(.+)-(\d{8}-\d{6})Z(?:-(\d+))?\.retick$/;
 
 type Stamped = { path: string; stamp: string; number: number };
@@ -20,11 +22,14 @@ export function fileStem(gameName: string): string {
 }
 
 /** The stamp is in UTC, so that the order of names survives a change of zone or of the clocks. */
-export function nextStampedName(gameName: string): string {
+export function nextStampedName(gameName: string, folder = '.'): string {
   const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
   // Pruning frees low numbers within a second, and a new file must still sort as the newest.
-  const latest = stampedRecordings('.', gameName).find((each) => each.stamp === stamp);
-  return `${fileStem(gameName)}-${stamp}Z${latest ? `-${latest.number + 1}` : ''}${EXTENSION}`;
+  const latest = stampedRecordings(folder, gameName).find((each) => each.stamp === stamp);
+  return join(
+    folder,
+    `${fileStem(gameName)}-${stamp}Z${latest ? `-${latest.number + 1}` : ''}${EXTENSION}`,
+  );
 }
 
 /** The first free name of `run-2.retick`, `run-3.retick` and so on, for `run.retick`. */
@@ -44,31 +49,38 @@ function stampedRecordings(folder: string, gameName: string): Stamped[] {
       if (stem !== fileStem(gameName)) return [];
       return { path: join(folder, name), stamp, number: Number(number) };
     })
-    .sort((a, b) => (a.stamp === b.stamp ? b.number - a.number : a.stamp < b.stamp ? 1 : -1));
+    .sort(newestFirst);
+}
+
+function newestFirst(a: Stamped, b: Stamped): number {
+  return a.stamp === b.stamp ? b.number - a.number : a.stamp < b.stamp ? 1 : -1;
 }
 
 /** A namesake's file is the last resort: the game may have moved since. */
-export function newestRecording(folder: string, gameName: string, gamePath: string): string {
+export function newestRecording(folders: string[], gameName: string, gamePath: string): string {
   const own = markOf(gamePath);
-  const all = stampedRecordings(folder, gameName);
+  const all = folders
+    .filter(existsSync)
+    .flatMap((folder) => stampedRecordings(folder, gameName))
+    .sort(newestFirst);
   const newest =
     all.find(({ path }) => Buffer.compare(readOrigin(path)?.mark ?? own, own) === 0) ?? all[0];
   if (newest) return newest.path;
   throw new RetickError(
     'file',
     `This folder has no ${fileStem(gameName)}-<time>${EXTENSION}. Name a file, or run "retick record".`,
-    { path: folder },
+    { path: folders[0] },
   );
 }
 
-/** Keeps each of `spared`, whatever its stamp, and the newest `count` of the game's others. */
+/** Keeps each of `spared`, whatever its stamp, and the newest `count` of the game's others beside the first. */
 export function pruneRecordings(
   own: Origin,
   spared: string[],
   count: number,
   onPruned?: (path: string) => void,
 ): void {
-  const others = stampedRecordings('.', own.header.name).filter(
+  const others = stampedRecordings(dirname(spared[0]), own.header.name).filter(
     ({ path }) => !spared.includes(path) && mayPrune(path, own),
   );
   for (const { path } of others.slice(count)) {

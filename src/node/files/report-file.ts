@@ -8,7 +8,7 @@ const HEAD_BYTES = 2048;
 /** How each kind of report begins, in every release. */
 const BEGINNINGS = {
   html: /^<!doctype html>\s*<html lang="en">(<meta [^>]*>\s*)+<title>retick: [a-z]+<\/title><style>/,
-  junit: /^<\?xml [^>]*>\s*<testsuites name="retick verify" /,
+  junit: /^<\?xml [^>]*>\s*<testsuites name="retick (verify|rerun)" /,
 };
 
 /** Refuses a path at which a report would replace anything but an earlier one of its kind. */

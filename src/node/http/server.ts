@@ -27,10 +27,7 @@ const LOOPBACK = '127.0.0.1';
 /** Serves on 127.0.0.1, and only to pages that it served itself. */
 export async function serve(options: ServerOptions): Promise<Server> {
   const server = createServer((request, response) => {
-    answer(options, request, response).catch((error) => {
-      if (response.headersSent) response.destroy();
-      else void send(response, plain(isRetickError(error) ? 400 : 500, messageOf(error)));
-    });
+    answer(options, request, response).catch((error) => sendFailure(response, error));
   });
   server.on('upgrade', (request, socket, head) => {
     if (options.upgrade && isOwn(request)) options.upgrade(request, socket, head);
@@ -80,7 +77,15 @@ function isOwn({ headers, socket, method }: IncomingMessage): boolean {
   return followsLink || !['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
 }
 
-async function send(response: ServerResponse, { status = 200, type, body }: Reply): Promise<void> {
+export function sendFailure(response: ServerResponse, error: unknown): void {
+  if (response.headersSent) response.destroy();
+  else void send(response, plain(isRetickError(error) ? 400 : 500, messageOf(error)));
+}
+
+export async function send(
+  response: ServerResponse,
+  { status = 200, type, body }: Reply,
+): Promise<void> {
   response.writeHead(status, { 'Content-Type': type });
   if (typeof body === 'string' || body instanceof Uint8Array) response.end(body);
   else await pipeline(body, response);

@@ -2,29 +2,21 @@
 
 import { once } from 'node:events';
 import { basename } from 'node:path';
-import { WebSocketServer } from 'ws';
-import { deserializeError, type ErrorData } from '../../format/error-data.ts';
-import { LIMITS } from '../../format/limits.ts';
-import { formatLocation } from '../../format/source-location.ts';
+import { defined } from '../../format/assert.ts';
+import { messageOf } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
-import { decodeValue } from '../../format/values.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { digestText } from '../../state/digest.ts';
-import { OWN_PATH, ROUTES } from '../../upload/protocol.ts';
+import { OWN_PATH } from '../../upload/protocol.ts';
 import type { GameDriver, GameSite, RecorderSiteOptions } from '../driver/driver.ts';
 import { readInput } from '../files/read.ts';
-import {
-  destinationOf,
-  type Exchange,
-  plain,
-  type Reply,
-  readBody,
-  redirect,
-} from '../http/exchange.ts';
+import { destinationOf, type Exchange, type Reply, redirect } from '../http/exchange.ts';
 import { serve } from '../http/server.ts';
+import { watchForEdits } from './edit-watcher.ts';
 import { openRecording } from './open-recording.ts';
 import type { ServeOptions } from './options.ts';
 import { STOP_PAGE, stoppedPage } from './stop-page.ts';
+import { TabRoutes } from './tab-routes.ts';
 import { UploadReceiver } from './upload-receiver.ts';
 
 /** From when a page is served until it is given up on, if it never connects. */
@@ -39,7 +31,7 @@ export async function recordInBrowser(
 ): Promise<string[]> {
   const { evidence, say } = options;
   const site = await game.recorderSite({ options: options.options, evidence, say });
-  const files = await new GameServer(game, site, options, true).run((url) =>
+  const files = await new GameServer(site, options, game).run((url) =>
     site.needsStopPage
       ? `Recording. To finish, close the tab, press Ctrl+C here, or press Stop at ${new URL(OWN_PATH, url)}`
       : 'The game starts when its page opens. Press Stop there (Ctrl+Enter) to watch it back.\n' +
@@ -58,32 +50,32 @@ export async function playInBrowser(
   const { path, ...recording } = await openRecording(game, file, options.say);
   const site = await game.playerSite(recording, options.local);
   const destination = { gamePath: game.spec.path };
-  const server = new GameServer(game, site, { ...options, destination }, false);
+  const server = new GameServer(site, { ...options, destination });
   await server.run(() => `Playing ${printable(path, 4096)}. Press Ctrl+C to end.`);
 }
 
-class GameServer {
-  private readonly game: GameDriver;
+export class GameServer {
+  /** Set if this records it, and so ends with the last tab. */
+  private readonly recorded: GameDriver | undefined;
   private site: GameSite;
   private readonly options: ServeOptions;
-  private readonly endsWithLastTab: boolean;
+  private readonly tabRoutes: TabRoutes;
   private readonly uploads: UploadReceiver;
   private readonly ending = new AbortController();
   private isLoading = false;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(game: GameDriver, site: GameSite, options: ServeOptions, endsWithLastTab: boolean) {
-    this.game = game;
+  constructor(site: GameSite, options: ServeOptions, recorded?: GameDriver) {
+    this.recorded = recorded;
     this.site = site;
     this.options = options;
-    this.endsWithLastTab = endsWithLastTab;
     this.uploads = new UploadReceiver(site, options);
+    this.tabRoutes = new TabRoutes(this.uploads);
   }
 
   /** Gives the files that were recorded. */
   async run(instructions: (url: string) => string): Promise<string[]> {
     const { site, options, uploads } = this;
-    const sockets = new WebSocketServer({ noServer: true, maxPayload: 2 * LIMITS.chunkBytes });
 
     const server = await serve({
       port: options.port,
@@ -92,14 +84,15 @@ class GameServer {
       root: site.root,
       handle: (exchange) => this.handle(exchange),
       upgrade: (request, socket, head) => {
-        const { pathname, searchParams } = new URL(request.url ?? '', 'http://tab');
-        if (pathname !== ROUTES.upload) return void socket.destroy();
-        sockets.handleUpgrade(request, socket, head, (tab) => {
+        if (this.tabRoutes.upgrade(request, socket, head, () => this.endIfIdle()))
           this.isLoading = false;
-          uploads.connect(searchParams.get('tab') ?? '', tab, () => this.endIfIdle());
-        });
+        else socket.destroy();
       },
     });
+    const stopWatching = watchForEdits(
+      () => this.site.sourceFiles?.() ?? [],
+      () => void this.noteEdit(),
+    );
     try {
       await options.onListening(new URL(site.path, server.url).href);
       options.say(instructions(server.url));
@@ -107,8 +100,10 @@ class GameServer {
       if (!ended.aborted) await once(ended, 'abort');
       await uploads.stopAll();
     } finally {
-      for (const tab of sockets.clients) tab.terminate();
+      stopWatching();
+      this.tabRoutes.close();
       await server.close();
+      await site.close?.();
     }
     if (uploads.failure) throw uploads.failure;
     return [...uploads.files.values()];
@@ -117,15 +112,8 @@ class GameServer {
   private async handle(exchange: Exchange): Promise<Reply | undefined> {
     const { url, request } = exchange;
     const { site } = this;
-    if (url.pathname === ROUTES.upload) {
-      const { tab, index } = Object.fromEntries(url.searchParams);
-      this.uploads.receiveBeacon(tab, Number(index), await readBody(exchange));
-      return plain(204, '');
-    }
-    if (url.pathname === ROUTES.locate) {
-      const at = site.locate(deserializeError(decodeValue(await readBody(exchange)) as ErrorData));
-      return plain(200, at ? formatLocation(at) : '');
-    }
+    const forTab = await this.tabRoutes.handle(exchange, site.locate);
+    if (forTab) return forTab;
     if (url.pathname === OWN_PATH && site.needsStopPage) {
       return request.method === 'POST' ? this.stop(exchange) : STOP_PAGE;
     }
@@ -138,6 +126,11 @@ class GameServer {
     return reply;
   }
 
+  private async noteEdit(): Promise<void> {
+    const failure = await this.site.rebuild?.().catch(messageOf);
+    this.uploads.tellAll({ type: 'edited', failure: failure ?? undefined });
+  }
+
   private async stop(exchange: Exchange): Promise<Reply> {
     this.expectTab();
     await this.uploads.stopAll();
@@ -146,7 +139,10 @@ class GameServer {
       exchange.response.once('close', () => this.ending.abort());
       return stoppedPage(this.uploads);
     }
-    this.site = await this.game.playerSite(named(file), undefined);
+    this.site = await defined(this.recorded, 'only a recording has a Stop page').playerSite(
+      named(file),
+      undefined,
+    );
     this.options.say(`Playing ${printable(file, 4096)}. Close the tab, or press Ctrl+C, to end.`);
     return redirect(exchange, this.site.path);
   }
@@ -159,7 +155,7 @@ class GameServer {
   private endIfIdle(): void {
     const check = (): void => {
       const { ended, tabCount } = this.uploads;
-      if (this.endsWithLastTab && ended > 0 && tabCount === 0) this.ending.abort();
+      if (this.recorded && ended > 0 && tabCount === 0) this.ending.abort();
     };
     clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(check, this.isLoading ? LOADING_MS : RELOAD_MS).unref();

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { isRetickError, reworded } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
@@ -6,7 +6,7 @@ import type { NamedRecording } from '../../player/setup.ts';
 import { checkKind, describeChanges } from '../../run/policy.ts';
 import type { GameDriver } from '../driver/driver.ts';
 import { readRecording } from '../files/read.ts';
-import { newestRecording } from '../files/recording-names.ts';
+import { DEV_RECORDINGS, newestRecording } from '../files/recording-names.ts';
 
 /** Reads a recording, the game's newest unless one is named, and refuses one that cannot play. */
 export async function openRecording(
@@ -14,7 +14,13 @@ export async function openRecording(
   file: string | undefined,
   say: (message: string) => void,
 ): Promise<NamedRecording & { path: string }> {
-  const path = file ?? newestRecording('.', await nameOf(game), game.spec.path);
+  const path =
+    file ??
+    newestRecording(
+      ['.', join(game.spec.path, DEV_RECORDINGS)],
+      await nameOf(game),
+      game.spec.path,
+    );
   const shown = printable(path, 4096);
   const bytes = readRecording(path);
   // A game that does not build is no fault of the file's.

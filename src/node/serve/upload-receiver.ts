@@ -2,11 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import type { WebSocket } from 'ws';
 import { concatBytes } from '../../format/bytes.ts';
-import { compact } from '../../format/compact.ts';
-import { ChunkKind, encodeChunk, preambleOf } from '../../format/container.ts';
+import { compact, withHeader } from '../../format/compact.ts';
 import { deserializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
-import { encodeHeader, readHeader } from '../../format/header.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { decodeValue } from '../../format/values.ts';
@@ -27,6 +25,8 @@ type Incoming = {
   result?: unknown;
 };
 
+type ReceiverOptions = Pick<ServeOptions, 'say' | 'destination' | 'onRecorded' | 'onGameError'>;
+
 const MAX_WARNINGS = 100;
 
 /** Writes the recordings that tabs send, each to a file of its own. */
@@ -38,7 +38,7 @@ export class UploadReceiver {
   /** The path of each file by the id of its recording, oldest first. */
   readonly files = new Map<string, string>();
   private readonly site: GameSite;
-  private readonly options: ServeOptions;
+  private readonly options: ReceiverOptions;
   private readonly tabs = new Map<string, TabConnection>();
   private readonly incoming = new Map<TabConnection, Incoming>();
 
@@ -47,7 +47,7 @@ export class UploadReceiver {
   /** A finished recording in which nothing happened. The next one replaces it. */
   private empty: { id: string; recorded: Recorded & { file: string } } | undefined;
 
-  constructor(site: GameSite, options: ServeOptions) {
+  constructor(site: GameSite, options: ReceiverOptions) {
     this.site = site;
     this.options = options;
   }
@@ -72,6 +72,10 @@ export class UploadReceiver {
 
   receiveBeacon(id: string, index: number, bytes: Uint8Array): void {
     this.tabs.get(id)?.receive(index, bytes);
+  }
+
+  tellAll(message: CommandMessage): void {
+    for (const tab of this.tabs.values()) tab.send(message);
   }
 
   /** Asks each tab to end its recording, and finishes from its pieces any that does not. */
@@ -111,7 +115,7 @@ export class UploadReceiver {
         rmSync(recorded.file);
         this.options.say(`Deleted ${printable(recorded.file, 4096)}, in which nothing happened.`);
       }
-    } else if (this.files.size > 0 && !takenOver) {
+    } else if (this.files.size > 0 && !takenOver && !this.options.destination.folder) {
       this.options.say('The page was loaded again, so another file begins.');
     }
   }
@@ -153,16 +157,9 @@ export class UploadReceiver {
     } else this.options.onRecorded(recorded);
   }
 
-  /** A recorder's first piece is its header alone. */
-  private finishedBytes([first, ...rest]: Uint8Array[]): Uint8Array {
-    const header = readHeader(first);
-    const final = encodeHeader(this.site.finalHeader?.(header) ?? header);
+  private finishedBytes(pieces: Uint8Array[]): Uint8Array {
     return compact(
-      concatBytes([
-        preambleOf(header.formatVersion),
-        encodeChunk(ChunkKind.header, final),
-        ...rest,
-      ]),
+      withHeader(concatBytes(pieces), (header) => this.site.finalHeader?.(header) ?? header),
     );
   }
 
@@ -184,9 +181,9 @@ export class UploadReceiver {
 
   /** The first recording gets the name that was asked for, and later ones are numbered beside it. */
   private nextDestination(takenOver: boolean): Destination {
-    const { output, force, keep, gamePath, onPruned } = this.options.destination;
+    const { output, force, ...stamped } = this.options.destination;
     // A take-over prunes nothing, or the original might go.
-    if (output === undefined) return takenOver ? { gamePath } : { gamePath, keep, onPruned };
+    if (output === undefined) return takenOver ? { gamePath: stamped.gamePath } : stamped;
     return this.files.size > 0 ? { output: nextNumberedName(output) } : { output, force };
   }
 }

@@ -1,8 +1,7 @@
 import { printable } from '../../format/text.ts';
-import type { Verdict } from '../../run/verdict.ts';
 import { writeReport } from '../files/report-file.ts';
 
-type Case = Pick<Verdict, 'status' | 'message'> & { file: string; engine: string };
+type Case = { status: string; message?: string; file: string; engine: string };
 type Suite = { cases: string[]; failures: number; errors: number; seconds: number };
 
 // What XML 1.0 cannot hold at all, beyond the control characters that `printable` replaces.
@@ -18,13 +17,19 @@ function xml(text: string): string {
 export class JUnitReport {
   private readonly suites = new Map<string, Suite>();
 
-  /** Only a match passes. `details` are the lines that tell a person about any other verdict. */
+  private readonly command: string;
+
+  constructor(command: 'verify' | 'rerun' = 'verify') {
+    this.command = command;
+  }
+
+  /** `details` are the lines that tell a person about a case that does not pass. */
   add({ file, engine, status, message = '' }: Case, seconds: number, details: string[]): void {
     const suite = this.suites.get(engine) ?? { cases: [], failures: 0, errors: 0, seconds: 0 };
     this.suites.set(engine, suite);
     suite.seconds += seconds;
     const head = `    <testcase classname="retick.${engine}" name="${xml(file)}" time="${seconds.toFixed(3)}"`;
-    if (status === 'match') {
+    if (status === 'match' || status === 'passed') {
       suite.cases.push(`${head}/>`);
       return;
     }
@@ -42,7 +47,7 @@ export class JUnitReport {
       suite.cases.join('\n'),
       '  </testsuite>',
     ]);
-    const root = `<testsuites name="retick verify" ${totals(all)}>`;
+    const root = `<testsuites name="retick ${this.command}" ${totals(all)}>`;
     return `<?xml version="1.0" encoding="UTF-8"?>\n${[root, ...suites].join('\n')}\n</testsuites>\n`;
   }
 

@@ -1,8 +1,11 @@
 import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
-import { messageOf } from '../../format/errors.ts';
+import { messageOf, RetickError } from '../../format/errors.ts';
+import { show } from '../../format/text.ts';
 import { exposeClasses } from '../build/expose-classes.ts';
 import { lowerExponent } from '../build/lower-exponent.ts';
+import { isViteClient, setClientAside } from '../build/vite-client.ts';
+import { SETTINGS_PLUGIN } from '../build/vite-project.ts';
 import { portableText } from '../files/fingerprints.ts';
 import { isOwnFile } from '../files/paths.ts';
 import { readInput } from '../files/read.ts';
@@ -13,6 +16,14 @@ import { markModule, OPENER, openerSource } from './mark-module.ts';
 export type RetickOptions = {
   /** The games' files, from Vite's root. Unless given, they are recognised by their source. */
   games?: string[];
+  /** Records every page load under `vite dev`, into `.retick/recordings/`. A build is not affected. */
+  record?: boolean;
+  /** An expression of the page's globals. Replays check its value, and reruns compare it. */
+  watch?: string;
+  /** How many recordings to keep there: 50 unless given. */
+  keep?: number;
+  /** Where the Keep button saves a recording, from the config's folder: `test/recordings` unless given. */
+  tests?: string;
 };
 
 type VitestConfig = { test?: { browser?: { enabled?: boolean } } };
@@ -22,13 +33,52 @@ const NOT_SCRIPT = /[?&](raw|url|type=style)\b/;
 
 /** Makes a Vite build or a vitest run of a game agree with the `retick` command's. */
 export function retick(options: RetickOptions = {}): Plugin[] {
-  return [describeGames(options), lowerPowers(), exposeClassesToHash()];
+  return [
+    describeGames(options),
+    lowerPowers(),
+    exposeClassesToHash(),
+    recordUnderDevServer(options),
+  ];
 }
 
 export default retick;
 
 function isScript(id: string): boolean {
   return SCRIPT.test(id) && !NOT_SCRIPT.test(id);
+}
+
+function recordUnderDevServer({
+  record,
+  watch,
+  keep = 50,
+  tests = 'test/recordings',
+}: RetickOptions): Plugin {
+  if (!Number.isInteger(keep) || keep < 1) {
+    throw new RetickError(
+      'usage',
+      `retick: keep must be a whole number from 1 up, not ${show(keep)}.`,
+      { argument: 'keep' },
+    );
+  }
+  return {
+    name: SETTINGS_PLUGIN,
+    apply: 'serve',
+    api: { watch },
+    config: () => (record ? { server: { watch: { ignored: ['**/.retick/**'] } } } : undefined),
+    // For a page that has the recorder in a script tag.
+    transform: (code, id) =>
+      isViteClient(id.split('?')[0]) ? { code: setClientAside(code), map: null } : undefined,
+    async configureServer(server) {
+      // The commands and test runners start servers that listen nowhere.
+      if (!record || !server.httpServer) return;
+      const { DevRecorder } = await import('./dev-recorder.ts');
+      const attached = await DevRecorder.attach(server, { watch, keep, tests });
+      const { close } = server;
+
+      // Before Vite closes the sockets on which the last pieces come.
+      server.close = () => attached.close().then(close);
+    },
+  };
 }
 
 function lowerPowers(): Plugin {

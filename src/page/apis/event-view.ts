@@ -12,7 +12,7 @@ import {
   realOf,
   recordingProxy,
 } from '../runtime/recording-proxy.ts';
-import { runtime } from '../runtime/runtime.ts';
+import { here, runtime } from '../runtime/runtime.ts';
 import { isSecretField } from './secret-fields.ts';
 
 const INPUT: Origin = { kind: 'input', name: 'event' };
@@ -31,6 +31,8 @@ type Shown = { real: Event | undefined; view: Event; currentTarget: unknown };
 
 /** Events whose other listeners the game has called off. */
 export const stopped = new WeakSet<Event>();
+/** Events that have reached a listener of the game's. */
+export const heard = new WeakSet<Event>();
 let last: Shown | undefined;
 
 /** Listeners of one event get the same object, since they may leave notes on it for each other. */
@@ -44,6 +46,8 @@ export function viewOf(real: Event | undefined, type: string, currentTarget: obj
 
 function show(real: Anything, type: string, listening: object): Shown {
   const origin = originOf(listening) ?? (type === 'message' ? MESSAGE : INPUT);
+  if (origin === INPUT && runtime.rules.storesWholeEvents)
+    here.realm.journalEvent?.(real, type, listening);
   const [className] = channelFor('input', `${type}.class`).read(() => [typeName(real)]) ?? [];
   const found = observe(channelFor('input', `${type}.target`, [SELF]), origin, () =>
     real.target === realOf(listening) ? SELF : real.target,
@@ -70,11 +74,7 @@ function show(real: Anything, type: string, listening: object): Shown {
   }
   if (origin.kind === 'network') own.data = dataOf(real, origin, listening as WebSocket);
   if (origin === MESSAGE) own.origin = { get: () => senderOf(real), configurable: true };
-  const typesSecret =
-    runtime.session.live &&
-    isSecretField(real.composedPath()[0] ?? real.target) &&
-    !isCommandKey(real);
-  const mask = typesSecret ? maskTyping : undefined;
+  const mask = runtime.session.live ? maskFor(real) : undefined;
   const shown: Shown = {
     real,
     currentTarget: listening,
@@ -101,6 +101,13 @@ function senderOf(real: MessageEvent): unknown {
   const ask = (): unknown => (real.origin === realOrigin ? SELF : real.origin);
   const sender = observe(channelFor(MESSAGE.kind, 'origin', [SELF]), MESSAGE, ask);
   return sender === SELF ? runtime.start.origin : sender;
+}
+
+/** Gives what to store in place of the event's fields, if it types a secret. */
+export function maskFor(real: Anything): typeof maskTyping | undefined {
+  return isSecretField(real.composedPath()[0] ?? real.target) && !isCommandKey(real)
+    ? maskTyping
+    : undefined;
 }
 
 function isCommandKey({ key }: { key: string }): boolean {

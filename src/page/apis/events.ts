@@ -28,8 +28,9 @@ import {
   withoutRecording,
 } from '../runtime/tasks.ts';
 import { isData } from '../runtime/wire.ts';
-import { asDispatched, stopped, viewOf } from './event-view.ts';
+import { asDispatched, heard, stopped, viewOf } from './event-view.ts';
 import { type Inbox, inboxes } from './inbox.ts';
+import { subjectOf } from './subjects.ts';
 
 /** Whether these come during a call such as `focus()` depends on the window. */
 const UNRELIABLE = /^(focus(in|out)?|blur|DOMFocus(In|Out))$/;
@@ -142,6 +143,7 @@ class Listener {
       (real, task) => this.run(real, task),
       (task) => this.awaits(task),
     );
+    Object.assign(this.callback, { target, about: () => subjectOf(target) });
     this.attach();
   }
 
@@ -169,7 +171,8 @@ class Listener {
   }
 
   private readonly hear = (event: Event): void => {
-    if (stopped.has(event)) return;
+    if (stopped.has(event) || runtime.session.rerun?.collect(this.callback as Callback, event))
+      return;
     const derived = inboxes.get(this.target)?.identify(event);
     if (derived) {
       if (runtime.session.live) this.deliver(event, derived);
@@ -183,10 +186,12 @@ class Listener {
       ? this.messages.push(runtime.session.live ? undefined : event)
       : undefined;
     if (runtime.session.live) this.deliver(event, { turn });
-    else this.onMessage?.();
+    else if (turn !== undefined) this.onMessage?.();
+    else if (event.isTrusted) runtime.session.rerun?.hear(this.callback as Callback, event);
   };
 
   private deliver(event: Event, identity: Timing): void {
+    heard.add(event);
     const timing = { at: stampOf(withoutRecording(() => event.timeStamp)), ...identity };
     // A transaction is open only while its event is being dispatched.
     const isUrgent = originOf(this.target)?.kind === 'database';

@@ -8,6 +8,7 @@ import { KEPT_HEADER } from '../runtime/outside-files.ts';
 import { type Anything, patchMethod } from '../runtime/patch.ts';
 import { type Origin, observe, recordingProxy } from '../runtime/recording-proxy.ts';
 import { runtime, type Wire } from '../runtime/runtime.ts';
+import { aboutOf } from '../runtime/schema.ts';
 import {
   type Callback,
   cancel,
@@ -43,7 +44,7 @@ export function mayRepeat(method: unknown, url: unknown): boolean {
 /** A site's own server also answers questions, and such answers carry no date of change. */
 export function isGameFile(url: string, header: (name: string) => string | null): boolean {
   if (!isOwnUrl(url)) return header(KEPT_HEADER) !== null;
-  if (runtime.served || isMadeInPage(url) || header('Last-Modified') !== null) return true;
+  if (isMadeInPage(url) || header('Last-Modified') !== null) return true;
   return /\.\w+$/.test(urlName(url)) && !/json|text|xml/.test(header('Content-Type') ?? 'text');
 }
 
@@ -85,6 +86,9 @@ function fetchAsTask(input: Anything, init: RequestInit | undefined): Promise<Re
       .catch((error) => ({ error }))
       .then((arrived) => (arrival = arrived));
     const callback: Callback = makeCallback('promise', 'fetch', run, () => done && { name, done });
+    callback.about = () => aboutOf(name);
+    if (!repeats && runtime.session.rerun?.lacksAnswerFrom(name))
+      arrival = { error: new TypeError('Failed to fetch') };
     if (runtime.session.live) done?.then(() => enqueue(callback));
   });
 }

@@ -67,7 +67,7 @@ export function untilEvaluated(
 /** The server rewrites `import(x)` to call this with an importer for that file. */
 function importing(load: Import): Import {
   return (specifier, options) => {
-    if (!inGame()) return load(specifier, options);
+    if (!inGame() || !runtime.start.lowered) return load(specifier, options);
     const name = `the module ${specifier}`;
     const served = /^(https?:)?\/\//.test(String(specifier)) ? servedUrl(specifier) : specifier;
     const module = new Promise((resolve) => {

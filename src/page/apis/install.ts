@@ -2,6 +2,7 @@ import { installTimers } from '../runtime/timers.ts';
 import { installAddresses } from './addresses.ts';
 import { installCanvas } from './canvas.ts';
 import { installDatabase } from './database.ts';
+import { installDevClient } from './dev-client.ts';
 import { installDevice } from './device.ts';
 import { installEvents } from './events.ts';
 import { installFetch } from './fetch.ts';
@@ -24,6 +25,7 @@ export function installCommonApis(): void {
   installAddresses();
   installCanvas();
   installDatabase();
+  installDevClient();
   installDevice();
   installEvents();
   installFetch();

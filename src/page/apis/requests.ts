@@ -3,7 +3,7 @@
 import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { journalGetters, journalValue } from '../runtime/journaled.ts';
-import { firstOf } from '../runtime/natives.ts';
+import { firstOf, realOrigin } from '../runtime/natives.ts';
 import { type Anything, patchGetter, patchMethod, patchMethods, words } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { expectLoad, withoutRecording } from '../runtime/tasks.ts';
@@ -11,6 +11,7 @@ import { absoluteUrl, servedUrl, urlName } from '../runtime/urls.ts';
 import { events, journalReadyState } from './events.ts';
 import { isGameFile, mayRepeat } from './fetch.ts';
 import { bytesOfStored, storable } from './response-body.ts';
+import { setSubject } from './subjects.ts';
 
 type Opened = {
   url: string;
@@ -33,6 +34,7 @@ export function installRequests(): void {
     const waits = args.length > 2 && !args[2];
     const repeats = mayRepeat(method, url);
     opened.set(request, { url: absoluteUrl(url), repeats, waits });
+    setSubject(request, urlName(url));
     const given = args.map((arg, i) => (i === 1 ? servedUrl(arg, repeats) : arg));
     flagged('requesting', () => native(...given));
   });
@@ -62,11 +64,14 @@ function flagged(flag: keyof typeof events, run: () => void): void {
 }
 
 function abort(request: XMLHttpRequest, _args: unknown[], native: Anything): void {
-  if (!runtime.rules.hidesProxies) return flagged('deferring', native);
   const state = opened.get(request);
-  const isUnderWay = state?.sent && request.readyState !== request.DONE;
+  const isUnderWay =
+    runtime.rules.hidesProxies && state?.sent && request.readyState !== request.DONE;
   if (state) state.sent = false;
-  if (runtime.session.live && isUnderWay) return native();
+  if (runtime.session.live && isUnderWay) {
+    native();
+    return;
+  }
   // A replay's own request has ended by now, or was never sent.
   flagged('deferring', native);
   if (!isUnderWay) return;
@@ -89,6 +94,14 @@ function send(request: XMLHttpRequest, args: unknown[], native: Anything): void 
   // Only a request that is waited for can throw what the network does.
   if (state.waits) journalValue('network', `${urlName(state.url)}.send`, ask);
   else if (runtime.session.live || state.repeats) ask();
+  else if (runtime.session.rerun?.lacksAnswerFrom(urlName(state.url))) fail(request, native);
+}
+
+/** No browser sends a request for an address that is no blob's. */
+function fail(request: XMLHttpRequest, send: () => void): void {
+  expectLoad('a request', firstOf(request, 'loadend'));
+  withoutRecording(() => request.open('GET', `blob:${realOrigin}/none`));
+  flagged('deferring', send);
 }
 
 function responseOf(request: XMLHttpRequest, key: string, native: () => Anything): unknown {

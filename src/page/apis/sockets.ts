@@ -4,7 +4,9 @@
 import { journalValue } from '../runtime/journaled.ts';
 import { patchConstructor } from '../runtime/patch.ts';
 import { recordingProxy, remember } from '../runtime/recording-proxy.ts';
+import { runtime } from '../runtime/runtime.ts';
 import { absoluteUrl, servedUrl, urlName } from '../runtime/urls.ts';
+import { setSubject } from './subjects.ts';
 
 const STATES = {
   WebSocket: ['CONNECTING', 'OPEN', 'CLOSING', 'CLOSED'],
@@ -29,7 +31,10 @@ export function installSockets(): void {
         own.binaryType = { get: () => binaryType, set: (value) => (binaryType = value) };
         if (real) real.binaryType = 'arraybuffer';
       }
-      return remember(type, real, recordingProxy(type, real, origin, { prototype, own }));
+      const socket = recordingProxy(type, real, origin, { prototype, own });
+      setSubject(socket, origin.name);
+      runtime.session.rerun?.lacksAnswerFrom(origin.name);
+      return remember(type, real, socket);
     });
   }
 }

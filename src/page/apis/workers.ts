@@ -90,7 +90,7 @@ function startWorker(args: Anything[], native: Anything): object {
     id,
     script: { url: absoluteUrl(url), blob: blobs.get(String(url)), isModule },
     ownScript: workerScript,
-    live: session.live,
+    mode: session.live ? 'record' : session.rerun ? 'rerun' : 'replay',
     served,
     start,
     clockStart: clockStart(),
@@ -122,7 +122,10 @@ function loaderFor(script: string, isModule: boolean): string {
 /** A replay's worker may have ticks to come that ran side by side with this one. */
 function terminate(worker: Worker, _args: unknown[], native: () => void): void {
   const id = recorded.get(worker);
-  if (id === undefined) return native();
+  if (id === undefined) {
+    native();
+    return;
+  }
   runtime.session.noteWorker({ type: 'ended', id });
   if (!runtime.session.live) return;
   for (const type of ['message', 'error'])

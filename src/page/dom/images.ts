@@ -1,3 +1,4 @@
+import { setSubject } from '../apis/subjects.ts';
 import { drawing } from '../runtime/draw-hash.ts';
 import { journalGetters } from '../runtime/journaled.ts';
 import { firstOf, listen, realTimeout } from '../runtime/natives.ts';
@@ -32,6 +33,7 @@ function setSource(image: HTMLImageElement, url: unknown, native: (url: unknown)
   const own = isOwnUrl(url) || isKept(url);
   const served = url === '' ? url : servedUrl(url);
   drawing.forget(image);
+  setSubject(image, urlName(url));
   replaced.delete(image);
   if (!own) {
     const site = new URL(absoluteUrl(url), location.href).host;

@@ -9,6 +9,7 @@ import { MASK, redact } from '../runtime/redact.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { frameId } from '../runtime/tasks.ts';
 import { nodeAt, pathOf } from './nodes.ts';
+import { observeUnheard } from './whole-events.ts';
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -29,8 +30,9 @@ export function observeView(): () => Entry[] {
     if (isField(target)) changed.fields.add(target);
   };
   listen(window, 'input', onInput, true);
+  const unheard = observeUnheard();
   return () => {
-    const entries: Entry[] = [];
+    const entries = unheard();
     const add = (name: string, value: unknown[]): unknown =>
       entries.push({ kind: VIEW, name: name + frameId, value });
     if (changed.size && !frameId) add('size', [innerWidth, innerHeight]);

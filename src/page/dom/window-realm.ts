@@ -11,6 +11,7 @@ import { baseUrl, nativeBaseUrl } from './location.ts';
 import { isNodeOrWindow, nodeAt, observeTrees, pathOf } from './nodes.ts';
 import { observeAttributes, pageTexts } from './text.ts';
 import { observeView, showView } from './view.ts';
+import { dispatchAgain, journalEvent } from './whole-events.ts';
 
 /** Under its own name, the script is a file that holds nothing of the game's. */
 const OWN_FILE = /\/retick-page(\.min)?\.js([?#]|$)/;
@@ -42,6 +43,8 @@ const WINDOW: Omit<Realm, 'ownScript' | 'workerScript'> = {
   observeText: (onChange) => observeTrees(onChange, { childList: true, characterData: true }),
   observeAttributes,
   observeView,
+  journalEvent,
+  dispatchAgain,
   show(entries) {
     showView(entries);
     if (runtime.painting) advanceAnimations();
@@ -66,7 +69,8 @@ const WINDOW: Omit<Realm, 'ownScript' | 'workerScript'> = {
 function warnIfLate(): void {
   const { scripts, currentScript, readyState } = document;
   const isCode = (script: HTMLScriptElement): boolean => SCRIPT_TYPE.test(script.type.trim());
-  if (readyState === 'loading' && [...scripts].find(isCode) === currentScript) return;
+  if (readyState === 'loading' && [...scripts].find(isCode) === (currentScript ?? undefined))
+    return;
   warn(
     LATE,
     '',

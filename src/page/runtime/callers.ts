@@ -21,7 +21,7 @@ function servedFrame(text: string): StackFrame | undefined {
 }
 
 function isOwn({ file }: StackFrame): boolean {
-  return file === here.realm.ownScript || file.includes(OWN_PATH);
+  return file === here.realm.ownScript || file.includes(OWN_PATH) || file.endsWith('/@vite/client');
 }
 
 /** The file and line at which the browser entered this call, if that is in a script of the page's. */

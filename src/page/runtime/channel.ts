@@ -17,6 +17,7 @@ export class Channel {
   private readonly name: string;
   private readonly byObject = new WeakMap<object, Wire>();
   private readonly byText = new Map<string, Wire>();
+  private readonly first: Wire | undefined;
   private last: Wire | undefined;
   private taskNumber = -1;
   private reads = 0;
@@ -24,6 +25,7 @@ export class Channel {
   constructor(kind: string, name: string, first?: Wire) {
     this.kind = kind;
     this.name = factName(name);
+    this.first = first;
     this.last = first;
   }
 
@@ -34,8 +36,9 @@ export class Channel {
     if (!inGame()) return runtime.session.live ? ask() : this.peek(owner);
     if (this.taskNumber !== activity.taskNumber) this.reads = 0;
     this.taskNumber = activity.taskNumber;
-    const { kind, name } = this;
-    const question = { kind, name, index: this.reads++, frame: frameId };
+    const { kind, name, first } = this;
+    const isOwned = owner !== undefined;
+    const question = { kind, name, index: this.reads++, frame: frameId, isOwned, first };
     const answer = runtime.session.answer(question, this.peek(owner) ?? this.last, ask);
     if (answer) this.predict(answer, owner);
     return answer;

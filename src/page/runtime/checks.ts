@@ -33,6 +33,10 @@ export class Checker {
     if (expression !== undefined) this.watch = new Function(`return (${expression}\n)`) as never;
   }
 
+  get isWatching(): boolean {
+    return this.watch !== undefined;
+  }
+
   afterTask(): CheckValues {
     const values: CheckValues = {};
     let drawn = 0;

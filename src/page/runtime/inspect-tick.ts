@@ -1,5 +1,6 @@
 // Looks closely at one tick of a replay, for `retick diagnose`.
 
+import type { StackFrame } from '../../format/stack.ts';
 import { show, typeName } from '../../format/text.ts';
 import type { Checker } from './checks.ts';
 import { drawing, nameOf } from './draw-hash.ts';
@@ -30,7 +31,7 @@ export type TickInspection = {
   text: string[];
   elements: string[];
   watched: unknown;
-  writer?: { file: string; line: number };
+  writer?: StackFrame;
 };
 
 const MAX_CALLS = 50_000;
@@ -69,10 +70,10 @@ export function inspect(
             show(plainCopyOf(fieldOf(value, traceTarget.keys)), 10_000),
           );
     let before = look();
-    const onWrite = (value: unknown, file: string, line: number): unknown => {
+    const onWrite = (value: unknown, file: string, line: number, column: number): unknown => {
       if (runtime.watching) return value;
       const now = look();
-      if (now !== before) seen.writer = { file, line };
+      if (now !== before) seen.writer = { file, line, column: column + 1 };
       before = now;
       return value;
     };

@@ -35,7 +35,6 @@ export type RecorderOptions = Pick<HeaderFields, 'name'> &
     onCrash?(error: unknown, tick: number): void;
   };
 
-const ENDING: Ending = { state: undefined };
 /** How long the page's ticks wait for a worker's, and a worker's for another's. */
 const PAGE_PATIENCE_MS = 3000;
 const WORKER_PATIENCE_MS = 60_000;
@@ -137,7 +136,7 @@ export class PageRecorder {
   }
 
   private ending(): Ending | undefined {
-    return this.overflowed || this.writer.tick < 0 ? undefined : ENDING;
+    return this.overflowed || this.writer.tick < 0 ? undefined : this.page.ending();
   }
 
   private addPageTick(tick: RecordedTick): void {

@@ -2,6 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import { asRecorded, isPlainObject } from '../../format/values.ts';
 import { CRASH, isFact } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
+import { fieldsOfWhole } from './event-fields.ts';
 import type { Wire } from './runtime.ts';
 import { perThread } from './thread.ts';
 
@@ -52,7 +53,13 @@ export function redact({ kind, name, value }: Entry): unknown {
 
 /** What to store of an answer. */
 export function redactWire(kind: string, name: string, wire: Wire): Wire {
-  return wire.length === 1 ? [redact({ kind, name, value: wire[0] })] : wire.map(masked);
+  if (wire.length === 1) return [redact({ kind, name, value: wire[0] })];
+  if (kind !== 'input' || !name.endsWith('.whole')) return wire.map(masked);
+  // A hook hides a field of a whole event as it would hide a read of that field.
+  const fields = fieldsOfWhole(name, wire).map(([key, value]) =>
+    redact({ kind, name: `event.${key}`, value }),
+  );
+  return [...wire.slice(0, 3).map(masked), ...fields];
 }
 
 /** A worker knows neither the page's secrets nor its hooks, so its entries pass through here. */

@@ -2,8 +2,9 @@ import type { TickRecord } from '../../format/block-reader.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { type Stop, stopAtEnd, stopForThrow } from '../../run/verdict.ts';
-import { listen, realTimeout } from './natives.ts';
+import { listen } from './natives.ts';
 import { notInCache } from './outside-files.ts';
+import { pause, REJECTION_WAIT_MS } from './pacing.ts';
 import { runtime } from './runtime.ts';
 import {
   isPersonsInput,
@@ -15,9 +16,6 @@ import {
 } from './schema.ts';
 
 type Thrown = { tick: number; error: unknown };
-
-/** The browser tells of a rejection some time after the task that caused it. */
-const REJECTION_WAIT_MS = 100;
 
 /**
  * Decides what a replay that reached its end amounts to. A page lives on after an uncaught error or
@@ -31,7 +29,8 @@ export class ReplayEnding {
   private readonly failures: Warning[] = [];
   private readonly rejections = { recorded: 0, now: [] as Thrown[] };
   private readonly handledLate = new Set<unknown>();
-  private crash: Thrown | undefined;
+  /** The last error, unless the game has played on since. */
+  crash: Thrown | undefined;
   private hadInput = false;
   private answeredInput = false;
 
@@ -106,8 +105,4 @@ export class ReplayEnding {
     if (extra) return stopForThrow('A promise was rejected', extra.tick, extra.error, false);
     return stopAtEnd(this.reader);
   }
-}
-
-function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => realTimeout(resolve, ms));
 }

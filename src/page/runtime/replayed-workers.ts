@@ -2,9 +2,18 @@ import { deserializeError } from '../../format/error-data.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { InspectRequest } from './inspect-tick.ts';
 import { realPost, receive } from './natives.ts';
+import type { Anything } from './patch.ts';
 import { runtime } from './runtime.ts';
 import { streamOf } from './schema.ts';
-import type { FromWorker, PlayedTick, ReplayNote, TickToPlay, ToWorker } from './streams.ts';
+import type {
+  FromWorker,
+  PlayedTick,
+  ReplayNote,
+  RerunTick,
+  StreamScript,
+  TickToPlay,
+  ToWorker,
+} from './streams.ts';
 
 type ReplayedWorker = { name: string; port: MessagePort; ended: boolean };
 
@@ -14,7 +23,7 @@ export class ReplayedWorkers {
   private readonly onNote: (note: ReplayNote) => void;
   private readonly workers = new Map<string, ReplayedWorker>();
   private lastTicks: Map<string, number> | undefined;
-  private onPlayed: ((played: PlayedTick | undefined) => void) | undefined;
+  private onPlayed: ((played: Anything) => void) | undefined;
 
   constructor(reader: RecordingReader, onNote: (note: ReplayNote) => void) {
     this.reader = reader;
@@ -27,10 +36,11 @@ export class ReplayedWorkers {
   }
 
   play(id: string, tick: TickToPlay, inspect?: InspectRequest): Promise<PlayedTick | undefined> {
-    this.send(id, { type: 'play', ...tick, painting: runtime.painting, inspect });
-    return new Promise((resolve) => {
-      this.onPlayed = resolve;
-    });
+    return this.ask(id, { type: 'play', ...tick, painting: runtime.painting, inspect });
+  }
+
+  rerun(id: string, tick: number, script: StreamScript | undefined): Promise<RerunTick> {
+    return this.ask(id, { type: 'rerun', tick, script, painting: runtime.painting });
   }
 
   /** A worker that the game has ended may still have ticks to play, as may those that it started. */
@@ -55,6 +65,13 @@ export class ReplayedWorkers {
       this.onNote('error' in note ? { ...note, error: deserializeError(note.error) } : note);
     }
   };
+
+  private ask<Played>(id: string, message: ToWorker): Promise<Played> {
+    this.send(id, message);
+    return new Promise((resolve) => {
+      this.onPlayed = resolve;
+    });
+  }
 
   private send(id: string, message: ToWorker): void {
     const port = this.workers.get(id)?.port;

@@ -67,6 +67,12 @@ export class PageReplayer {
     return this.page.checker.watched;
   }
 
+  /** What the game threw in the last tick. */
+  get thrown(): unknown {
+    const { crash } = this.ending;
+    return crash?.tick === this.tick ? crash.error : undefined;
+  }
+
   async step(): Promise<void> {
     if (this.stop) return;
     const tick = this.tick + 1;

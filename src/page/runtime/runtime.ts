@@ -5,14 +5,32 @@ import type { DeterministicGlobals } from '../../sources/deterministic-globals.t
 import type { RealmChecks } from './realm-checks.ts';
 import type { Task, Warning } from './schema.ts';
 import type { Traffic, WorkerNews } from './streams.ts';
-import type { Load } from './tasks.ts';
+import type { Callback, Load } from './tasks.ts';
 import { perThread } from './thread.ts';
 
 /** An answer as it is stored: one plain value, or a tag and its parts. */
 export type Wire = readonly unknown[];
 
 /** One read of the outside world: the `index`th of its kind and name in this task and frame. */
-export type Question = { kind: string; name: string; index: number; frame: string };
+export type Question = {
+  kind: string;
+  name: string;
+  index: number;
+  frame: string;
+  /** Whether it is asked of one object among many, and what is predicted before any answer. */
+  isOwned?: boolean;
+  first?: Wire;
+};
+
+/** What a rerun must be told, beyond what a replay is. */
+export interface RerunHooks {
+  /** This browser has something for the callback, such as a loaded file. */
+  hear(callback: Callback, real: unknown): void;
+  /** Takes the place of calling a listener, while the rerun dispatches an event. */
+  collect(callback: Callback, event: Event): boolean;
+  /** Whether the recording has no answer from that address. If so, it says so. */
+  lacksAnswerFrom(name: string): boolean;
+}
 
 /** What every stream of a recording starts from. */
 export type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes' | 'lowered'> & {
@@ -24,6 +42,8 @@ export type Start = Pick<Header, 'seed' | 'startTime' | 'zoneOffsetMinutes' | 'l
 /** The recorder or the replayer. Everything that is patched into the page works through it. */
 export interface PageSession {
   readonly live: boolean;
+  /** Set in a rerun, which the patched APIs otherwise take for a replay. */
+  readonly rerun?: RerunHooks;
   readonly recall: DeterministicGlobals['recall'];
   /** `sameFrame` is set for a frame's callbacks after its first. */
   beginTask(task: Task, sameFrame: boolean): void;
@@ -69,6 +89,10 @@ export interface Realm {
   observeView?(): () => Entry[];
   /** Shows the viewer of a replay what those entries hold, and moves CSS animations on. */
   show?(entries: readonly Entry[]): void;
+  /** Journals an input event whole, if `listening` is part of the document. */
+  journalEvent?(real: Event | undefined, type: string, listening: object): void;
+  /** Makes such an event again, and dispatches it. Gives the reason if its target cannot take it. */
+  dispatchAgain?(event: RecordedEvent): Event | string;
   /** The URL of an image element, and undefined for any other object. */
   imageSource?(object: object): string | undefined;
   /** What a replay must have before it may tell the game that this has loaded. */
@@ -77,6 +101,15 @@ export interface Realm {
   toWire?(value: unknown): Wire | undefined;
   fromWire?(wire: Wire): unknown;
 }
+
+/** An input event as a file has it. One of format version 1 has only `field`, and `target` or none. */
+export type RecordedEvent = {
+  type: string;
+  whole?: Wire;
+  target?: object;
+  /** What the game read of it. */
+  field(key: string): unknown;
+};
 
 /** The realm of this copy of the script. */
 export const here = { realm: undefined as unknown as Realm };

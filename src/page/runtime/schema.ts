@@ -4,9 +4,11 @@ import type { Entry } from '../../format/entries.ts';
 import { damaged } from '../../format/errors.ts';
 import type { Header } from '../../format/header.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
+import type { StoredResult } from '../../format/recording-writer.ts';
 import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { BOOKMARK, CRASH, INPUT, REALM, VIEW } from '../../journal/journal.ts';
+import { storedResultOf } from '../../run/stored-result.ts';
 import { digestText, digestToHex } from '../../state/digest.ts';
 
 export const CHECK = 'assert';
@@ -25,6 +27,8 @@ export const IMPORT_HOOK = '__retickImport';
 export const PLACE_HOOK = '__retickPlace';
 /** Is told of a script that reads `location` where that hook cannot be put. */
 export const UNREACHED_HOOK = '__retickUnreached';
+/** Gives a dev server's client the globals that it is to use. */
+export const DEV_CLIENT_HOOK = '__retickDevClient';
 export const WRITE_HOOK = '__retickWrote';
 
 /** The topic of the warning after which a replay has to paint. */
@@ -61,6 +65,8 @@ export type Task = {
   sender?: string;
   /** The id of the frame whose callback it is. */
   frame?: string;
+  /** By this a rerun knows the callback again: a timer's delay, or the hash of what is listened to or loaded. */
+  about?: number;
 };
 
 /** What a page keeps in `header.local`. */
@@ -74,13 +80,27 @@ export type PageFacts = {
   isolated?: boolean;
 };
 
+/** The names of two `view` entries: an event that no listener heard, and the watched value before a crash. */
+export const UNHEARD_EVENT = 'event';
+export const WATCHED_BEFORE = 'watched';
+
+/** What a task is `about`, for a URL or a class. */
+export function aboutOf(name: string): number {
+  return digestText(name)[0] & 0xffff;
+}
+
+export function storedWatch(value: unknown): StoredResult {
+  return storedResultOf(value, 8192);
+}
+
 export type Warning = { topic: string; subject: string; message: string };
 
-export function taskEntry({ source, type, id, at, turn, sender, frame }: Task): Entry {
+export function taskEntry({ source, type, id, at, turn, sender, frame, about }: Task): Entry {
   const value: Omit<Task, 'source'> = { type, id, at };
   if (turn !== undefined) value.turn = turn;
   if (sender !== undefined) value.sender = sender;
   if (frame !== undefined) value.frame = frame;
+  if (about !== undefined) value.about = about;
   return { kind: INPUT, name: source, value };
 }
 
@@ -96,12 +116,12 @@ export function streamOf([first]: readonly Entry[]): string {
 
 export function taskOf({ kind, name, value }: Entry): Task | undefined {
   if (kind !== INPUT || Array.isArray(value)) return undefined;
-  const { type, id, at, turn, sender, frame } = (value ?? {}) as Task;
+  const { type, id, at, turn, sender, frame, about } = (value ?? {}) as Task;
   const areTexts = [type, sender ?? '', frame ?? ''].every((each) => typeof each === 'string');
-  if (!areTexts || ![id, at, turn ?? 0].every(Number.isInteger)) {
+  if (!areTexts || ![id, at, turn ?? 0, about ?? 0].every(Number.isInteger)) {
     throw damaged('a task is malformed');
   }
-  return { source: name, type, id, at, turn, sender, frame };
+  return { source: name, type, id, at, turn, sender, frame, about };
 }
 
 export function describeTask({ frame, ...task }: Task): string {

@@ -1,6 +1,8 @@
 import type { Entry } from '../../format/entries.ts';
+import type { Ending, StoredResult } from '../../format/recording-writer.ts';
 import { sameValue } from '../../format/values.ts';
-import { CRASH } from '../../journal/journal.ts';
+import type { FactKind } from '../../journal/journal.ts';
+import { CRASH, VIEW } from '../../journal/journal.ts';
 import { RecordingJournal } from '../../journal/recording.ts';
 import { type DeterministicGlobals, natively } from '../../sources/deterministic-globals.ts';
 import type { Checker, CheckValues } from './checks.ts';
@@ -11,8 +13,10 @@ import {
   CHECK,
   MAX_WARNINGS,
   realmEntry,
+  storedWatch,
   type Task,
   taskEntry,
+  WATCHED_BEFORE,
   type Warning,
   warningEntry,
 } from './schema.ts';
@@ -37,7 +41,7 @@ const FULL_TICK_ENTRIES = 8192;
 
 /** Cuts the tasks of a page or a worker into ticks. */
 export class StreamRecorder implements PageSession {
-  readonly live = true;
+  readonly live: boolean = true;
   readonly checker: Checker;
   stopped = false;
   private readonly stream: string;
@@ -52,6 +56,7 @@ export class StreamRecorder implements PageSession {
   private lastWatchDigest: number | undefined;
   /** Whether the watched value has changed since its whole hash was last stored. */
   private owesWatchDigest = false;
+  private hasThrown = false;
   private readonly idlers: (() => void)[] = [];
 
   constructor(stream: string, start: Start, listeners: StreamListeners, watch?: string) {
@@ -62,13 +67,14 @@ export class StreamRecorder implements PageSession {
   }
 
   readonly recall: DeterministicGlobals['recall'] = (kind, question, ask) =>
-    this.stopped ? natively(ask) : this.facts.recall(kind, question, () => natively(ask));
+    this.stopped
+      ? natively(ask)
+      : this.facts.recall(kind, question, () => this.askFact(kind, question, ask));
 
   beginTask(task: Task, sameFrame: boolean): void {
-    if (this.entries.length > FULL_TICK_ENTRIES || (this.tick?.whole && !sameFrame))
-      this.endTick(false);
-    this.tick ??= { since: realNow(), whole: false };
-    this.tick.whole = task.source === 'frame' || task.source === 'start';
+    const isOver = this.live && this.tick?.whole && !sameFrame;
+    if (isOver || this.entries.length > FULL_TICK_ENTRIES) this.endTick(false);
+    this.openTick().whole = task.source === 'frame' || task.source === 'start';
     this.task = { index: this.entries.length, frame: task.frame ?? '', threw: false, sent: false };
     this.add(taskEntry(task));
   }
@@ -77,7 +83,7 @@ export class StreamRecorder implements PageSession {
     this.addChecks(this.checker.afterTask());
     if (this.tick && activity.framesRequested === 0) this.tick.whole = true;
     // Another stream's tick may have to wait for this one.
-    if (this.task.sent) this.endTick(false);
+    if (this.task.sent && this.live) this.endTick(false);
     for (const run of this.idlers.splice(0)) withoutRecording(run);
   }
 
@@ -100,23 +106,26 @@ export class StreamRecorder implements PageSession {
 
   warn(warning: Warning): void {
     const key = `${warning.topic} ${warning.subject}`;
-    if (this.warned.has(key) || this.warned.size >= MAX_WARNINGS) return;
+    if (this.stopped || this.warned.has(key) || this.warned.size >= MAX_WARNINGS) return;
     this.warned.add(key);
     // It may come after the last task, and must still reach the file.
-    this.tick ??= { since: realNow(), whole: true };
+    this.openTick();
     this.add(warningEntry({ ...warning, message: warning.message.slice(0, 1000) }));
     withoutRecording(() => this.listeners.onWarning(warning.message));
   }
 
-  lack(): void {}
+  lack(_name: string): void {}
 
-  diverge(): void {}
+  diverge(_message: string): void {}
 
   threw(how: 'error' | 'rejection', message: string, error: unknown): void {
     if (this.stopped || (how === 'error' && this.task.threw)) return;
     this.task.threw ||= how === 'error';
     // A rejection is noticed after its task, perhaps after its tick.
-    this.tick ??= { since: realNow(), whole: true };
+    this.openTick();
+    const watched = this.hasThrown ? undefined : this.watchToStore()?.value;
+    if (watched !== undefined) this.add({ kind: VIEW, name: WATCHED_BEFORE, value: [watched] });
+    this.hasThrown = true;
     const value = withoutRecording(() =>
       redact({ kind: CRASH, name: how, value: message.slice(0, 4096) }),
     );
@@ -133,6 +142,20 @@ export class StreamRecorder implements PageSession {
 
   noteWorker(news: WorkerNews): void {
     this.listeners.onWorker(news);
+  }
+
+  /** A file has room for a result only after a hash. */
+  ending(): Ending {
+    const result = this.watchToStore();
+    return { state: result && this.checker.running, result };
+  }
+
+  /** The watched value after the last tick, as a file may hold it. */
+  private watchToStore(): StoredResult | undefined {
+    const { watched: value, isWatching } = this.checker;
+    return isWatching
+      ? withoutRecording(() => storedWatch(redact({ kind: 'watch', name: '', value })))
+      : undefined;
   }
 
   /** Calls back between two tasks, with none of what it does recorded. */
@@ -167,11 +190,20 @@ export class StreamRecorder implements PageSession {
     withoutRecording(() => this.listeners.onTick({ stream, entries, running, traffic }));
   }
 
+  protected askFact<Answer>(_kind: FactKind, _question: string, ask: () => Answer): Answer {
+    return natively(ask);
+  }
+
+  protected openTick(): { since: number; whole: boolean } {
+    this.tick ??= { since: realNow(), whole: true };
+    return this.tick;
+  }
+
   private addChecks(values: CheckValues): void {
     for (const [name, value] of Object.entries(values)) this.add({ kind: CHECK, name, value });
   }
 
-  private add(entry: Entry): void {
+  protected add(entry: Entry): void {
     if (!this.stopped) this.entries.push(entry);
   }
 }

@@ -1,5 +1,4 @@
 import { damaged } from '../../format/errors.ts';
-import { printable } from '../../format/text.ts';
 import { type Checks, describeEntry } from '../../journal/journal.ts';
 import { ReplayingJournal } from '../../journal/replaying.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
@@ -12,14 +11,13 @@ import {
   named,
   type Suspects,
 } from './compare-checks.ts';
-import { clearRealTimeout, inNextTurn, realTimeout } from './natives.ts';
+import { inTurnOfItsOwn, lacked, PATIENCE_SECONDS, settledWithin, timedOut } from './pacing.ts';
 import type { PageSession, Question, Realm, Start, Wire } from './runtime.ts';
 import type { Task, Warning } from './schema.ts';
 import { begin, prepare } from './start.ts';
 import type { PlayedTick, ReplayNote, TickToPlay, WorkerNews } from './streams.ts';
 import {
   activity,
-  endTask,
   findCallback,
   type Load,
   runTask,
@@ -42,8 +40,6 @@ type StreamOptions = {
   onNote(note: ReplayNote): void;
   onWorker(news: WorkerNews): void;
 };
-
-const PATIENCE_SECONDS = 10;
 
 /** Runs the recorded tasks of a page or a worker, in the realm that it is made in. */
 export class StreamReplayer implements PageSession {
@@ -136,7 +132,7 @@ export class StreamReplayer implements PageSession {
   }
 
   lack(name: string): void {
-    this.fail(`The recording needs ${printable(name)}, and that could not be had.`);
+    this.fail(lacked(name));
   }
 
   threw(how: 'error' | 'rejection', message: string, thrown: unknown): void {
@@ -199,12 +195,9 @@ export class StreamReplayer implements PageSession {
     const load = withoutRecording(() => callback.awaits?.(task));
     if (load && !(await this.have(load))) return;
     const ended = this.taskEnd();
-    await new Promise<void>((started) => {
-      const first = (): void => {
-        this.expected = plan;
-        runTask(callback, undefined, task);
-      };
-      inNextTurn(first, () => started(endTask()));
+    await inTurnOfItsOwn(() => {
+      this.expected = plan;
+      runTask(callback, undefined, task);
     });
     if (taskState() === 'held') await this.have({ name: activity.awaited, done: ended });
   }
@@ -224,24 +217,10 @@ export class StreamReplayer implements PageSession {
     });
   }
 
-  private have({ name, done }: Load): Promise<boolean> {
-    return new Promise((resolve) => {
-      const timer = realTimeout(() => {
-        this.fail(
-          `The replay waited ${PATIENCE_SECONDS} seconds for ${printable(name)}, and timed out.`,
-        );
-        resolve(false);
-      }, PATIENCE_SECONDS * 1000);
-      const settle = (had: boolean): void => {
-        clearRealTimeout(timer);
-        if (!had) this.lack(name);
-        resolve(had);
-      };
-      done.then(
-        () => settle(true),
-        () => settle(false),
-      );
-    });
+  private async have({ name, done }: Load): Promise<boolean> {
+    const state = await settledWithin(done, PATIENCE_SECONDS * 1000);
+    if (state !== 'fulfilled') this.fail(state === 'pending' ? timedOut(name) : lacked(name));
+    return state === 'fulfilled';
   }
 
   private fail(message: string): void {

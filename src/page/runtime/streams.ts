@@ -1,8 +1,10 @@
 // A page with its frames is one stream of ticks, and each worker is another. They run side by side,
 // and the file holds their ticks in an order in which every message is sent before it is received.
+
 import type { Digest, Entry } from '../../format/entries.ts';
 import type { ErrorData } from '../../format/error-data.ts';
 import type { Checks } from '../../journal/journal.ts';
+import type { RerunChange } from '../../run/rerun-outcome.ts';
 import { combine, EMPTY_DIGEST } from '../../state/digest.ts';
 import type { Suspects } from './compare-checks.ts';
 import type { InspectRequest, TickInspection } from './inspect-tick.ts';
@@ -34,7 +36,17 @@ export type RecordedTick = {
   traffic: Traffic[];
 };
 
-export type TickToPlay = { tick: number; entries: readonly Entry[]; checks: Checks };
+export type TickEntries = { tick: number; entries: readonly Entry[] };
+export type TickToPlay = TickEntries & { checks: Checks };
+
+/** What a stream needs to rerun its ticks. */
+export type StreamScript = { ticks: TickEntries[]; crashTick: number; hasSubjects: boolean };
+/** What one of them became, and what the stream noticed meanwhile. */
+export type RerunTick = { ticks: RecordedTick[]; news: RerunNews[] };
+export type RerunNews =
+  | { type: 'change'; change: RerunChange }
+  | { type: 'note' | 'error'; message: string }
+  | { type: 'crash'; error: ErrorData };
 export type PlayedTick = { running: Digest; suspects: Suspects; inspection?: TickInspection };
 
 /** What a replaying stream tells the page's replayer as it happens. */
@@ -52,7 +64,7 @@ export type WorkerSetup = {
   id: string;
   script: { url: string; blob?: Blob; isModule: boolean };
   ownScript: string;
-  live: boolean;
+  mode: 'record' | 'replay' | 'rerun';
   served: boolean;
   start: Start;
   clockStart: number;
@@ -71,10 +83,12 @@ export type FromWorker =
   | { type: 'warning'; message: string }
   | { type: 'crash'; error: ErrorData }
   | { type: 'note'; note: ReplayNote<ErrorData> }
-  | { type: 'played'; played: PlayedTick | undefined };
+  | { type: 'played'; played: PlayedTick | RerunTick | undefined };
 
 export type ToWorker =
   | ({ type: 'play'; painting: boolean; inspect?: InspectRequest } & TickToPlay)
+  /** The first of these has the script. */
+  | { type: 'rerun'; painting: boolean; tick: number; script?: StreamScript }
   /** The recording has ended, or the replay has no more ticks for it. */
   | { type: 'stop' };
 

@@ -14,6 +14,11 @@ export type Callback<Real = never> = Pick<Task, 'source' | 'type' | 'id' | 'fram
   run(real: Real | undefined, task: Task): void;
   /** What a replay must wait for first. */
   awaits?(task: Task): Load | undefined;
+  about?(): number | undefined;
+  /** What a listener listens to. */
+  target?: object;
+  /** When a timer is due, by the page's clock. */
+  due?: number;
 };
 
 /** Something that a replay loads for itself. `done` rejects if it cannot be had. */
@@ -25,7 +30,7 @@ export type Timing = Partial<Pick<Task, 'at' | 'turn' | 'sender'>> & { sameFrame
 export const frameId = joined?.id ?? '';
 
 const loop = perThread('loop', () => ({
-  families: new Map<string, { count: number; callbacks: Map<number, Callback> }>(),
+  families: new Map<string, { source: string; count: number; callbacks: Map<number, Callback> }>(),
   queue: [] as { source: string; run(): void }[],
   open: false,
   holds: 0,
@@ -48,7 +53,11 @@ export const activity = perThread('activity', () => ({
   onCallback: undefined as (() => void) | undefined,
 }));
 
-function familyOf({ source, type, frame = '' }: Pick<Task, 'source' | 'type' | 'frame'>): string {
+export function familyOf({
+  source,
+  type,
+  frame = '',
+}: Pick<Task, 'source' | 'type' | 'frame'>): string {
   return `${frame} ${source} ${type}`;
 }
 
@@ -60,7 +69,7 @@ export function makeCallback<Real>(
 ): Callback<Real> {
   const frame = frameId || undefined;
   const key = familyOf({ source, type, frame });
-  const family = families.get(key) ?? { count: 0, callbacks: new Map() };
+  const family = families.get(key) ?? { source, count: 0, callbacks: new Map() };
   families.set(key, family);
   const callback = {
     source,
@@ -88,6 +97,16 @@ export function cancel(callback: Callback): void {
 
 export function findCallback(task: Task): Callback | undefined {
   return families.get(familyOf(task))?.callbacks.get(task.id);
+}
+
+/** In a replay: those of this source that have not been cancelled, by type and then by age. */
+export function* callbacksOf(source: string): Generator<Callback, void> {
+  for (const family of families.values())
+    if (family.source === source) yield* family.callbacks.values();
+}
+
+export function callbacksLike(task: Task): Callback[] {
+  return [...(families.get(familyOf(task))?.callbacks.values() ?? [])];
 }
 
 export function expectLoad(name: string, done: Promise<unknown>): void {
@@ -118,7 +137,7 @@ export function runTask<Real>(
   { at = stampOf(), turn, sender, sameFrame }: Timing = {},
 ): void {
   const { source, type, id, frame } = callback;
-  const task: Task = { source, type, id, at, turn, sender, frame };
+  const task: Task = { source, type, id, at, turn, sender, frame, about: callback.about?.() };
   beginTask(task, sameFrame);
   try {
     callback.run(real, task);
@@ -129,6 +148,11 @@ export function runTask<Real>(
 
 /** Runs the callback as a task in a macrotask of its own, so never inside another task. */
 export function enqueue<Real>(callback: Callback<Real>, real?: Real, timing?: Timing): void {
+  const { rerun } = runtime.session;
+  if (rerun) {
+    rerun.hear(callback as Callback, real);
+    return;
+  }
   const run = (): unknown => callback.cancelled || runTask(callback, real, timing);
   queue.push({ source: callback.source, run });
   if (loop.holds === 0) inNextTurn(runQueued, endTask);
@@ -174,6 +198,16 @@ export function withoutRecording<Result>(run: () => Result): Result {
   } finally {
     loop.unrecorded = before;
   }
+}
+
+/** The same for code that cannot be put in a function. It lasts until the result is first called. */
+export function pauseRecording(): () => void {
+  let isPaused = !loop.unrecorded;
+  loop.unrecorded = true;
+  return () => {
+    if (isPaused) loop.unrecorded = false;
+    isPaused = false;
+  };
 }
 
 export function isUnrecorded(): boolean {

@@ -1,4 +1,4 @@
-import { realmTime, stampOf } from './clock.ts';
+import { realmTime, stampOf, taskTime } from './clock.ts';
 import { clearRealTimeout, listen, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
@@ -58,11 +58,12 @@ export function installTimers(): void {
 
 function postTask(
   run: Method,
-  options: { signal?: AbortSignal } | undefined,
+  options: { signal?: AbortSignal; delay?: number } | undefined,
   native: Method,
 ): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const signal = options?.signal;
+    const { signal, delay: given = 0 } = options ?? {};
+    const delay = given | 0;
     signal?.throwIfAborted();
     const callback: Callback = makeCallback('timer', 'postTask', () => {
       cancel(callback);
@@ -72,6 +73,7 @@ function postTask(
         reject(error);
       }
     });
+    Object.assign(callback, { about: () => delay, due: taskTime() + delay });
     const abort = (): void => {
       cancel(callback);
       reject(signal?.reason);
@@ -105,7 +107,12 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   const callback: Callback = makeCallback('timer', 'timer', () => {
     waiting = false;
     nesting = { task: activity.taskNumber, level };
-    if (!repeats) clear();
+    if (repeats)
+      callback.due = Math.max(
+        Number(callback.due) + Math.max(delay, NESTED_DELAY_MS),
+        taskTime() + 1,
+      );
+    else clear();
     if (typeof handler === 'function') handler.apply(globalThis, args);
     // biome-ignore lint/security/noGlobalEval: this is what a timer does with the game's own string
     else globalThis.eval(String(handler));
@@ -116,10 +123,9 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   };
   timers.set(callback.id, clear);
   activity.timersSet += delay + 1;
-  if (runtime.session.live) {
-    const slowed = level > FREE_NESTING ? Math.max(delay, NESTED_DELAY_MS) : delay;
-    real = (repeats ? realInterval : realTimeout)(fire, slowed);
-  }
+  const slowed = level > FREE_NESTING ? Math.max(delay, NESTED_DELAY_MS) : delay;
+  Object.assign(callback, { about: () => delay, due: taskTime() + slowed });
+  if (runtime.session.live) real = (repeats ? realInterval : realTimeout)(fire, slowed);
   return callback.id;
 }
 

@@ -1,8 +1,10 @@
 // A worker's side of a recording or a replay. The page holds the file, and the worker one stream.
 
+import { defined } from '../../format/assert.ts';
 import { serializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import { WORKER_MARK } from '../apis/workers.ts';
+import { StreamRerunner } from '../rerun/stream-rerunner.ts';
 import { followClock, stampOf } from '../runtime/clock.ts';
 import { inspect } from '../runtime/inspect-tick.ts';
 import { listen, realPost, realTimeout, receive } from '../runtime/natives.ts';
@@ -24,7 +26,7 @@ export function joinAsWorker(): void {
     runtime.served = setup.served;
     const tell: Tell = (message) =>
       realPost(setup.port, message, 'port' in message ? [message.port] : []);
-    (setup.live ? record : replay)(setup, tell, close);
+    ({ record, replay, rerun })[setup.mode](setup, tell, close);
   };
   listen(globalThis, 'message', onSetup, { once: true });
 }
@@ -66,7 +68,7 @@ function replay(setup: WorkerSetup, tell: Tell, close: () => void): void {
   const realm = workerRealm(setup, () => tell({ type: 'ended', id }));
   const replayer = new StreamReplayer(realm, start, { onNote, onWorker: tell });
   receive<ToWorker>(port, async (message) => {
-    if (message.type === 'stop') return close();
+    if (message.type !== 'play') return close();
     runtime.painting = message.painting;
     const seen = message.inspect && inspect(replayer.checker, undefined);
     const played = await replayer
@@ -76,5 +78,22 @@ function replay(setup: WorkerSetup, tell: Tell, close: () => void): void {
       type: 'played',
       played: played ? { ...played, inspection: seen && withoutRecording(seen) } : undefined,
     });
+  });
+}
+
+function rerun(setup: WorkerSetup, tell: Tell, close: () => void): void {
+  const { id, start, port } = setup;
+  const realm = workerRealm(setup, () => tell({ type: 'ended', id }));
+  let rerunner: StreamRerunner | undefined;
+  receive<ToWorker>(port, async (message) => {
+    if (message.type !== 'rerun') return close();
+    runtime.painting = message.painting;
+    rerunner ??= new StreamRerunner(
+      realm,
+      start,
+      defined(message.script, 'the first message has it'),
+      tell,
+    );
+    tell({ type: 'played', played: await rerunner.play(message.tick) });
   });
 }

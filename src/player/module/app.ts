@@ -1,13 +1,19 @@
 import { concatBytes } from '../../format/bytes.ts';
-import { serializeError } from '../../format/error-data.ts';
+import { deserializeError, serializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
 import type { GameSource } from '../../run/game.ts';
 import { recordWith } from '../../run/record.ts';
 import type { Recorder } from '../../run/recorder.ts';
+import { rerunModule } from '../../run/rerun-module.ts';
+import type { RerunReport } from '../../run/rerun-outcome.ts';
+import { failedOutcome } from '../../run/rerun-outcome.ts';
 import { locateOnServer, type Upload, UploadSocket } from '../../upload/client.ts';
 import { Player } from '../player.ts';
 import type { Seek } from '../replay.ts';
+import { isRerun, outcomeNotice } from '../rerun-on-save.ts';
+import type { NamedRecording } from '../setup.ts';
 import { LivePlay, type Played } from './live-play.ts';
 import { ModuleReplay } from './replay.ts';
 import type { ModuleSetup } from './setup.ts';
@@ -40,7 +46,13 @@ export class ModuleApp {
   constructor(game: GameSource, setup: ModuleSetup) {
     this.game = game;
     this.setup = setup;
-    if (!setup.assets) this.server = new UploadSocket({ onStop: () => this.live?.stop() });
+    if (!setup.assets)
+      this.server = new UploadSocket({
+        onStop: () => this.live?.stop(),
+        // Only a recording that the server has can be loaded again.
+        onEdited: (failure) =>
+          !this.live && (setup.recording || this.search) && this.player?.onEdited(failure),
+      });
     addEventListener('popstate', () => location.search !== this.search && location.reload());
     // A page that was left has ended its recording.
     addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
@@ -48,8 +60,27 @@ export class ModuleApp {
 
   async start(): Promise<void> {
     const { recording, record } = this.setup;
-    if (recording) await this.showPlayer().open(recording.bytes, recording.name);
+    if (recording && isRerun()) await this.rerun(recording);
+    else if (recording) await this.showPlayer().open(recording.bytes, recording.name);
     else if (record) await this.record(record);
+  }
+
+  private async rerun({ bytes, name }: NamedRecording): Promise<void> {
+    const player = this.showPlayer();
+    const { thrown, ...outcome }: RerunReport = await rerunModule(
+      this.game,
+      new RecordingReader(bytes),
+    ).catch((error) => ({
+      ...failedOutcome(messageOf(error)),
+      thrown: serializeError(error),
+    }));
+    if (outcome.bytes) await player.open(outcome.bytes, name);
+    const place = thrown && (await locateOnServer(deserializeError(thrown)));
+    const message = place ? `${outcome.message}\nat ${place}` : outcome.message;
+    player.layout.notices.show(
+      'outcome',
+      outcomeNotice({ ...outcome, message }, { Download: () => player.save() }),
+    );
   }
 
   private async record({ options, evidence }: NonNullable<ModuleSetup['record']>): Promise<void> {

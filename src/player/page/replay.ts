@@ -1,12 +1,15 @@
 import type { Entry } from '../../format/entries.ts';
-import { type Change, RetickError } from '../../format/errors.ts';
+import type { Change } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { isPersonsInput, sizesOf, timesOf } from '../../page/runtime/schema.ts';
-import { OPEN_PATH, REPLAY_GLOBAL, type ReplayControl } from '../../page/setup.ts';
+import type { ReplayControl } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
+import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { makeVerdict, type Stop, type Verdict } from '../../run/verdict.ts';
-import { element } from '../dom.ts';
+import { nextFrame } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
+import { isRerun } from '../rerun-on-save.ts';
+import { loadFrame } from './game-frame.ts';
 
 const SLICE_MS = 40;
 
@@ -14,6 +17,7 @@ const SLICE_MS = 40;
 export class PageReplay implements PlayerReplay {
   readonly recording: RecordingReader;
 
+  readonly isRerun = isRerun();
   divergedTick: number | undefined;
   private known: ReplayVisit['known'] = {};
   /** Kept, so that the player sees one verdict for as long as the replay stays at its end. */
@@ -59,6 +63,26 @@ export class PageReplay implements PlayerReplay {
 
   get thrown(): unknown {
     return this.skippedDivergence ? undefined : this.control.stop?.thrown;
+  }
+
+  get thrownHere(): unknown {
+    return this.control.thrown;
+  }
+
+  /** What the rerun comes to. Unless this frame has got that far, an unseen one runs to the end. */
+  async outcome(): Promise<RerunReport> {
+    if (this.control.outcome) return this.control.outcome;
+    const { frame, control } = await loadFrame(this.screen, this.recording.bytes, [
+      'rerun',
+      'unseen',
+    ]);
+    while (!control.outcome) {
+      await control.playTo(Number.MAX_SAFE_INTEGER, SLICE_MS);
+      await nextFrame();
+    }
+    const outcome = structuredClone(control.outcome);
+    frame.remove();
+    return outcome;
   }
 
   get verdict(): Verdict | undefined {
@@ -113,25 +137,11 @@ export class PageReplay implements PlayerReplay {
 
   /** The old frame stays in view until the new one has run its first tick. */
   private async load(): Promise<void> {
-    const response = await fetch(OPEN_PATH, { method: 'POST', body: this.recording.bytes.slice() });
-    if (!response.ok) throw new Error(await response.text());
-    const { path, known }: ReplayVisit = await response.json();
-    const frame = element('iframe', { src: path, title: 'The game', allow: 'autoplay' });
-    frame.style.cssText =
-      'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff';
-    await new Promise((resolve) => {
-      frame.addEventListener('load', resolve);
-      this.screen.prepend(frame);
-    });
-    const control: ReplayControl | undefined = Reflect.get(
-      frame.contentWindow ?? {},
-      REPLAY_GLOBAL,
+    const { frame, control, known } = await loadFrame(
+      this.screen,
+      this.recording.bytes,
+      this.isRerun ? ['rerun'] : [],
     );
-    if (!control) {
-      frame.remove();
-      throw new RetickError('browser', 'The page of this recording did not load.');
-    }
-    await control.playTo(0, 0);
     if (this.skippedDivergence) control.goOnUnchecked();
     this.frame?.remove();
     Object.assign(this, { frame, control, known, audible: false });

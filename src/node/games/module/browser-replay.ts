@@ -10,11 +10,12 @@ import type { Replayer } from '../../../run/session.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import type { BrowserEngine } from '../../browsers/engines.ts';
 import type { Bundle } from '../../build/bundle.ts';
+import { bundleFor } from '../../build/load-bundle.ts';
 import { SourceMapper } from '../../build/source-mapper.ts';
 import { BrowserReplayer, type ReplaySite } from '../../driver/browser-replayer.ts';
 import { builtFile } from '../../files/paths.ts';
 import { HTML, type Reply, scriptReply } from '../../http/exchange.ts';
-import { buildFieldsOf } from './site.ts';
+import { buildFieldsOf, publicFile } from './site.ts';
 
 const REPLAYER_PATH = `${OWN_PATH}replayer.js`;
 const GAME_PATH = OWN_PATH + GAME_SCRIPT;
@@ -22,19 +23,21 @@ const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,
 <script src="${REPLAYER_PATH}"></script><script src="${GAME_PATH}"></script>`;
 
 export function startInBrowser(bundle: Bundle, engine: BrowserEngine): Promise<Replayer> {
-  const sourceMapper = new SourceMapper(bundle);
+  let sourceMapper = new SourceMapper(bundle);
   const binary = (body: Uint8Array): Reply => ({ type: 'application/octet-stream', body });
   const replies = new Map<string, Reply>([
     ['/', { type: HTML, body: PAGE }],
     [REPLAYER_PATH, scriptReply(builtFile('retick-headless.js'))],
-    [GAME_PATH, scriptReply(`${GAME_GLOBAL}=${bundle.code}`)],
   ]);
   const site: ReplaySite<VerifyOptions> = {
     root: bundle.root,
     webgl: false,
-    handle: ({ url }) => replies.get(url.pathname),
+    handle: (exchange) => replies.get(exchange.url.pathname) ?? publicFile(exchange, bundle),
     locate: (error) => sourceMapper.ofError(error, GAME_SCRIPT),
-    async prepare({ bytes }, options) {
+    async prepare({ bytes, header }, options) {
+      const fitting = bundleFor(bundle, header);
+      sourceMapper = new SourceMapper(fitting);
+      replies.set(GAME_PATH, scriptReply(`${GAME_GLOBAL}=${fitting.code}`));
       const job: HeadlessJob = { game: buildFieldsOf(bundle), options };
       replies.set(HEADLESS_ROUTES.job, binary(encodeValue(job, 'options')));
       replies.set(HEADLESS_ROUTES.recording, binary(bytes));

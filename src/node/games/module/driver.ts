@@ -3,6 +3,7 @@
 import type { Tracer } from '../../../diagnose/tracer.ts';
 import type { Change } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
+import { readHeader } from '../../../format/header.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import type { Replayer } from '../../../run/session.ts';
@@ -68,7 +69,9 @@ export class ModuleDriver implements GameDriver {
   }
 
   async playerSite(recording: NamedRecording, local: unknown): Promise<GameSite> {
-    return (await import('./site.ts')).moduleSite(await this.bundle(), { recording, local });
+    const { bundleFor } = await import('../../build/load-bundle.ts');
+    const bundle = bundleFor(await this.bundle(), readHeader(recording.bytes));
+    return (await import('./site.ts')).moduleSite(bundle, { recording, local });
   }
 
   async openTracer(options: TracerOptions): Promise<Tracer> {

@@ -4,9 +4,10 @@ import { pathToFileURL } from 'node:url';
 import { parse } from 'acorn';
 import { simple } from 'acorn-walk';
 import { RetickError } from '../../../format/errors.ts';
+import { readHeader } from '../../../format/header.ts';
 import { show } from '../../../format/text.ts';
 import type { Bundle } from '../../build/bundle.ts';
-import { loadOutsideBrowser } from '../../build/load-bundle.ts';
+import { bundleFor, loadOutsideBrowser } from '../../build/load-bundle.ts';
 import { bundleOf, type GameDriver } from '../../driver/driver.ts';
 import { filesToSpare } from '../../driver/game-files.ts';
 import { writeAtomically } from '../../files/atomic-write.ts';
@@ -41,7 +42,7 @@ export async function exportPage(
   say: (message: string) => void,
 ): Promise<Exported> {
   const { path, ...recording } = await openRecording(game, file, say);
-  const bundle = await bundleOf(game);
+  const bundle = bundleFor(await bundleOf(game), readHeader(recording.bytes));
   const target = output ?? `${path.replace(/\.retick$/i, '')}.html`;
   const found = new Map([
     ...(await namedFiles(bundle)),
@@ -72,11 +73,13 @@ export async function exportPage(
 type Asset = [name: string, realPath: string];
 
 /** The file that the game would get for this URL if it were served. */
-async function assetAt({ root }: Bundle, url: string): Promise<Asset[]> {
+async function assetAt({ root, publicFolder = root }: Bundle, url: string): Promise<Asset[]> {
   const site = 'http://game/';
   if (!URL.canParse(url, site)) return [];
   const { href, pathname } = new URL(url, site);
-  const real = href.startsWith(site) && (await fileWithin(root, pathname));
+  const real =
+    href.startsWith(site) &&
+    ((await fileWithin(publicFolder, pathname)) ?? (await fileWithin(root, pathname)));
   return real ? [[decodeURIComponent(pathname.slice(1)), real]] : [];
 }
 

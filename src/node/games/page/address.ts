@@ -13,7 +13,7 @@ export type Address = {
 };
 
 export async function addressOf(recording: RecordingReader, files: PageFiles): Promise<Address> {
-  const { entryPath, root } = files;
+  const { entryPath, root, hasRoutes } = files.source;
   const entries = recording.lastTick < 0 ? [] : recording.read(0).entries;
   const stored = String(entries.find(isAddress)?.value ?? '');
   const isIndex = entryPath.endsWith('/index.html');
@@ -23,7 +23,10 @@ export async function addressOf(recording: RecordingReader, files: PageFiles): P
   const page = url.pathname.replace(/^\/*/, '/');
   url.pathname = page;
   const isDeployed = !recording.header.lowered && withIndex(page) !== entryPath;
-  if (!isDeployed || (!page.endsWith('/') && (await fileWithin(root, page)))) {
+  // A dev server has each module at its own path, whichever page it serves.
+  if (isDeployed && hasRoutes)
+    url.pathname = (await fileWithin(root, withIndex(page))) ? page : entryPath;
+  if (!isDeployed || hasRoutes || (!page.endsWith('/') && (await fileWithin(root, page)))) {
     return { url, pathInRoot: (pathname) => pathname };
   }
   // A deployed site may have the game in any folder, and under any name.

@@ -6,7 +6,7 @@ import { assert } from '../../../format/assert.ts';
 import { type Change, messageOf, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
-import type { SourceLocation } from '../../../format/source-location.ts';
+import type { StackFrame } from '../../../format/stack.ts';
 import type { InspectRequest, TickInspection } from '../../../page/runtime/inspect-tick.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import { browsersIn, type Engine } from '../../browsers/engines.ts';
@@ -21,7 +21,7 @@ import type {
   RecorderSiteOptions,
   TracerOptions,
 } from '../../driver/driver.ts';
-import { PageFiles } from './files.ts';
+import { PageBuilds } from './builds.ts';
 import { playerSite } from './player-site.ts';
 import { recorderSite } from './recorder-site.ts';
 import { type PageReplayOptions, PageReplaySite } from './replay-site.ts';
@@ -30,38 +30,45 @@ export class PageDriver implements GameDriver {
   readonly spec: GameSpec;
   readonly defaultEngine = 'chromium';
   readonly supports = new Set<Feature>(['root', 'watch']);
-  private readonly files: PageFiles;
+  private readonly builds: PageBuilds;
 
   constructor(spec: GameSpec) {
     this.spec = spec;
-    this.files = new PageFiles(spec);
+    this.builds = new PageBuilds(spec);
     if (spec.watch !== undefined) checkWatch(spec.watch);
   }
 
   async identify(): Promise<{ name: string }> {
-    return { name: this.files.name };
+    return { name: this.builds.name };
   }
 
-  changesSince(header: Header): Promise<Change[]> {
-    return this.files.changesSince(header);
+  async changesSince(header: Header): Promise<Change[]> {
+    return (await this.builds.filesFor(header)).changesSince(header);
   }
 
   async build(): Promise<GameSpec> {
     return this.spec;
   }
 
-  async startReplayer(engine: Engine): Promise<BrowserReplayer<PageReplayOptions>> {
-    if (engine !== 'node') return BrowserReplayer.start(this.replaySite(), engine);
+  async startReplayer(
+    engine: Engine,
+    site = this.replaySite(),
+  ): Promise<BrowserReplayer<PageReplayOptions>> {
+    if (engine !== 'node') return BrowserReplayer.start(site, engine);
     const message = 'A page replays in a browser: use --engine chromium, firefox or webkit.';
     throw new RetickError('usage', message, { argument: '--engine' });
   }
 
-  recorderSite(options: RecorderSiteOptions): Promise<GameSite> {
-    return recorderSite(this.files, options, this.spec.watch);
+  async recorderSite(options: RecorderSiteOptions): Promise<GameSite> {
+    const { builds } = this;
+    return {
+      ...(await recorderSite(await builds.filesFor(), builds.name, options)),
+      close: () => builds.close(),
+    };
   }
 
   async playerSite(recording: NamedRecording): Promise<GameSite> {
-    return playerSite(this.replaySite(), recording);
+    return playerSite(this.replaySite(), { recordingFor: () => recording });
   }
 
   async openTracer(options: TracerOptions): Promise<Tracer> {
@@ -82,22 +89,23 @@ export class PageDriver implements GameDriver {
   }
 
   private replaySite(): PageReplaySite {
-    return new PageReplaySite(this.files, this.spec.watch);
+    return new PageReplaySite(this.builds);
   }
 
   private async startInspectable(engine: Engine): Promise<InspectableReplayer> {
-    const replayer = await this.startReplayer(engine);
+    const site = this.replaySite();
+    const replayer = await this.startReplayer(engine, site);
     return Object.assign(replayer, {
       async inspect(recording: RecordingReader, inspect: InspectRequest) {
         await (await replayer.open(recording, { inspect })).runTo(inspect.tick);
         return replayer.call<TickInspection | undefined>('inspection');
       },
-      inProject: (location: SourceLocation) => this.files.inProject(location),
+      inProject: (position: StackFrame) => site.files.inProject(position),
     });
   }
 }
 
-function checkWatch(expression: string): void {
+export function checkWatch(expression: string): void {
   try {
     parseProgram(`(${expression}\n)`, 'script');
   } catch (error) {

@@ -1,131 +1,147 @@
-import { realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
-import { type Change, RetickError } from '../../../format/errors.ts';
+import type { Change } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
-import { ownFrame, type SourceLocation } from '../../../format/source-location.ts';
+import type { SourceLocation } from '../../../format/source-location.ts';
+import { ownFrame } from '../../../format/source-location.ts';
+import type { StackFrame } from '../../../format/stack.ts';
 import { parseStack } from '../../../format/stack.ts';
-import { OUTSIDE_PATH, outsideUrlOf } from '../../../page/runtime/outside-files.ts';
-import type { RecordSetup, ReplaySetup } from '../../../page/setup.ts';
+import { outsideUrlOf } from '../../../page/runtime/outside-files.ts';
+import type { InjectedSetup } from '../../../page/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
-import type { GameSpec } from '../../driver/driver.ts';
+import { isViteClient } from '../../build/vite-client.ts';
 import { fingerprint, portablePath } from '../../files/fingerprints.ts';
 import { builtFile, shownPath } from '../../files/paths.ts';
-import { readInput, withFile } from '../../files/read.ts';
-import {
-  type Exchange,
-  NOT_FOUND,
-  plain,
-  type Reply,
-  redirect,
-  scriptReply,
-} from '../../http/exchange.ts';
-import { fileReply, fileWithin, requestedFile, typeOf, withIndex } from '../../http/file-reply.ts';
-import { entryOf, pageName } from './entry.ts';
+import { readText } from '../../files/read.ts';
+import type { Exchange, Reply } from '../../http/exchange.ts';
+import { plain, scriptReply } from '../../http/exchange.ts';
+import { fileWithin, withIndex } from '../../http/file-reply.ts';
+import type { FileSource } from './file-source.ts';
 import { outsideReply } from './outside-reply.ts';
 import { isOutsideName } from './outside-source.ts';
-import { packedFileFor, unpackBuildFile } from './packed-files.ts';
-import { Rewriter, type Rewriting } from './rewriter.ts';
+import type { Rewriting } from './rewriter.ts';
+import { addressKey, Rewriter } from './rewriter.ts';
+import type { ScriptTag } from './script-tag.ts';
+import { scriptTagIn } from './script-tag.ts';
 
 const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
+const PRINTS_KEPT = 20;
 
 /** A page game's files, as retick serves them. */
 export class PageFiles {
-  readonly root: string;
-  readonly name: string;
-  /** The entry file's path from the root, and as it stands in a URL. */
-  readonly entry: string;
-  readonly entryPath: string;
-  private readonly served = new Map<string, string>();
+  readonly source: FileSource;
+  /** What `--watch` gives, or else the game's own settings. */
+  readonly watch: string | undefined;
+  /** For each file that has been asked for, its latest fingerprints and when they were taken. */
+  private readonly served = new Map<string, { print: string; at: number }[]>();
   private readonly rewriter = new Rewriter();
 
-  constructor(spec: Pick<GameSpec, 'path' | 'root'>) {
-    const entry = entryOf(spec.path);
-    const { root = dirname(entry) } = spec;
-    this.root = withFile('open', root, () => realpathSync(root));
-    this.name = pageName(entry);
-    this.entry = portablePath(this.root, entry);
-    if (this.entry.startsWith('../')) {
-      const message = `${spec.path} does not lie within --root ${root}.`;
-      throw new RetickError('usage', message, { argument: '--root' });
-    }
-    this.entryPath = `/${this.entry.split('/').map(encodeURIComponent).join('/')}`;
-    if (/^(fffe|feff)/.test(readInput(entry).toString('hex', 0, 2))) {
-      const message = `${this.entry} is saved as UTF-16. Save it as UTF-8.`;
-      throw new RetickError('syntax', message, { path: entry });
-    }
+  constructor(source: FileSource, watch: string | undefined) {
+    this.source = source;
+    this.watch = watch ?? source.watch ?? this.tag.watch;
   }
 
-  /** The fingerprint of each file that has been asked for. */
-  get fingerprints(): Record<string, string> {
-    return Object.fromEntries([...this.served].sort(([a], [b]) => (a < b ? -1 : 1)));
+  get tag(): ScriptTag {
+    const { entry } = this.source;
+    return existsSync(entry) ? scriptTagIn(readText(entry)) : {};
+  }
+
+  get servedFiles(): string[] {
+    return Array.from(this.served.keys(), (path) => join(this.source.root, path));
+  }
+
+  /** Of each file as it was last served. With `since`, of those that a page which began then was sent. */
+  fingerprints(since?: number): Record<string, string> {
+    const found = [...this.served].flatMap(([path, prints]) => {
+      const isPage = /\.html?$/.test(path);
+      const taken =
+        since === undefined
+          ? prints.at(-1)
+          : isPage
+            ? prints.findLast(({ at }) => at <= since)
+            : prints.find(({ at }) => at >= since);
+      return taken ? [[path, taken.print]] : [];
+    });
+    return Object.fromEntries(found.sort(([a], [b]) => (a < b ? -1 : 1)));
+  }
+
+  forgetServed(): void {
+    this.served.clear();
+  }
+
+  /** Installed packages are left out, as a dev server serves them from a cache. */
+  async noteServed(file: string): Promise<void> {
+    const path = portablePath(this.source.root, file);
+    if (this.source.hasRoutes && /(^|\/)(\.|node_modules\/)/.test(path)) return;
+    const taken = { at: Date.now(), print: fingerprint(await readFile(file)) };
+    this.served.set(path, [...(this.served.get(path) ?? []).slice(1 - PRINTS_KEPT), taken]);
   }
 
   /** A copy of a game's folder has another name, so only the files tell whether it is the same game. */
   async changesSince(header: Header, strict?: boolean): Promise<Change[]> {
+    const { root, entry } = this.source;
     // Other sites' files come from the cache by their hash, so they cannot have changed.
     const found = Object.entries(header.files).filter(([name]) => isOutsideName(name));
-    for (const path of new Set([this.entry, ...Object.keys(header.files)])) {
-      const file = await fileWithin(this.root, encodeURIComponent(path));
+    for (const path of new Set([portablePath(root, entry), ...Object.keys(header.files)])) {
+      const file = await fileWithin(root, encodeURIComponent(path));
       if (file) found.push([path, fingerprint(await readFile(file))]);
     }
-    return compareBuilds(header, { ...header, files: Object.fromEntries(found) }, strict);
+    const version = header.version && (this.tag.version ?? header.version);
+    return compareBuilds(header, { ...header, version, files: Object.fromEntries(found) }, strict);
   }
 
   readonly locate = (
     error: unknown,
     pathInRoot = (path: string) => path,
   ): SourceLocation | undefined => {
-    const frames = parseStack(Object(error).stack).flatMap(({ file, line }) => {
-      const path = file.startsWith('http:') && URL.canParse(file) && new URL(file).pathname;
-      return path && !path.startsWith(OWN_PATH)
-        ? { file: decodeUrl(withIndex(pathInRoot(path))), line }
-        : [];
+    const frames = parseStack(Object(error).stack).flatMap((frame) => {
+      if (!/^https?:/.test(frame.file) || !URL.canParse(frame.file)) return [];
+      const { pathname, search } = new URL(frame.file);
+      if (pathname.startsWith(OWN_PATH) || isViteClient(pathname)) return [];
+      return this.inProject(
+        { ...frame, file: addressKey({ pathname: pathInRoot(pathname), search }) },
+        true,
+      );
     });
-    const frame = ownFrame(
+    const { root } = this.source;
+    return ownFrame(
       frames,
-      ({ file }) => LIBRARY.test(file) || file.startsWith(OUTSIDE_PATH),
+      ({ file }) => isOutsideName(file) || LIBRARY.test(portablePath(root, file)),
     );
-    return frame && this.inProject(frame);
   };
 
-  /** From a path in the site to one that the user would type. */
-  inProject({ file, line }: SourceLocation): SourceLocation {
-    return { file: outsideUrlOf(file) ?? shownPath(join(this.root, file)), line };
+  /** From a position in a file of the site's to the user's own line, through its source map. */
+  inProject({ file, line, column }: StackFrame, isRewritten = false): SourceLocation {
+    const found = this.rewriter.lines.get(file)?.at({ line, column: column - 1 }, isRewritten);
+    const path = decodeUrl(withIndex(file.split('?')[0]));
+    return found ?? { file: outsideUrlOf(path) ?? shownPath(join(this.source.root, path)), line };
   }
 
   async answer(exchange: Exchange, rewriting: Rewriting): Promise<Reply> {
     if (exchange.request.headers['service-worker']) {
       return plain(403, 'A service worker would hide the page from retick.');
     }
-    const { unpacksBuilds, mapsAddresses } = rewriting.rules;
     const { pathname, search } = exchange.url;
-    const outsideUrl = mapsAddresses ? outsideUrlOf(pathname + search) : undefined;
+    const outsideUrl = rewriting.rules.mapsAddresses ? outsideUrlOf(pathname + search) : undefined;
     if (outsideUrl) return outsideReply(exchange, outsideUrl, this.rewriter, rewriting);
-    let file = await requestedFile(exchange, this.root);
-    if (unpacksBuilds) file ??= await packedFileFor(exchange, this.root);
-    if (!file) {
-      const isFolder = unpacksBuilds && (await fileWithin(this.root, `${pathname}/index.html`));
-      return isFolder
-        ? redirect(exchange, `${pathname.replace(/^\/+/, '/')}/${search}`)
-        : NOT_FOUND;
-    }
-    const stored = await readFile(file);
-    const path = portablePath(this.root, file);
-    const print = fingerprint(stored);
-    const unpacked = unpacksBuilds ? await unpackBuildFile(file, stored, exchange.url) : undefined;
-    const bytes = unpacked?.bytes ?? stored;
-    this.served.set(path, print);
-    const type = typeOf(unpacked?.name ?? file);
-    const rewritten = this.rewriter.reply(exchange, { path, type, bytes }, rewriting);
-    return rewritten ?? (unpacked ? { type, body: bytes } : fileReply(exchange, file));
+    const found = await this.source.read(exchange, rewriting);
+    if (!('bytes' in found)) return found;
+    const { file } = found;
+    if (file) await this.noteServed(file);
+    const path = file ? portablePath(this.source.root, file) : pathname;
+    return this.rewriter.reply(exchange, { ...found, path }, rewriting) ?? found.asItIs();
   }
 }
 
 /** The recorder or the replayer, which a served page gets as its first script. */
-export function injectedScript(setup: RecordSetup | ReplaySetup | null): Reply {
+export function injectedCode(setup: InjectedSetup): string {
   const given = `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
-  return scriptReply(`((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`);
+  return `((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`;
+}
+
+export function injectedScript(setup: InjectedSetup): Reply {
+  return scriptReply(injectedCode(setup));
 }

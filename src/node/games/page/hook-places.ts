@@ -25,19 +25,24 @@ export function scriptLiteral(text: string): string {
   return JSON.stringify(text).replaceAll('<', '\\x3c');
 }
 
-export function hookPlaces(code: string, { framed, hooksAddress, warnsAs }: Places): string {
+export function hookPlaces(
+  code: string,
+  { framed, hooksAddress, warnsAs }: Places,
+): MagicString | undefined {
   if (warnsAs !== undefined && UNREACHED.test(code)) {
-    return `${code}${/\/\/[^\n]*$/.test(code.slice(-2000)) ? '\n' : ''};globalThis.${UNREACHED_HOOK}?.(${scriptLiteral(warnsAs)})`;
+    const endsInComment = code.slice(code.lastIndexOf('\n') + 1).includes('//');
+    const warning = `;globalThis.${UNREACHED_HOOK}?.(${scriptLiteral(warnsAs)})`;
+    return new MagicString(code).append(endsInComment ? `\n${warning}` : warning);
   }
   const hooksTop = framed && /\btop\b/.test(code);
   const hooksLocation = hooksAddress && /\blocation\b|\bimport\.meta\.url/.test(code);
-  if (!hooksTop && !hooksLocation) return code;
+  if (!hooksTop && !hooksLocation) return undefined;
   const text = new MagicString(code);
   fullAncestor(parseProgram(code), (node, _state, ancestors) => {
     const isWanted = hooksLocation && (isNamed(node, 'location') || isModuleUrl(node));
     if (isWanted || (hooksTop && isTopInUse(node, ancestors))) hook(text, ancestors as AnyNode[]);
   });
-  return text.toString();
+  return text;
 }
 
 function isNamed(node: AnyNode, name: string): boolean {

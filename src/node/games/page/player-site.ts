@@ -1,34 +1,60 @@
+import { realpathSync } from 'node:fs';
 import { readHeader } from '../../../format/header.ts';
 import { RecordingReader } from '../../../format/recording-reader.ts';
 import { factsOf } from '../../../page/runtime/schema.ts';
+import type { PagePlayerSetup } from '../../../page/setup.ts';
 import { OPEN_PATH } from '../../../page/setup.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
-import { OWN_PATH } from '../../../upload/protocol.ts';
+import { OWN_PATH, ROUTES } from '../../../upload/protocol.ts';
 import type { GameSite } from '../../driver/driver.ts';
-import { destinationOf, HTML, readBody, redirect } from '../../http/exchange.ts';
+import { destinationOf, HTML, plain, readBody, redirect } from '../../http/exchange.ts';
 import { playerHtml } from '../../http/player-html.ts';
 import { isolate } from './isolation.ts';
 import type { PageReplaySite } from './replay-site.ts';
 
+type PlayerPurpose = {
+  /** The recording that the player's address stands for. */
+  recordingFor(url: URL): NamedRecording;
+  /** Saves a recording as a test, and gives its path. */
+  keep?(bytes: Uint8Array, name: string): string;
+};
+
 /** The player, with the game in a frame. */
-export function playerSite(replays: PageReplaySite, recording: NamedRecording): GameSite {
-  const { isolated } = factsOf(readHeader(recording.bytes));
+export function playerSite(
+  replays: PageReplaySite,
+  { recordingFor, keep }: PlayerPurpose,
+): GameSite {
   return {
     path: OWN_PATH,
-    key: `${replays.files.root} in the player`,
+    key: `${realpathSync(replays.builds.spec.path)} in the player`,
     locate: replays.locate,
+    sourceFiles: () => replays.servedFiles,
+    close: () => replays.close(),
     async handle(exchange) {
       const { url, response } = exchange;
       if (url.pathname === OWN_PATH) {
-        if (isolated) isolate(exchange);
+        const recording = recordingFor(url);
+        if (factsOf(readHeader(recording.bytes)).isolated) isolate(exchange);
         // This is what keeps the game's frame from going to another site.
         response.setHeader('Content-Security-Policy', "frame-src 'self'");
-        return { type: HTML, body: playerHtml('retick-page-player.js', recording) };
+        const setup: PagePlayerSetup = { ...recording, canKeep: keep !== undefined };
+        return { type: HTML, body: playerHtml('retick-page-player.js', setup) };
       }
       if (url.pathname === OPEN_PATH) {
         const opened = new RecordingReader(await readBody(exchange));
-        const visit = await replays.prepare(opened, { painting: true, framed: true });
+        const [rerun, unseen] = ['rerun', 'unseen'].map((name) => url.searchParams.has(name));
+        const visit = await replays.prepare(opened, {
+          painting: unseen ? undefined : true,
+          framed: true,
+          rerun,
+        });
         return { type: 'application/json', body: JSON.stringify(visit) };
+      }
+      if (url.pathname === ROUTES.keep && keep) {
+        return plain(
+          200,
+          keep(replays.asOfThisBuild(await readBody(exchange)), url.searchParams.get('name') ?? ''),
+        );
       }
       // The game is only ever the player's frame.
       if (destinationOf(exchange) === 'document') return redirect(exchange, OWN_PATH);

@@ -1,3 +1,6 @@
+import { defined } from '../../../format/assert.ts';
+import { withHeader } from '../../../format/compact.ts';
+import { damaged } from '../../../format/errors.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { Locate } from '../../../format/source-location.ts';
 import { show } from '../../../format/text.ts';
@@ -15,15 +18,17 @@ import { JournalTally } from '../../../run/journal-tally.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
 import { checkKind, enforcePolicy } from '../../../run/policy.ts';
 import type { ReplayVisit } from '../../../run/remote.ts';
-import { type Finding, warningFinding } from '../../../run/verdict.ts';
+import type { RerunReport } from '../../../run/rerun-outcome.ts';
+import { type Finding, versionNote, warningFinding } from '../../../run/verdict.ts';
 import { JOINING_PATH } from '../../../upload/protocol.ts';
-import type { ReplaySite } from '../../driver/browser-replayer.ts';
+import type { ReplaySite, RerunVisit } from '../../driver/browser-replayer.ts';
 import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
 import type { Address } from './address.ts';
 import { addressOf } from './address.ts';
+import type { PageBuilds } from './builds.ts';
 import { injectedScript, type PageFiles } from './files.ts';
 import { isolate } from './isolation.ts';
-import { cachedFiles } from './outside-source.ts';
+import { cachedFiles, isOutsideName } from './outside-source.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
 import type { Rewriting } from './rewriter.ts';
 import { judgeUnchecked } from './unchecked.ts';
@@ -37,12 +42,13 @@ const POLICY = [
 const SANDBOX = 'sandbox allow-scripts allow-same-origin allow-forms';
 
 export type PageReplayOptions = VerifyOptions &
-  Partial<Pick<ReplaySetup, 'painting' | 'inspect'>> & {
+  Partial<Pick<ReplaySetup, 'painting' | 'inspect' | 'rerun'>> & {
     /** Set for the player, which shows the page in a frame. */
     framed?: boolean;
   };
 
 type Visit = {
+  files: PageFiles;
   rewriting: Rewriting;
   isolated?: boolean;
   setup: ReplaySetup;
@@ -53,38 +59,50 @@ type Visit = {
 /** Serves a page so that it replays a recording. */
 export class PageReplaySite implements ReplaySite<PageReplayOptions> {
   readonly webgl = true;
-  readonly files: PageFiles;
-  readonly locate: Locate = (error) => this.files.locate(error, this.visit?.address.pathInRoot);
-  private readonly watch: string | undefined;
+  readonly builds: PageBuilds;
+  readonly locate: Locate = (error) =>
+    this.visit?.files.locate(error, this.visit.address.pathInRoot);
   private visit: Visit | undefined;
 
-  constructor(files: PageFiles, watch: string | undefined) {
-    this.files = files;
+  constructor(builds: PageBuilds) {
+    this.builds = builds;
+  }
 
-    this.watch = watch;
+  get files(): PageFiles {
+    return defined(this.visit, 'a replay has been prepared').files;
+  }
+
+  get servedFiles(): string[] {
+    return this.visit?.files.servedFiles ?? [];
+  }
+
+  close(): Promise<void> {
+    return this.builds.close();
   }
 
   async prepare(recording: RecordingReader, options: PageReplayOptions): Promise<ReplayVisit> {
     const { header, bytes } = recording;
-    const { watch } = this;
     checkKind(header, 'page');
+    const files = await this.builds.filesFor(options.rerun ? undefined : header);
+    const { watch } = files;
     enforcePolicy(recording, options);
     const tally = new JournalTally(options.allow, header);
     for (const record of recording.records()) tally.add(record);
-    const changed = await this.files.changesSince(header, options.strict);
+    const changed = await files.changesSince(header, options.strict);
     const warnings = warningsIn(recording);
     // Nothing needs to be painted where every pixel that the game reads back is in the file.
     const readsPixels = warnings.some(({ topic }) => topic === UNSTORED_PIXELS);
-    const { checks, inspect, painting = readsPixels } = options;
+    const { checks, inspect, rerun, painting = readsPixels } = options;
     const setup = {
       watch,
       checks,
       inspect,
+      rerun,
       painting,
       recording: Buffer.from(bytes).toString('base64'),
     };
-    const address = await addressOf(recording, this.files);
-    const rules = rulesOf(header.formatVersion);
+    const address = await addressOf(recording, files);
+    const rules = rulesOf(rerun ? undefined : header.formatVersion);
     const { origin, isolated } = factsOf(header);
     const { lowered } = header;
     const rewriting = {
@@ -96,13 +114,38 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       traces: inspect?.traceTarget !== undefined && lowered,
       outside: await cachedFiles(header.files),
     };
-    this.visit = { setup, rewriting, isolated, address, due: true };
+    this.visit = { files, setup, rewriting, isolated, address, due: true };
     // What cannot be checked can still be watched.
-    const verifies = !options.framed && checks !== 'none';
+    const verifies = !options.framed && !rerun && checks !== 'none';
     const unchecked = judgeUnchecked(recording, warnings, { strict: options.strict, verifies });
-    const findings = [...findingsOf(recording, warnings, watch), ...unchecked.map(warningFinding)];
+    const findings = [
+      ...findingsOf(recording, warnings, this.builds.spec.watch),
+      ...unchecked.map(warningFinding),
+    ];
     const { pathname, search, hash } = address.url;
     return { path: pathname + search + hash, known: { ...tally.summary(), changed, findings } };
+  }
+
+  async prepareRerun(recording: RecordingReader): Promise<RerunVisit> {
+    if (recording.lastTick < 0) throw damaged('it ends before its first tick');
+    const visit = await this.prepare(recording, { rerun: true });
+    this.files.forgetServed();
+    const version = versionNote(visit.known.changed);
+    const finish = ({ bytes, notes, ...report }: RerunReport): RerunReport => ({
+      ...report,
+      notes: [...(version ? [version] : []), ...notes],
+      bytes: bytes && this.asOfThisBuild(bytes),
+    });
+    return { ...visit, finish };
+  }
+
+  /** A rerun's page does not know which files it was sent. */
+  asOfThisBuild(bytes: Uint8Array): Uint8Array {
+    return withHeader(bytes, (header) => {
+      const outside = Object.entries(header.files).filter(([name]) => isOutsideName(name));
+      const files = { ...this.files.fingerprints(), ...Object.fromEntries(outside) };
+      return { ...header, version: this.files.tag.version ?? header.version, files };
+    });
   }
 
   readonly handle = (exchange: Exchange): Reply | Promise<Reply> => {
@@ -128,7 +171,7 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     const injected = navigates ? INJECTED_PATH : joins ? JOINING_PATH : undefined;
     const url = new URL(exchange.url);
     url.pathname = visit.address.pathInRoot(pathname);
-    return this.files.answer({ ...exchange, url }, { ...rewriting, injected });
+    return visit.files.answer({ ...exchange, url }, { ...rewriting, injected });
   };
 }
 

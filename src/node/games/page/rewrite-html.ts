@@ -4,6 +4,7 @@ import { isAssetPath, mapCssUrls, OUTSIDE_PATH } from '../../../page/runtime/out
 import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import { rewriteScript, type ScriptOptions } from './rewrite-script.ts';
+import { TAG_SCRIPT } from './script-tag.ts';
 
 export type HtmlOptions = Omit<ScriptOptions, 'traced'> & {
   /** The path of retick's script. */
@@ -27,7 +28,6 @@ const LOADING: Record<string, string | undefined> = {
 const LOADING_LINK = /stylesheet|preload/i;
 
 export const INJECTED_PATH = `${OWN_PATH}page.js`;
-const TAG_SCRIPT = /(^|\/)retick-page(\.min)?\.js([?#]|$)/;
 
 /** Puts retick's script first in a page. Every line keeps its number, and every element its place. */
 export function rewriteHtml(html: string, options: HtmlOptions): string {

@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { FormatRules } from '../../../format/versions.ts';
 import { mapCssUrls, servedPathOf } from '../../../page/runtime/outside-files.ts';
+import { isViteClient, setClientAside } from '../../build/vite-client.ts';
 import { destinationOf, type Exchange, HTML, type Reply } from '../../http/exchange.ts';
-import { hashOf } from './outside-cache.ts';
 import type { OutsideSource } from './outside-source.ts';
 import { rewriteHtml } from './rewrite-html.ts';
-import { rewriteScript } from './rewrite-script.ts';
+import { rewriteScript, unrewriter } from './rewrite-script.ts';
+import { SourceLines } from './source-lines.ts';
 
 /** How one recording or replay wants its files. */
 export type Rewriting = {
@@ -22,13 +23,20 @@ export type Rewriting = {
 };
 
 /** `url` is set for a file of another site's. */
-export type ServedFile = { path: string; type: string; bytes: Buffer; url?: URL };
+export type ServedFile = { path: string; type: string; bytes: Buffer; url?: URL; file?: string };
 
 const SCRIPT = 'text/javascript';
 
 /** Rewrites pages, scripts and styles as they are served. */
 export class Rewriter {
-  private readonly scripts = new Map<string, Uint8Array>();
+  /** The latest version of each script, for each way of rewriting it. */
+  private readonly scripts = new Map<
+    string,
+    { source: Buffer; body: Uint8Array; lines: SourceLines }
+  >();
+
+  /** The way back to the user's lines from each page and script that was sent, by its address. */
+  readonly lines = new Map<string, SourceLines>();
 
   /** Undefined for a file that goes as it is. */
   reply(exchange: Exchange, file: ServedFile, rewriting: Rewriting): Reply | undefined {
@@ -37,7 +45,9 @@ export class Rewriter {
     const mapUrl = rules.mapsAddresses
       ? urlMapper(origin ?? exchange.url.origin, file.url)
       : undefined;
-    const traced = rewriting.traces ? path : undefined;
+    const address = addressKey(exchange.url);
+    const text = (): string => bytes.toString();
+    const traced = rewriting.traces ? address : undefined;
     const hooksAddress = replaying && rules.mapsAddresses;
     const common = {
       lowered,
@@ -50,6 +60,7 @@ export class Rewriter {
       const body = rewritten(bytes, (html) =>
         rewriteHtml(html, { ...common, injected, replaying, traced }),
       );
+      this.lines.set(address, new SourceLines({ file: file.file, text, isHtml: true }));
       // Browsers guess differently where a page does not say.
       const guessed = isUtf8(bytes) && !/<meta[^>]+charset/i.test(bytes.toString('latin1'));
       return { type: guessed ? HTML : type, body };
@@ -59,24 +70,35 @@ export class Rewriter {
     }
     const isScript = type === SCRIPT || /^(script|(shared)?worker)$/.test(destinationOf(exchange));
     if (!isScript || type.startsWith('application/json')) return undefined;
-    const key = [
-      hashOf(bytes),
-      path,
-      traced,
-      origin,
-      lowered,
-      common.framed,
-      hooksAddress,
-      replaying,
-    ].join();
+    if (isViteClient(exchange.url.pathname)) return { type: SCRIPT, body: setClientAside(text()) };
+    const key = [address, traced, origin, lowered, common.framed, hooksAddress, replaying].join();
     const options = {
       ...common,
       traced: traced === undefined ? undefined : { file: traced, firstLine: 1 },
     };
-    const body = this.scripts.get(key) ?? rewritten(bytes, (code) => rewriteScript(code, options));
-    this.scripts.set(key, body);
-    return { type: file.url && /script/.test(type) ? type : SCRIPT, body };
+    let script = this.scripts.get(key);
+    if (!script?.source.equals(bytes)) {
+      const lines = new SourceLines({
+        file: file.file,
+        text,
+        isHtml: false,
+        unrewriter: () => unrewriter(text(), options),
+      });
+      script = {
+        source: bytes,
+        lines,
+        body: rewritten(bytes, (code) => rewriteScript(code, options)),
+      };
+      this.scripts.set(key, script);
+    }
+    this.lines.set(address, script.lines);
+    return { type: file.url && /script/.test(type) ? type : SCRIPT, body: script.body };
   }
+}
+
+/** Without the stamp that a dev server adds after an edit. */
+export function addressKey({ pathname, search }: Pick<URL, 'pathname' | 'search'>): string {
+  return pathname + search.replace(/[?&]t=\d+/, '');
 }
 
 /** Maps the URLs that name a site. In another site's file, so do those that begin with a slash. */

@@ -6,12 +6,14 @@ import { defined } from '../../../format/assert.ts';
 import { serializeError } from '../../../format/error-data.ts';
 import { type Change, messageOf } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
+import { rerunWith } from '../../../run/rerun.ts';
 import type { Replayer } from '../../../run/session.ts';
-import { failedVerdict, type Verdict } from '../../../run/verdict.ts';
+import { failedVerdict } from '../../../run/verdict.ts';
 import { verifyWith } from '../../../run/verify.ts';
 import { driverFor } from '../../games/open-game.ts';
 import { LeakedGlobals } from './leaked-globals.ts';
 import { plainVerdict } from './plain-verdict.ts';
+import type { Answer, Job } from './protocol.ts';
 import {
   Cell,
   type ChildSetup,
@@ -19,7 +21,6 @@ import {
   killGroup,
   noteEnding,
   type ToChild,
-  type VerifyJob,
 } from './protocol.ts';
 import type { WatchdogData } from './watchdog.ts';
 
@@ -53,26 +54,28 @@ async function open({ game, engine }: ChildSetup): Promise<void> {
   }
 }
 
-async function verify({ bytes, options }: VerifyJob): Promise<void> {
+async function answerTo(job: Job, replayer: Replayer): Promise<Answer> {
+  if (job.type === 'verify') {
+    return plainVerdict(
+      await verifyWith(replayer, job.bytes, job.options, { onChanged: warn, onTick: noteTick }),
+    );
+  }
+  return rerunWith(replayer, job.bytes, noteTick);
+}
+
+async function run(job: Job): Promise<void> {
   const replayer = await defined(opening, 'the pool opens a process before it sends a file');
   // Not before the first file: a process may be slow to start, and no game has run in it yet.
   if (cells[Cell.heartbeat]++ === 0)
     setInterval(() => cells[Cell.heartbeat]++, HEARTBEAT_MS).unref();
   cells[Cell.tick] = -1;
   cells[Cell.task] = ++tasks;
-  let verdict: Verdict;
-  try {
-    verdict = plainVerdict(
-      await verifyWith(replayer, bytes, options, { onChanged: warn, onTick: noteTick }),
-    );
-  } catch (error) {
-    verdict = failedVerdict(error);
-  }
+  const answer = await answerTo(job, replayer).catch((error) => failedVerdict(error));
   // An error may mean that the browser has crashed. Memory is seldom given back.
-  const clean = leakedGlobals ? leakedGlobals.sweep() : verdict.status !== 'error';
+  const clean = leakedGlobals ? leakedGlobals.sweep() : answer.status !== 'error';
   const roomy = process.memoryUsage.rss() < (settings.limits.maxMemory * 2 ** 20) / 2;
   cells[Cell.task] = 0;
-  send({ type: 'verdict', verdict, reusable: clean && roomy });
+  send({ type: 'answer', answer, reusable: clean && roomy });
 }
 
 function noteTick(tick: number): void {
@@ -119,8 +122,8 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 process.on('message', (message: ToChild) => {
   if (message.type === 'open') void open(message.setup);
-  else if (message.type === 'verify') void verify(message);
-  else resume?.();
+  else if (message.type === 'warned') resume?.();
+  else void run(message);
 });
 // The parent may have left while this file was loading.
 if (!process.connected) void stop();

@@ -1,12 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { RetickError } from '../../../format/errors.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
+import type { RerunOutcome } from '../../../run/rerun-outcome.ts';
+import { failedOutcome } from '../../../run/rerun-outcome.ts';
 import { failedVerdict, hangError, type Verdict } from '../../../run/verdict.ts';
 import type { OnChanged } from '../../../run/verify.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import type { GameDriver } from '../../driver/driver.ts';
 import { type ProcessExit, VerifierProcess } from './process.ts';
-import type { Limits, VerifyJob } from './protocol.ts';
+import type { Answer, Job, Limits } from './protocol.ts';
 
 /** Verifies many recordings at once, here or elsewhere. Whatever a file does, it gets a verdict. */
 export interface Runner {
@@ -51,11 +53,26 @@ export class Pool implements Runner {
     if (this.idle.length === 0) await starts[0];
   }
 
-  async verify(bytes: Uint8Array, options: VerifyOptions, onChanged?: OnChanged): Promise<Verdict> {
+  verify(bytes: Uint8Array, options: VerifyOptions, onChanged?: OnChanged): Promise<Verdict> {
+    return this.submit({ type: 'verify', bytes, options }, onChanged) as Promise<Verdict>;
+  }
+
+  async rerun(bytes: Uint8Array): Promise<RerunOutcome> {
+    const answer = await this.submit({ type: 'rerun', bytes });
+    // A process that ended, or broke a limit, is answered by a verdict.
+    return 'changes' in answer ? answer : failedOutcome(answer.message ?? '');
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([...this.all].map((member) => this.retire(member)));
+  }
+
+  private async submit(job: Job, onChanged?: OnChanged): Promise<Answer> {
     if (this.busy < this.capacity) this.busy++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     try {
-      return await this.run({ bytes, options }, onChanged);
+      return await this.run(job, onChanged);
     } catch (error) {
       return failedVerdict(error);
     } finally {
@@ -65,15 +82,10 @@ export class Pool implements Runner {
     }
   }
 
-  async close(): Promise<void> {
-    this.closed = true;
-    await Promise.all([...this.all].map((member) => this.retire(member)));
-  }
-
-  private async run(task: VerifyJob, onChanged?: OnChanged): Promise<Verdict> {
+  private async run(job: Job, onChanged?: OnChanged): Promise<Answer> {
     for (let retried = false; ; retried = true) {
       const member = (retried ? undefined : this.idle.pop()) ?? (await this.start());
-      const outcome = await member.verify(task, onChanged);
+      const outcome = await member.run(job, onChanged);
       if (member.reusable) this.idle.push(member);
       else await this.retire(member);
       if ('status' in outcome) return outcome;

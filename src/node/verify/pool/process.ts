@@ -3,10 +3,10 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { assert } from '../../../format/assert.ts';
 import { deserializeError } from '../../../format/error-data.ts';
-import type { Verdict } from '../../../run/verdict.ts';
 import type { OnChanged } from '../../../run/verify.ts';
 import { hasExited } from '../../browsers/processes.ts';
 import { reasonOf } from '../../files/read.ts';
+import type { Answer, Job } from './protocol.ts';
 import {
   type ChildSetup,
   ENDING_FD,
@@ -15,7 +15,6 @@ import {
   type Limits,
   type ProcessEnding,
   type ToChild,
-  type VerifyJob,
 } from './protocol.ts';
 
 /** How a process ended. With no `ending`, something outside killed it, or Node itself crashed. */
@@ -60,17 +59,17 @@ export class VerifierProcess {
     if (reply.type === 'opened' && reply.error) throw deserializeError(reply.error);
   }
 
-  async verify(task: VerifyJob, onChanged?: OnChanged): Promise<Verdict | ProcessExit> {
+  async run(job: Job, onChanged?: OnChanged): Promise<Answer | ProcessExit> {
     this.files++;
-    let reply = await this.ask({ type: 'verify', ...task });
+    let reply = await this.ask(job);
     while (reply.type === 'changed') {
       onChanged?.(reply.changed);
       reply = await this.ask({ type: 'warned' });
     }
     if (reply.type === 'death') return reply;
-    assert(reply.type === 'verdict', 'a file is answered by its verdict');
+    assert(reply.type === 'answer', 'a job is answered');
     this.reusable &&= reply.reusable;
-    return reply.verdict;
+    return reply.answer;
   }
 
   /** One with a browser gets time to close it, so that nothing is left when this resolves. */

@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import type { ErrorData } from '../../../format/error-data.ts';
 import type { Change } from '../../../format/errors.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
+import type { RerunOutcome } from '../../../run/rerun-outcome.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import type { GameSpec } from '../../driver/driver.ts';
@@ -19,15 +20,17 @@ export type Limits = {
 export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
 
 export type ChildSetup = { game: GameSpec; engine: Engine };
-export type VerifyJob = { bytes: Uint8Array; options: VerifyOptions };
+export type Job =
+  | { type: 'verify'; bytes: Uint8Array; options: VerifyOptions }
+  | { type: 'rerun'; bytes: Uint8Array };
+export type Answer = Verdict | RerunOutcome;
 
-export type ToChild =
-  { type: 'open'; setup: ChildSetup } | ({ type: 'verify' } & VerifyJob) | { type: 'warned' };
+export type ToChild = { type: 'open'; setup: ChildSetup } | Job | { type: 'warned' };
 
 export type FromChild =
   | { type: 'opened'; error?: ErrorData }
   | { type: 'changed'; changed: readonly Change[] }
-  | { type: 'verdict'; verdict: Verdict; reusable: boolean };
+  | { type: 'answer'; answer: Answer; reusable: boolean };
 
 /** Why a process ends in mid-file, and the last tick that it finished. */
 export type ProcessEnding = { cause: keyof Limits | 'exit'; tick: number };

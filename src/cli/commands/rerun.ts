@@ -1,0 +1,129 @@
+import { type Command, Option } from 'commander';
+import { RetickError } from '../../format/errors.ts';
+import type { GameDriver } from '../../node/driver/driver.ts';
+import { filesToSpare } from '../../node/driver/game-files.ts';
+import { checkDestination } from '../../node/files/destination.ts';
+import { listRecordings } from '../../node/files/list-recordings.ts';
+import type { FileOutcome } from '../../node/rerun/rerun-files.ts';
+import { rerunFiles } from '../../node/rerun/rerun-files.ts';
+import { JUnitReport } from '../../node/verify/junit.ts';
+import { describeOutcome } from '../../run/rerun-outcome.ts';
+import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
+import type { PoolFlags } from '../options/pool.ts';
+import { addPoolOptions, junitPath, planOf } from '../options/pool.ts';
+import { interruption } from '../options/serving.ts';
+import { count, Exit, noteExit, print, printJson, say, shownName } from '../output/print.ts';
+import { Progress } from '../output/progress.ts';
+import { describeRun } from '../output/verdict.ts';
+
+type Flags = PoolFlags & {
+  output?: string;
+  force?: boolean;
+  update?: boolean;
+  junit?: string;
+  json?: boolean;
+};
+
+const EXAMPLES = `
+Examples:
+  retick rerun . crash.retick                 is the crash fixed?
+  retick rerun game.ts tests/ --junit r.xml   recordings as regression tests
+  retick rerun game.ts tests/ --update        accept what has changed
+
+"verify" asks whether this is the same game. "rerun" asks what today's code does with that play:
+it compares the result, the watched value and each assert, and nothing else.
+
+Exit codes: 0 all passed, or were updated; 1 changed or crashed; 2 could not run.`;
+
+export function addRerun(program: Command): void {
+  const update = new Option(
+    '--update',
+    'replace each file that runs to its end by its new recording',
+  );
+  const command = program
+    .command('rerun')
+    .description("play recorded input on today's code, and say what came out otherwise")
+    .argument('<game>', GAME_HELP)
+    .argument('<files...>', 'recordings, or folders of them')
+    .option(
+      '-o, --output <file>',
+      "write the play as a new recording, which verifies on today's code",
+    )
+    .option('--force', 'let --output replace a file')
+    .addOption(update.conflicts('output'));
+  addPoolOptions(command)
+    .option('--junit <file>', 'also write a JUnit XML report', junitPath)
+    .option('--json', 'print one outcome a line, with its file')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+async function run(path: string, paths: string[], flags: Flags): Promise<void> {
+  const game = await gameFor('rerun', path, flags);
+  const plan = planOf(game, flags);
+  const files = listRecordings(paths);
+  const { output, update, junit } = flags;
+  if (plan.engines.length > 1) {
+    throw new RetickError('usage', 'rerun takes one engine.', { argument: '--engine' });
+  }
+  if (output !== undefined && files.length > 1) {
+    throw new RetickError('usage', '--output takes one recording. For several, use --update.', {
+      argument: '--output',
+    });
+  }
+  checkDestination(flags, [path, ...files, ...(await filesToSpare(game, output))]);
+  const report = new JUnitReport('rerun');
+  if (junit) new JUnitReport('rerun').write(junit, 'The run did not finish.');
+  const progress = new Progress(files.length);
+  const statuses = new Map<string, number>();
+  let done = 0;
+  const onOutcome = (outcome: FileOutcome, seconds: number): void => {
+    const lines = describeRun(outcome.file, outcome, [
+      ...describeOutcome(outcome),
+      lastLine(outcome, game, flags),
+    ]);
+    report.add(
+      { ...outcome, message: outcome.message ?? outcome.changes[0]?.message },
+      seconds,
+      lines,
+    );
+    noteExit(exitFor(outcome, update));
+    statuses.set(outcome.status, (statuses.get(outcome.status) ?? 0) + 1);
+    done++;
+    progress.advance();
+    progress.clear();
+    if (flags.json) printJson(outcome);
+    else print(lines.join('\n'));
+  };
+  try {
+    await rerunFiles(plan, { files, output, update, signal: interruption(), onOutcome });
+  } finally {
+    progress.stop();
+    if (done > 1)
+      say(
+        `\n${count(done, 'file')}: ${[...statuses].map(([status, amount]) => `${amount} ${status}`).join(', ')}.`,
+      );
+    const unfinished =
+      done < files.length ? `Stopped after ${done} of ${count(files.length, 'file')}.` : undefined;
+    if (unfinished) noteExit(Exit.couldNotRun);
+    if (unfinished && done > 0) say(unfinished);
+    if (junit) report.write(junit, unfinished);
+  }
+}
+
+function lastLine(
+  { status, file, written }: FileOutcome,
+  game: GameDriver,
+  { update }: Flags,
+): string | undefined {
+  if (written !== undefined) return `${update ? 'Updated' : 'Wrote'} ${shownName(written)}`;
+  return status === 'changed'
+    ? `To accept it: ${commandLine('rerun', game.spec, file)} --update`
+    : undefined;
+}
+
+function exitFor({ status, written }: FileOutcome, update: boolean | undefined): number {
+  if (status === 'error') return Exit.couldNotRun;
+  const isAccepted = update && written !== undefined;
+  return status === 'passed' || isAccepted ? Exit.ok : Exit.found;
+}

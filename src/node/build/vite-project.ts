@@ -1,0 +1,68 @@
+// Finds a project's Vite and its config.
+
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { ViteDevServer } from 'vite';
+import { messageOf, RetickError } from '../../format/errors.ts';
+import { shownPath } from '../files/paths.ts';
+
+/** The plug-in whose `api` holds what the config says of recording. */
+export const SETTINGS_PLUGIN = 'retick:record';
+
+const CONFIGS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'].map(
+  (extension) => `vite.config.${extension}`,
+);
+
+export function viteConfigIn(folder: string): string | undefined {
+  return CONFIGS.map((name) => resolve(folder, name)).find(existsSync);
+}
+
+/** The project's own copy. Undefined if it is not installed. */
+export function vitePathFor(config: string): string | undefined {
+  try {
+    return join(dirname(createRequire(config).resolve('vite/package.json')), 'dist/node/index.js');
+  } catch {
+    return undefined;
+  }
+}
+
+export async function importVite(config: string): Promise<typeof import('vite')> {
+  const path = vitePathFor(config);
+  if (path) return import(pathToFileURL(path).href);
+  const message = `${shownPath(config)} needs Vite, which is not installed. Run "npm install" in its folder.`;
+  throw new RetickError('missing-package', message, { packages: ['vite'] });
+}
+
+/** A dev server that listens nowhere and sends no updates. */
+export async function startVite(config: string): Promise<ViteDevServer> {
+  const vite = await importVite(config);
+  const folder = dirname(config);
+  // As under `vite dev`, whatever a test runner has set.
+  process.env.NODE_ENV = 'development';
+  const { VITEST: _, ...environment } = process.env;
+  process.env = environment;
+  const inProject = {
+    name: 'retick:project',
+    // Vite takes a relative root from the working folder, which need not be the project's.
+    config: ({ root = '' }) => ({ root: resolve(folder, root) }),
+  };
+  try {
+    return await vite.createServer({
+      configFile: config,
+      // With a cache of its own, it does not upset a dev server that is running.
+      cacheDir: join(folder, 'node_modules/.vite/retick'),
+      logLevel: 'warn',
+      clearScreen: false,
+      plugins: [inProject],
+      server: { middlewareMode: true, hmr: false, ws: false, open: false },
+    });
+  } catch (error) {
+    throw new RetickError(
+      'build',
+      `Vite cannot start with ${shownPath(config)}: ${messageOf(error)}`,
+      { problems: [{ text: messageOf(error) }] },
+    );
+  }
+}
