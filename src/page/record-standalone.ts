@@ -7,7 +7,7 @@ import type { StandaloneSetup } from './setup.ts';
 export function recordStandalone(setup: StandaloneSetup): void {
   const recorder: PageRecorder = new PageRecorder(windowRealm(), windowSize(), {
     ...setup,
-    path: location.pathname,
+
     onWarning: (message) => console.warn(`retick: ${message}`),
     onCrash: (error) => handOver(recorder, error),
   });

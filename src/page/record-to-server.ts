@@ -6,7 +6,6 @@ import { Overlay } from './overlay.ts';
 import { publish } from './public-api.ts';
 import { listen, realTimeout } from './runtime/natives.ts';
 import { PageRecorder } from './runtime/recorder.ts';
-import { ENTRY_FOLDER } from './runtime/schema.ts';
 import { FLUSH_MS } from './runtime/stream-recorder.ts';
 import { withoutRecording } from './runtime/tasks.ts';
 import type { RecordSetup } from './setup.ts';
@@ -39,10 +38,10 @@ export function recordToServer({ entryPath, devServer, ...options }: RecordSetup
 
   const { pathname } = location;
   const isEntry = pathname.replace(/\/$/, '/index.html') === entryPath;
-  const entryName = pathname === entryPath ? undefined : ENTRY_FOLDER;
+
   recorder = new PageRecorder(windowRealm(), windowSize(), {
     ...options,
-    path: isEntry ? entryName : pathname,
+    path: isEntry ? undefined : pathname,
     onPiece: (piece) => upload.add(piece, recorder?.watched),
     onWarning: (message) => socket.send({ type: 'warning', message }),
     onCrash(error, tick) {

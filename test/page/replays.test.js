@@ -38,8 +38,14 @@ for (const { name, body = '', script, files, before, query, play, shows, warns, 
 
     shop.write({ 'index.html': html(body, HARMLESS_EDIT + script) });
     const outcome = await shop.rerun(bytes);
-    expect(outcome).toMatchObject({ status: 'passed', changes: [], result });
-    expect(await shop.verify('chromium', outcome.bytes)).toMatchObject({ status: 'match', result });
+    expect([outcome.status, outcome.message, outcome.changes, outcome.result]).toEqual([
+      'passed',
+      undefined,
+      [],
+      result,
+    ]);
+    const anew = await shop.verify('chromium', outcome.bytes);
+    expect([anew.status, anew.message]).toEqual(['match', undefined]);
 
     for (const [from, to, caught, file = 'index.html'] of trap.twins ?? [trap.twin]) {
       shop.write({ ...files, 'index.html': html(body, script) });

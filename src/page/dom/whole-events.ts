@@ -4,7 +4,7 @@ import { heard, maskFor } from '../apis/event-view.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { stampOf } from '../runtime/clock.ts';
 import { familyOfEvent, fieldsOfWhole } from '../runtime/event-fields.ts';
-import { listen } from '../runtime/natives.ts';
+import { listen, PROTOTYPES } from '../runtime/natives.ts';
 import type { Anything } from '../runtime/patch.ts';
 import { words } from '../runtime/patch.ts';
 import { redactWire } from '../runtime/redact.ts';
@@ -89,7 +89,10 @@ export function dispatchAgain({
     whole ? fieldsOfWhole(type, whole) : keys.map((key) => [key, field(key)]),
   );
   const init = { ...fields, bubbles, cancelable: true, composed: true, view: window };
-  const event: Event = new (globalThis as Anything)[className](type, init);
+  const event: Event = Reflect.construct(Object(PROTOTYPES.get(className)).constructor, [
+    type,
+    init,
+  ]);
   // What the browser did of its own accord, such as to submit a form, is in the recording too.
   event.preventDefault();
   let passed: EventTarget[] = [];

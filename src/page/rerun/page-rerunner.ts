@@ -124,6 +124,7 @@ export class PageRerunner {
   private hear(news: RerunNews, tick: number): void {
     if (news.type === 'change') this.log.change(news.change);
     else if (news.type === 'crash') this.log.threw(tick, deserializeError(news.error));
+    else if (news.type === 'regrouped') this.history?.ignoreSteps();
     else if (news.type === 'note') this.log.note(news.message);
     else this.failure ??= news.message;
   }

@@ -222,7 +222,10 @@ export class StreamRerunner {
     const isLast = step.plans[0] === occurrence.plans.at(-1);
     if (isLast) this.deliveries.delete(occurrence);
     else this.deliveries.set(occurrence, delivery);
-    const plans = count === occurrence.plans.length ? step.plans : occurrence.plans;
+    const isOneEach = count === occurrence.plans.length;
+    const plans = isOneEach ? step.plans : occurrence.plans;
+    if (!isOneEach && !isLast && this.steps[this.nextStep + 1]?.tick !== step.tick)
+      this.done.news.push({ type: 'regrouped' });
     for (const listener of listeners.splice(0, isLast ? count : 1)) {
       const isStopped = event?.cancelBubble && listener.target !== delivery.lastTarget;
       if (isStopped || (event && stopped.has(event))) continue;
@@ -317,7 +320,9 @@ export class StreamRerunner {
       return;
     for (let count = 0; count < MAX_IN_A_ROW && !this.hasEnded; count++) {
       for (const load of activity.loads) await this.have(load);
-      const arrival = this.arrivals.takeUnrecorded(Math.max(at, 10 * taskTime()));
+      const arrival = this.arrivals.takeUnrecorded(
+        Math.max(at, this.steps[this.nextStep + 1]?.at ?? 0),
+      );
       const callback =
         arrival?.callback ?? unrecordedWork(this.agenda).find((each) => !this.overdue.has(each));
       if (!callback) return;

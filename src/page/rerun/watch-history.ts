@@ -20,6 +20,7 @@ export class WatchHistory {
   private readonly lastTick: number;
   private wholeHash: { recorded?: unknown; now?: unknown } = {};
   private watched: unknown;
+  private hasSameSteps = true;
 
   constructor(recording: RecordingReader, log: RerunLog) {
     this.log = log;
@@ -51,12 +52,18 @@ export class WatchHistory {
     }
   }
 
+  /** The value is now taken at other moments, so it may pass through others on its way. */
+  ignoreSteps(): void {
+    this.hasSameSteps = false;
+  }
+
   compare(): void {
     const { log, final, watched, recorded, now, wholeHash, lastTick } = this;
     if (lastTick < 0) return;
     if (final) log.compareStored('watch', lastTick, final, watched);
     // With a new field every hash is another, so only the end can be compared.
-    if (final && !sameDigest(final.digest, storedWatch(watched).digest)) return;
+    if (final && !(this.hasSameSteps && sameDigest(final.digest, storedWatch(watched).digest)))
+      return;
     const index = recorded.findIndex(({ bits }, i) => bits !== now[i]?.bits);
     const [was, is] = [recorded[index], now[index < 0 ? recorded.length : index]];
     const bothWhole = wholeHash.recorded !== undefined && wholeHash.now !== undefined;

@@ -72,7 +72,7 @@ export class PageRecorder {
     const zone = systemZone();
     const zoneOffsetMinutes = zone.offsetAt(startTime) / 60_000;
     const start = { seed, startTime, zoneOffsetMinutes, lowered, origin: realOrigin };
-    const local: PageFacts = { ...size, origin: realOrigin };
+    const local: PageFacts = { ...size, origin: realOrigin, path: location.pathname };
     if (watch !== undefined) local.watch = watchDigest(watch);
     if (globalThis.crossOriginIsolated) local.isolated = true;
     const fixed = { kind: 'page', ticksPerSecond: 60, checkEvery: 1 } as const;

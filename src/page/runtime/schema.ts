@@ -18,8 +18,6 @@ export const STORED_MESSAGE = { kind: 'message', name: 'data' } as const;
 /** The entry that holds the part of the page's URL that the entry file does not give. */
 export const ADDRESS = { kind: 'page', name: 'address' } as const;
 
-/** Begins the address of an entry file that was opened by its folder's name. */
-export const ENTRY_FOLDER = './';
 /** The types of `<script>` that a browser runs. */
 export const SCRIPT_TYPE = /^(|module|(text|application)\/(x-)?(java|ecma)script)$/i;
 export const IMPORT_HOOK = '__retickImport';
@@ -76,6 +74,8 @@ export type PageFacts = {
   /** A digest of the watched expression. The expression itself would be code. */
   watch?: string;
   origin?: string;
+  /** Where its site had it. */
+  path?: string;
   /** Whether it was cross-origin isolated. */
   isolated?: boolean;
 };
@@ -147,9 +147,15 @@ export function watchDigest(expression: string): string {
 }
 
 export function factsOf({ local }: Header): PageFacts {
-  const { width, height, watch, origin, isolated } = (local ?? {}) as Partial<PageFacts>;
+  const { width, height, watch, origin, path, isolated } = (local ?? {}) as Partial<PageFacts>;
   const site = /^https?:\/\/[\w.:[\]-]+$/.test(String(origin)) ? origin : undefined;
-  return { ...windowSize(width, height), watch, origin: site, isolated: isolated === true };
+  return {
+    ...windowSize(width, height),
+    watch,
+    origin: site,
+    path: /^\/[^?#\\]*$/.test(String(path)) ? path : undefined,
+    isolated: isolated === true,
+  };
 }
 
 function windowSize(width: unknown, height: unknown): PageFacts {

@@ -46,7 +46,9 @@ export type RerunTick = { ticks: RecordedTick[]; news: RerunNews[] };
 export type RerunNews =
   | { type: 'change'; change: RerunChange }
   | { type: 'note' | 'error'; message: string }
-  | { type: 'crash'; error: ErrorData };
+  | { type: 'crash'; error: ErrorData }
+  /** An event's listeners, each of which had a tick, are now more or fewer. */
+  | { type: 'regrouped' };
 export type PlayedTick = { running: Digest; suspects: Suspects; inspection?: TickInspection };
 
 /** What a replaying stream tells the page's replayer as it happens. */

@@ -3,6 +3,7 @@ import { clearRealTimeout, listen, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
 import { here, runtime } from './runtime.ts';
+import { aboutOf } from './schema.ts';
 import {
   activity,
   type Callback,
@@ -58,11 +59,11 @@ export function installTimers(): void {
 
 function postTask(
   run: Method,
-  options: { signal?: AbortSignal; delay?: number } | undefined,
+  options: { signal?: AbortSignal; delay?: number; priority?: string } | undefined,
   native: Method,
 ): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const { signal, delay: given = 0 } = options ?? {};
+    const { signal, priority, delay: given = 0 } = options ?? {};
     const delay = given | 0;
     signal?.throwIfAborted();
     const callback: Callback = makeCallback('timer', 'postTask', () => {
@@ -73,7 +74,10 @@ function postTask(
         reject(error);
       }
     });
-    Object.assign(callback, { about: () => delay, due: taskTime() + delay });
+    Object.assign(callback, {
+      about: () => aboutOf(`${priority} ${delay}`),
+      due: taskTime() + delay,
+    });
     const abort = (): void => {
       cancel(callback);
       reject(signal?.reason);

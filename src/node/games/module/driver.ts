@@ -64,7 +64,8 @@ export class ModuleDriver implements GameDriver {
     return (await import('./browser-replay.ts')).startInBrowser(bundle, engine);
   }
 
-  async recorderSite(record: RecorderSiteOptions): Promise<GameSite> {
+  async recorderSite({ options, evidence }: RecorderSiteOptions): Promise<GameSite> {
+    const record = { options, evidence };
     return (await import('./site.ts')).moduleSite(await this.bundle(), { record });
   }
 

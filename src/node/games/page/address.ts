@@ -1,6 +1,6 @@
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import { OUTSIDE_PATH } from '../../../page/runtime/outside-files.ts';
-import { ENTRY_FOLDER, isAddress } from '../../../page/runtime/schema.ts';
+import { factsOf, isAddress } from '../../../page/runtime/schema.ts';
 import { fileWithin, withIndex } from '../../http/file-reply.ts';
 import type { PageFiles } from './files.ts';
 
@@ -16,13 +16,15 @@ export async function addressOf(recording: RecordingReader, files: PageFiles): P
   const { entryPath, root, hasRoutes } = files.source;
   const entries = recording.lastTick < 0 ? [] : recording.read(0).entries;
   const stored = String(entries.find(isAddress)?.value ?? '');
-  const isIndex = entryPath.endsWith('/index.html');
-  const relative =
-    !isIndex && stored.startsWith(ENTRY_FOLDER) ? stored.slice(ENTRY_FOLDER.length) : stored;
-  const url = new URL(relative, `http://page${entryPath}`);
+  const { lowered } = recording.header;
+  const { path = entryPath } = factsOf(recording.header);
+  const url = new URL(stored, `http://page${entryPath}`);
+  if (!lowered) url.pathname = path;
+  else if (path.endsWith('/') && url.pathname === entryPath)
+    url.pathname = entryPath.replace(/\/index\.html$/, '/');
   const page = url.pathname.replace(/^\/*/, '/');
   url.pathname = page;
-  const isDeployed = !recording.header.lowered && withIndex(page) !== entryPath;
+  const isDeployed = !lowered && withIndex(page) !== entryPath;
   // A dev server has each module at its own path, whichever page it serves.
   if (isDeployed && hasRoutes)
     url.pathname = (await fileWithin(root, withIndex(page))) ? page : entryPath;
@@ -30,7 +32,7 @@ export async function addressOf(recording: RecordingReader, files: PageFiles): P
     return { url, pathInRoot: (pathname) => pathname };
   }
   // A deployed site may have the game in any folder, and under any name.
-  const [from, to] = [page, entryPath].map((path) => path.replace(/[^/]*$/, ''));
+  const [from, to] = [page, entryPath].map((each) => each.replace(/[^/]*$/, ''));
   const pathInRoot = (pathname: string): string => {
     if (pathname === page) return entryPath;
     const isGames = pathname.startsWith(from) && !pathname.startsWith(OUTSIDE_PATH);

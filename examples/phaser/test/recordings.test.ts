@@ -1,0 +1,3 @@
+import { testRecordings } from 'retick/vitest';
+
+testRecordings('.', 'test/recordings');

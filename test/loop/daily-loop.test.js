@@ -1,0 +1,197 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findBrowser } from '../../src/node/browsers/find.ts';
+import { reach } from '../page/support.js';
+import { ROOT, retick, startRetick, until } from '../support/cli.js';
+import { needBrowsers } from '../support/needs.js';
+import { edit, openTab, press, shown, startDevServer, startTool, viteProject } from './support.js';
+
+const FIXED = 'pulse ? pulse.reach : 0';
+const BROKEN = 'pulse!.reach';
+const vitest = (cwd) => startTool('vitest/vitest.mjs', ['run'], cwd).ended;
+const recordingsIn = (cwd) =>
+  readdirSync(join(cwd, '.retick/recordings'))
+    .filter((name) => name.endsWith('.retick'))
+    .map((name) => `.retick/recordings/${name}`);
+
+test('play, crash, open the replay there, edit, see it pass, and keep it as a test', async (context) => {
+  needBrowsers(context, 'chromium');
+  const cwd = viteProject({}, 'examples/phaser');
+  edit(cwd, 'src/round.ts', FIXED, BROKEN);
+  const lines = readFileSync(join(cwd, 'src/round.ts'), 'utf8').split('\n');
+  const line = lines.findIndex((each) => each.includes(BROKEN)) + 1;
+  const atLine = new RegExp(`at src/round\\.ts:${line}\\b`);
+  const vite = await startDevServer(cwd);
+  const page = await openTab();
+  await page.goto(vite.url);
+  await reach(page, 'round.pulses.length === 2');
+  for (const left of [1, 0]) {
+    await page.keyboard.press('Space', { delay: 60 });
+    await reach(page, `round.pulses.length === ${left}`);
+  }
+  await page.keyboard.press('Space', { delay: 60 });
+  await shown(page, atLine);
+
+  await press(page, 'Replay');
+  await shown(page, /The game (threw|crashed) at tick/);
+  await shown(page, atLine);
+  const tick = await page.evaluate('frames[0].__retickReplay.tick');
+  const [file] = recordingsIn(cwd);
+  const [verdict] = (await retick(['verify', '.', file, '--json'], { cwd })).json;
+  expect(verdict).toMatchObject({ status: 'crashed', tick, at: { file: 'src/round.ts', line } });
+
+  edit(cwd, 'src/round.ts', BROKEN, FIXED);
+  await shown(page, /The same play passes, and the crash is gone/);
+  expect(await page.evaluate('[frames[0].__retickReplay.tick, frames[0].round.pulses]')).toEqual([
+    tick,
+    [],
+  ]);
+  await press(page, 'Keep as a test');
+  const kept = (await shown(page, /test\/recordings\/\S+\.retick/)).trim();
+  expect((await retick(['verify', '.', kept, '--strict'], { cwd })).stdout).toMatch(/^match/);
+  expect(await vitest(cwd)).toMatchObject({ code: 0, output: expect.stringContaining('1 passed') });
+
+  edit(cwd, 'src/round.ts', FIXED, BROKEN);
+  await shown(page, /Today's code crashes/);
+  expect(await vitest(cwd)).toMatchObject({
+    code: 1,
+    output: expect.stringContaining(`src/round.ts:${line}`),
+  });
+}, 240_000);
+
+test("the example's own recordings pass, and a changed rule fails them", async (context) => {
+  needBrowsers(context, 'chromium');
+  const cwd = viteProject({}, 'examples/phaser');
+  const rerun = () =>
+    retick(['rerun', '.', join(ROOT, 'examples/phaser/test/recordings'), '--json'], { cwd });
+  const { code, json } = await rerun();
+  expect([code, json[0].notes]).toEqual([0, []]);
+  expect(json[0].result.best).toBeGreaterThan(0);
+  edit(cwd, 'src/round.ts', 'STAR_POINTS = 10', 'STAR_POINTS = 11');
+  expect((await rerun()).json[0]).toMatchObject({
+    status: 'changed',
+    changes: expect.arrayContaining([expect.objectContaining({ path: 'watch.best' })]),
+  });
+});
+
+const SMALL = {
+  'vite.config.js': `import retick from 'retick/vite';
+    const levels = { name: 'levels', resolveId: (id) => (id === 'virtual:level' ? '\\0level' : null), load: (id) => (id === '\\0level' ? 'export default 100' : null) };
+    export default { root: 'web', base: '/play/', resolve: { alias: { '@': import.meta.dirname + '/web/src' } },
+      plugins: [levels, retick({ record: true, watch: 'score', keep: 2 })] };`,
+  'web/index.html':
+    '<!doctype html><html><head></head><body><button id="go">Go</button><script type="module" src="/src/main.ts"></script></body></html>',
+  'web/public/bonus.json': '7',
+  'web/src/look.css': 'button { color: red }',
+  'web/src/rules.ts': 'type Points = number;\n\nexport const STEP: Points = 2;',
+  'web/src/main.ts': `import level from 'virtual:level';
+    import { STEP } from '@/rules';
+    import './look.css';
+    interface Unused { field: number }
+    const bonus: number = await (await fetch('bonus.json')).json();
+    Object.assign(window, { score: level + bonus });
+    go.onclick = () => {
+      window.score += STEP + Math.floor(Math.random() * 1000) * 1000;
+    };`,
+};
+
+test('a project has its own plug-ins, aliases, base and public folder, in every command', async (context) => {
+  needBrowsers(context, 'chromium', 'firefox');
+  const cwd = viteProject(SMALL);
+  const vite = await startDevServer(cwd);
+  const page = await openTab();
+  for (let load = 0; load < 4; load++) {
+    await page.goto(vite.url);
+    await reach(page, 'score === 107');
+  }
+  await page.click('#go');
+  const result = await page.evaluate('score');
+  await press(page, 'Keep');
+  const kept = await shown(page, /test\/recordings\/\S+\.retick/);
+
+  edit(cwd, 'web/src/look.css', 'red', 'blue');
+  await shown(page, /A hot update has ended the recording/);
+  await reach(page, "getComputedStyle(go).color === 'rgb(0, 0, 255)'");
+  await until(() => recordingsIn(cwd).length === 2);
+  const { json } = await retick(
+    ['verify', '.', '.retick/recordings', kept, '--engine', 'firefox', '--json'],
+    { cwd },
+  );
+  expect(json.map(({ status }) => status)).toEqual(['match', 'match', 'match']);
+  expect(json.filter((each) => each.result === result)).toHaveLength(2);
+  expect(json[2]).toMatchObject({ changed: [{ file: 'src/look.css' }] });
+  expect(json[2].findings).toBeUndefined();
+
+  const older = viteProject(SMALL);
+  edit(cwd, 'web/src/rules.ts', '= 2', '= 3');
+  const args = ['diagnose', '.', kept, '--against', older, '--engine', 'chromium', '--json'];
+  expect((await retick(args, { cwd })).json[0].differences).toMatchObject([
+    {
+      path: 'watch',
+      expected: result,
+      actual: result + 1,
+      writtenAt: { file: 'web/src/main.ts', line: 8 },
+    },
+  ]);
+  const unknown = await page.goto(`${vite.url}?replay=none`);
+  expect(await unknown.text()).toContain('There is no recording none.retick');
+});
+
+test('a build has nothing of the recorder, and its errors have their source lines', async (context) => {
+  needBrowsers(context, 'chromium');
+  const cwd = viteProject(SMALL);
+  edit(
+    cwd,
+    'web/src/main.ts',
+    'window.score +=',
+    'location.host.length ** 2 && null!.boom; window.score +=',
+  );
+  await startTool('vite/bin/vite.js', ['build', '--sourcemap', '--base', './'], cwd).ended;
+  expect(readFileSync(join(cwd, 'web/dist/index.html'), 'utf8')).not.toContain('retick');
+  expect(existsSync(join(cwd, '.retick'))).toBe(false);
+
+  const recording = startRetick(
+    ['record', 'web/dist', '--no-open', '--port', 0, '-o', 'a.retick'],
+    { cwd },
+  );
+  const page = await openTab();
+  await page.goto(await recording.url());
+  await reach(page, 'go.onclick');
+  await page.click('#go');
+  await until(() => recording.output.stderr.includes('at web/src/main.ts:8'));
+  recording.child.kill('SIGINT');
+  await recording.ended;
+  const [verdict] = (await retick(['verify', 'web/dist', 'a.retick', '--json'], { cwd })).json;
+  expect(verdict).toMatchObject({ status: 'crashed', at: { file: 'web/src/main.ts', line: 8 } });
+});
+
+test('Playwright attaches a recording to a test that fails, and to no other', async (context) => {
+  needBrowsers(context, 'chromium');
+  const launchOptions = { executablePath: findBrowser('chromium') };
+  const cwd = viteProject(SMALL);
+  const vite = await startDevServer(cwd);
+  const tests = viteProject({
+    'playwright.config.js': `export default ${JSON.stringify({ reporter: 'json', workers: 1, use: { launchOptions, retick: { watch: 'score', seed: 1 } } })};`,
+    'game.spec.js': `import { expect, test } from 'retick/playwright';
+      for (const isRight of [true, false]) {
+        test('scores ' + isRight, async ({ page }) => {
+          await page.goto('${vite.url}');
+          await page.waitForFunction('window.score');
+          await page.click('#go');
+          expect((await page.evaluate('score')) % 1000).toBe(isRight ? 109 : 0);
+        });
+      }`,
+  });
+  const { output } = await startTool('@playwright/test/cli.js', ['test'], tests).ended;
+  const attached = JSON.parse(output).suites[0].specs.map(({ tests: [{ results }] }) =>
+    results[0].attachments.filter(({ name }) => name === 'recording'),
+  );
+  expect(attached.map(({ length }) => length)).toEqual([0, 1]);
+  const verdict = async () =>
+    (await retick(['verify', '.', attached[1][0].path, '--json'], { cwd })).json[0];
+  const { status, message, result } = await verdict();
+  expect([status, message, result % 1000]).toEqual(['match', undefined, 109]);
+  edit(cwd, 'web/src/rules.ts', '= 2', '= 3');
+  expect((await verdict()).status).toBe('diverged');
+});
