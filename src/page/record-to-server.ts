@@ -32,6 +32,7 @@ export function recordToServer({ entryPath, devServer, ...options }: RecordSetup
   const bytes = (): Promise<Uint8Array> =>
     new Promise((resolve) => recorder?.whenIdle(() => recorder && resolve(recorder.bytes())));
   const overlay = devServer && new Overlay({ ...devServer, upload, stop, bytes });
+  devClient.hasServer = devServer !== undefined;
   devClient.onHotUpdate = () =>
     void stop().then(() => overlay?.showEnded('A hot update has ended the recording.'));
   listen(window, 'pagehide', stop);

@@ -43,6 +43,11 @@ test('input finds its target in an edited page, or is reported', async (context)
     result,
   });
   expect(await after(['gold: 0', 'muted: false, gold: 0'])).toMatchObject({ status: 'passed' });
+  const hiding = [
+    'onclick =',
+    'onpointerup = ({ target }) => { target.hidden = true; }; onclick =',
+  ];
+  expect(await after(hiding)).toMatchObject({ status: 'passed', result });
   // Nobody listened to these events, or read this field, when it was recorded.
   expect(
     await after(

@@ -27,7 +27,7 @@ export class Flight extends Phaser.Scene {
       .text(WIDTH / 2, HEIGHT - 20, help, { ...FONT, fontSize: '15px', color: '#93a3cc' })
       .setOrigin(0.5);
     this.keys = (this.input.keyboard as Phaser.Input.Keyboard.KeyboardPlugin).createCursorKeys();
-    this.keys.space.on('down', () => this.pulse());
+
     this.time.addEvent({
       delay: 380,
       loop: true,
@@ -50,6 +50,7 @@ export class Flight extends Phaser.Scene {
   }
 
   override update(): void {
+    if (Phaser.Input.Keyboard.JustDown(this.keys.space)) this.pulse();
     const way = Number(this.keys.right.isDown) - Number(this.keys.left.isDown);
     this.ship.setVelocityX(way * SHIP_SPEED).setAngle(way * 12);
     for (const thing of [...this.stars.getChildren(), ...this.rocks.getChildren()] as Thing[]) {

@@ -36,7 +36,8 @@ const MAYBE_OPERATOR = /(?<![/*])\*\*(?![*/])|\*\/\*\*|\*\*\/[*/]/;
  */
 export function lowerExponent(code: string, options: LowerOptions = {}): Lowered {
   const guardsPow = options.beforeMinifier === true && /\bpow\b/.test(code);
-  if (!guardsPow && !MAYBE_OPERATOR.test(code)) return { code, map: () => undefined };
+  if (!guardsPow && !MAYBE_OPERATOR.test(code.replaceAll(POWER, '')))
+    return { code, map: () => undefined };
   const edits = new Edits(code);
   const statements: AnyNode[][] = [];
   full(parseProgram(code, options.sourceType), (node) => {

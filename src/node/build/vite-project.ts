@@ -1,6 +1,7 @@
 // Finds a project's Vite and its config.
 
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -35,14 +36,13 @@ export async function importVite(config: string): Promise<typeof import('vite')>
   throw new RetickError('missing-package', message, { packages: ['vite'] });
 }
 
-/** A dev server that listens nowhere and sends no updates. */
+/** A dev server that listens nowhere. */
 export async function startVite(config: string): Promise<ViteDevServer> {
   const vite = await importVite(config);
   const folder = dirname(config);
   // As under `vite dev`, whatever a test runner has set.
   process.env.NODE_ENV = 'development';
-  const { VITEST: _, ...environment } = process.env;
-  process.env = environment;
+  delete process.env.VITEST;
   const inProject = {
     name: 'retick:project',
     // Vite takes a relative root from the working folder, which need not be the project's.
@@ -56,7 +56,8 @@ export async function startVite(config: string): Promise<ViteDevServer> {
       logLevel: 'warn',
       clearScreen: false,
       plugins: [inProject],
-      server: { middlewareMode: true, hmr: false, ws: false, open: false },
+      // Plug-ins compile otherwise with updates off, so they are sent to a server that nobody can reach.
+      server: { middlewareMode: true, hmr: { server: createServer() }, open: false },
     });
   } catch (error) {
     throw new RetickError(

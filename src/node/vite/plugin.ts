@@ -82,13 +82,17 @@ function recordUnderDevServer({
 }
 
 function lowerPowers(): Plugin {
+  let beforeMinifier = true;
   return {
     name: 'retick:lower',
     enforce: 'post',
+    configResolved({ command }) {
+      beforeMinifier = command === 'build';
+    },
     transform(code, id) {
       if (!isScript(id)) return undefined;
       try {
-        const lowered = lowerExponent(code, { source: id, beforeMinifier: true });
+        const lowered = lowerExponent(code, { source: id, beforeMinifier });
         return lowered.code === code ? undefined : { code: lowered.code, map: lowered.map() };
       } catch (error) {
         this.warn(`** is not portable in ${id}, which cannot be parsed: ${messageOf(error)}`);

@@ -13,6 +13,7 @@ const GLOBALS =
   'WebSocket SharedWorker fetch setTimeout clearTimeout setInterval clearInterval Math Date';
 
 export const devClient = perThread('devClient', () => ({
+  hasServer: true,
   /** Called before the client replaces any of the game's code. */
   onHotUpdate: undefined as (() => void) | undefined,
 }));
@@ -51,11 +52,12 @@ function unrecorded(native: Anything): Anything {
   );
 }
 
-/** A replay's client never connects. */
+/** Only under a dev server is there one to connect to. */
 function connect(Native: Anything, args: unknown[]): object {
-  const socket = runtime.session.live
-    ? new Native(...args)
-    : Object.assign(new EventTarget(), { readyState: 0, OPEN: 1, send() {}, close() {} });
+  const socket =
+    runtime.session.live && devClient.hasServer
+      ? new Native(...args)
+      : Object.assign(new EventTarget(), { readyState: 0, OPEN: 1, send() {}, close() {} });
   listen<MessageEvent>(socket, 'message', ({ data }) => {
     if (/^\{"type":"(update|prune)"/.test(data)) devClient.onHotUpdate?.();
   });

@@ -76,7 +76,7 @@ export function dispatchAgain({
   const target = whole
     ? findTarget(String(path), String(description))
     : ((known ?? window) as Node);
-  const obstacle = target ? type === 'click' && obstacleTo(target) : 'gone';
+  const obstacle = target ? obstacleToClick(type, target) : 'gone';
   if (
     obstacle &&
     /^(click|dblclick|submit|input|change)$|down$|start$/.test(type) &&
@@ -103,6 +103,17 @@ export function dispatchAgain({
   listen(window, type, notePath, { capture: true, once: true });
   receiver.dispatchEvent(event);
   return asTrusted(event, { ...fields, target: receiver, composedPath: () => passed });
+}
+
+let pressed: object | undefined;
+
+/** A button may be hidden by being pressed, and still gets that click. */
+function obstacleToClick(type: string, target: Node | Window): string | undefined {
+  if (/^(pointer|mouse)(down|up)$/.test(type) && !obstacleTo(target)) pressed = target;
+  if (type !== 'click') return undefined;
+  const wasPressed = pressed === target;
+  pressed = undefined;
+  return wasPressed ? undefined : obstacleTo(target);
 }
 
 /** Its listeners are called once the dispatch is over, and must find it as they would have. */

@@ -24,13 +24,14 @@ type Thrown = { tick: number; error: unknown };
 export class ReplayEnding {
   /** Says which script of another site's could not be had, since that explains any divergence. */
   missingScript: string | undefined;
+  lastThrown: Thrown | undefined;
   private readonly reader: RecordingReader;
   /** The warnings for the scripts that did not load. */
   private readonly failures: Warning[] = [];
   private readonly rejections = { recorded: 0, now: [] as Thrown[] };
   private readonly handledLate = new Set<unknown>();
   /** The last error, unless the game has played on since. */
-  crash: Thrown | undefined;
+  private crash: Thrown | undefined;
   private hadInput = false;
   private answeredInput = false;
 
@@ -73,6 +74,7 @@ export class ReplayEnding {
 
   noteCrash(thrown: Thrown): void {
     this.crash = thrown;
+    this.lastThrown = thrown;
   }
 
   noteRejection(thrown: Thrown): void {
@@ -84,7 +86,7 @@ export class ReplayEnding {
     const { recorded, now } = this.rejections;
     if (now.length < recorded) await pause(REJECTION_WAIT_MS);
     if (now.length < recorded) return false;
-    this.crash = { ...now[recorded - 1], tick };
+    this.noteCrash({ ...now[recorded - 1], tick });
     return true;
   }
 

@@ -69,8 +69,8 @@ export class PageReplayer {
 
   /** What the game threw in the last tick. */
   get thrown(): unknown {
-    const { crash } = this.ending;
-    return crash?.tick === this.tick ? crash.error : undefined;
+    const { lastThrown } = this.ending;
+    return lastThrown?.tick === this.tick ? lastThrown.error : undefined;
   }
 
   async step(): Promise<void> {

@@ -16,6 +16,8 @@ const LONGEST_GAP_MS = 500;
 // A browser needs time to open its first page, and memory of its own.
 const BROWSER_START_MS = 15_000;
 const BROWSER_MB = 512;
+// Beside a browser this process runs no game, but compiles one, which for a whole engine takes this much.
+const COMPILER_MB = 1024;
 const BROWSER_POLLS = 20;
 
 const { cells, limits, parentPid, inBrowser } = workerData as WatchdogData;
@@ -38,7 +40,8 @@ function poll(): void {
 }
 
 function brokenLimit(): keyof Limits | undefined {
-  if (process.memoryUsage.rss() > limits.maxMemory * 2 ** 20) return 'maxMemory';
+  const ownMb = limits.maxMemory + (inBrowser ? COMPILER_MB : 0);
+  if (process.memoryUsage.rss() > ownMb * 2 ** 20) return 'maxMemory';
   if (task.value === 0) return undefined;
   if (limits.timeout !== undefined && task.ms > limits.timeout * 1000) return 'timeout';
   const allowance = inBrowser && task.value === 1 && tick.value < 0 ? BROWSER_START_MS : 0;
