@@ -3,6 +3,7 @@ import { exposeToNode, progressOf } from '../run/remote.ts';
 import { flatten } from '../state/flat-tree.ts';
 import { toStateTree } from '../state/tree.ts';
 import { substitutes } from './apis/addresses.ts';
+import { isPictureWhole } from './apis/skipped-paint.ts';
 import { applyAudible } from './dom/audio.ts';
 import { silenceMedia } from './dom/media.ts';
 import { windowRealm } from './dom/window-realm.ts';
@@ -16,7 +17,13 @@ import { withoutRecording } from './runtime/tasks.ts';
 import { REPLAY_GLOBAL, type ReplayControl, type ReplaySetup } from './setup.ts';
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
-export function replayUnderControl({ recording, painting, rerun, ...options }: ReplaySetup): void {
+export function replayUnderControl({
+  recording,
+  painting,
+  readsPixels,
+  rerun,
+  ...options
+}: ReplaySetup): void {
   Object.assign(runtime, { painting, audible: false });
   const replayer = new (rerun ? PageRerunner : PageReplayer)(
     windowRealm(),
@@ -49,11 +56,15 @@ export function replayUnderControl({ recording, painting, rerun, ...options }: R
     get outcome() {
       return replayer instanceof PageRerunner ? replayer.outcome : undefined;
     },
-    async playTo(tick, budgetMs) {
+    get isPictureWhole() {
+      return isPictureWhole();
+    },
+    async playTo(tick, budgetMs, paintFrom = 0) {
       await replayer.loaded;
       show();
       const until = realNow() + budgetMs;
       while (replayer.tick < tick && !replayer.stop) {
+        runtime.seeking = replayer.tick + 1 < paintFrom && !readsPixels;
         await replayer.step();
         show();
         if (realNow() > until) return;

@@ -29,6 +29,8 @@ export type ReplaySetup = {
   checks?: Checks;
   /** Whether anything needs the pixels. */
   painting: boolean;
+  /** Whether the game reads back pixels that the file lacks. */
+  readsPixels?: boolean;
   inspect?: InspectRequest;
   /** Whether its input is rerun on today's code, in place of a replay. */
   rerun?: boolean;
@@ -47,8 +49,10 @@ export interface ReplayControl {
   readonly thrown: unknown;
   /** Set once a rerun has stopped. */
   readonly outcome: RerunReport | undefined;
-  /** Plays forwards to `tick`, but gives up after about `budgetMs`. */
-  playTo(tick: number, budgetMs: number): Promise<void>;
+  /** False if a canvas lacks something that was left unpainted. */
+  readonly isPictureWhole: boolean;
+  /** Plays forwards to `tick`, but gives up after about `budgetMs`. Ticks before `paintFrom` may go unpainted. */
+  playTo(tick: number, budgetMs: number, paintFrom?: number): Promise<void>;
 
   setAudible(audible: boolean): void;
   goOnUnchecked(): void;

@@ -17,7 +17,11 @@ export type RemoteProgress = { tick: number; report?: ReplayReport; thrown?: Err
 export type RemoteReply = { value: unknown } | { error: ErrorData };
 
 /** Where to load a page that will replay, and what is known of its verdict without running it. */
-export type ReplayVisit = { path: string; known: Omit<ReplayReport, 'stop' | 'ticks' | 'result'> };
+export type ReplayVisit = {
+  path: string;
+  isolated?: boolean;
+  known: Omit<ReplayReport, 'stop' | 'ticks' | 'result'>;
+};
 
 /** A replay in this page. Node calls each method by its name. */
 export interface RemoteReplay {

@@ -264,3 +264,24 @@ test('the player shows what was scrolled to, typed and chosen, in a window of th
   await reach(page, 'frames[0].__retickReplay.stop');
   expect(await page.evaluate('frames[0].__retickReplay.stop.status')).toBe('diverged');
 });
+
+test.for([
+  ['clears its canvas in each frame', 'pen.clearRect(0, 0, 300, 150);', [0, 255]],
+  ['paints on top of earlier frames', '', [255, 255]],
+])('a seek shows the whole picture of a game that %s', async ([, clear, alphas], context) => {
+  needBrowsers(context, 'chromium');
+  const game = `var state = 0; const pen = board.getContext('2d');
+    requestAnimationFrame(function frame() { ${clear} pen.fillRect(++state, 0, 1, 1); requestAnimationFrame(frame); });`;
+  shop.write({ 'index.html': html('<canvas id="board"></canvas>', game) });
+  const { file } = await shop.record((page) => reach(page, 'state > 45'));
+  const playing = startRetick(['play', shop.target.path, file, '--no-open'], { cwd: scratch() });
+  const page = await newTab();
+  await page.goto(`${await playing.url()}#tick=40`);
+  await reach(
+    page,
+    'frames[0].state === 40 && frames[0].__retickReplay.isPictureWhole && frames.length === 1',
+  );
+  const alphaAt = (x) =>
+    page.evaluate(`frames[0].board.getContext('2d').getImageData(${x}, 0, 1, 1).data[3]`);
+  expect([await alphaAt(1), await alphaAt(40)]).toEqual(alphas);
+});

@@ -5,11 +5,12 @@ import { messageOf, RetickError } from '../../format/errors.ts';
 import type { Header } from '../../format/header.ts';
 import { STACK_FRAMES } from '../../format/stack.ts';
 import { rulesOf } from '../../format/versions.ts';
+import * as library from '../../index.ts';
 import { type BundleEnvironment, bundledLoader, type GameLoader } from '../../run/bundled.ts';
 import { checkGame, type Game, type GameIdentity, identityOf } from '../../run/game.ts';
 import { localReplayer, type Replayer } from '../../run/session.ts';
 import { shownPath } from '../files/paths.ts';
-import * as library from '../library.ts';
+import '../files/node-saves.ts';
 import type { Bundle } from './bundle.ts';
 import { SourceMapper } from './source-mapper.ts';
 

@@ -75,8 +75,8 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
 
   /** In a fresh page, so that nothing a game leaves on its globals reaches the next file. */
   async open(recording: RecordingReader, options: Options): Promise<ReplaySession> {
-    const { path, known } = await this.site.prepare(recording, options);
-    await this.visit(path);
+    const { known, ...place } = await this.site.prepare(recording, options);
+    await this.visit(place);
     const changed = [...(known.changed ?? []), ...(await this.call<Change[]>('open'))];
     return {
       changed,
@@ -95,8 +95,8 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
         argument: '--engine',
       });
     }
-    const { path, finish } = await this.site.prepareRerun(recording);
-    await this.visit(path);
+    const { finish, ...place } = await this.site.prepareRerun(recording);
+    await this.visit(place);
     await this.runTo(Number.MAX_SAFE_INTEGER, onTick);
     return located(finish(await this.call<RerunReport>('outcome')), this.locate);
   }
@@ -120,9 +120,11 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
     await this.site.close?.();
   }
 
-  private async visit(path: string): Promise<void> {
-    // Going from one address to the same with a hash would not load the page again.
-    if (path.includes('#')) await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
+  private async visit({ path, isolated }: Omit<ReplayVisit, 'known'>): Promise<void> {
+    // Going from one address to the same with a hash would not load the page again. And Firefox's
+    // driver never hears that an isolated page has loaded, if the one before had frames.
+    if (path.includes('#') || isolated)
+      await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
     await this.browser.open(new URL(path, this.server.url).href);
   }
 

@@ -16,6 +16,7 @@ import {
 } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { inGame } from '../runtime/tasks.ts';
+import { skipsPaint } from './skipped-paint.ts';
 
 export const CONTEXTS_2D = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
 const PATHS =
@@ -54,7 +55,8 @@ export function checkCalls(
     holder[key] = function checked(this: unknown, ...args: unknown[]): unknown {
       if (!inGame()) return native.apply(this, args);
       drawing.add(key, word, hashed ? hashed(args) : args);
-      if (runtime.painting || !paints) return native.apply(this, args);
+      if (!paints || (runtime.painting && !skipsPaint(this, key, args)))
+        return native.apply(this, args);
       // An image that cannot be drawn must still throw.
       return key === 'drawImage' ? native.call(this, args[0], 0, 0, 0, 0) : undefined;
     };

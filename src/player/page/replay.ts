@@ -12,6 +12,8 @@ import { isRerun } from '../rerun-on-save.ts';
 import { loadFrame } from './game-frame.ts';
 
 const SLICE_MS = 40;
+/** Of a seek, the last ones. Several, since not every tick has a frame. */
+const PAINTED_TICKS = 12;
 
 /** A page game in a frame. It has no snapshots, so going back means loading it and running again. */
 export class PageReplay implements PlayerReplay {
@@ -31,6 +33,7 @@ export class PageReplay implements PlayerReplay {
   private control!: ReplayControl;
 
   private audible = false;
+  private paintsEveryTick = false;
 
   private constructor(bytes: Uint8Array, screen: HTMLElement) {
     this.screen = screen;
@@ -109,16 +112,15 @@ export class PageReplay implements PlayerReplay {
     return this.control.playTo(tick, budgetMs);
   }
 
-  async seek(tick: number, { signal, onProgress }: Seek): Promise<void> {
-    if (tick < this.tick) {
-      onProgress(0);
-      await this.load();
-    }
-    const from = this.tick;
-    while (this.tick < tick && !this.control.stop && !signal.aborted) {
-      await this.control.playTo(tick, SLICE_MS);
-      onProgress((this.tick - from) / (tick - from));
-    }
+  async seek(tick: number, seek: Seek): Promise<void> {
+    if (tick < this.tick) await this.reload(seek);
+    await this.runTo(tick, seek);
+    if (this.control.isPictureWhole || seek.signal.aborted) return;
+    // The game paints on top of earlier frames, or it stopped before the ticks that are painted.
+    this.paintsEveryTick ||= this.tick === tick;
+    const reached = this.tick;
+    await this.reload(seek);
+    await this.runTo(reached, seek);
   }
 
   setAudible(audible: boolean): void {
@@ -133,6 +135,20 @@ export class PageReplay implements PlayerReplay {
 
   dispose(): void {
     this.frame?.remove();
+  }
+
+  private reload({ onProgress }: Seek): Promise<void> {
+    onProgress(0);
+    return this.load();
+  }
+
+  private async runTo(tick: number, { signal, onProgress }: Seek): Promise<void> {
+    const from = this.tick;
+    const paintFrom = this.paintsEveryTick ? 0 : tick - PAINTED_TICKS;
+    while (this.tick < tick && !this.control.stop && !signal.aborted) {
+      await this.control.playTo(tick, SLICE_MS, paintFrom);
+      onProgress((this.tick - from) / (tick - from));
+    }
   }
 
   /** The old frame stays in view until the new one has run its first tick. */

@@ -99,6 +99,7 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       inspect,
       rerun,
       painting,
+      readsPixels,
       recording: Buffer.from(bytes).toString('base64'),
     };
     const address = await addressOf(recording, files);
@@ -123,7 +124,11 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       ...unchecked.map(warningFinding),
     ];
     const { pathname, search, hash } = address.url;
-    return { path: pathname + search + hash, known: { ...tally.summary(), changed, findings } };
+    return {
+      path: pathname + search + hash,
+      isolated,
+      known: { ...tally.summary(), changed, findings },
+    };
   }
 
   async prepareRerun(recording: RecordingReader): Promise<RerunVisit> {
