@@ -122,7 +122,14 @@ test('a chunk that is missing, repeated or after the end is named', async () => 
   const messageFor = async (list) => (await verify(walker, fileOf(list))).message;
   expect(await messageFor(chunks.toSpliced(2, 1))).toMatch('does not go on from tick 0');
   expect(await messageFor(chunks.toSpliced(2, 0, chunks[2]))).toMatch('does not go on');
-  expect(await messageFor(chunks.toSpliced(-2, 1))).toMatch('ticks are missing');
+  expect(
+    await messageFor(
+      chunks.toSpliced(
+        chunks.findLastIndex(({ kind }) => kind === 2),
+        1,
+      ),
+    ),
+  ).toMatch('ticks are missing');
   expect(await messageFor([...chunks, chunks[1]])).toMatch('more bytes follow its end');
 });
 

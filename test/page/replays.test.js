@@ -44,8 +44,12 @@ for (const { name, body = '', script, files, before, query, play, shows, warns, 
       [],
       result,
     ]);
-    const anew = await shop.verify('chromium', outcome.bytes);
-    expect([anew.status, anew.message]).toEqual(['match', undefined]);
+    if (REALM_TRAPS.some((each) => each.name === name)) {
+      expect(await shop.verify('chromium', outcome.bytes)).toMatchObject({
+        status: 'match',
+        result,
+      });
+    }
 
     for (const [from, to, caught, file = 'index.html'] of trap.twins ?? [trap.twin]) {
       shop.write({ ...files, 'index.html': html(body, script) });

@@ -1,5 +1,6 @@
 // The channels between recorded realms: a Worker with its global scope, and each port that has
 // travelled through such a channel.
+
 import { typeName } from '../../format/text.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { digestMessage, sentMessages } from '../runtime/message-hash.ts';
@@ -9,9 +10,11 @@ import { here, runtime } from '../runtime/runtime.ts';
 import { STORED_MESSAGE, STORED_TURN, type Task } from '../runtime/schema.ts';
 import { inGame, type Load, type Timing } from '../runtime/tasks.ts';
 import { type Inbox, inboxes } from './inbox.ts';
+import { setSubject } from './subjects.ts';
 
 const ends = new WeakMap<object, ChannelEnd>();
 let endCount = 0;
+let linkCount = 0;
 
 /** Numbers the messages that come to one end of a channel. */
 export class ChannelEnd implements Inbox {
@@ -39,6 +42,8 @@ export class ChannelEnd implements Inbox {
   /** From now on its messages are derived, as the other end is known to be recorded. */
   link(): this {
     inboxes.set(this.target, this);
+    // An edit may add a channel, which would change the name.
+    if (this.target !== globalThis) setSubject(this.target, `linked end ${++linkCount}`);
     return this;
   }
 

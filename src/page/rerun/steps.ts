@@ -76,7 +76,10 @@ function occurrenceOf(
       plan,
     ]);
   const earlier = before?.plans.at(-1)?.task;
-  const isAgain = turn === undefined ? read('again')?.[0] === true : turn === earlier?.turn;
+  const isAgain =
+    turn === undefined
+      ? read('again')?.[0] === true
+      : turn === earlier?.turn && !before?.plans.some(({ task }) => task.id === plan.task.id);
   const isOneTarget = before?.whole || about === earlier?.about;
   if (before && isAgain && isOneTarget && earlier?.type === type && earlier.frame === frame)
     return before;

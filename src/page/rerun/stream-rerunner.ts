@@ -135,19 +135,22 @@ export class StreamRerunner {
     const source = plans[0]?.task.source;
     if (source !== 'start') await this.catchUpTo(at);
     for (const plan of plans) agenda.pass(plan);
-    session.timersSet = 0;
+
     if (source === 'start') await this.load(plans[0]);
     else if (occurrence) await this.deliver(step, occurrence);
     else if (source === 'frame') await this.runFrame(at, plans);
     else if (source === 'timer')
       for (const timer of timers.dueAt(plans[0].task)) await this.run(timer, { at }, { plans });
     else if (source !== 'stray') await this.runOther(plans[0]);
-    timers.noteTimersSet(
-      plans.reduce((sum, { checks }) => sum + (checks.timers ?? 0), 0),
-      session.timersSet,
-    );
+    this.noteTimersSet(plans);
     for (const plan of plans) session.answers.pass(plan);
     await this.runUnrecorded(at);
+  }
+
+  private noteTimersSet(plans: readonly TaskPlan[]): void {
+    const recorded = plans.reduce((sum, { checks }) => sum + (checks.timers ?? 0), 0);
+    this.timers.noteTimersSet(recorded, this.session.timersSet);
+    this.session.timersSet = 0;
   }
 
   private load(plan: TaskPlan): Promise<void> {
@@ -173,6 +176,7 @@ export class StreamRerunner {
       if (timer) await this.runNew(timer, 10 * Math.ceil(Number(timer.due)));
       else if (frameAt < at) {
         await this.runFrame(frameAt, []);
+        this.noteTimersSet([]);
         if (isPastCrash) session.endTick(false);
       } else return;
       await this.runUnrecorded(0);
@@ -332,13 +336,15 @@ export class StreamRerunner {
 
   private async runNew(callback: Callback, at: number, real?: unknown): Promise<void> {
     const missed = this.agenda.takeMissed(this.agenda.keyFor(callback));
+    const plans = missed ? [missed] : [];
     const event = real instanceof Event ? 'fired' : undefined;
     await this.run(
       callback,
       { at: Math.max(at, Math.round(10 * taskTime())) },
-      { plans: missed ? [missed] : [], event },
+      { plans, event },
       real,
     );
+    this.noteTimersSet(plans);
   }
 
   /** False if what it waits for has not come. */

@@ -28,7 +28,7 @@ export type Edited = { code: string; map(): string | undefined };
 // each works where there are no hooks.
 const IMPORT = ` Reflect.apply(globalThis.${IMPORT_HOOK}??(f=>f),0,[(a,b)=>import(a,b)])`;
 const WRITE = ` Reflect.apply(globalThis.${WRITE_HOOK}??(v=>v),0,[`;
-const MAYBE_IMPORTS_URL = /\b(from|import)\s*\(?\s*["'](https?:)?\//;
+const IMPORTED_URL = /\b(?:from|import)\s*\(?\s*["']((?:https?:)?\/[^"'\n]*)/g;
 
 /** Every line keeps its number. */
 export function rewriteScript(source: string, options: ScriptOptions): string {
@@ -79,10 +79,13 @@ function editedOf(text: MagicString): Edited {
   };
 }
 
+/** It goes by the text alone, so it may list more. */
+function urlsImportedBy(code: string): string[] {
+  return Array.from(code.matchAll(IMPORTED_URL), ([, url]) => url);
+}
+
 function mapImports(code: string, mapUrl: (url: string) => string): MagicString | undefined {
-  const named = code.matchAll(new RegExp(`${MAYBE_IMPORTS_URL.source}[^"'\\n]*`, 'g'));
-  const urls = Array.from(named, ([found]) => found.replace(/^[^"']*./, ''));
-  if (urls.every((url) => mapUrl(url) === url)) return undefined;
+  if (urlsImportedBy(code).every((url) => mapUrl(url) === url)) return undefined;
   const text = new MagicString(code);
   full(parseProgram(code), (node) => {
     const source = 'source' in node ? node.source : undefined;
