@@ -41,7 +41,7 @@ async function link(stock, hooks) {
   text = text
     .replace('\n (import ', (first) => `\n${imports}${first}`)
     .replace('(memory $0 256 ', () => `(memory $0 ${FIRST_PAGES} `)
-    .replace('(table $0 198 ', () => '(table $0 200 ')
+    .replace('(table $0 198 ', () => '(table $0 201 ')
     .replace(/\)\s*$/, () => `${definitions})`);
   const linked = binaryen.parseText(text);
   linked.setFeatures(features);

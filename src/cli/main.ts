@@ -25,6 +25,8 @@ const commands = new Map<string, () => Promise<(program: Command) => void>>([
   ['play', async () => (await import('./commands/play.ts')).addPlay],
   ['verify', async () => (await import('./commands/verify.ts')).addVerify],
   ['rerun', async () => (await import('./commands/rerun.ts')).addRerun],
+  ['query', async () => (await import('./commands/query.ts')).addQuery],
+  ['debug', async () => (await import('./commands/debug.ts')).addDebug],
   ['diagnose', async () => (await import('./commands/diagnose.ts')).addDiagnose],
   ['check', async () => (await import('./commands/check.ts')).addCheck],
   ['inspect', async () => (await import('./commands/inspect.ts')).addInspect],

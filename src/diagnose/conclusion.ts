@@ -25,6 +25,7 @@ export function conclude(investigation: Investigation, comparison?: Comparison):
     differences: comparison?.differences ?? [],
     findings: [...causes, ...hazards, ...(verdict.findings ?? [])],
     tried: [...investigation.tried],
+    notTried: investigation.notTried?.(),
     notes,
   };
   const lost = `Could not reproduce the recording, which a replay leaves at tick ${verdict.tick}`;
@@ -79,5 +80,8 @@ export function summarize({ compared, differences }: Explanation, otherwise = ''
     return `At tick ${compared.tick} the states are equal, but the game's calls are not. ${otherwise}`.trim();
   }
   const { expected, actual } = first;
+  if (first.onlyOrder) {
+    return `At tick ${compared.tick}, only the order differs: ${fieldName(first)} is ${show(actual, 80)} instead of ${show(expected, 80)}.`;
+  }
   return `At tick ${compared.tick}, ${fieldName(first)} is ${show(actual, 80)} instead of ${show(expected, 80)}.`;
 }

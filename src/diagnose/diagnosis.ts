@@ -6,6 +6,8 @@ import type { DivergenceHistory } from './history.ts';
 export type FoundDifference = Difference & {
   /** Such as `tank 17`. */
   entity?: string;
+  /** Set for a container that holds the same in both runs, in another order. */
+  onlyOrder?: true;
 };
 
 /** docs/desyncs.md lists the kinds. */
@@ -24,9 +26,11 @@ export type Cause = Finding & {
   writeCallers?: SourceLocation[];
   /** Other lines that read it in that tick. */
   alsoReadAt?: SourceLocation[];
+  /** Other edits that have to be undone with the one at `changedAt`. */
+  alsoChangedAt?: SourceLocation[];
 };
 
-export type Diagnosis = VerdictFields & {
+export type Diagnosis = Omit<VerdictFields, 'differences' | 'findings'> & {
   /** The two runs that `differences` compares, and after which tick. */
   compared?: { tick: number; expected: string; actual: string; fields: number };
   differences?: FoundDifference[];
@@ -36,6 +40,8 @@ export type Diagnosis = VerdictFields & {
   reproduced?: boolean;
   /** The conditions that were tried. */
   tried?: string[];
+  /** From `check`: the conditions that were not, each with the reason. */
+  notTried?: string[];
   /** What could not be done, and what to do next. */
   notes?: string[];
 };

@@ -40,6 +40,8 @@ export interface Investigation {
   /** Set if every check of the state passes, and the verdict is about the stored result. */
   readonly onlyResultDiffers?: boolean;
   readonly tried: Set<string>;
+  /** Once conditions have been varied: those that could not be, each with the reason. */
+  notTried?(): string[];
   readonly notes: Set<string>;
   /** What is wrong in itself, whether or not two runs have differed for it. */
   readonly hazards: readonly Cause[];

@@ -1,11 +1,14 @@
 // What two players' files of one match say of each other, before any game code runs.
+
 import type { TickRecord } from '../format/block-reader.ts';
 import type { Entry } from '../format/entries.ts';
 import type { Header } from '../format/header.ts';
-import { show } from '../format/text.ts';
+import { printable, show } from '../format/text.ts';
 import { sameValue } from '../format/values.ts';
 import { describeEntry, INPUT, isAnswer, isFact } from '../journal/journal.ts';
 import { baseKind } from '../journal/outcome.ts';
+import type { Difference } from '../run/verdict.ts';
+import { diffStates } from '../state/diff.ts';
 import type { Cause } from './diagnosis.ts';
 import type { Recording } from './recording.ts';
 
@@ -13,20 +16,25 @@ const SHARED_FIELDS = ['seed', 'params', 'startTime', 'version', 'files'] as con
 
 function headerFindings(first: Header, second: Header): Cause[] {
   return SHARED_FIELDS.filter((field) => !sameValue(first[field], second[field])).map((field) => {
-    const [expected, actual] =
-      field === 'files' ? changedFiles(first, second) : [first[field], second[field]];
-    const message = `The two files' headers differ in ${field}: ${show(expected)} in the first, and ${show(actual)} in the second.`;
-    return { kind: 'header', message, proven: false, expression: field, expected, actual, tick: 0 };
+    const whole = { path: field, expected: first[field], actual: second[field] };
+    const found =
+      field === 'files'
+        ? changedFile(first, second)
+        : diffStates({ [field]: whole.expected }, { [field]: whole.actual }, {}, 1).differences[0];
+    const { path: expression, expected, actual } = found ?? whole;
+    const message = `The two files' headers differ in ${printable(expression)}: ${show(expected)} in the first, and ${show(actual)} in the second.`;
+    return { kind: 'header', message, proven: false, expression, expected, actual, tick: 0 };
   });
 }
 
-function changedFiles(first: Header, second: Header): object[] {
+function changedFile(first: Header, second: Header): Difference {
   const names = Object.keys({ ...first.files, ...second.files }).filter(
     (name) => first.files[name] !== second.files[name],
   );
-  return [first, second].map(({ files }) =>
+  const [expected, actual] = [first, second].map(({ files }) =>
     Object.fromEntries(names.map((name) => [name, files[name]])),
   );
+  return { path: 'files', expected, actual };
 }
 
 /** Players start at different times and move their own pointers, which a game may well ignore. */

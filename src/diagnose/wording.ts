@@ -12,6 +12,9 @@ export function wordCause(facts: Omit<Cause, 'message'>): string {
       `${second} in the other before tick ${tick}. In play, ctx refuses that and draw throws.`
     );
   }
+  if (kind === 'pairs-order') {
+    return `The game depends on the order of \`pairs\`, which stock Lua changes from run to run: in another order, tick ${tick} comes out otherwise.`;
+  }
   const reader = tick === 0 ? 'setup' : `tick ${tick}`;
   const values =
     first === second
@@ -47,6 +50,7 @@ export const REMEDIES: Record<string, string | undefined> = {
   'weak-reference': 'Keep an id or an ordinary reference, and drop it in update.',
   'between-ticks': 'Count ticks in the state, or use ctx.task().',
   'changed-constant': 'Take it out of `constant`, or put a new object in its place.',
+  'pairs-order': 'Collect the keys, sort them, and go through that list.',
   result: 'Keep what result() reports in the state.',
   unrepeatable: 'Wrap what it reads from outside in ctx.sync(), so that it is recorded.',
 };

@@ -1,11 +1,10 @@
 import { RetickError } from '../format/errors.ts';
 import { isPlainObject } from '../format/values.ts';
 import type { View } from '../run/game.ts';
-import { Tag } from './heap.ts';
+import { REGISTRY, Tag } from './heap.ts';
 import { pushValue, readValue } from './values.ts';
 import type { Vm } from './vm.ts';
 
-const REGISTRY = -1_001_000;
 /** Where runtime/view.lua leaves the metatable. */
 const METATABLE = 'retick.object';
 

@@ -12,6 +12,8 @@ export const Tag = {
   thread: 0x48,
 } as const;
 export const COLLECTABLE = 0x40;
+/** A pseudo-index of Lua's C API. */
+export const REGISTRY = -1_001_000;
 
 /** What Lua code is running for. An object keeps the phase that made it. */
 export const Phase = {

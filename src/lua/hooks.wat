@@ -8,6 +8,7 @@
 (import "retick" "service" (func $service (param i32) (result i32)))
 (import "retick" "pressure" (func $pressure (result i32)))
 (import "retick" "label" (func $label (param i32) (result i32)))
+(import "retick" "line" (func $line (param i32 i32)))
 
 ;; Definitions
 ;; 0 in a tick, and 1 in code that a replay may skip.
@@ -19,7 +20,7 @@
 ;; How many bytes the heap may grow by before `pressure` is called.
 (global $allowance (export "allowance") (mut i32) (i32.const 0))
 
-(elem (i32.const 198) $allocate $service)
+(elem (i32.const 198) $allocate $service $line)
 
 ;; A lua_Alloc. For a new object, Lua passes its type as the old size. If that is refused, Lua
 ;; collects at once and asks again.

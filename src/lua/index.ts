@@ -1,7 +1,10 @@
 import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
+import { INTERPRETER } from '../query/interpreter.ts';
 import type { Game } from '../run/game.ts';
+import { checkCompat } from './compat.ts';
 import { explain } from './explain.ts';
+import { LuaInterpreter } from './interpreter.ts';
 import { plainPath, sourcesOf } from './sources.ts';
 import { LuaState, type Program, type Saved } from './state.ts';
 import { compileLua } from './wasm.ts';
@@ -15,6 +18,8 @@ export type LuaGameOptions = Pick<
   entry: string;
   /** Lua source by its path, such as `lib/grid.lua` for `require("lib.grid")`. */
   files: Readonly<Record<string, string | Uint8Array>>;
+  /** Adds the library functions of an older Lua, such as `math.pow`, `setfenv` or `bit`. */
+  compat?: '5.1' | '5.2' | 'luajit';
 };
 
 /** A run's `state`. The values themselves are inside the Lua VM. */
@@ -39,8 +44,16 @@ export function luaGame(options: LuaGameOptions): Game<LuaGameState> {
       argument: 'entry',
     });
   }
+  const compat = checkCompat(options.compat);
+  const inspector = new LuaInterpreter();
   const prepare = async (): Promise<Program> => {
-    const program = { module: await compileLua(), sources, entry: plainPath(entry) };
+    const program = {
+      module: await compileLua(),
+      sources,
+      entry: plainPath(entry),
+      compat,
+      inspector,
+    };
     LuaState.check(program);
     return program;
   };
@@ -68,5 +81,5 @@ export function luaGame(options: LuaGameOptions): Game<LuaGameState> {
       },
     },
   };
-  return game;
+  return Object.assign(game, { [INTERPRETER]: inspector });
 }

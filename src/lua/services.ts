@@ -155,6 +155,19 @@ export const SERVICES: Readonly<Record<string, Service>> = {
     vm.collector.collectOpenly(() => vm.protectedCall(thread, 0));
     return 0;
   },
+  /** An iterator over the table's keys in another order, if the line that asks is to get one. */
+  other_order: pushing((state, thread) => {
+    const { heap, lua } = state.vm;
+    const [source, line] = [2, 3].map((index) =>
+      readValue(heap, heap.slot(thread, index), 'plain'),
+    );
+    const isWanted = state.inspector.reordersAt({
+      file: String(source).slice(1),
+      line: Number(line),
+    });
+    if (isWanted) state.probe('other_order', () => lua.lua_pushvalue(thread, 1), thread);
+    else lua.lua_pushnil(thread);
+  }),
   tables: converting(({ vm }) => vm.lua.tables.value),
 
   view_canvas: pushing(({ canvas }, thread) => canvas.pushCanvas(thread)),

@@ -1,17 +1,33 @@
 import { defined } from '../format/assert.ts';
 import { RetickError } from '../format/errors.ts';
+import type { SourceLocation } from '../format/source-location.ts';
+import { show } from '../format/text.ts';
 import type { Context, View } from '../run/game.ts';
 import { Canvas } from './canvas.ts';
+import type { CompatVersion } from './compat.ts';
 import { Describer } from './describe.ts';
 import { RUNTIME } from './embedded.generated.ts';
-import { Header, Phase, Tag, USERDATA_BYTES } from './heap.ts';
+import { Header, Phase, REGISTRY, Tag, USERDATA_BYTES } from './heap.ts';
 import { NAMES, SERVICES } from './services.ts';
 import type { Sources } from './sources.ts';
 import { pushValue, readValue } from './values.ts';
 import { type Image, Vm } from './vm.ts';
 
 /** What all runs of one game share. */
-export type Program = { module: WebAssembly.Module; sources: Sources; entry: string };
+export type Program = {
+  module: WebAssembly.Module;
+  sources: Sources;
+  entry: string;
+  compat?: CompatVersion;
+  inspector: Inspector;
+};
+
+/** Whoever looks into the runs of a game from outside. */
+export type Inspector = {
+  /** Called before a run's Lua code is entered. */
+  enter(state: LuaState): void;
+  reordersAt(line: SourceLocation): boolean;
+};
 
 export type Saved = {
   image: Image;
@@ -73,6 +89,7 @@ export class LuaState {
     const { vm } = state;
     // `local` differs from viewer to viewer, so making it must leave no trace.
     state.aside('repeatable', () => state.call('localise', [context.local]));
+    program.inspector.enter(state);
     state.during(context, () =>
       state.call('setup', [program.entry, context.params], () => {
         vm.lua.lua_copy(vm.main, -1, Slot.state);
@@ -90,7 +107,12 @@ export class LuaState {
     return this.run.program;
   }
 
+  get inspector(): Inspector {
+    return this.run.program.inspector;
+  }
+
   update(context: Context): void {
+    this.inspector.enter(this);
     this.during(context, () => this.call('update', [context.tick, context.inputs]));
   }
 
@@ -109,12 +131,38 @@ export class LuaState {
   }
 
   describe(): object {
+    this.describer ??= new Describer(this.vm, this.vm.heap.word(this.slot(Slot.context)));
+    return this.describer.describe(this.stateSlot, this.generator);
+  }
+
+  get stateSlot(): number {
+    return this.slot(Slot.state);
+  }
+
+  /** Stands for math.random's state: every draw and every seed changes its first word. */
+  get generator(): number {
     const { heap } = this.vm;
-    this.describer ??= new Describer(this.vm, heap.word(this.slot(Slot.context)));
-    // Every draw and every seed changes the generator's first word.
     const first = this.generatorAddress();
-    const generator = (heap.word(first) >>> 0) * 0x100000 + (heap.word(first + 4) >>> 12);
-    return this.describer.describe(this.slot(Slot.state), generator);
+    return (heap.word(first) >>> 0) * 0x100000 + (heap.word(first + 4) >>> 12);
+  }
+
+  /** Calls a function of runtime/probe.lua with what `push` pushes, and leaves its result on the stack. */
+  probe(name: string, push: () => void, thread = this.vm.main): void {
+    const { vm } = this;
+    const base = vm.lua.lua_gettop(thread);
+    const failed = this.aside('repeatable', () => {
+      vm.pushString(thread, 'retick.probe');
+      vm.lua.lua_rawget(thread, REGISTRY);
+      vm.pushString(thread, name);
+      push();
+      return vm.protectedCall(thread, vm.lua.lua_gettop(thread) - base - 1);
+    });
+    if (!failed) return;
+    const thrown = readValue(vm.heap, vm.heap.slot(thread, -1), 'plain');
+    vm.lua.lua_settop(thread, base);
+    throw new Error(
+      typeof thrown === 'string' ? thrown.replace(/^expression:\d+: /, '') : show(thrown),
+    );
   }
 
   save(): Saved {
@@ -213,7 +261,8 @@ export class LuaState {
     }
     pushValue(vm, main, RUNTIME);
     pushValue(vm, main, seed);
-    if (lua.lua_pcallk(main, 3, Slot.state, 0, 0, 0)) throw new Error(vm.shownText(this.slot(1)));
+    pushValue(vm, main, this.program.compat);
+    if (lua.lua_pcallk(main, 4, Slot.state, 0, 0, 0)) throw new Error(vm.shownText(this.slot(1)));
     // A runtime with one more function must give a game the same ids.
     lua.madeByHost.value = 0;
   }

@@ -1,5 +1,6 @@
 import { isRetickError, messageOf } from '../format/errors.ts';
 import { Collector, MIN_ALLOWANCE } from './collector.ts';
+import { compatHint } from './compat.ts';
 import { LuaError, placeInMessage, placeInTraceback } from './errors.ts';
 import { Global, Heap, Thread } from './heap.ts';
 import { growMemory, LONG_JUMP, OutOfMemory, systemCalls } from './system.ts';
@@ -42,6 +43,8 @@ export class Vm {
   readonly main: number;
   readonly collector: Collector;
   calendarFailure: unknown;
+  /** Gets Lua's `lua_Debug` for each event that `lua_sethook` has asked for. */
+  onDebugEvent: ((thread: number, event: number) => void) | undefined;
   private readonly owner: Owner;
   /** The last error that a service raised in Lua, so that it comes out again as itself. */
   private raised: { error: unknown; text: string } | undefined;
@@ -61,13 +64,23 @@ export class Vm {
       // No hook sees the main thread being made.
       this.heap.bytes.fill(0, this.main - 8, this.main);
     } else {
-      growMemory(this, HEAP_START + start.heap.length);
-      this.heap.bytes.set(start.statics);
-      this.heap.bytes.set(start.heap, HEAP_START);
-      for (const [index, name] of COUNTERS.entries()) lua[name].value = start.counters[index];
+      this.load(start);
       this.main = start.main;
     }
     this.collector = new Collector(this.heap, lua, this.heap.word(this.main + Thread.global));
+  }
+
+  /** Undoes all that has happened since the image was taken, within the same call or between calls. */
+  rewind(image: Image): void {
+    this.load(image);
+    this.collector.epoch++;
+  }
+
+  private load({ statics, heap, counters }: Image): void {
+    growMemory(this, HEAP_START + heap.length);
+    this.heap.bytes.set(statics);
+    this.heap.bytes.set(heap, HEAP_START);
+    for (const [index, name] of COUNTERS.entries()) this.lua[name].value = counters[index];
   }
 
   image(): Image {
@@ -145,6 +158,7 @@ export class Vm {
       service: (thread: number) => this.serve(thread),
       pressure: () => this.collector.onPressure(),
       label: (object: number) => this.owner.label(object),
+      line: (thread: number, event: number) => this.onDebugEvent?.(thread, event),
     };
     return { env: calls, wasi_snapshot_preview1: calls, retick };
   }
@@ -186,6 +200,6 @@ export class Vm {
     if (raised && message.endsWith(raised.text) && isRetickError(raised.error)) return raised.error;
     const files = this.owner.fileNames;
     const place = placeInMessage(message, files) ?? placeInTraceback(traceback, files);
-    return new LuaError(message, traceback, place);
+    return new LuaError(message + compatHint(message), traceback, place);
   }
 }

@@ -14,6 +14,7 @@ export const COUNTERS = [
 /** Places in the function table, which are C's function pointers. */
 export const ALLOCATOR = 198;
 export const SERVICE = 199;
+export const DEBUG_HOOK = 200;
 
 /** The memory holds static data, then the C stack, which is empty between calls, then the heap. */
 export const STATIC_END = 35_136;
@@ -58,6 +59,7 @@ export type Exports = Record<(typeof COUNTERS)[number], { value: number }> & {
   lua_rawset(L: Thread, index: number): void;
   lua_rawseti(L: Thread, index: number, key: bigint): void;
   lua_pcallk(L: Thread, args: number, results: number, handler: number, k: 0, context: 0): number;
+  lua_sethook(L: Thread, hook: Pointer, mask: number, count: number): void;
   lua_error(L: Thread): never;
 };
 

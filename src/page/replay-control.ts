@@ -1,7 +1,9 @@
+import { defined } from '../format/assert.ts';
 import { fromBase64 } from '../format/bytes.ts';
 import { exposeToNode, progressOf } from '../run/remote.ts';
 import { flatten } from '../state/flat-tree.ts';
 import { toStateTree } from '../state/tree.ts';
+import { answerQuery } from './answer-query.ts';
 import { substitutes } from './apis/addresses.ts';
 import { isPictureWhole } from './apis/skipped-paint.ts';
 import { applyAudible } from './dom/audio.ts';
@@ -22,6 +24,7 @@ export function replayUnderControl({
   painting,
   readsPixels,
   rerun,
+  query,
   ...options
 }: ReplaySetup): void {
   Object.assign(runtime, { painting, audible: false });
@@ -31,6 +34,7 @@ export function replayUnderControl({
     options,
   );
   const checking = replayer instanceof PageReplayer ? replayer : undefined;
+  const answering = query && answerQuery(replayer, query);
   let shownTick = -1;
   const show = (): void => {
     if (!painting || shownTick === replayer.tick) return;
@@ -48,7 +52,7 @@ export function replayUnderControl({
       return replayer.stop;
     },
     get watched() {
-      return replayer.watched;
+      return replayer.checker.watched;
     },
     get thrown() {
       return checking?.thrown;
@@ -70,6 +74,7 @@ export function replayUnderControl({
         if (realNow() > until) return;
       }
     },
+    answer: (budgetMs) => defined(answering, 'only a query is answered')(budgetMs),
     setAudible(audible) {
       runtime.audible = audible;
       if (!audible) withoutRecording(silenceMedia);
@@ -88,6 +93,7 @@ export function replayUnderControl({
     state: () => withoutRecording(() => flatten(toStateTree(control.watched))),
     inspection: () => checking?.inspection,
     outcome: () => control.outcome,
+    answer: control.answer,
   });
   publish(undefined);
   if (window.parent !== window) passForTop();

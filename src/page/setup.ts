@@ -1,6 +1,7 @@
 // What retick's server and the script that it injects say to each other.
 
 import type { Checks } from '../journal/journal.ts';
+import type { Query, QueryProgress } from '../query/query.ts';
 import type { RerunReport } from '../run/rerun-outcome.ts';
 import type { Stop } from '../run/verdict.ts';
 import { OWN_PATH } from '../upload/protocol.ts';
@@ -32,6 +33,7 @@ export type ReplaySetup = {
   /** Whether the game reads back pixels that the file lacks. */
   readsPixels?: boolean;
   inspect?: InspectRequest;
+  query?: Query;
   /** Whether its input is rerun on today's code, in place of a replay. */
   rerun?: boolean;
 };
@@ -54,6 +56,8 @@ export interface ReplayControl {
   /** Plays forwards to `tick`, but gives up after about `budgetMs`. Ticks before `paintFrom` may go unpainted. */
   playTo(tick: number, budgetMs: number, paintFrom?: number): Promise<void>;
 
+  /** Plays on for about `budgetMs`, if it was set up with a query. */
+  answer(budgetMs: number): Promise<QueryProgress>;
   setAudible(audible: boolean): void;
   goOnUnchecked(): void;
 }

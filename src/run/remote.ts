@@ -7,6 +7,7 @@ import type { Change } from '../format/errors.ts';
 import { jsonReady } from '../format/json.ts';
 import { asRecorded, encodeValue } from '../format/values.ts';
 import type { Token } from '../state/flat-tree.ts';
+
 import type { RerunReport } from './rerun-outcome.ts';
 import type { ReplayReport } from './verdict.ts';
 
@@ -34,6 +35,8 @@ export interface RemoteReplay {
   outcome?(): RerunReport | undefined;
   /** What it saw of the tick that it was set up to look at closely. */
   inspection?(): unknown;
+  /** Plays on for about `budgetMs`, if it was set up with a query. */
+  answer?(budgetMs: number): Promise<unknown>;
 }
 
 export function exposeToNode(replay: RemoteReplay): void {

@@ -38,6 +38,8 @@ export type Finding = {
   readAt?: SourceLocation;
   /** The line that wrote it. */
   writtenAt?: SourceLocation;
+  /** Between two builds: the edited line that made them differ. */
+  changedAt?: SourceLocation;
 };
 
 /** What a verdict of any status may have. Unlike `Verdict`, an interface can extend it. */

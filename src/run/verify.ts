@@ -1,4 +1,3 @@
-import { defined } from '../format/assert.ts';
 import type { Change } from '../format/errors.ts';
 import { RecordingReader } from '../format/recording-reader.ts';
 import type { GameSource } from './game.ts';
@@ -8,7 +7,11 @@ import { failedVerdict, type Verdict } from './verdict.ts';
 
 /** Called and awaited before the first tick, if the build differs. */
 export type OnChanged = (changed: readonly Change[]) => unknown;
-type VerifyListeners = { onChanged?: OnChanged; onTick?(tick: number): void };
+type VerifyListeners = {
+  onChanged?: OnChanged;
+  onTick?(tick: number): void /** A replay that gets past this tick ends as `incomplete`. */;
+  until?: number;
+};
 
 /** Replays a recording to its end with no screen. Whatever the file holds, this gives a verdict. */
 export function verify(
@@ -23,16 +26,23 @@ export async function verifyWith(
   replayer: Replayer,
   bytes: Uint8Array,
   options: VerifyOptions,
-  { onChanged, onTick }: VerifyListeners = {},
+  { onChanged, onTick, until = Number.MAX_SAFE_INTEGER }: VerifyListeners = {},
 ): Promise<Verdict> {
   let recording: RecordingReader | undefined;
   try {
     recording = new RecordingReader(bytes);
     const session = await replayer.open(recording, options);
     if (session.changed.length > 0) await onChanged?.(session.changed);
-    const verdict = await session.runTo(Number.MAX_SAFE_INTEGER, onTick);
+    const verdict = await session.runTo(until, onTick);
     session.close();
-    return defined(verdict, 'a replay stops at the end of its recording');
+    return (
+      verdict ?? {
+        status: 'incomplete',
+        ticks: until,
+        tick: until,
+        message: 'It was stopped here.',
+      }
+    );
   } catch (error) {
     const at = replayer.locate(error);
     return failedVerdict(error, recording?.header, at && { ...at, phase: 'module' });

@@ -13,6 +13,8 @@ type FieldDifference = {
   actual: unknown;
   /** The nearest holder that has an `id`, a `name` or a `kind`, such as `tank 17`. */
   entity?: string;
+  /** Set for a container that holds the same in both states, in another order. */
+  onlyOrder?: true;
   trail: TrailStep[];
 };
 
@@ -134,7 +136,7 @@ class Differ {
     if (moved < 0) return;
     const extend = (path: string): string => `${path}.keys()[${moved}]`;
     const [expected, actual] = [keys[moved], order[moved]];
-    this.report({ expected, actual, parent, keys: [expected, actual], extend });
+    this.report({ expected, actual, parent, keys: [expected, actual], extend }, true);
   }
 
   private visitItems(parent: ValuePair, expected: TreeNode, actual: TreeNode): void {
@@ -154,18 +156,20 @@ class Differ {
       this.report({ expected: was, actual: is, parent, keys: [key, key], extend });
     }
     const pairs = pairById(before, after);
-    if (!pairs) {
+    if (!pairs && isReordered(expected, actual))
+      this.report({ ...at(-1, -1), expected, actual, extend: (path) => path }, true);
+    else if (!pairs) {
       for (let index = 0; index < Math.max(before.length, after.length); index++) {
         if (!Object.is(before[index], after[index])) this.meet(at(index, index));
       }
-      return;
     }
+    if (!pairs) return;
     const moved = pairs.find(([first, second]) => first !== second);
-    if (moved && before.length === after.length) this.report(at(moved[0], moved[0]));
+    if (moved && before.length === after.length) this.report(at(moved[0], moved[0]), true);
     for (const [first, second] of pairs) this.meet(at(first, second));
   }
 
-  private report(pair: ValuePair): void {
+  private report(pair: ValuePair, onlyOrder?: true): void {
     if (++this.result.total > this.limit) return;
     const chain: ValuePair[] = [];
     for (let at = pair; at.parent; at = at.parent) chain.push(at);
@@ -179,7 +183,14 @@ class Differ {
       .map(({ actual }) => entityName((key) => fieldOf(actual, key)))
       .findLast(Boolean);
     const [expected, actual] = [toPlainData(pair.expected), toPlainData(pair.actual)];
-    this.result.differences.push({ path, expected, actual, ...(entity && { entity }), trail });
+    this.result.differences.push({
+      path,
+      expected,
+      actual,
+      ...(entity && { entity }),
+      ...(onlyOrder && { onlyOrder }),
+      trail,
+    });
   }
 }
 
@@ -203,6 +214,24 @@ function keyedItems({ type, items }: TreeNode): Entries | undefined {
     entries.set(key, type === 'Set' ? true : items[++index]);
   }
   return entries;
+}
+
+/** Whether two lists have the same items in another order. A grid of numbers is no such list. */
+function isReordered({ type, items: before }: TreeNode, { items: after }: TreeNode): boolean {
+  if (!/^(Array|Set)$/.test(type) || before.length !== after.length) return false;
+  const summary = (item: StateTree, depth: number): string => {
+    if (!isTreeNode(item)) return typeof item + show(item, 1000);
+    const parts =
+      depth === 0 ? [] : [...item.values, ...item.items].map((each) => summary(each, depth - 1));
+    return `${item.type}(${parts})`;
+  };
+  const [first, second] = [before, after].map((items) => items.map((item) => summary(item, 2)));
+  const areDistinct = new Set(first).size > first.length / 2;
+  return (
+    areDistinct &&
+    String(first) !== String(second) &&
+    String(first.sort()) === String(second.sort())
+  );
 }
 
 function itemPath(path: string, type: string, index: number): string {

@@ -1,5 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { CONDITION_NAMES, type ConditionName } from '../../diagnose/module/runs/condition.ts';
+import {
+  CONDITION_NAMES,
+  type ConditionName,
+  USUAL_CONDITIONS,
+} from '../../diagnose/module/runs/condition.ts';
 import type { Engine } from '../../node/browsers/engines.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
 import { gameFor } from '../options/game.ts';
@@ -19,6 +23,7 @@ type Flags = ReportFlags & {
   engine?: Engine[];
   conditions?: ConditionName[];
   skip?: ConditionName[];
+  pairs?: boolean;
 };
 
 const DEFAULT_TICKS = 1800;
@@ -61,6 +66,7 @@ export function addCheck(program: Command): void {
     .option('--local <json>', 'a viewer to try; give it once for each', viewers)
     .option('--conditions <list>', `only these of ${CONDITION_NAMES.join(', ')}`, conditionList)
     .option('--skip <list>', 'all conditions but these', conditionList)
+    .option('--pairs', 'Lua games: also give pairs() another order, as stock Lua may')
     .option('--engine <list>', 'browsers to try too (default: none)', engineList);
   addReportOptions(command).addHelpText('after', EXAMPLES).action(run);
 }
@@ -86,7 +92,10 @@ async function run(path: string, flags: Flags): Promise<void> {
     params: flags.params,
     locals: flags.local ?? [],
     engines: flags.engine ?? [],
-    conditions: (flags.conditions ?? CONDITION_NAMES).filter((name) => !flags.skip?.includes(name)),
+    conditions: [
+      ...(flags.conditions ?? USUAL_CONDITIONS),
+      ...(flags.pairs ? ['pairs' as const] : []),
+    ].filter((name) => !flags.skip?.includes(name)),
     say: progress,
   };
   await report(() => check(request), flags);

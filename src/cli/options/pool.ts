@@ -25,6 +25,12 @@ export function engineList(text: string, earlier?: Engine[]): Engine[] {
   throw new InvalidArgumentError(`It must be a list of ${ENGINES.join(', ')}.`);
 }
 
+export function oneEngine(text: string): Engine {
+  const [engine, ...others] = engineList(text);
+  if (others.length === 0) return engine;
+  throw new InvalidArgumentError(`It must be one of ${ENGINES.join(', ')}.`);
+}
+
 export function seconds(text: string): number {
   const value = Number(text);
   if (value > 0 && Number.isFinite(value)) return value;

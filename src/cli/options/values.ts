@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import { messageOf } from '../../format/errors.ts';
+import type { SourceLocation } from '../../format/source-location.ts';
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
-    const value = /^\s*(\d[\d_]*|0x[\da-f]+)\s*$/i.test(text)
-      ? Number(text.replaceAll('_', ''))
-      : -1;
+    const isWhole = /^\s*(\d[\d_]*|\d{1,3}(,\d{3})+|0x[\da-f]+)\s*$/i.test(text);
+    const value = isWhole ? Number(text.replace(/[_,]/g, '')) : -1;
     if (value >= min && value <= max) return value;
     const upTo = max === Number.MAX_SAFE_INTEGER ? 'up' : `to ${max}`;
     throw new InvalidArgumentError(`It must be a whole number from ${min} ${upTo}.`);
@@ -38,4 +38,11 @@ export function isoTime(text: string): number {
   throw new InvalidArgumentError(
     'It must be a real date, year first, such as 2026-03-29T00:30:00Z.',
   );
+}
+
+export function fileAndLine(text: string): SourceLocation {
+  // As retick or an editor prints it, which may add a column.
+  const [, file, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(text.trim()) ?? [];
+  if (file && Number(line) > 0) return { file, line: Number(line) };
+  throw new InvalidArgumentError('It must be a file and a line, such as src/shop.ts:12.');
 }

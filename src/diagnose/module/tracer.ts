@@ -49,6 +49,7 @@ export class ModuleTracer implements Tracer {
       verdict: baseline.verdict,
       onlyResultDiffers: baseline.verdict.status !== baseline.stateVerdict.status,
       tried,
+      notTried: thorough ? () => search.notTried : undefined,
       notes,
       hazards,
       advice: RECORD_EVIDENCE,

@@ -1,7 +1,6 @@
 import { RetickError } from '../../format/errors.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
-import type { Locate, SourceLocation } from '../../format/source-location.ts';
-import type { StackFrame } from '../../format/stack.ts';
+import type { Locate } from '../../format/source-location.ts';
 import type { InspectRequest, TickInspection } from '../../page/runtime/inspect-tick.ts';
 import type { Replayer } from '../../run/session.ts';
 import { couldNotRun, diagnose, divergenceTick } from '../diagnose.ts';
@@ -16,8 +15,6 @@ import { differencesOf, type InspectedTick } from './differences.ts';
 export interface InspectableReplayer extends Replayer {
   /** Undefined if the replay does not reach that tick. */
   inspect(recording: RecordingReader, request: InspectRequest): Promise<TickInspection | undefined>;
-  /** From a position in a file of the site's, before it was rewritten, to the user's own line. */
-  inProject(position: StackFrame): SourceLocation;
 }
 
 type PagePlan = EnginePlan & {
@@ -119,7 +116,7 @@ export class PageTracer implements Tracer {
         if (difference.writtenAt) break;
         const { traceTarget } = difference;
         const writer = (await replayer.inspect(reader, { tick, traceTarget }))?.writer;
-        difference.writtenAt = writer && replayer.inProject(writer);
+        difference.writtenAt = replayer.locate({ stack: writer });
       }
     }
     const differences = found.map(({ traceTarget: _, ...difference }) => difference);

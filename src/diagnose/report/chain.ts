@@ -20,6 +20,7 @@ const STANDINGS: Record<string, string | undefined> = {
   inputs: 'Difference',
   build: 'Difference',
   engine: 'Difference',
+  'changed-constant': 'Fault',
   warning: 'Warning',
 };
 
@@ -47,6 +48,13 @@ function linksOf(finding: Cause): Link[] {
       .slice(0, SHOWN_CALLERS)
       .map((caller) => `called from ${formatLocation(caller)}`);
   const links: Link[] = [];
+  const { changedAt, alsoChangedAt = [] } = finding;
+  if (changedAt) {
+    const more = alsoChangedAt.map(
+      (location) => `together with the edit at ${formatLocation(location)}`,
+    );
+    return [{ title: 'The edit', location: changedAt, more }];
+  }
   if (writtenAt) {
     const { phase } = writtenAt;
     const time = ` ${phase === 'update' ? 'at' : 'before'} tick ${writtenTick}`;

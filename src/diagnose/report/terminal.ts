@@ -30,9 +30,11 @@ export function terminalReport(diagnosis: Diagnosis, read: SourceReader, paint: 
   blocks.push(symptom(diagnosis, paint), written ? link(written) : []);
   if (at) blocks.push(link({ title: 'The replay stopped', location: at, more: [] }));
   blocks.push(remediesFor(findings).map((remedy) => `${paint('bold', 'To fix it')}: ${remedy}`));
-  if (status === 'diverged' && !compared && tried.length > 0) {
-    blocks.push(['Tried:', ...tried.map((each) => `  ${each}`)]);
-  }
+  const { notTried = [] } = diagnosis;
+  const listed = (title: string, items: string[]): string[] =>
+    items.length > 0 ? [title, ...items.map((each) => `  ${each}`)] : [];
+  if (status === 'diverged' && !compared) blocks.push(listed('Tried:', tried));
+  blocks.push(listed('Not tried:', notTried));
   blocks.push(notes.map((note) => `Note: ${printable(note, 1000)}`));
   return blocks
     .filter(({ length }) => length > 0)
@@ -47,7 +49,7 @@ function symptom({ differences = [], compared, tick }: Diagnosis, paint: Paint):
     const [expected, actual] = [difference.expected, difference.actual].map((each) =>
       show(each, 70),
     );
-    return `  ${fieldName(difference)}: expected ${paint('green', expected)}, actual ${paint('red', actual)}`;
+    return `  ${fieldName(difference)}: ${difference.onlyOrder ? 'only the order differs; ' : ''}expected ${paint('green', expected)}, actual ${paint('red', actual)}`;
   });
   const more = total > rows.length ? [`  and ${total - rows.length} more`] : [];
   const fields = total === 1 ? '1 field differs' : `${total} fields differ`;

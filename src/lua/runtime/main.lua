@@ -74,4 +74,4 @@ local function on_error(thrown)
   return message_of(thrown) .. "\0" .. traceback(nil, 2)
 end
 
-return on_error, calls
+return on_error, calls, function() return state end

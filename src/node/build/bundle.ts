@@ -11,6 +11,8 @@ import { publicFolderOf, referencedTsconfig, viteAliases, viteImports } from './
 import { exposeClasses } from './expose-classes.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
+import type { Overlay } from './overlay.ts';
+import { overlayPlugin } from './overlay.ts';
 import { GAME, MARK_IMPORT, META, wrapBundle } from './wrap-bundle.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
@@ -86,11 +88,11 @@ const providedModules: Plugin = {
   },
 };
 
-export async function bundleGame(path: string): Promise<Bundle> {
+export async function bundleGame(path: string, overlay?: Overlay): Promise<Bundle> {
   const entry = realpathSync(path);
   const root = dirname(entry);
   const bundled = async (tsconfig?: string): Promise<Bundle> => {
-    const { code, map, files } = await buildWith(entry, tsconfig);
+    const { code, map, files } = await buildWith(entry, { tsconfig, overlay });
     return {
       entry,
       root,
@@ -110,14 +112,13 @@ type Built = Pick<Bundle, 'code' | 'map' | 'files'> & { inputs: string[] };
 
 /** The game's bundle before lowering, with the real paths of all that went into it. */
 export function buildGame(entry: string): Promise<Built> {
-  return buildWith(entry, referencedTsconfig(entry));
+  return buildWith(entry, { tsconfig: referencedTsconfig(entry) });
 }
 
-async function buildWith(
-  entry: string,
-  tsconfig: string | undefined,
-  aliases?: Plugin,
-): Promise<Built> {
+type BuildSettings = { tsconfig?: string; overlay?: Overlay; aliases?: Plugin };
+
+async function buildWith(entry: string, settings: BuildSettings): Promise<Built> {
+  const { tsconfig, overlay, aliases } = settings;
   const root = dirname(entry);
   // The same build for every engine: a package's Node and browser builds may compute differently.
   const built = await build({
@@ -137,7 +138,13 @@ async function buildWith(
     loader: LOADERS,
     define: DEFINES,
     banner: { js: ' ' },
-    plugins: [...(aliases ? [aliases] : []), providedModules, viteImports(root), assetImports],
+    plugins: [
+      ...(aliases ? [aliases] : []),
+      ...(overlay ? [overlayPlugin(overlay)] : []),
+      providedModules,
+      viteImports(root),
+      assetImports,
+    ],
   }).catch((failure: BuildFailure) => {
     if (!failure.errors) throw failure;
     return failure.errors;
@@ -145,7 +152,7 @@ async function buildWith(
   if (Array.isArray(built)) {
     const mayBeAlias = !aliases && built.some(({ text }) => text.startsWith('Could not resolve'));
     const found = mayBeAlias && (await viteAliases(root).catch(() => undefined));
-    if (found) return buildWith(entry, tsconfig, found);
+    if (found) return buildWith(entry, { ...settings, aliases: found });
     throw buildError(built.slice(0, 5), root);
   }
   const { outputFiles, metafile } = built;

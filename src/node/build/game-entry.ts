@@ -1,9 +1,13 @@
 import { basename, dirname, extname } from 'node:path';
 import { luaFilesOf, luaSettingsIn } from './lua-folder.ts';
 
+export function isLua(path: string): boolean {
+  return extname(path).toLowerCase() === '.lua';
+}
+
 /** Source text that stands beside the game's file and binds the game, or its module, to `game`. */
 export function entrySource(path: string): string {
-  if (extname(path).toLowerCase() === '.lua') return luaEntrySource(path);
+  if (isLua(path)) return luaEntrySource(path);
   return `import * as game from ${JSON.stringify(`./${basename(path)}`)};`;
 }
 

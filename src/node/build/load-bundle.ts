@@ -1,4 +1,6 @@
+import { url as debuggerUrl } from 'node:inspector';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runInThisContext } from 'node:vm';
 import { messageOf, RetickError } from '../../format/errors.ts';
@@ -10,6 +12,8 @@ import { type BundleEnvironment, bundledLoader, type GameLoader } from '../../ru
 import { checkGame, type Game, type GameIdentity, identityOf } from '../../run/game.ts';
 import { localReplayer, type Replayer } from '../../run/session.ts';
 import { shownPath } from '../files/paths.ts';
+import type { Edited } from './edits.ts';
+import { unediter } from './edits.ts';
 import '../files/node-saves.ts';
 import type { Bundle } from './bundle.ts';
 import { SourceMapper } from './source-mapper.ts';
@@ -20,17 +24,31 @@ export function environmentFor({ entry }: Bundle): BundleEnvironment {
   return { library, require: createRequire(entry), url: pathToFileURL(entry).href };
 }
 
-/** Makes a bundle runnable in this process. Each call of the loader gives a fresh instance. */
-export function loaderFor(bundle: Bundle): GameLoader {
+/**
+ * Makes a bundle runnable in this process. Each call of the loader gives a fresh instance.
+ * `form` is its code with hooks in it, or `mapped` for a debugger.
+ */
+export function loaderFor(bundle: Bundle, form?: Edited | 'mapped'): GameLoader {
+  const hooked = form === 'mapped' ? undefined : form;
   const { files, lowered } = bundle;
   const filename = `retick-game-${++scripts}.js`;
-  const sourceMapper = new SourceMapper(bundle);
+  const sourceMapper = new SourceMapper(bundle, hooked && unediter([hooked]));
+  const code = hooked?.code ?? bundle.code + (form || debuggerUrl() ? mapComment(bundle) : '');
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
-  return bundledLoader(runInThisContext(bundle.code, { filename }), environmentFor(bundle), {
+  return bundledLoader(runInThisContext(code, { filename }), environmentFor(bundle), {
     files,
     lowered,
     locate: (error) => sourceMapper.ofError(error, filename),
   });
+}
+
+/** Lets a debugger show the user's own files. */
+function mapComment({ map, root }: Bundle): string {
+  const { sources, ...rest } = JSON.parse(map) as { sources: string[] };
+  const base = pathToFileURL(join(root, '/'));
+  const whole = { ...rest, sources: sources.map((source) => new URL(source, base).href) };
+  const data = Buffer.from(JSON.stringify(whole)).toString('base64');
+  return `\n//# sourceMappingURL=data:application/json;base64,${data}`;
 }
 
 export function replayerFor(bundle: Bundle): Replayer {

@@ -58,12 +58,18 @@ export function lowerExponent(code: string, options: LowerOptions = {}): Lowered
   };
 }
 
-export function parseProgram(code: string, sourceType?: 'module' | 'script'): Program {
+export function parseProgram(
+  code: string,
+  sourceType?: 'module' | 'script',
+  withLocations = false,
+): Program {
   const parseAs = (type: 'module' | 'script'): Program =>
     parse(code, {
       ecmaVersion: 'latest',
       sourceType: type,
       preserveParens: true,
+      locations: withLocations,
+      ranges: withLocations,
       // CommonJS files and event handlers may return.
       allowReturnOutsideFunction: true,
     });

@@ -8,7 +8,7 @@ import { shownPath } from '../files/paths.ts';
 import { readText, readUtf8, withFile } from '../files/read.ts';
 
 const SETTINGS_FILE = 'retick.json';
-const SETTINGS = ['name', 'version', 'ticksPerSecond', 'screen', 'sounds'];
+const SETTINGS = ['name', 'version', 'ticksPerSecond', 'screen', 'sounds', 'compat'];
 const MAX_ENTRIES = 50_000;
 const MAX_BYTES = 64 * 1024 * 1024;
 

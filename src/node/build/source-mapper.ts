@@ -4,13 +4,18 @@ import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { ownFrame, type SourceLocation } from '../../format/source-location.ts';
 import { parseStack } from '../../format/stack.ts';
 import { isOwnFile, shownPath } from '../files/paths.ts';
+import type { Position } from './line-probe.ts';
 
 /** Leads from positions in a bundle to the user's own files. */
 export class SourceMapper {
   private readonly bundle: { root: string; map: string };
   private trace: TraceMap | undefined;
 
-  constructor(bundle: { root: string; map: string }) {
+  private readonly unedit: (position: Position) => Position;
+
+  /** `unedit` is for a bundle that runs with hooks in it. */
+  constructor(bundle: { root: string; map: string }, unedit = (position: Position) => position) {
+    this.unedit = unedit;
     this.bundle = bundle;
   }
 
@@ -26,6 +31,12 @@ export class SourceMapper {
     return isOwnFile(path) ? undefined : { file: shownPath(path), line: found.line };
   }
 
+  /** What the user's source calls the variable at that position, which a bundler may rename. */
+  nameAt(line: number, column: number): string | undefined {
+    this.trace ??= new TraceMap(this.bundle.map);
+    return originalPositionFor(this.trace, { line, column }).name ?? undefined;
+  }
+
   /** An error from another language says where it is itself, in `place`, by a path from the root. */
   ofError(error: unknown, scriptName: string): SourceLocation | undefined {
     const { place, stack } = (error ?? {}) as { place?: SourceLocation; stack?: string };
@@ -33,6 +44,7 @@ export class SourceMapper {
       return { file: shownPath(resolve(this.bundle.root, place.file)), line: place.line };
     }
     const frames = parseStack(stack).filter(({ file }) => file.endsWith(scriptName));
-    return ownFrame(frames.flatMap(({ line, column }) => this.at(line, column - 1) ?? []));
+    const positions = frames.map(({ line, column }) => this.unedit({ line, column: column - 1 }));
+    return ownFrame(positions.flatMap(({ line, column }) => this.at(line, column) ?? []));
   }
 }

@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import type { ViteDevServer } from 'vite';
 import { messageOf, RetickError } from '../../format/errors.ts';
 import { shownPath } from '../files/paths.ts';
+import type { Overlay } from './overlay.ts';
 
 /** The plug-in whose `api` holds what the config says of recording. */
 export const SETTINGS_PLUGIN = 'retick:record';
@@ -37,7 +38,7 @@ export async function importVite(config: string): Promise<typeof import('vite')>
 }
 
 /** A dev server that listens nowhere. */
-export async function startVite(config: string): Promise<ViteDevServer> {
+export async function startVite(config: string, overlay: Overlay = {}): Promise<ViteDevServer> {
   const vite = await importVite(config);
   const folder = dirname(config);
   // As under `vite dev`, whatever a test runner has set.
@@ -47,6 +48,7 @@ export async function startVite(config: string): Promise<ViteDevServer> {
     name: 'retick:project',
     // Vite takes a relative root from the working folder, which need not be the project's.
     config: ({ root = '' }) => ({ root: resolve(folder, root) }),
+    load: (id: string) => overlay[resolve(id)],
   };
   try {
     return await vite.createServer({

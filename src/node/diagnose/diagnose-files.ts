@@ -9,6 +9,7 @@ import { checkKind } from '../../run/policy.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import type { GameDriver, TracerOptions } from '../driver/driver.ts';
 import { readRecording } from '../files/read.ts';
+import { blameEdit } from './blame.ts';
 
 type DiagnoseRequest = TracerOptions & { game: GameDriver; file: string; otherFile?: string };
 
@@ -25,12 +26,19 @@ export async function diagnoseFiles(request: DiagnoseRequest): Promise<Diagnosis
   }
   const files = (otherFile === undefined ? [file] : [file, otherFile]).map(readRecording);
   const formatVersion = versionOf(files[0]) === 1 ? 1 : undefined;
-  return withTracer(await game.openTracer({ ...options, formatVersion }), (tracer) => {
-    const [first, second] = files.map((bytes) => new Recording(bytes));
-    for (const { header } of second ? [first, second] : [first]) checkKind(header, game.spec.kind);
-    if (!second) return diagnose(tracer, first);
-    return tracer.diagnosePair([first, second], compareFiles(first, second));
-  });
+  const result = await withTracer(
+    await game.openTracer({ ...options, formatVersion }),
+    (tracer) => {
+      const [first, second] = files.map((bytes) => new Recording(bytes));
+      for (const { header } of second ? [first, second] : [first])
+        checkKind(header, game.spec.kind);
+      if (!second) return diagnose(tracer, first);
+      return tracer.diagnosePair([first, second], compareFiles(first, second));
+    },
+  );
+  const { older } = options;
+  if (older) await blameEdit(result.diagnosis, { ...options, game, older, bytes: files[0] });
+  return result;
 }
 
 /** What keeps `run` from its end becomes the verdict. */

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { url as debuggerUrl } from 'node:inspector';
 import { Worker } from 'node:worker_threads';
 import type { Diagnosis, DiagnosisResult } from '../../diagnose/diagnosis.ts';
 import { describeCondition } from '../../diagnose/module/runs/condition.ts';
@@ -18,6 +19,8 @@ const IDLE_BEAT_MS = 100;
  * and whatever was running that game never settles.
  */
 export async function whenHung(seconds: number): Promise<DiagnosisResult> {
+  // A game that is stopped at a breakpoint has not hung.
+  if (debuggerUrl()) return new Promise(() => {});
   const { beats } = heartbeat;
   const workerData: HangWatchdogData = { beats, limitMs: seconds * 1000, scriptName: SCRIPT_NAME };
   const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData });

@@ -7,10 +7,12 @@ import type { Header } from '../../format/header.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { Locate } from '../../format/source-location.ts';
 import type { NamedRecording } from '../../player/setup.ts';
+import type { Query, QueryProgress } from '../../query/query.ts';
 import type { StartOptions } from '../../run/record.ts';
 import type { Replayer } from '../../run/session.ts';
 import type { Engine } from '../browsers/engines.ts';
 import type { Bundle } from '../build/bundle.ts';
+import type { Overlay } from '../build/overlay.ts';
 import type { Exchange } from '../http/exchange.ts';
 import type { ServerOptions } from '../http/server.ts';
 
@@ -22,6 +24,8 @@ export type GameSpec = {
   watch?: string;
   /** A module game's build, if it has been made. */
   bundle?: Bundle;
+  /** Text to use in place of some of its files, by their real paths. */
+  overlay?: Overlay;
 };
 
 const MODULES = 'module and Lua games';
@@ -56,6 +60,10 @@ export interface GameDriver {
   recorderSite(options: RecorderSiteOptions): Promise<GameSite>;
   playerSite(recording: NamedRecording, local: unknown): Promise<GameSite>;
   openTracer(options: TracerOptions): Promise<Tracer>;
+  /** A line in the query has an absolute path. */
+  query(recording: RecordingReader, query: Query, options: QueryOptions): Promise<Answers>;
+  /** Its folder, and the files in it that a recording's play may have come from. */
+  sources(header: Header): Promise<{ root: string; files: string[] }>;
 }
 
 /** The bundle of a game that supports `ticks`, `check` or `export`. */
@@ -85,6 +93,11 @@ export type GameSite = Pick<ServerOptions, 'root'> & {
   /** What a game came to, for a tab that could not say. */
   resultOf?(bytes: Uint8Array): Promise<unknown>;
 };
+
+export type QueryOptions = { engine?: Engine; local?: unknown };
+
+/** A query under way. Leaving the loop over `progress` ends it. */
+export type Answers = { progress: AsyncIterable<QueryProgress>; locate: Locate };
 
 export type RecorderSiteOptions = {
   options: StartOptions;

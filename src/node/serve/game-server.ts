@@ -45,12 +45,15 @@ export async function recordInBrowser(
 export async function playInBrowser(
   game: GameDriver,
   file: string | undefined,
-  options: Omit<ServeOptions, 'destination'> & { local?: unknown },
+  options: Omit<ServeOptions, 'destination'> & { local?: unknown; address?: string },
 ): Promise<void> {
   const { path, ...recording } = await openRecording(game, file, options.say);
   const site = await game.playerSite(recording, options.local);
   const destination = { gamePath: game.spec.path };
-  const server = new GameServer(site, { ...options, destination });
+  const server = new GameServer(
+    { ...site, path: site.path + (options.address ?? '') },
+    { ...options, destination },
+  );
   await server.run(() => `Playing ${printable(path, 4096)}. Press Ctrl+C to end.`);
 }
 

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { url as debuggerUrl } from 'node:inspector';
 import { failedVerdict } from '../../run/verdict.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { type Batch, verifyBatch } from './batch.ts';
@@ -11,6 +12,17 @@ type BatchOnEngines = Batch &
     onNoEngine(error: unknown): void;
   };
 
+/** Where the attached debugger finds the game, and with no limit to run out while it is stopped. */
+async function inThisProcess({ game }: Plan): Promise<Runner> {
+  const { verifyWith } = await import('../../run/verify.ts');
+  const replayer = await game.startReplayer('node');
+  return {
+    capacity: 1,
+    verify: (bytes, options, onChanged) => verifyWith(replayer, bytes, options, { onChanged }),
+    close: () => replayer.close(),
+  };
+}
+
 /** Verifies the batch on one engine after another, here or through the queue at that URL. */
 export async function verifyOnEngines(
   plan: Plan & { queue?: string },
@@ -19,6 +31,7 @@ export async function verifyOnEngines(
   const interrupted = once(batch.signal, 'abort');
 
   const local = async (engine: Engine): Promise<Runner> => {
+    if (engine === 'node' && debuggerUrl()) return inThisProcess(plan);
     const pool = new Pool(plan, engine);
     try {
       await Promise.race([pool.warmUp(batch.files.length * batch.repeat), interrupted]);

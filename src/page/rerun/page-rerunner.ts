@@ -8,6 +8,7 @@ import { rulesOf } from '../../format/versions.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { failedOutcome, firstCrashTick, RerunLog } from '../../run/rerun-outcome.ts';
 import type { Stop } from '../../run/verdict.ts';
+import type { Checker } from '../runtime/checks.ts';
 import { realOrigin } from '../runtime/natives.ts';
 import { ReplayedWorkers } from '../runtime/replayed-workers.ts';
 import type { Realm } from '../runtime/runtime.ts';
@@ -78,8 +79,8 @@ export class PageRerunner {
     this.loaded = this.step();
   }
 
-  get watched(): unknown {
-    return this.page.session.checker.watched;
+  get checker(): Checker {
+    return this.page.session.checker;
   }
 
   async step(): Promise<void> {
@@ -133,7 +134,7 @@ export class PageRerunner {
     const all = stream ? [realmEntry(stream), ...entries] : entries;
     this.writer.addTick(all.map(splitEntry), this.hash.after(stream, running));
     this.draws.now += drawsAmong(entries);
-    this.history?.add(tick, entries, this.watched);
+    this.history?.add(tick, entries, this.checker.watched);
   }
 
   private finish(): void {
@@ -143,7 +144,7 @@ export class PageRerunner {
     const isSound = log.hasCrashed || !failure;
     const bytes = isSound ? this.writer.bytes(this.page.session.ending()) : undefined;
     this.outcome = isSound
-      ? log.report(tick, this.watched, bytes)
+      ? log.report(tick, this.checker.watched, bytes)
       : { ...failedOutcome(failure), ticks: tick };
     const { status, message = '', thrown } = this.outcome;
     const ending = status === 'crashed' || status === 'error' ? status : 'match';

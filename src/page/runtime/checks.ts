@@ -80,15 +80,22 @@ export class Checker {
     return values;
   }
 
-  /** It sees what the game has read, and changes nothing that the game will see. */
   evaluateWatch(look: (value: unknown) => unknown): unknown {
-    runtime.watching = true;
     try {
-      return withoutRecording(() => within(this.watchGlobals, () => look(this.watch?.())));
+      return this.aside(() => look(this.watch?.()));
     } catch {
       return undefined;
+    }
+  }
+
+  /** `run` sees what the game has read, and its own reads change nothing that the game will see. */
+  aside<Result>(run: () => Result): Result {
+    const { watching } = runtime;
+    runtime.watching = true;
+    try {
+      return withoutRecording(() => within(this.watchGlobals, run));
     } finally {
-      runtime.watching = false;
+      runtime.watching = watching;
     }
   }
 }

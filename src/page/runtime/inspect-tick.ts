@@ -1,12 +1,11 @@
 // Looks closely at one tick of a replay, for `retick diagnose`.
 
-import type { StackFrame } from '../../format/stack.ts';
 import { show, typeName } from '../../format/text.ts';
+import { WRITE_HOOK } from '../../portable/hooks.ts';
 import type { Checker } from './checks.ts';
 import { drawing, nameOf } from './draw-hash.ts';
 import { plainCopyOf } from './plain-copy.ts';
 import { runtime } from './runtime.ts';
-import { WRITE_HOOK } from './schema.ts';
 import { withoutRecording } from './tasks.ts';
 
 const SHOWN = {
@@ -31,7 +30,8 @@ export type TickInspection = {
   text: string[];
   elements: string[];
   watched: unknown;
-  writer?: StackFrame;
+  /** The stack of the last write that changed the target. */
+  writer?: string;
 };
 
 const MAX_CALLS = 50_000;
@@ -70,10 +70,10 @@ export function inspect(
             show(plainCopyOf(fieldOf(value, traceTarget.keys)), 10_000),
           );
     let before = look();
-    const onWrite = (value: unknown, file: string, line: number, column: number): unknown => {
+    const onWrite = (value: unknown): unknown => {
       if (runtime.watching) return value;
       const now = look();
-      if (now !== before) seen.writer = { file, line, column: column + 1 };
+      if (now !== before) seen.writer = String(new Error().stack);
       before = now;
       return value;
     };

@@ -5,6 +5,7 @@ import { endTask } from './tasks.ts';
 // How a replay or a rerun starts a task, and waits for what it loads.
 
 export const PATIENCE_SECONDS = 10;
+const STEP_MS = 1000;
 /** The browser tells of a rejection some time after the task that caused it. */
 export const REJECTION_WAIT_MS = 100;
 
@@ -18,7 +19,13 @@ export function settledWithin(
   ms: number,
 ): Promise<'fulfilled' | 'rejected' | 'pending'> {
   return new Promise((resolve) => {
-    const timer = realTimeout(() => resolve('pending'), ms);
+    let timer: ReturnType<typeof realTimeout>;
+    // In steps, so that a stop in the debugger counts as one of them, however long it lasts.
+    const wait = (left: number): void => {
+      if (left <= 0) resolve('pending');
+      else timer = realTimeout(() => wait(left - STEP_MS), Math.min(left, STEP_MS));
+    };
+    wait(ms);
     const settle = (state: 'fulfilled' | 'rejected') => () => {
       clearRealTimeout(timer);
       resolve(state);

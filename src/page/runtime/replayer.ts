@@ -5,6 +5,7 @@ import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import type { Checks } from '../../journal/journal.ts';
 import { type Stop, stopAtEnd, stopForThrow } from '../../run/verdict.ts';
+import type { Checker } from './checks.ts';
 import { compareDraws, named } from './compare-checks.ts';
 import { type InspectRequest, inspect, type TickInspection } from './inspect-tick.ts';
 import { realOrigin } from './natives.ts';
@@ -63,8 +64,8 @@ export class PageReplayer {
     this.page.beginIfNotYet();
   }
 
-  get watched(): unknown {
-    return this.page.checker.watched;
+  get checker(): Checker {
+    return this.page.checker;
   }
 
   /** What the game threw in the last tick. */

@@ -27,7 +27,6 @@ export const PLACE_HOOK = '__retickPlace';
 export const UNREACHED_HOOK = '__retickUnreached';
 /** Gives a dev server's client the globals that it is to use. */
 export const DEV_CLIENT_HOOK = '__retickDevClient';
-export const WRITE_HOOK = '__retickWrote';
 
 /** The topic of the warning after which a replay has to paint. */
 export const UNSTORED_PIXELS = 'pixels';

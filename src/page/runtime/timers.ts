@@ -111,11 +111,7 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   const callback: Callback = makeCallback('timer', 'timer', () => {
     waiting = false;
     nesting = { task: activity.taskNumber, level };
-    if (repeats)
-      callback.due = Math.max(
-        Number(callback.due) + Math.max(delay, NESTED_DELAY_MS),
-        taskTime() + 1,
-      );
+    if (repeats) callback.due = nextDue(Number(callback.due), Math.max(delay, NESTED_DELAY_MS));
     else clear();
     if (typeof handler === 'function') handler.apply(globalThis, args);
     // biome-ignore lint/security/noGlobalEval: this is what a timer does with the game's own string
@@ -131,6 +127,11 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   Object.assign(callback, { about: () => delay, due: taskTime() + slowed });
   if (runtime.session.live) real = (repeats ? realInterval : realTimeout)(fire, slowed);
   return callback.id;
+}
+
+/** Browsers keep an interval on its first grid, and make up at most one of the turns that it missed. */
+function nextDue(due: number, period: number): number {
+  return due + period * Math.max(1, Math.floor((taskTime() - due) / period));
 }
 
 function requestFrame(handler: FrameRequestCallback): number {

@@ -20,6 +20,8 @@ export type Condition = {
   collects?: boolean;
   /** Runs the logic's timers and promise callbacks between ticks, as a browser does. */
   yields?: boolean;
+  /** Gives Lua's `pairs` another order: everywhere, or only at these lines. */
+  reorders?: true | readonly string[];
   /** The first tick before which it draws or collects. */
   from?: number;
 };
@@ -34,11 +36,16 @@ export const CONDITION_NAMES = [
   'timers',
   'gc',
   'constant',
+  'pairs',
 ] as const;
 export type ConditionName = (typeof CONDITION_NAMES)[number];
 
+/** A Lua game replays whatever the order of `pairs`, so that matters only if it also runs elsewhere. */
+export const USUAL_CONDITIONS = CONDITION_NAMES.filter((name) => name !== 'pairs');
+
 /** What a condition varies most. A run as another viewer draws too. */
 export function conditionName(condition: Condition, plain: Condition): ConditionName {
+  if (condition.reorders) return 'pairs';
   if (condition.restoresAt) return 'snapshot';
   if (condition.earlierTicks !== undefined) return 'rematch';
   if (condition.collects) return 'gc';
@@ -68,6 +75,7 @@ export function describeCondition(condition: Condition): string {
       `that follows an earlier match in the same ${condition.reloads ? 'process' : 'module instance'}`,
     restoresAt.length > 0 && `restored from a snapshot into a fresh instance ${restores}`,
     condition.collects && `with eager garbage collection${since}`,
+    condition.reorders && 'in which pairs() goes in another order',
     condition.yields && 'in which timers and promises run between ticks',
     !isEmpty(local) && `with local ${show(local, 80)}`,
   ].filter(Boolean);

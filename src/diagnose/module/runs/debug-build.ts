@@ -22,6 +22,8 @@ type GameBuild = Pick<Build, 'files' | 'lowered'> & {
   locationAt(line: number, column: number): SourceLocation | undefined;
   /** What the user's source calls the variable at that position, which a bundler may rename. */
   nameAt(line: number, column: number): string | undefined;
+  /** For a line that the interpreter names, by a path from the game's folder. */
+  inProject(line: SourceLocation): SourceLocation;
   embeddedSource: SourceReader;
   locate(error: unknown, scriptName: string): SourceLocation | undefined;
 };

@@ -1,7 +1,13 @@
 import { defined } from '../../../format/assert.ts';
 import type { TickRecord } from '../../../format/block-reader.ts';
 import { messageOf } from '../../../format/errors.ts';
-import { phaseOfTick, type SourceLocation } from '../../../format/source-location.ts';
+import {
+  formatLocation,
+  phaseOfTick,
+  type SourceLocation,
+} from '../../../format/source-location.ts';
+import type { Interpreter } from '../../../query/interpreter.ts';
+import { interpreterOf } from '../../../query/interpreter.ts';
 import type { Game } from '../../../run/game.ts';
 import { Playback } from '../../../run/playback.ts';
 import type { Simulation } from '../../../run/simulation.ts';
@@ -52,6 +58,8 @@ export class Trial {
   /** The first thing that `draw` threw, and after which tick. */
   drawFailure: { thrown: unknown; tick: number } | undefined;
   codeNames: CodeNames | undefined;
+  /** The lines at which `pairs` could have had another order, by `formatLocation`. */
+  readonly unorderedLoops = new Map<string, SourceLocation>();
   private readonly screenFor: (game: Game) => Screen;
   private readonly restoresAt: Set<number>;
   private screen: Screen | undefined;
@@ -64,7 +72,8 @@ export class Trial {
     this.screenFor = screenFor;
     this.sandbox = sandboxFor(debugBuild);
     this.restoresAt = new Set(condition.restoresAt);
-    const needsHeap = traced || condition.restoresAt || condition.collects;
+    const needsHeap =
+      debugBuild.build.traceable && (traced || condition.restoresAt || condition.collects);
     this.logger = needsHeap ? new AccessLogger(debugBuild.instrumented, this.sandbox) : undefined;
   }
 
@@ -83,11 +92,22 @@ export class Trial {
     const { playback, simulation } = trial;
     const reloaded = condition.reloads && (await trial.loading(() => playback.loadInstance()));
     playback.restart(reloaded || simulation.instance);
+    const { reorders } = condition;
+    if (reorders) {
+      trial.interpreter?.reorderKeys((line) => {
+        trial.unorderedLoops.set(formatLocation(line), line);
+        return reorders === true || reorders.includes(formatLocation(line));
+      });
+    }
     return trial;
   }
 
   get simulation(): Simulation {
     return this.playback.simulation;
+  }
+
+  get interpreter(): Interpreter | undefined {
+    return interpreterOf(this.simulation.game);
   }
 
   get accessLogger(): AccessLogger {
@@ -169,9 +189,9 @@ export class Trial {
     sandbox.logic = { tick, nowMs: (tick * 1000) / playback.header.ticksPerSecond };
     this.record = playback.advance();
     sandbox.logic = undefined;
-    if (tick === 0 && this.restoresAt.size > 0) {
-      this.codeNames = nameCode(this.roots, this.simulation.game);
-    }
+    if (tick > 0 || this.restoresAt.size === 0) return;
+    if (this.interpreter) this.interpreter.noteOutside();
+    else this.codeNames = nameCode(this.roots, this.simulation.game);
   }
 
   private beforeTick(tick: number): Promise<unknown> | undefined {
@@ -196,7 +216,9 @@ export class Trial {
 
   /** The fresh instance runs `setup` first, as it does when a player opens a replay and seeks. */
   private async restoreAfresh(): Promise<void> {
-    const { playback } = this;
+    const { playback, interpreter } = this;
+    // A snapshot of a VM is whole, but a player who joins from the saved state has only that.
+    if (interpreter) return interpreter.resetOutside();
     const snapshot = this.simulation.snapshot();
     if (this.config.condition.keepsInstance) return this.simulation.restore(snapshot);
     const { running } = playback;

@@ -40,7 +40,7 @@ export function variedConditions(baseline: Baseline, locals: readonly unknown[])
   const draws = trial.simulation.game.draw ? 1 : undefined;
   const played = config.recording.lastTick;
   const earlierTicks = Math.min(played, EARLIER_TICKS);
-  const restores = traceable && lastTick > 0;
+  const restores = lastTick > 0;
   const conditions: (Condition | false | undefined)[] = [
     draws && { draws, local: recordedLocal },
     ...locals.map((each) => ({ draws, local: each })),
@@ -50,7 +50,8 @@ export function variedConditions(baseline: Baseline, locals: readonly unknown[])
     Object.keys(globals).length > 0 && { local, earlierTicks, reloads: true },
     traceable && (usesTimers || USES_PROMISES.test(code)) && { local, yields: true },
     restores && diverged && { local, restoresAt: [lastTick - 1] },
-    restores && { local, restoresAt: restoreTicks(lastTick, code.length) },
+    restores && { local, restoresAt: restoreTicks(lastTick, traceable ? code.length : 0) },
+    !traceable && { local, reorders: true },
     draws && lastTick < SPARE_TICKS && diverged && { draws: 2, local: recordedLocal },
     draws && lastTick < SPARE_TICKS && { draws: 3, local: recordedLocal },
     played > EARLIER_TICKS && diverged && { local, earlierTicks: played },

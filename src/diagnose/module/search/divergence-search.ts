@@ -4,10 +4,12 @@ import type { Cause } from '../../diagnosis.ts';
 import { SEE_RECIPES } from '../../wording.ts';
 import { Baseline, type Divergence, runBeside } from '../runs/baseline.ts';
 import {
+  CONDITION_NAMES,
   type Condition,
   type ConditionName,
   conditionName,
   describeCondition,
+  USUAL_CONDITIONS,
 } from '../runs/condition.ts';
 import type { RunConfig, Trial } from '../runs/trial.ts';
 import {
@@ -31,7 +33,7 @@ export type SearchOptions = {
   thorough?: boolean;
   /** Other viewers to try. */
   locals?: readonly unknown[];
-  /** All of them unless given. */
+  /** The usual ones unless given. */
   conditions?: readonly ConditionName[];
   say?(message: string): void;
 };
@@ -39,6 +41,16 @@ export type SearchOptions = {
 // Where one of several restores made the run differ, this many are tried alone.
 const MAX_SINGLE_RESTORES = 4;
 const FURTHER_TICKS = 3600;
+
+const NOTHING_TO_TRY: Partial<Record<ConditionName, string>> = {
+  draw: 'the game has no draw',
+  viewer: 'the game read nothing of ctx.local',
+  snapshot: 'no tick was played',
+  timers: 'the logic set no timer and has no promise',
+  gc: 'the logic made no weak reference',
+  constant: 'the game lists nothing as constant',
+  pairs: 'it is not a Lua game',
+};
 
 /** The search for runs that leave a plain replay, and what was noticed on the way. */
 export class DivergenceSearch {
@@ -49,6 +61,8 @@ export class DivergenceSearch {
   readonly tried = new Set<string>();
   private readonly options: SearchOptions;
   private readonly localKeys = new Set<string>();
+  /** Each condition that a run was made under, or with the reason why that was not to the end. */
+  private readonly attempted = new Map<ConditionName, string | undefined>();
   private usesContextInDraw = false;
 
   private constructor(options: SearchOptions) {
@@ -67,6 +81,7 @@ export class DivergenceSearch {
     if (search.wants('gc')) search.hazards.push(...weakReferenceHazards(search.baseline.trial));
     if (search.wants('constant') && search.baseline.trial.simulation.game.constant?.length) {
       search.tried.add('a replay that compares each `constant` on every tick');
+      search.attempted.set('constant', undefined);
       search.hazards.push(...(await changedConstants(search.baseline)));
     }
     return search;
@@ -80,6 +95,16 @@ export class DivergenceSearch {
       divergences.find(({ tick }) => baseline.divergesAt(tick)) ??
       divergences.toSorted((first, second) => first.tick - second.tick)[0]
     );
+  }
+
+  /** The wanted conditions that were not tried, or not to the end, each with the reason. */
+  get notTried(): string[] {
+    const stopped = this.divergences.length > 0 && this.attempted.size === 1;
+    return CONDITION_NAMES.filter((name) => this.wants(name)).flatMap((name) => {
+      const skipped = stopped ? 'plain replays differ already' : NOTHING_TO_TRY[name];
+      const reason = this.attempted.has(name) ? this.attempted.get(name) : skipped;
+      return reason ? `${name}: ${reason}` : [];
+    });
   }
 
   async run(): Promise<void> {
@@ -117,7 +142,7 @@ export class DivergenceSearch {
   }
 
   private wants(name: ConditionName): boolean {
-    return this.options.conditions?.includes(name) ?? true;
+    return (this.options.conditions ?? USUAL_CONDITIONS).includes(name);
   }
 
   private get isOver(): boolean {
@@ -138,7 +163,9 @@ export class DivergenceSearch {
 
   /** Whether the run left the baseline. A guessed `local` may be one that the game cannot take. */
   private async tryOne(condition: Condition, guessed = false): Promise<boolean> {
-    if (!this.wants(conditionName(condition, this.baseline.config.condition))) return false;
+    const name = conditionName(condition, this.baseline.config.condition);
+    if (!this.wants(name)) return false;
+    if (!this.attempted.has(name)) this.attempted.set(name, undefined);
     const label = describeCondition(condition);
     if (!guessed && !this.tried.has(label)) this.options.say?.(`Trying ${label}`);
     this.tried.add(label);
@@ -149,10 +176,25 @@ export class DivergenceSearch {
       this.divergences.push(divergence);
       return true;
     } catch (error) {
-      this.tried.delete(label);
-      this.notes.add(`Could not make ${label}: ${printable(messageOf(error))}`);
+      this.giveUp(
+        condition,
+        'its run failed',
+        `Could not make ${label}: ${printable(messageOf(error))}`,
+      );
       return false;
     }
+  }
+
+  private giveUp(condition: Condition, reason: string, note: string): void {
+    const name = conditionName(condition, this.baseline.config.condition);
+    this.attempted.set(name, reason);
+    // A run with several restores is tried again with fewer, under another label.
+    const label = describeCondition(condition);
+    for (const each of this.tried) {
+      if (each === label || (condition.restoresAt && each.includes('snapshot')))
+        this.tried.delete(each);
+    }
+    this.notes.add(note);
   }
 
   private async attempt(condition: Condition, guessed = false): Promise<Divergence | undefined> {
@@ -173,13 +215,13 @@ export class DivergenceSearch {
     if (comparesResults && !this.hazards.some(({ kind }) => kind === 'result')) {
       const found = otherResult(trial, verdict);
       const closure = found.length > 0 && condition.restoresAt && this.baseline.closurePath;
-      if (closure) this.noteClosure(closure);
+      if (closure) this.noteClosure(condition, closure);
       else this.hazards.push(...found);
     }
     // A recording ends where `draw` throws, so the frame after its last tick counts too.
     if (watches && !divergence && trial.record) trial.draw();
     const failure = guessed ? undefined : drawFailureOf(trial);
-    if (typeof failure === 'string') this.notes.add(failure);
+    if (typeof failure === 'string') this.giveUp(condition, 'draw threw', failure);
     else if (failure) {
       this.usesContextInDraw = true;
       this.hazards.push(failure);
@@ -191,8 +233,10 @@ export class DivergenceSearch {
     return divergence;
   }
 
-  private noteClosure(path: string): void {
-    this.notes.add(
+  private noteClosure(condition: Condition, path: string): void {
+    this.giveUp(
+      condition,
+      "the state holds a library's closure",
       `Snapshots were not tried to the end: they cannot copy the variables of a library's functions, such as ${printable(path, 200)}. ` +
         `Replays are exact, but seeking back starts from tick 0. ${SEE_RECIPES}`,
     );
@@ -201,7 +245,9 @@ export class DivergenceSearch {
   /** The same fault with a single restore, where one is enough. */
   private async narrowed(divergence: Divergence): Promise<Divergence | undefined> {
     if (isOutsideTick(divergence.failure?.thrown)) {
-      this.notes.add(
+      this.giveUp(
+        divergence.config.condition,
+        'the state holds a part of ctx',
         'Snapshots were not tried to the end: the state holds a part of ctx, which no other instance can use.',
       );
       return undefined;
@@ -210,7 +256,7 @@ export class DivergenceSearch {
     const { closurePath } = this.baseline;
     // With no move to another instance, nothing but the snapshot itself can be to blame.
     if (closurePath && (await this.attempt({ ...condition, keepsInstance: true }))) {
-      this.noteClosure(closurePath);
+      this.noteClosure(condition, closurePath);
       return undefined;
     }
     const before = (condition.restoresAt ?? []).filter((tick) => tick < divergence.tick);

@@ -9,6 +9,7 @@ import type { Recording } from '../../recording.ts';
 import type { Explanation } from '../../tracer.ts';
 import { isSuspended } from '../heap/checkpoint.ts';
 import { isOutside } from '../heap/hidden.ts';
+import { traceInterpreted } from '../interpreted/trace.ts';
 import { rerunsFor } from '../runs/baseline.ts';
 import { type RunConfig, stepOfTick, type TickState } from '../runs/trial.ts';
 import { traceCauses } from '../trace/cause.ts';
@@ -50,7 +51,9 @@ export async function explainDisagreement(disagreement: Disagreement): Promise<T
   const compared = { tick, expected: expected.label, actual: actual.label, fields: total };
   const explanation: TracedExplanation = { compared, differences, findings: [], notes: [] };
   try {
-    await trace(disagreement, explanation);
+    const isInterpreted = (expected.config ?? actual.config)?.debugBuild.build.traceable === false;
+    if (isInterpreted) await traceInterpreted([expected.config, actual.config], tick, explanation);
+    else await trace(disagreement, explanation);
   } catch (error) {
     const reason = printable(messageOf(error));
     explanation.notes.push(`No lines are given, since the instrumented game failed: ${reason}`);
@@ -87,9 +90,7 @@ async function trace(
   explanation: TracedExplanation,
 ): Promise<void> {
   const watch = async ({ config }: ComparedRun): Promise<TracedTick | undefined> =>
-    config?.debugBuild.build.traceable
-      ? traceTick(new RewindableRun(config, stepOfTick(tick)), tick)
-      : undefined;
+    config ? traceTick(new RewindableRun(config, stepOfTick(tick)), tick) : undefined;
   const traced = [await watch(expected), await watch(actual)];
   const areEqual = (): boolean => Boolean(traced[0] && traced[0].outcome === traced[1]?.outcome);
   // Tracing waits between steps, which lets promises run in the plain replay too.

@@ -102,7 +102,7 @@ export async function changedConstants({ config: plain, lastTick }: Baseline): P
   const when = isTickStep(step) ? `tick ${tick}` : `draw before tick ${tick}`;
   const message = `${show(listed)} is listed in \`constant\`, but ${when} changes \`state.${path}\`.`;
   const expression = `state.${path}`;
-  return [{ ...found, kind: 'changed-constant', message, proven: true, expression, tick }];
+  return [{ ...found, kind: 'changed-constant', message, proven: false, expression, tick }];
 }
 
 /** The first fields that one step changes, each with the line that does it. */
@@ -111,6 +111,7 @@ async function changesIn(
   step: number,
   isWanted: (path: string) => boolean,
 ): Promise<FoundDifference[]> {
+  if (!config.debugBuild.build.traceable) return [];
   const run = new RewindableRun(config, step);
   const before = tickStateOf(await run.goTo(step));
   const log = await run.logStep();

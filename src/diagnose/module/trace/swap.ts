@@ -1,3 +1,4 @@
+import { shrink } from '../../shrink.ts';
 import { compareHeaps, type HeapDifference } from '../heap/compare.ts';
 import { follow, formatPath, patternOf } from '../heap/path.ts';
 import { Sandbox } from '../runs/sandbox.ts';
@@ -146,19 +147,6 @@ type Heals<Part> = (some: Part[]) => Promise<boolean>;
 async function healingAlone<Part>(parts: Part[], heals: Heals<Part>): Promise<Part[] | undefined> {
   for (const part of parts.slice(0, MAX_ALONE)) if (await heals([part])) return [part];
   return undefined;
-}
-
-/** Drops ever smaller runs of parts, from the end, for as long as the rest still heal. */
-async function shrink<Part>(parts: Part[], heals: Heals<Part>): Promise<Part[]> {
-  let kept = parts;
-  for (let size = Math.ceil(kept.length / 2); kept.length > 1; size = Math.ceil(size / 2)) {
-    for (let end = kept.length; end > 0; end -= size) {
-      const rest = kept.toSpliced(Math.max(0, end - size), Math.min(size, end));
-      if (rest.length > 0 && (await heals(rest))) kept = rest;
-    }
-    if (size === 1) break;
-  }
-  return kept;
 }
 
 /** A cache's key and value are harmless together, though neither can be dropped alone. */

@@ -2,18 +2,23 @@
 
 import type { Tracer } from '../../../diagnose/tracer.ts';
 import type { Change } from '../../../format/errors.ts';
+import { RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import { readHeader } from '../../../format/header.ts';
+import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
+import type { Query } from '../../../query/query.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import type { Replayer } from '../../../run/session.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import type {
+  Answers,
   Feature,
   GameDriver,
   GameSite,
   GameSpec,
+  QueryOptions,
   RecorderSiteOptions,
   TracerOptions,
 } from '../../driver/driver.ts';
@@ -79,10 +84,27 @@ export class ModuleDriver implements GameDriver {
     return (await import('./tracer.ts')).openModuleTracer(this, options);
   }
 
+  async query(recording: RecordingReader, query: Query, options: QueryOptions): Promise<Answers> {
+    if ((options.engine ?? 'node') !== 'node') {
+      const message = 'A module game is queried in Node: leave out --engine.';
+      throw new RetickError('usage', message, { argument: '--engine' });
+    }
+    const { bundleFor } = await import('../../build/load-bundle.ts');
+    const bundle = bundleFor(await this.bundle(), recording.header);
+    return (await import('./query.ts')).queryBundle(bundle, recording, query, options);
+  }
+
+  async sources(): Promise<{ root: string; files: string[] }> {
+    const { root, files } = await this.bundle();
+    return { root, files: Object.keys(files) };
+  }
+
   private bundle(): Promise<Bundle> {
-    const { bundle, path } = this.spec;
+    const { bundle, path, overlay } = this.spec;
     if (bundle) return Promise.resolve(bundle);
-    this.bundling ??= import('../../build/bundle.ts').then(({ bundleGame }) => bundleGame(path));
+    this.bundling ??= import('../../build/bundle.ts').then(({ bundleGame }) =>
+      bundleGame(path, overlay),
+    );
     return this.bundling;
   }
 }

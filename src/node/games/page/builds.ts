@@ -59,7 +59,10 @@ export class PageBuilds {
   private async withVite(config: string): Promise<PageFiles> {
     const { path, watch } = this.spec;
     const entry = statSync(path).isFile() ? realpathSync(path) : undefined;
-    return new PageFiles(new ViteSource(await startVite(config), { entry, owned: true }), watch);
+    return new PageFiles(
+      new ViteSource(await startVite(config, this.spec.overlay), { entry, owned: true }),
+      watch,
+    );
   }
 }
 

@@ -1,3 +1,10 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Query } from '../../../query/query.ts';
+import type { Answers, QueryOptions } from '../../driver/driver.ts';
+import { portablePath } from '../../files/fingerprints.ts';
+import { isOutsideName } from './outside-source.ts';
+import { queryPage } from './query.ts';
 // Web pages, recorded as they are.
 
 import type { InspectableReplayer } from '../../../diagnose/page/tracer.ts';
@@ -6,7 +13,6 @@ import { assert } from '../../../format/assert.ts';
 import { type Change, messageOf, RetickError } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
-import type { StackFrame } from '../../../format/stack.ts';
 import type { InspectRequest, TickInspection } from '../../../page/runtime/inspect-tick.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import { browsersIn, type Engine } from '../../browsers/engines.ts';
@@ -50,11 +56,8 @@ export class PageDriver implements GameDriver {
     return this.spec;
   }
 
-  async startReplayer(
-    engine: Engine,
-    site = this.replaySite(),
-  ): Promise<BrowserReplayer<PageReplayOptions>> {
-    if (engine !== 'node') return BrowserReplayer.start(site, engine);
+  async startReplayer(engine: Engine): Promise<BrowserReplayer<PageReplayOptions>> {
+    if (engine !== 'node') return BrowserReplayer.start(this.replaySite(), engine);
     const message = 'A page replays in a browser: use --engine chromium, firefox or webkit.';
     throw new RetickError('usage', message, { argument: '--engine' });
   }
@@ -88,21 +91,46 @@ export class PageDriver implements GameDriver {
     });
   }
 
+  async query(
+    recording: RecordingReader,
+    query: Query,
+    { engine }: QueryOptions,
+  ): Promise<Answers> {
+    const replayer = await this.startReplayer(engine ?? this.defaultEngine);
+    return { progress: queryPage(replayer, recording, query), locate: replayer.locate };
+  }
+
+  async sources(header: Header): Promise<{ root: string; files: string[] }> {
+    const { root, entry } = (await this.builds.filesFor(header)).source;
+    await this.builds.close();
+    const recorded = Object.keys(header.files).filter((name) => !isOutsideName(name));
+    // A deployed site's recording names none.
+    const files = recorded.length > 0 ? recorded : scriptsUnder(root);
+    return { root, files: [...new Set([portablePath(root, entry), ...files])] };
+  }
+
   private replaySite(): PageReplaySite {
     return new PageReplaySite(this.builds);
   }
 
   private async startInspectable(engine: Engine): Promise<InspectableReplayer> {
-    const site = this.replaySite();
-    const replayer = await this.startReplayer(engine, site);
+    const replayer = await this.startReplayer(engine);
     return Object.assign(replayer, {
       async inspect(recording: RecordingReader, inspect: InspectRequest) {
         await (await replayer.open(recording, { inspect })).runTo(inspect.tick);
         return replayer.call<TickInspection | undefined>('inspection');
       },
-      inProject: (position: StackFrame) => site.files.inProject(position),
     });
   }
+}
+
+function scriptsUnder(root: string, folder = root): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((item) => {
+    const path = join(folder, item.name);
+    if (/^(\.|node_modules$)/.test(item.name)) return [];
+    if (item.isDirectory()) return scriptsUnder(root, path);
+    return /\.[cm]?[jt]sx?$/.test(path) ? [portablePath(root, path)] : [];
+  });
 }
 
 export function checkWatch(expression: string): void {

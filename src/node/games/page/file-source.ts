@@ -3,6 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { RetickError } from '../../../format/errors.ts';
 import type { FormatRules } from '../../../format/versions.ts';
+import type { Overlay } from '../../build/overlay.ts';
 import type { GameSpec } from '../../driver/driver.ts';
 import { portablePath } from '../../files/fingerprints.ts';
 import { readInput, withFile } from '../../files/read.ts';
@@ -41,7 +42,7 @@ export function urlPathOf(root: string, file: string): string {
   return `/${portablePath(root, file).split('/').map(encodeURIComponent).join('/')}`;
 }
 
-export function folderSource(spec: Pick<GameSpec, 'path' | 'root'>): FileSource {
+export function folderSource(spec: Pick<GameSpec, 'path' | 'root' | 'overlay'>): FileSource {
   const entry = entryOf(spec.path);
   const { root: given = dirname(entry) } = spec;
   const root = withFile('open', given, () => realpathSync(given));
@@ -57,7 +58,7 @@ export function folderSource(spec: Pick<GameSpec, 'path' | 'root'>): FileSource 
     root,
     entry,
     entryPath: urlPathOf(root, entry),
-    read: (exchange, { rules }) => read(exchange, root, rules),
+    read: (exchange, { rules }) => read(exchange, root, rules, spec.overlay),
   };
 }
 
@@ -65,6 +66,7 @@ async function read(
   exchange: Exchange,
   root: string,
   { unpacksBuilds }: FormatRules,
+  overlay: Overlay = {},
 ): Promise<SourceFile | Reply> {
   const { pathname, search } = exchange.url;
   const file =
@@ -74,7 +76,7 @@ async function read(
     const isFolder = unpacksBuilds && (await fileWithin(root, `${pathname}/index.html`));
     return isFolder ? redirect(exchange, `${pathname.replace(/^\/+/, '/')}/${search}`) : NOT_FOUND;
   }
-  const stored = await readFile(file);
+  const stored = Object.hasOwn(overlay, file) ? Buffer.from(overlay[file]) : await readFile(file);
   // By this the recorder tells a file from a server's answer.
   exchange.response.setHeader('Last-Modified', (await stat(file)).mtime.toUTCString());
   const unpacked = unpacksBuilds ? await unpackBuildFile(file, stored, exchange.url) : undefined;

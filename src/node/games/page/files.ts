@@ -101,10 +101,10 @@ export class PageFiles {
       if (!/^https?:/.test(frame.file) || !URL.canParse(frame.file)) return [];
       const { pathname, search } = new URL(frame.file);
       if (pathname.startsWith(OWN_PATH) || isViteClient(pathname)) return [];
-      return this.inProject(
-        { ...frame, file: addressKey({ pathname: pathInRoot(pathname), search }) },
-        true,
-      );
+      return this.inProject({
+        ...frame,
+        file: addressKey({ pathname: pathInRoot(pathname), search }),
+      });
     });
     const { root } = this.source;
     return ownFrame(
@@ -114,8 +114,8 @@ export class PageFiles {
   };
 
   /** From a position in a file of the site's to the user's own line, through its source map. */
-  inProject({ file, line, column }: StackFrame, isRewritten = false): SourceLocation {
-    const found = this.rewriter.lines.get(file)?.at({ line, column: column - 1 }, isRewritten);
+  private inProject({ file, line, column }: StackFrame): SourceLocation {
+    const found = this.rewriter.lines.get(file)?.at({ line, column: column - 1 });
     const path = decodeUrl(withIndex(file.split('?')[0]));
     return found ?? { file: outsideUrlOf(path) ?? shownPath(join(this.source.root, path)), line };
   }

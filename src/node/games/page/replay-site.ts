@@ -42,7 +42,8 @@ const POLICY = [
 const SANDBOX = 'sandbox allow-scripts allow-same-origin allow-forms';
 
 export type PageReplayOptions = VerifyOptions &
-  Partial<Pick<ReplaySetup, 'painting' | 'inspect' | 'rerun'>> & {
+  Partial<Pick<ReplaySetup, 'painting' | 'inspect' | 'rerun' | 'query'>> &
+  Pick<Rewriting, 'probe' | 'unseen'> & {
     /** Set for the player, which shows the page in a frame. */
     framed?: boolean;
   };
@@ -92,12 +93,13 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     const warnings = warningsIn(recording);
     // Nothing needs to be painted where every pixel that the game reads back is in the file.
     const readsPixels = warnings.some(({ topic }) => topic === UNSTORED_PIXELS);
-    const { checks, inspect, rerun, painting = readsPixels } = options;
+    const { checks, inspect, rerun, query, probe, unseen, painting = readsPixels } = options;
     const setup = {
       watch,
       checks,
       inspect,
       rerun,
+      query,
       painting,
       readsPixels,
       recording: Buffer.from(bytes).toString('base64'),
@@ -112,7 +114,9 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       origin,
       framed: options.framed,
       replaying: true,
-      traces: inspect?.traceTarget !== undefined && lowered,
+      traces: inspect?.traceTarget !== undefined || query?.findsWriters,
+      probe,
+      unseen,
       outside: await cachedFiles(header.files),
     };
     this.visit = { files, setup, rewriting, isolated, address, due: true };

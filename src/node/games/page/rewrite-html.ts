@@ -6,12 +6,10 @@ import { OWN_PATH } from '../../../upload/protocol.ts';
 import { rewriteScript, type ScriptOptions } from './rewrite-script.ts';
 import { TAG_SCRIPT } from './script-tag.ts';
 
-export type HtmlOptions = Omit<ScriptOptions, 'traced'> & {
+export type HtmlOptions = ScriptOptions & {
   /** The path of retick's script. */
   injected: string;
   replaying: boolean;
-  /** The page's own path, if its writes are to be traced. */
-  traced?: string;
 };
 
 /** The attribute by which each kind of element loads a file. */
@@ -77,7 +75,7 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   const isLoadingLink = tagName === 'link' && LOADING_LINK.test(attribute('rel') ?? '');
   if (tagName === 'script' || isLoadingLink) replace('integrity');
   const rewritten = (name: string, value: string): string => {
-    if (name.startsWith('on')) return rewriteScript(value, { ...options, traced: undefined });
+    if (name.startsWith('on')) return rewriteScript(value, { ...options, addHooks: undefined });
     if (name === 'style' && mapUrl) return mapCssUrls(value, mapUrl);
     const loads = name === LOADING[tagName] && (tagName !== 'link' || isLoadingLink);
     return loads && mapUrl ? (servedSource(tagName, value.trim(), mapUrl) ?? value) : value;
@@ -106,13 +104,7 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   // An async script runs whenever it arrives, and a deferred one in its turn.
   replace('async', 'defer');
   if (TAG_SCRIPT.test(attribute('src') ?? '')) replace('src');
-  const { traced: file } = options;
-  rewriteContents((code, firstLine) =>
-    rewriteScript(code, {
-      ...options,
-      traced: file === undefined ? undefined : { file, firstLine },
-    }),
-  );
+  rewriteContents((code, firstLine) => rewriteScript(code, { ...options, firstLine }));
 }
 
 /** Undefined where it stays as it is: another site's frame, or sound that may be an endless stream. */

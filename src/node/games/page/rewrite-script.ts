@@ -1,33 +1,27 @@
-import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import type { AnyNode } from 'acorn';
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
-import { partitionPoint } from '../../../format/binary-search.ts';
-import { IMPORT_HOOK, WRITE_HOOK } from '../../../page/runtime/schema.ts';
+import { IMPORT_HOOK } from '../../../page/runtime/schema.ts';
+import type { Edited } from '../../build/edits.ts';
+import { editedOf, unediter } from '../../build/edits.ts';
+import type { Position } from '../../build/line-probe.ts';
 import { lowerExponent, parseProgram } from '../../build/lower-exponent.ts';
 import type { Places } from './hook-places.ts';
 import { hookPlaces, scriptLiteral } from './hook-places.ts';
 
-/** Where a piece of code lies, if its writes are to be traced. */
-type Traced = { file: string; firstLine: number };
-
 export type ScriptOptions = Places & {
   /** Whether `**` is made portable and `import()` a task. */
   lowered: boolean;
-  traced?: Traced;
+  /** Adds the hooks of a query or a diagnosis. The code begins at `firstLine` of its file. */
+  addHooks?(code: string, firstLine: number): MagicString | undefined;
+  firstLine?: number;
   /** Gives the path at which retick serves a module, if that is not the one that the code names. */
   mapUrl?(url: string): string;
 };
 
-/** Lines count from 1, and columns from 0. */
-export type Position = { line: number; column: number };
-/** What one pass has made of the code. `map` is undefined if it has changed nothing. */
-export type Edited = { code: string; map(): string | undefined };
-
-// Each replacement begins with a name, so that it cannot continue a line that has no semicolon, and
-// each works where there are no hooks.
+// It begins with a name, so that it cannot continue a line that has no semicolon, and it works
+// where there is no hook.
 const IMPORT = ` Reflect.apply(globalThis.${IMPORT_HOOK}??(f=>f),0,[(a,b)=>import(a,b)])`;
-const WRITE = ` Reflect.apply(globalThis.${WRITE_HOOK}??(v=>v),0,[`;
+
 const IMPORTED_URL = /\b(?:from|import)\s*\(?\s*["']((?:https?:)?\/[^"'\n]*)/g;
 
 /** Every line keeps its number. */
@@ -40,18 +34,11 @@ export function unrewriter(
   source: string,
   options: ScriptOptions,
 ): (position: Position) => Position {
-  const maps = passesOver(source, options)
-    .flatMap(({ map }) => map() ?? [])
-    .map((map) => new TraceMap(map));
-  return (position) =>
-    maps.reduceRight(
-      (at, map) => ({ line: at.line, column: originalPositionFor(map, at).column ?? 0 }),
-      position,
-    );
+  return unediter(passesOver(source, options));
 }
 
 function passesOver(source: string, options: ScriptOptions): Edited[] {
-  const { lowered, traced, mapUrl } = options;
+  const { lowered, addHooks, firstLine = 1, mapUrl } = options;
   const passes: Edited[] = [];
   const run = (pass: (code: string) => Edited | MagicString | undefined): void => {
     const edited = pass(passes.at(-1)?.code ?? source);
@@ -59,7 +46,7 @@ function passesOver(source: string, options: ScriptOptions): Edited[] {
   };
   try {
     // First, so that the positions that it names are those of the source.
-    if (lowered && traced) run((code) => traceWrites(code, traced));
+    if (addHooks) run((code) => addHooks(code, firstLine));
     if (lowered) run(lowerExponent);
     if (mapUrl) run((code) => mapImports(code, mapUrl));
     run((code) => hookPlaces(code, options));
@@ -70,13 +57,6 @@ function passesOver(source: string, options: ScriptOptions): Edited[] {
     if (error instanceof SyntaxError) return [];
     throw error;
   }
-}
-
-function editedOf(text: MagicString): Edited {
-  return {
-    code: text.toString(),
-    map: () => text.generateMap({ source: 'script', hires: 'boundary' }).toString(),
-  };
 }
 
 /** It goes by the text alone, so it may list more. */
@@ -101,22 +81,6 @@ function hookImports(code: string): MagicString | undefined {
   const text = new MagicString(code);
   full(parseProgram(code), ({ type, start }) => {
     if (type === 'ImportExpression') text.update(start, start + 'import'.length, IMPORT);
-  });
-  return text;
-}
-
-function traceWrites(code: string, { file, firstLine }: Traced): MagicString {
-  const text = new MagicString(code);
-  const breaks = Array.from(code.matchAll(/\r\n?|\n/g), (found) => found.index + found[0].length);
-  const trace = ({ start, end }: AnyNode): void => {
-    const lines = partitionPoint(breaks.length, (index) => breaks[index] <= start);
-    const place = `${scriptLiteral(file)},${firstLine + lines},${start - (breaks[lines - 1] ?? 0)}`;
-    text.prependRight(start, WRITE).appendLeft(end, `,${place}])`);
-  };
-  full(parseProgram(code), (node) => {
-    if (node.type === 'AssignmentExpression' || node.type === 'UpdateExpression') trace(node);
-    else if (node.type === 'ExpressionStatement' && node.expression.type === 'CallExpression')
-      trace(node.expression);
   });
   return text;
 }

@@ -1,10 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import type { FormatRules } from '../../../format/versions.ts';
 import { mapCssUrls, servedPathOf } from '../../../page/runtime/outside-files.ts';
+import { hiddenFromDebugger } from '../../build/hide-from-debugger.ts';
+import type { LineProbe } from '../../build/line-probe.ts';
+import { traceWrites } from '../../build/trace-writes.ts';
 import { isViteClient, setClientAside } from '../../build/vite-client.ts';
 import { destinationOf, type Exchange, HTML, type Reply } from '../../http/exchange.ts';
 import type { OutsideSource } from './outside-source.ts';
 import { rewriteHtml } from './rewrite-html.ts';
+import type { ScriptOptions } from './rewrite-script.ts';
 import { rewriteScript, unrewriter } from './rewrite-script.ts';
 import { SourceLines } from './source-lines.ts';
 
@@ -15,7 +19,11 @@ export type Rewriting = {
   lowered: boolean;
   replaying: boolean;
   framed?: boolean;
+  /** Whether each write goes to a hook, or else which line does. */
   traces?: boolean;
+  probe?: LineProbe;
+  /** Set for a copy of the game that nobody sees, in which no debugger must stop. */
+  unseen?: boolean;
   /** The origin that the page had when it was recorded. */
   origin?: string;
   rules: FormatRules;
@@ -47,18 +55,22 @@ export class Rewriter {
       : undefined;
     const address = addressKey(exchange.url);
     const text = (): string => bytes.toString();
-    const traced = rewriting.traces ? address : undefined;
+    const addHooks = hooksFor(
+      rewriting,
+      new SourceLines({ file: file.file, text, isHtml: type === 'text/html' }),
+    );
     const hooksAddress = replaying && rules.mapsAddresses;
     const common = {
       lowered,
       framed: framed && (lowered || hooksAddress),
       hooksAddress,
+      addHooks,
       mapUrl,
       warnsAs: replaying ? undefined : path,
     };
     if (type === 'text/html' && injected) {
       const body = rewritten(bytes, (html) =>
-        rewriteHtml(html, { ...common, injected, replaying, traced }),
+        rewriteHtml(html, { ...common, injected, replaying }),
       );
       this.lines.set(address, new SourceLines({ file: file.file, text, isHtml: true }));
       // Browsers guess differently where a page does not say.
@@ -71,29 +83,49 @@ export class Rewriter {
     const isScript = type === SCRIPT || /^(script|(shared)?worker)$/.test(destinationOf(exchange));
     if (!isScript || type.startsWith('application/json')) return undefined;
     if (isViteClient(exchange.url.pathname)) return { type: SCRIPT, body: setClientAside(text()) };
-    const key = [address, traced, origin, lowered, common.framed, hooksAddress, replaying].join();
-    const options = {
-      ...common,
-      traced: traced === undefined ? undefined : { file: traced, firstLine: 1 },
-    };
-    let script = this.scripts.get(key);
+    const { traces, unseen, probe } = rewriting;
+    const key = [
+      address,
+      traces,
+      unseen,
+      origin,
+      lowered,
+      common.framed,
+      hooksAddress,
+      replaying,
+    ].join();
+    let script = probe ? undefined : this.scripts.get(key);
     if (!script?.source.equals(bytes)) {
       const lines = new SourceLines({
         file: file.file,
         text,
         isHtml: false,
-        unrewriter: () => unrewriter(text(), options),
+        unrewriter: () => unrewriter(text(), common),
       });
       script = {
         source: bytes,
         lines,
-        body: rewritten(bytes, (code) => rewriteScript(code, options)),
+        body: rewritten(bytes, (code) => rewriteScript(code, common)),
       };
-      this.scripts.set(key, script);
+      if (!probe) this.scripts.set(key, script);
     }
     this.lines.set(address, script.lines);
     return { type: file.url && /script/.test(type) ? type : SCRIPT, body: script.body };
   }
+}
+
+function hooksFor(
+  { traces, probe, unseen }: Rewriting,
+  lines: SourceLines,
+): ScriptOptions['addHooks'] {
+  if (traces) return traceWrites;
+  if (!probe) return unseen ? hiddenFromDebugger : undefined;
+  return (code, firstLine) =>
+    lines.covers(probe.file)
+      ? probe.insert(code, ({ line, column }) =>
+          lines.originAt({ line: line + firstLine - 1, column }),
+        )
+      : undefined;
 }
 
 /** Without the stamp that a dev server adds after an edit. */

@@ -6,9 +6,9 @@ import { unescape as decodeUrl } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { AnyMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import type { SourceLocation } from '../../../format/source-location.ts';
+import type { OriginAt, Position } from '../../build/line-probe.ts';
 import { shownPath } from '../../files/paths.ts';
 import { readText } from '../../files/read.ts';
-import type { Position } from './rewrite-script.ts';
 
 /** A script or a page as its source gave it. */
 export type SentFile = {
@@ -34,23 +34,43 @@ export class SourceLines {
   }
 
   /** Undefined where nothing is known but the position itself. */
-  at(position: Position, isRewritten: boolean): SourceLocation | undefined {
-    const { file, isHtml, unrewriter } = this.sent;
+  at(position: Position): SourceLocation | undefined {
+    const { file, unrewriter } = this.sent;
+    if (file === undefined) return undefined;
+    if (this.sourceMap) this.unrewrite ??= unrewriter?.();
+    const found = this.originAt(this.unrewrite?.(position) ?? position);
+    return { file: found?.file ?? shownPath(file), line: found?.line ?? position.line };
+  }
+
+  /** For a position before retick's rewriting. Undefined for code that a compiler has added. */
+  originAt(position: Position): ReturnType<OriginAt> {
+    const { file, isHtml } = this.sent;
     if (file === undefined) return undefined;
     if (isHtml) return { file: shownPath(file), line: this.lineInFile(file, position.line) };
-    if (this.map === undefined) this.map = this.readMap(file) ?? null;
-    if (!this.map) return { file: shownPath(file), line: position.line };
-    if (isRewritten) this.unrewrite ??= unrewriter?.();
-    const { source, line } = originalPositionFor(
-      this.map.trace,
-      (isRewritten && this.unrewrite?.(position)) || position,
-    );
-    if (source === null) return { file: shownPath(file), line: position.line };
+    if (!this.sourceMap) return { file: shownPath(file), line: position.line };
+    const { source, line, name } = originalPositionFor(this.sourceMap.trace, position);
+    return source === null
+      ? undefined
+      : { file: this.pathOf(source), line, name: name ?? undefined };
+  }
+
+  /** Whether some of it may come from that file, which is as `shownPath` gives it. */
+  covers(shown: string): boolean {
+    const { file } = this.sent;
+    const sources = this.sourceMap?.trace.resolvedSources.map((source) => this.pathOf(source));
+    return (sources ?? (file === undefined ? [] : [shownPath(file)])).includes(shown);
+  }
+
+  private get sourceMap(): SourceLines['map'] {
+    const { file, isHtml } = this.sent;
+    if (this.map === undefined) this.map = (file && !isHtml && this.readMap(file)) || null;
+    return this.map;
+  }
+
+  private pathOf(source: string): string {
     const path = source.startsWith('file:') ? fileURLToPath(source) : decodeUrl(source);
-    const found = BUNDLER_SCHEME.test(path)
-      ? resolve(path.replace(BUNDLER_SCHEME, ''))
-      : resolve(this.map.folder, path);
-    return { file: shownPath(found), line };
+    const folder = BUNDLER_SCHEME.test(path) ? '.' : (this.map?.folder ?? '.');
+    return shownPath(resolve(folder, path.replace(BUNDLER_SCHEME, '')));
   }
 
   /** A map that is missing or broken leaves the script's own lines. */

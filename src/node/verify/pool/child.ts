@@ -57,7 +57,11 @@ async function open({ game, engine }: ChildSetup): Promise<void> {
 async function answerTo(job: Job, replayer: Replayer): Promise<Answer> {
   if (job.type === 'verify') {
     return plainVerdict(
-      await verifyWith(replayer, job.bytes, job.options, { onChanged: warn, onTick: noteTick }),
+      await verifyWith(replayer, job.bytes, job.options, {
+        onChanged: warn,
+        onTick: noteTick,
+        until: job.until,
+      }),
     );
   }
   return rerunWith(replayer, job.bytes, noteTick);

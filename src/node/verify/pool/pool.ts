@@ -57,6 +57,11 @@ export class Pool implements Runner {
     return this.submit({ type: 'verify', bytes, options }, onChanged) as Promise<Verdict>;
   }
 
+  /** The same, but a replay that gets past that tick ends there, as `incomplete`. */
+  verifyUntil(bytes: Uint8Array, options: VerifyOptions, until: number): Promise<Verdict> {
+    return this.submit({ type: 'verify', bytes, options, until }) as Promise<Verdict>;
+  }
+
   async rerun(bytes: Uint8Array): Promise<RerunOutcome> {
     const answer = await this.submit({ type: 'rerun', bytes });
     // A process that ended, or broke a limit, is answered by a verdict.

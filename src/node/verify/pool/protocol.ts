@@ -21,7 +21,7 @@ export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
 
 export type ChildSetup = { game: GameSpec; engine: Engine };
 export type Job =
-  | { type: 'verify'; bytes: Uint8Array; options: VerifyOptions }
+  | { type: 'verify'; bytes: Uint8Array; options: VerifyOptions; until?: number }
   | { type: 'rerun'; bytes: Uint8Array };
 export type Answer = Verdict | RerunOutcome;
 

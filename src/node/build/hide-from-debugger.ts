@@ -1,0 +1,15 @@
+import { simple } from 'acorn-walk';
+import MagicString from 'magic-string';
+import { parseProgram } from './lower-exponent.ts';
+
+/** For a second copy of a game: it has no `debugger` statement, and no breakpoint applies to it. */
+export function hiddenFromDebugger(code: string): MagicString {
+  const text = new MagicString(code);
+  if (/\bdebugger\b/.test(code)) {
+    simple(parseProgram(code), {
+      DebuggerStatement: ({ start, end }) => text.update(start, end, ';'.padEnd(end - start)),
+    });
+  }
+  // Breakpoints go by a script's address and by its source map.
+  return text.replace(/(?<=\/\/[#@] )sourceMappingURL=(?=\S+\s*$)/, 'unmapped=');
+}

@@ -1,0 +1,54 @@
+import type { AnyNode } from 'acorn';
+import { full } from 'acorn-walk';
+import MagicString from 'magic-string';
+import { mayShortCircuit, nameOf } from '../../diagnose/module/instrument/syntax.ts';
+import { WRITE_HOOK } from '../../portable/hooks.ts';
+import { parseProgram } from './lower-exponent.ts';
+
+// It begins with a name, so that it cannot continue a line that has no semicolon, and it works
+// where there is no hook.
+const WRITE = ` Reflect.apply(globalThis.${WRITE_HOOK}??(v=>v),0,[`;
+const CHANGES_ITS_OBJECT =
+  /^(push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|assign)$/;
+
+/** Hands each write to a hook, once it is done. A call counts if its value goes unused. */
+export function traceWrites(code: string): MagicString {
+  const text = new MagicString(code);
+  const traced = new Set<AnyNode>();
+  const trace = (node: AnyNode, target?: AnyNode): void => {
+    if (traced.has(node)) return;
+    traced.add(node);
+    text.prependRight(node.start, WRITE).appendLeft(node.end, `,${slotOf(target)}])`);
+  };
+  full(parseProgram(code), (node) => {
+    if (node.type === 'AssignmentExpression') trace(node, node.left);
+    else if (node.type === 'UpdateExpression') trace(node, node.argument);
+    else if (node.type === 'UnaryExpression' && node.operator === 'delete') trace(node);
+    else if (node.type === 'ExpressionStatement' && isCall(node.expression)) trace(node.expression);
+    else if (node.type === 'CallExpression' && changesItsObject(node)) trace(node);
+  });
+  return text;
+}
+
+function isCall(node: AnyNode): boolean {
+  return node.type === 'CallExpression' || node.type === 'ChainExpression';
+}
+
+/** Wrapping a part of `a?.b().c` would end its short circuit. */
+function changesItsObject({ callee, optional }: AnyNode & { type: 'CallExpression' }): boolean {
+  if (callee.type !== 'MemberExpression' || optional || mayShortCircuit(callee)) return false;
+  return !callee.computed && CHANGES_ITS_OBJECT.test(nameOf(callee.property) ?? '');
+}
+
+/** The key and the holder, as far as naming them runs no code. */
+function slotOf(target: AnyNode | undefined): string {
+  if (target?.type === 'Identifier') return `"${target.name}"`;
+  if (target?.type !== 'MemberExpression') return '';
+  const { object, property, computed } = target;
+  const name = computed ? undefined : nameOf(property);
+  const key = name === undefined || name === 'length' ? 'void 0' : `"${name}"`;
+  if (object.type === 'ThisExpression') return `${key},this`;
+  // A global may be named with or without `window`.
+  const isNamed = object.type === 'Identifier' && !/^(window|self|globalThis)$/.test(object.name);
+  return isNamed ? `${key},${object.name}` : key;
+}
