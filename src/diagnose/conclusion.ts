@@ -8,12 +8,13 @@ import {
   distinct,
   fieldName,
 } from './diagnosis.ts';
+import { oneCausePerFault } from './one-cause.ts';
 import type { Comparison, Explanation, Investigation } from './tracer.ts';
 
 /** Puts what was found into a verdict, and says no more than was shown. */
 export function conclude(investigation: Investigation, comparison?: Comparison): DiagnosisResult {
   const { verdict, advice } = investigation;
-  const causes = comparison?.findings ?? [];
+  const causes = oneCausePerFault(comparison?.findings ?? []);
   const hazards = distinct([...investigation.hazards]).filter((each) => !isCovered(each, causes));
   const notes = [...investigation.notes, ...(comparison?.notes ?? [])];
   if (verdict.status === 'diverged' && verdict.changed && !comparison?.reproduced) {
@@ -64,9 +65,9 @@ function rejectedFor(finding: Cause | undefined, diagnosis: Diagnosis): Diagnosi
 /** Whether a proven cause says the same. */
 function isCovered(hazard: Cause, causes: readonly Cause[]): boolean {
   return causes.some(
-    ({ kind, proven, readAt, writtenAt }) =>
+    ({ kind, alsoKinds = [], proven, readAt, writtenAt }) =>
       proven &&
-      kind === hazard.kind &&
+      [kind, ...alsoKinds].includes(hazard.kind) &&
       (hazard.readAt
         ? sameLocation(readAt, hazard.readAt)
         : sameLocation(writtenAt, hazard.writtenAt)),

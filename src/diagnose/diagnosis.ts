@@ -26,6 +26,11 @@ export type Cause = Finding & {
   writeCallers?: SourceLocation[];
   /** Other lines that read it in that tick. */
   alsoReadAt?: SourceLocation[];
+  /** The library's own lines, where `readAt` or `writtenAt` is the game's call into it. */
+  libraryReadAt?: SourceLocation;
+  libraryWrittenAt?: SourceLocation;
+  /** The other ways in which the same fault showed. */
+  alsoKinds?: string[];
   /** Other edits that have to be undone with the one at `changedAt`. */
   alsoChangedAt?: SourceLocation[];
 };

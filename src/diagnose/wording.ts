@@ -1,8 +1,8 @@
 import { show } from '../format/text.ts';
 import type { Cause } from './diagnosis.ts';
 
-/** A proven cause in a sentence or two. */
-export function wordCause(facts: Omit<Cause, 'message'>): string {
+/** A proven cause in a sentence or two. `part` is the field of it whose values are given. */
+export function wordCause(facts: Omit<Cause, 'message'>, part?: string): string {
   const { kind, tick, expression, entity, expected, actual, writtenTick } = facts;
   const name = `\`${expression}\`${entity ? ` (${entity})` : ''}`;
   const [first, second] = [show(expected, 80), show(actual, 80)];
@@ -31,7 +31,7 @@ export function wordCause(facts: Omit<Cause, 'message'>): string {
     'between-ticks': `A timer or a promise changes ${name} between ticks`,
     'hidden-state': `${name} lies outside the state, and has differed ${since}`,
   };
-  return `${openings[kind]}: ${values}.`;
+  return `${openings[kind]}: ${part ? `in \`${part}\`, ` : ''}${values}.`;
 }
 
 export const SEE_RECIPES = 'docs/libraries.md in the retick package has recipes.';

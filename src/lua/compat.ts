@@ -7,8 +7,7 @@ export type CompatVersion = (typeof COMPAT_VERSIONS)[number];
 
 const MISSING =
   /attempt to (?:call|index) a nil value \((?:field|global|local|upvalue|method) '(\w+)'\)|module '([\w.]+)' not found/;
-const WHOLE_NUMBER =
-  /to '(?:randomseed|random|format|rep|sub|char)' \(number has no integer representation\)/;
+const WHOLE_NUMBER = /bad argument .*\(number has no integer representation\)/;
 const NAMES: Record<CompatVersion, RegExp> = {
   '5.2': /^(pow|atan2|cosh|sinh|tanh|frexp|ldexp|log10|unpack|loadstring|maxn|bit32)$/,
   '5.1': /^(getn|setn|foreachi?|gfind|mod|setfenv|getfenv|module|gcinfo)$/,

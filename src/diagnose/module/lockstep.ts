@@ -4,6 +4,7 @@ import { Evidence, type StoredState } from '../../run/evidence.ts';
 import { summarize } from '../conclusion.ts';
 import { couldNotRun } from '../diagnose.ts';
 import type { Cause, Diagnosis, DiagnosisResult } from '../diagnosis.ts';
+import { oneCausePerFault } from '../one-cause.ts';
 import type { Recording } from '../recording.ts';
 import { type FileComparison, mustAgree } from '../two-files.ts';
 import { historyOf } from './history.ts';
@@ -64,7 +65,7 @@ export async function diagnoseMatch(
   }
   const explanation = await explainDisagreement(disagreement);
   const { compared, differences, notes } = explanation;
-  const causes = explanation.findings.filter(
+  const causes = oneCausePerFault(explanation.findings).filter(
     ({ expression }) => !expression?.startsWith('ctx.params'),
   );
   const others = earlier.filter((fact) => !mustAgree(fact)).reverse();

@@ -47,6 +47,8 @@ function linksOf(finding: Cause): Link[] {
     ownFirst(callers)
       .slice(0, SHOWN_CALLERS)
       .map((caller) => `called from ${formatLocation(caller)}`);
+  const within = (location: SourceLocation | undefined): string[] =>
+    location ? [`within the library, at ${formatLocation(location)}`] : [];
   const links: Link[] = [];
   const { changedAt, alsoChangedAt = [] } = finding;
   if (changedAt) {
@@ -61,12 +63,20 @@ function linksOf(finding: Cause): Link[] {
     const when = writtenTick === undefined || phase === 'setup' ? '' : time;
     const match = kind === 'left-over-state' ? ' of the earlier match' : '';
     const title = phase === 'module' ? 'Declared' : `Written${inPhase(writtenAt)}${when}${match}`;
-    links.push({ title, location: writtenAt, more: calls(finding.writeCallers) });
+    links.push({
+      title,
+      location: writtenAt,
+      more: [...within(finding.libraryWrittenAt), ...calls(finding.writeCallers)],
+    });
   }
   if (readAt) {
     const title = `Read${inPhase(readAt)}${tick ? ` at tick ${tick}` : ''}`;
     const others = alsoReadAt.map((location) => `also read at ${formatLocation(location)}`);
-    links.push({ title, location: readAt, more: [...calls(finding.readCallers), ...others] });
+    links.push({
+      title,
+      location: readAt,
+      more: [...within(finding.libraryReadAt), ...calls(finding.readCallers), ...others],
+    });
   }
   return links;
 }
@@ -92,9 +102,13 @@ function inPhase({ phase }: SourceLocation): string {
 }
 
 export function remediesFor(findings: readonly Cause[]): string[] {
-  const remedies = findings.flatMap(({ kind }) => REMEDIES[kind] ?? []);
-  const isInLibrary = findings.some(({ readAt, writtenAt }) =>
-    [readAt, writtenAt].some((location) => location && inDependency(location)),
+  const remedies = findings
+    .flatMap(({ kind, alsoKinds = [] }) => [kind, ...alsoKinds])
+    .flatMap((kind) => REMEDIES[kind] ?? []);
+  const isInLibrary = findings.some(({ readAt, writtenAt, libraryReadAt, libraryWrittenAt }) =>
+    [readAt, writtenAt, libraryReadAt, libraryWrittenAt].some(
+      (location) => location && inDependency(location),
+    ),
   );
   return [...new Set(remedies), ...(isInLibrary ? [`It lies in a library: ${SEE_RECIPES}`] : [])];
 }

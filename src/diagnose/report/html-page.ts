@@ -15,7 +15,17 @@ canvas { width: 100%; border: 1px solid var(--line) } .expected { color: var(--g
 button { font: inherit; margin: 0 .25rem .5rem 0 } button[aria-pressed=true] { font-weight: 700 }
 table { border-collapse: collapse; width: 100% } th { text-align: left }
 td, th { border-bottom: 1px solid var(--line); padding: .2rem .75rem .2rem 0 }
-svg { width: 100% } svg text { font-size: 12px; fill: currentColor }`;
+.plot { display: grid; grid-template-columns: auto 1fr; gap: .2rem .4rem; font-size: 13px }
+.plot svg { width: 100%; height: 150px; border: solid #888; border-width: 0 0 1px 1px }
+.plot div { display: flex; justify-content: space-between; gap: .5rem }
+.plot .counts { flex-direction: column; text-align: right } .plot .ticks { grid-column: 2 }
+@media (max-width: 640px) {
+  body { margin: 1rem auto } h1 { font-size: 1.1rem } .frames { grid-template-columns: 1fr }
+  button { min-height: 2.5rem } pre { white-space: pre-wrap } tr:first-child { display: none }
+  tr, td { display: block } tr { border-bottom: 1px solid var(--line); padding: .4rem 0 }
+  td { border: 0; padding: 0; font-size: 14px } td:first-child { font-weight: 700 } td:empty { display: none }
+  td[data-column]::before { content: attr(data-column) ": "; opacity: .7 }
+}`;
 
 /** Runs in the report, so it may use nothing outside itself. */
 export function showFrames(frames: DivergenceHistory['frames'], first: number): void {

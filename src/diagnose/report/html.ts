@@ -37,7 +37,7 @@ export async function htmlReport(
   { diagnosis, history: playOn }: DiagnosisResult,
   read: SourceReader,
 ): Promise<string> {
-  const { status, findings = [], notes = [], tried = [] } = diagnosis;
+  const { status, findings = [], notes = [], tried = [], notTried = [] } = diagnosis;
   const history = await playOn?.();
   const link = ({ title, location, more }: Link): Html => {
     const lines = excerptOf(location, read).map(
@@ -58,7 +58,7 @@ export async function htmlReport(
 <h1>${status}: ${headlineOf(diagnosis)}</h1>
 ${history && framesOf(history, diagnosis)}${history && plotOf(history, diagnosis.compared?.tick ?? 0)}
 ${listOf('From cause to symptom', [...causes, ...(written ? [html`<section>${link(written)}</section>`] : [])])}
-${tableOf(diagnosis)}${paragraphs('To fix it', remediesFor(findings))}${paragraphs('Notes', notes)}${paragraphs('Tried', tried)}
+${tableOf(diagnosis)}${paragraphs('To fix it', remediesFor(findings))}${paragraphs('Notes', notes)}${paragraphs('Tried', tried)}${paragraphs('Not tried', notTried)}
 </html>\n`;
   return page.markup;
 }
@@ -95,34 +95,28 @@ function framesOf({ frames }: DivergenceHistory, { compared }: Diagnosis): Html 
 <div class="frames">${figures}</div><script>${new Html(`(${showFrames})(${data}, ${first})`)}</script>`;
 }
 
-const PLOT = { left: 50, top: 20, width: 1030, height: 150 };
-
+/** The labels stand outside the stretched picture, so that they keep their size on a phone. */
 function plotOf({ counts }: DivergenceHistory, divergedAt: number): Html | false {
   if (counts.length === 0) return false;
-  const { left, top, width, height } = PLOT;
+
   const [first, last] = [counts[0][0], counts[counts.length - 1][0]];
   const most = Math.max(1, ...counts.map(([, fields]) => fields));
-  const step = width / (last - first + 1);
-  const x = (tick: number): number => left + (tick - first) * step;
-  const bottom = top + height;
   const bars = counts.map(([tick, fields]) => {
-    const length = fields === 0 ? 0 : Math.max(2, (fields / most) * height);
-    return html`<rect x="${x(tick).toFixed(1)}" y="${(bottom - length).toFixed(1)}" width="${Math.min(step, 40).toFixed(1)}" height="${length.toFixed(1)}"><title>tick ${tick}: ${fields}</title></rect>`;
+    const height = fields === 0 ? 0 : Math.max(most / 75, fields);
+    return html`<rect x="${tick}" y="${most - height}" width="1" height="${height}"><title>tick ${tick}: ${fields}</title></rect>`;
   });
   const title = 'Fields that differ at each tick';
-  return html`<h2>${title}</h2><svg viewBox="0 0 1100 195" role="img" aria-label="${title}">
-<g fill="var(--bad)">${bars}</g><path d="M${left} ${top}V${bottom}h${width}" fill="none" stroke="#888"/>
-<path d="M${x(divergedAt)} ${top}V${bottom}" stroke="#888" stroke-dasharray="3"/>
-<text x="${x(divergedAt)}" y="${top - 6}" text-anchor="middle">tick ${divergedAt}</text>
-<text x="${left - 6}" y="${top + 8}" text-anchor="end">${most}</text><text x="${left - 6}" y="${bottom}" text-anchor="end">0</text>
-<text x="${left}" y="${bottom + 18}">tick ${first}</text><text x="${left + width}" y="${bottom + 18}" text-anchor="end">tick ${last}</text></svg>`;
+  return html`<h2>${title}</h2><div class="plot"><div class="counts"><span>${most}</span><span>0</span></div>
+<svg viewBox="${first} 0 ${last - first + 1} ${most}" preserveAspectRatio="none" role="img" aria-label="${title}">
+<g fill="var(--bad)">${bars}</g><path d="M${divergedAt} 0V${most}" stroke="#888" stroke-dasharray="3" vector-effect="non-scaling-stroke"/></svg>
+<div class="ticks"><span>tick ${first}</span><span>dashed: tick ${divergedAt}</span><span>tick ${last}</span></div></div>`;
 }
 
 function tableOf({ differences = [], compared, tick }: Diagnosis): Html | false {
   if (differences.length === 0) return false;
   const rows = differences.map((difference) => {
     const { expected, actual, writtenAt } = difference;
-    return html`<tr><td>${fieldName(difference)}<td class="expected">${show(expected)}<td class="actual">${show(actual)}<td>${writtenAt && formatLocation(writtenAt)}`;
+    return html`<tr><td>${fieldName(difference)}<td class="expected" data-column="Expected">${show(expected)}<td class="actual" data-column="Actual">${show(actual)}<td data-column="Written at">${writtenAt && formatLocation(writtenAt)}`;
   });
   const more = (compared?.fields ?? 0) - rows.length;
   return html`<h2>What differs after tick ${compared?.tick ?? tick}</h2>

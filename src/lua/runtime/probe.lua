@@ -2,7 +2,7 @@
 local host, debug, state_of, ctx, view = ...
 local globals, next, type, rawget, rawset, load, error = _G, next, type, rawget, rawset, load, error
 local getinfo, getlocal, getupvalue = debug.getinfo, debug.getlocal, debug.getupvalue
-local find, format = string.find, string.format
+local setupvalue, find, format = debug.setupvalue, string.find, string.format
 
 local probe, compiled, locals = {}, {}, {}
 local NIL = {}
@@ -92,7 +92,7 @@ end
 
 local function set(slot, value)
   if type(slot.holder) == "table" then rawset(slot.holder, slot.key, value)
-  else debug.setupvalue(slot.holder, slot.key, value) end
+  else setupvalue(slot.holder, slot.key, value) end
 end
 
 function probe.variables()

@@ -1,7 +1,9 @@
+import type { SourceLocation } from '../../../format/source-location.ts';
 import { inDependency, sameLocation } from '../../../format/source-location.ts';
 import { toPlainData, toStateTree } from '../../../state/tree.ts';
 import { type Cause, distinct } from '../../diagnosis.ts';
 import { wordCause } from '../../wording.ts';
+import type { HeapDifference } from '../heap/compare.ts';
 import { entityOn, follow, formatPath, type HeapPath } from '../heap/path.ts';
 import { ABSENT } from '../heap/stores.ts';
 import { GENERATORS, LOCAL, REPLACED } from '../runs/roots.ts';
@@ -45,6 +47,7 @@ async function causesOf(
   let groups = await swapTest(expected, actual, step, goal);
   // A closure that only one run has made cannot be copied, but it can be taken away.
   if (groups.length === 0) groups = await swapTest(actual, expected, step, goal);
+  groups = await withoutInsidesOfTypes(actual, step, groups);
   const readings: FirstRead[] = [];
   for (const group of groups.slice(0, MAX_CULPRITS)) {
     readings.push(await firstRead(runs, group, step));
@@ -64,6 +67,23 @@ async function causesOf(
     causes.push(...earlier, ...(moved ? [] : [cause, ...callers]));
   }
   return causes;
+}
+
+/** A restored object of one of the game's `types` has other insides, such as pointers, by design. */
+async function withoutInsidesOfTypes(
+  run: RewindableRun,
+  step: number,
+  groups: HeapDifference[][],
+): Promise<HeapDifference[][]> {
+  const { roots, simulation } = await run.goTo(step);
+  const types = Object.values(simulation.game.types ?? {});
+  const isInside = ({ heapPath }: HeapDifference): boolean =>
+    heapPath[0].key === 'state' &&
+    follow(roots, heapPath).slots.some(({ holder }) =>
+      types.some((type) => holder instanceof type.class),
+    );
+  const others = groups.filter((group) => !group.every(isInside));
+  return others.length > 0 ? others : groups;
 }
 
 async function originOf(runs: Runs, heapPath: HeapPath, step: number): Promise<ValueOrigin> {
@@ -105,7 +125,7 @@ async function originBeforeStart(runs: Runs, heapPath: HeapPath): Promise<ValueO
   return { kind: 'left-over-state', writer: await lastChange(fresh, heapPath, end) };
 }
 
-/** The finding, and then one for the caller, where the line itself is a helper's or a library's. */
+/** The finding, and then one for the caller, where the line itself is a shared helper's. */
 async function describe(
   runs: Runs,
   reading: FirstRead,
@@ -136,13 +156,12 @@ async function describe(
     writeCallers: writer?.callers,
     alsoReadAt: others.slice(0, MAX_OTHER_READS),
   };
-  const cause = { ...facts, message: wordCause(facts) };
+  const cause = inOwnCode({ ...facts, message: wordCause(facts) });
   if (heapPath[0].key === REPLACED && heapPath.length > 1) {
     cause.message = `The game has replaced \`${String(heapPath[1].key)}\` with a function of its own. ${cause.message}`;
   }
   const isShared =
-    writer &&
-    (inDependency(writer.location) || (writer.advances && writer.location.phase === 'draw'));
+    writer?.advances && writer.location.phase === 'draw' && !inDependency(writer.location);
   const writtenAt = isShared && callerToBlame(writer.location, writer.callers);
   if (!writtenAt) return [cause];
   const { expression, tick } = facts;
@@ -156,6 +175,33 @@ async function describe(
     cause,
     { kind: 'caller', message, proven: true, expression, readAt: ownRead, writtenAt, tick },
   ];
+}
+
+/** Puts the game's own calls in the place of a library's lines. */
+function inOwnCode(cause: Cause): Cause {
+  const ownCall = (location: SourceLocation | undefined, callers: SourceLocation[] = []) => {
+    const [call, ...outer] = callers.filter((caller) => !inDependency(caller));
+    return location && inDependency(location) && call
+      ? { at: { ...call, phase: location.phase }, outer }
+      : undefined;
+  };
+  const read = ownCall(cause.readAt, cause.readCallers);
+  const write = ownCall(cause.writtenAt, cause.writeCallers);
+  const alsoReadAt = cause.alsoReadAt?.filter((location) => !inDependency(location));
+  return {
+    ...cause,
+    ...(read && {
+      readAt: read.at,
+      readCallers: read.outer,
+      alsoReadAt,
+      libraryReadAt: cause.readAt,
+    }),
+    ...(write && {
+      writtenAt: write.at,
+      writeCallers: write.outer,
+      libraryWrittenAt: cause.writtenAt,
+    }),
+  };
 }
 
 /** The value before the step. For a cache that a restore has emptied, what it is filled with. */
