@@ -2,6 +2,7 @@
 
 import { sameLocation } from '../format/source-location.ts';
 import type { Cause } from './diagnosis.ts';
+import { distinct } from './diagnosis.ts';
 import { wordCause } from './wording.ts';
 
 /** Merges the causes that the same lines of the game's own code stand behind. */
@@ -12,7 +13,7 @@ export function oneCausePerFault(causes: readonly Cause[]): Cause[] {
     if (fault) fault.push(cause);
     else faults.push([cause]);
   }
-  return faults.map(merged);
+  return distinct(faults.map(merged));
 }
 
 function isSameFault(first: Cause, second: Cause): boolean {
@@ -36,7 +37,9 @@ function merged(fault: Cause[]): Cause {
   const [first] = fault;
   if (fault.length === 1) return first;
   const expression = holderOf(fault) ?? first.expression;
-  const alsoKinds = [...new Set(fault.map(({ kind }) => kind))].slice(1);
+  const alsoKinds = [
+    ...new Set(fault.flatMap(({ kind, alsoKinds = [] }) => [kind, ...alsoKinds])),
+  ].slice(1);
   const message =
     expression === first.expression
       ? first.message

@@ -17,7 +17,8 @@ export function serializeError(error: unknown): ErrorData {
   const own = place ? { place: { file: String(place.file), line: Number(place.line) } } : {};
   return {
     // An error from another frame is no instance of this one's class.
-    name: error instanceof Error || typeof stack === 'string' ? String(name ?? 'Error') : '',
+    name:
+      error instanceof Error || typeof stack === 'string' || place ? String(name ?? 'Error') : '',
     message: messageOf(error).slice(0, MAX_TEXT),
     stack: String(stack).slice(0, MAX_TEXT),
     fields: isRetickError(error) ? { ...error } : own,

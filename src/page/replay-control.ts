@@ -45,6 +45,7 @@ export function replayUnderControl({
     });
   };
   const control: ReplayControl = {
+    watch: options.watch,
     get tick() {
       return replayer.tick;
     },

@@ -21,7 +21,7 @@ export type StandaloneSetup = Pick<RecorderOptions, 'name' | 'version' | 'watch'
 export type InjectedSetup = RecordSetup | ReplaySetup | { standalone: StandaloneSetup } | null;
 
 /** What the player's page is told. */
-export type PagePlayerSetup = { name: string; bytes: Uint8Array; canKeep: boolean };
+export type PagePlayerSetup = { name: string; bytes: Uint8Array; id?: string; canKeep: boolean };
 
 export type ReplaySetup = {
   /** In base64. */
@@ -38,7 +38,13 @@ export type ReplaySetup = {
   rerun?: boolean;
 };
 
-/** Takes a recording from the player, and answers with a `ReplayVisit` as JSON. */
+/** What the player wants of a frame. `unseen` is for a copy that only answers. */
+export type FrameRequest = Pick<ReplaySetup, 'rerun' | 'query' | 'checks'> & {
+  bytes: Uint8Array;
+  unseen?: boolean;
+};
+
+/** Takes a `FrameRequest` from the player, and answers with a `ReplayVisit` as JSON. */
 export const OPEN_PATH = `${OWN_PATH}open`;
 export const REPLAY_GLOBAL = '__retickReplay';
 
@@ -46,6 +52,8 @@ export const REPLAY_GLOBAL = '__retickReplay';
 export interface ReplayControl {
   readonly tick: number;
   readonly stop: Stop | undefined;
+  /** The expression that gives `watched`. */
+  readonly watch: string | undefined;
   readonly watched: unknown;
   /** What the game threw in this tick, as it did when recorded. */
   readonly thrown: unknown;

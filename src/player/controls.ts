@@ -1,9 +1,20 @@
 import { partitionPoint } from '../format/binary-search.ts';
 import { printable } from '../format/text.ts';
 import type { Marker } from '../run/replay.ts';
-import { button, clockText, element, relabel, setAttributes, setText, tickText } from './dom.ts';
+import { parseTick } from './address.ts';
+import {
+  button,
+  clockText,
+  element,
+  numberText,
+  relabel,
+  setAttributes,
+  setText,
+  textInput,
+} from './dom.ts';
 import type { IconName } from './icons.ts';
 import { type Command, type Commands, keyHints } from './keys.ts';
+import type { PinnedValue } from './pinned-value.ts';
 import { Timeline } from './timeline.ts';
 import { durationOf, lastTickOf, type TimelineSummary, tickAt } from './timeline-summary.ts';
 import { SPEEDS, type Transport } from './transport.ts';
@@ -21,7 +32,7 @@ export class Controls {
   private readonly timeline: Timeline;
   private readonly buttons = {} as Record<Command, HTMLButtonElement>;
   private readonly time = element('span', { class: 'time' });
-  private readonly tick = element('span', { class: 'tick' });
+  private readonly tick = textInput('Tick');
   private readonly chapter = element('span', { class: 'chapter' });
   private readonly speed = element(
     'select',
@@ -49,7 +60,7 @@ export class Controls {
       this.button('markerOn', 'Next marker', 'markerOn', ']'),
     );
     const clock = element('span', {}, this.time, total);
-    const place = element('div', { class: 'place' }, clock, this.tick, this.chapter);
+    const place = element('div', { class: 'place' }, clock, this.tickForm(), this.chapter);
     const options = element(
       'div',
       { class: 'options' },
@@ -68,7 +79,7 @@ export class Controls {
     this.timeline.setSummary(summary);
   }
 
-  update(panelOpen: boolean): void {
+  update(panelOpen: boolean, plotted: readonly PinnedValue[]): void {
     const { replay, tick, playing, muted, speed, busy } = this.transport;
     const { toggle, mute, panel, markerBack, markerOn } = this.buttons;
     const icon = playing ? 'pause' : replay.verdict && !busy ? 'again' : 'play';
@@ -78,9 +89,27 @@ export class Controls {
     for (const each of [markerBack, markerOn]) each.disabled = this.markers.length === 0;
     if (this.speed.value !== String(speed)) this.speed.value = String(speed);
     setText(this.time, clockText(replay.timeOf(tick), true));
-    setText(this.tick, tickText(tick));
+    if (document.activeElement !== this.tick) this.tick.value = numberText(tick);
     setText(this.chapter, printable(this.markers[this.countUpTo(tick) - 1]?.name ?? '', 80));
-    this.timeline.update();
+    this.timeline.update(plotted);
+  }
+
+  private tickForm(): HTMLElement {
+    const { tick: input, transport } = this;
+    setAttributes(input, { inputmode: 'numeric', title: 'Go to a tick (G)' });
+    input.style.width = `${numberText(lastTickOf(transport.replay)).length + 2}ch`;
+    input.addEventListener('focus', () => input.select());
+    input.addEventListener('input', () =>
+      input.setCustomValidity(parseTick(input.value) === undefined ? 'Type a whole number.' : ''),
+    );
+    input.addEventListener('blur', () => input.setCustomValidity(''));
+    const form = element('form', { class: 'tick' }, element('label', {}, 'tick ', input));
+    form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      transport.pauseAt(parseTick(input.value) ?? transport.tick);
+      input.blur();
+    });
+    return form;
   }
 
   private button(command: Command, label: string, icon: IconName, key: string): HTMLElement {
@@ -120,6 +149,7 @@ export class Controls {
       },
       slower: () => changeSpeed(-1),
       faster: () => changeSpeed(1),
+      goTo: () => this.tick.focus(),
       start: () => transport.seek(0),
       end: () => transport.seek(lastTickOf(replay)),
       tenth: (digit) => transport.seek(tickAt(replay, (durationOf(replay) * Number(digit)) / 10)),

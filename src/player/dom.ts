@@ -48,9 +48,24 @@ export function button(label: string, look: ButtonLook, act: () => void): HTMLBu
   const made = element('button', { type: 'button', class: look.class ?? '' });
   relabel(made, label, look);
   made.addEventListener('click', act);
-  // A click must not take the focus, or Space would press this button and not pause.
-  made.addEventListener('mousedown', (event) => event.preventDefault());
-  return made;
+  return unfocusable(made);
+}
+
+/** A click must not leave the focus here or in a text box, or Space would not pause. */
+export function unfocusable<Control extends HTMLElement>(control: Control): Control {
+  control.addEventListener('mousedown', (event) => {
+    event.preventDefault();
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  });
+  return control;
+}
+
+/** Escape leaves it, so that the player's keys work again. */
+export function textInput(label: string, placeholder = ''): HTMLInputElement {
+  const literal = { autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' };
+  const input = element('input', { type: 'text', 'aria-label': label, placeholder, ...literal });
+  input.addEventListener('keydown', ({ key }) => key === 'Escape' && input.blur());
+  return input;
 }
 
 export function relabel(target: HTMLElement, label: string, look: ButtonLook): void {

@@ -1,4 +1,5 @@
-import { button, element } from './dom.ts';
+import { titledDialog } from './dialog.ts';
+import { element } from './dom.ts';
 
 /** Each command's keys, as `KeyboardEvent.key` has them in lower case. */
 const KEYS = {
@@ -16,6 +17,8 @@ const KEYS = {
   tenth: [...'0123456789'],
   mute: ['m'],
   panel: ['i'],
+  goTo: ['g'],
+  search: ['/'],
   takeOver: ['t'],
   link: ['c'],
   open: ['o'],
@@ -39,6 +42,8 @@ const LISTED: [keys: string[], meaning: string][] = [
   [['?'], 'all keys'],
   [['Home', 'End'], 'start, end'],
   [['0', '9'], 'from 0% to 90%'],
+  [['G'], 'go to a tick'],
+  [['/'], 'search the state'],
   [['M'], 'mute'],
   [['T'], 'take over'],
   [['C'], 'copy a link to this tick'],
@@ -63,10 +68,7 @@ export function keyHints(): HTMLElement {
 /** `unused` are keys that do nothing for this game. */
 export function keyDialog(unused: string[]): HTMLDialogElement {
   const rows = LISTED.filter(([[key]]) => !unused.includes(key));
-  const close = button('Close', { icon: 'close' }, () => dialog.close());
-  const heading = element('h2', {}, 'Keys', close);
-  const dialog = element('dialog', { 'aria-label': 'Keys' }, heading, listOf(rows, 'keys'));
-  return dialog;
+  return titledDialog('Keys', listOf(rows, 'keys'));
 }
 
 export function runKey(event: KeyboardEvent, commands: Commands): void {
@@ -83,6 +85,6 @@ export function runKey(event: KeyboardEvent, commands: Commands): void {
 
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.closest('dialog')) return true;
-  return key === ' ' && target.matches('button:focus-visible');
+  if (target.closest('dialog, input')) return true;
+  return key === ' ' && target.matches(':is(button, summary):focus-visible');
 }

@@ -8,7 +8,11 @@ export class Layout {
   readonly stage = new Stage();
   readonly notices = new Notices();
   readonly tools = element('div', { class: 'tools' });
-  readonly main = element('main', {}, this.stage.element);
+  readonly main = element(
+    'main',
+    {},
+    element('div', { class: 'view' }, this.stage.element, this.notices.element),
+  );
   readonly element: HTMLElement;
   private readonly title = element('h1', {}, 'retick');
   private readonly subtitle = element('p');
@@ -17,7 +21,7 @@ export class Layout {
     const heading = element('div', { class: 'heading' }, this.title, this.subtitle);
     const header = element('header', {}, heading, this.tools);
     this.element = element('div', { class: 'app' }, header, this.main);
-    this.stage.element.append(this.notices.element);
+
     document.body.append(this.element);
   }
 

@@ -1,19 +1,25 @@
-import { messageOf } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
-import { describeChanges } from '../run/policy.ts';
+import { printable, show } from '../format/text.ts';
+import type { UploadSocket } from '../upload/client.ts';
+import { lendToServer, locateOnServer } from '../upload/client.ts';
+import { isRerun, linkedId, linkedTickText, parseTick, setAddress } from './address.ts';
 import { button, download, element, nextFrame, tickText } from './dom.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
 import { Layout } from './layout.ts';
 import type { OpenReplay, PlayerReplay, Seek } from './replay.ts';
-import { type LocateError, ReplayView } from './replay-view.ts';
-import { isRerun, rerunAt } from './rerun-on-save.ts';
+import { ReplayView } from './replay-view.ts';
+import type { NamedRecording } from './setup.ts';
+import { idOf } from './setup.ts';
+import { mayDropPlay, setUnsavedPlay } from './unsaved-play.ts';
+import { changesInWords, failureNotice } from './verdict-notices.ts';
 
 type PlayerOptions = {
   /** Plays on live from the replay's tick. Without it the player has no such button. */
   takeOver?(replay: PlayerReplay, seek: Seek): Promise<void>;
   /** Records another game. Without it the player has no such button. */
   newGame?(): void;
-  locate?: LocateError;
+  /** The command that serves the page, if one does. */
+  server?: UploadSocket;
 };
 
 /** The player: it fills the page, and opens recordings that are dropped on it. */
@@ -26,7 +32,7 @@ export class Player {
   private readonly chooser = element('input', { type: 'file', accept: '.retick', hidden: '' });
   private readonly commands: Commands;
   private view: ReplayView | undefined;
-  private file: { bytes: Uint8Array; name: string } | undefined;
+  private file: NamedRecording | undefined;
   private openings = 0;
 
   constructor(openReplay: OpenReplay, options: PlayerOptions = {}) {
@@ -44,8 +50,28 @@ export class Player {
     this.listen();
   }
 
-  /** Plays a recording, from the tick that the page's address names if it names one. */
-  async open(bytes: Uint8Array, name: string): Promise<void> {
+  /** Whether the address leads to this recording. If it names another, this says so. */
+  isLinked(recording: NamedRecording | undefined): recording is NamedRecording {
+    const id = linkedId();
+    if (recording && (id === undefined || id === idOf(recording))) return true;
+    const instead = recording && {
+      [`Play ${printable(recording.name, 60)} instead`]: () => {
+        setAddress({});
+        location.reload();
+      },
+    };
+    this.layout.notices.show('refusal', {
+      tone: 'warning',
+      title: 'This link is to a recording that is not here',
+      detail: 'If you have its file, open it or drop it here.',
+      actions: instead,
+    });
+    return false;
+  }
+
+  /** Plays a recording, from the tick that the page's address names if it names one. `onOpened` comes before that. */
+  async open(file: NamedRecording, onOpened?: () => void): Promise<void> {
+    const { bytes, name } = file;
     const { stage, notices } = this.layout;
     const opening = ++this.openings;
     const screen = stage.addScreen();
@@ -63,11 +89,18 @@ export class Player {
     }
     const showsPanel = this.view?.panelOpen ?? replay.blank;
     this.view?.close();
-    this.file = { bytes, name };
+    this.file = file;
+    onOpened?.();
     notices.clear();
     stage.show(screen, replay.size, replay.blank);
     this.describe(replay, name);
-    this.view = new ReplayView(replay, this.layout, this.commands, this.options.locate);
+    const { layout, commands, options } = this;
+    this.view = new ReplayView(replay, {
+      layout,
+      commands,
+      server: options.server,
+      rerun: () => this.rerun(),
+    });
     if (showsPanel) this.view.togglePanel();
     if (!this.followLink()) this.view.transport.toggle();
   }
@@ -80,7 +113,13 @@ export class Player {
         title: 'The edit does not build',
         detail: failure,
       });
-    else rerunAt(this.wantedTick);
+    else this.rerun();
+  }
+
+  /** Loads again as a rerun, and returns to the same tick. */
+  private rerun(): void {
+    setAddress({ id: linkedId(), rerun: true, tick: this.wantedTick });
+    location.reload();
   }
 
   /** Resolves once it has got to the tick that it is on its way to. */
@@ -91,7 +130,7 @@ export class Player {
   /** A rerun that ends early must not lose the place for the next one. */
   private get wantedTick(): number {
     const { transport } = this.view ?? {};
-    const linked = Number(/^#tick=(\d+)$/.exec(location.hash)?.[1] ?? 0);
+    const linked = parseTick(linkedTickText() ?? '') ?? 0;
     return transport
       ? Math.max(transport.tick, isRerun() && transport.replay.verdict ? linked : 0)
       : linked;
@@ -106,13 +145,17 @@ export class Player {
 
   /** Says that a file cannot be played, and leaves what was playing as it is. */
   private async refuse(name: string, error: unknown): Promise<void> {
-    const place = await this.options.locate?.(error);
-    const detail = messageOf(error) + (place ? `\nat ${place}` : '');
-    this.layout.notices.show('refusal', { tone: 'bad', title: `Cannot play ${name}`, detail });
+    const place = await locateOnServer(error);
+    const notice = failureNotice(`Cannot play ${name}`, error, this.options.server);
+    this.layout.notices.show('refusal', {
+      ...notice,
+      detail: notice.detail + (place ? `\nat ${place}` : ''),
+    });
   }
 
   save(): void {
     if (this.file) download(this.file.bytes, this.file.name);
+    setUnsavedPlay(false);
   }
 
   private addTools(): void {
@@ -155,13 +198,20 @@ export class Player {
   }
 
   private async openFile(file: File | undefined): Promise<void> {
-    if (!file) return;
+    if (!file || !mayDropPlay()) return;
     try {
       checkLimit('totalBytes', file.size);
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      // A link's tick is one of the recording that the page came with.
-      history.replaceState(null, '', location.href.split('#')[0].replace(/[?&]rerun$/, ''));
-      await this.open(bytes, file.name);
+      const opened = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+      const id = idOf(opened);
+      // A link's tick is one of the recording that it names.
+      const tick = id === linkedId() && !this.view ? this.wantedTick : undefined;
+      // So that a reload, a link or an edit finds it.
+      if (this.options.server) await lendToServer(opened).catch(() => {});
+      if (isRerun()) setAddress({ id: linkedId() });
+      await this.open(opened, () => {
+        setAddress({ id, tick });
+        setUnsavedPlay(false);
+      });
     } catch (error) {
       await this.refuse(file.name, error);
     }
@@ -173,23 +223,28 @@ export class Player {
     if (changed.length === 0 || isRerun) return;
     this.layout.notices.show('changed', {
       tone: 'warning',
-      title: 'The game has changed since this was recorded',
-      detail: `${describeChanges(changed)}. It may not replay the same.`,
+      title: 'The game has changed',
+      detail: `${changesInWords(changed)} It may not replay the same.`,
     });
   }
 
   /** True if the address names a tick. */
   private followLink(): boolean {
-    const [, tick] = /^#tick=(\d+)$/.exec(location.hash) ?? [];
-    if (tick === undefined) return false;
-    this.view?.transport.pause();
-    this.view?.transport.seek(Number(tick));
-    return true;
+    const text = linkedTickText();
+    if (text === undefined) return false;
+    const tick = parseTick(text);
+    if (tick !== undefined) this.view?.transport.pauseAt(tick);
+    else
+      this.layout.notices.show('link', {
+        tone: 'warning',
+        title: `The link names no tick: ${show(text, 40)}`,
+      });
+    return tick !== undefined;
   }
 
   private async copyLink(): Promise<void> {
     const tick = this.view?.transport.tick ?? 0;
-    history.replaceState(null, '', `#tick=${tick}`);
+    setAddress({ id: this.file && idOf(this.file), rerun: isRerun(), tick });
     let title = `Copied a link to ${tickText(tick)}`;
     try {
       await navigator.clipboard.writeText(location.href);
@@ -207,6 +262,7 @@ export class Player {
   private takeOver(): void {
     const transport = this.view?.transport;
     transport?.pause();
+    if (!mayDropPlay()) return;
     transport?.perform(async (seek) => this.options.takeOver?.(transport.replay, seek));
   }
 }

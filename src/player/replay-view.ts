@@ -1,7 +1,9 @@
 import { messageOf } from '../format/errors.ts';
-import { show } from '../format/text.ts';
 import type { Verdict } from '../run/verdict.ts';
+import type { UploadSocket } from '../upload/client.ts';
+import { locateOnServer } from '../upload/client.ts';
 import { Controls } from './controls.ts';
+import { showDiagnosis } from './dialog.ts';
 import { button, element, nextFrame, tickText } from './dom.ts';
 import type { Commands } from './keys.ts';
 import type { Layout } from './layout.ts';
@@ -10,16 +12,23 @@ import { Panel } from './panel.ts';
 import type { PlayerReplay } from './replay.ts';
 import { summarizeTimeline } from './timeline-summary.ts';
 import { Transport, type TransportListener } from './transport.ts';
+import { failureNotice, verdictNotice } from './verdict-notices.ts';
 
-/** Gives the user's own line for an error, as `file:line`. */
-export type LocateError = (error: unknown) => Promise<string | undefined>;
+/** What a view needs of the player around it. */
+export type ViewHost = {
+  layout: Layout;
+  commands: Commands;
+  /** The command that serves the page, if one does. */
+  server: UploadSocket | undefined;
+  rerun(): void;
+};
 
 /** One recording in the player, from when it is opened until another takes its place. */
 export class ReplayView implements TransportListener {
   readonly transport: Transport;
   readonly controls: Controls;
   private readonly layout: Layout;
-  private readonly locate: LocateError | undefined;
+  private readonly host: ViewHost;
   private readonly panel: Panel;
   private readonly closing = new AbortController();
   private readonly progress = element('progress', { 'aria-label': 'Seeking' });
@@ -28,17 +37,21 @@ export class ReplayView implements TransportListener {
   private shownThrown: unknown;
   private tickBeforeNoted = false;
 
-  constructor(
-    replay: PlayerReplay,
-    layout: Layout,
-    commands: Commands,
-    locate: LocateError | undefined,
-  ) {
+  constructor(replay: PlayerReplay, host: ViewHost) {
+    const { layout, commands } = host;
     this.layout = layout;
-    this.locate = locate;
-    this.panel = new Panel(replay);
+    this.host = host;
     this.transport = new Transport(replay, this);
-    this.controls = new Controls(this.transport, { ...commands, panel: () => this.togglePanel() });
+    this.panel = new Panel(this.transport);
+    const search = (): void => {
+      if (!this.panelOpen) this.togglePanel();
+      this.panel.focusSearch();
+    };
+    this.controls = new Controls(this.transport, {
+      ...commands,
+      search,
+      panel: () => this.togglePanel(),
+    });
     const cancel = button('Cancel', { class: 'outlined' }, () => this.transport.cancel());
     this.seeking = element('div', { class: 'seeking' }, 'Seeking', this.progress, cancel);
     this.seeking.hidden = true;
@@ -72,14 +85,15 @@ export class ReplayView implements TransportListener {
   }
 
   onError(error: unknown): void {
-    const notice: Notice = { tone: 'bad', title: 'The game failed', detail: messageOf(error) };
+    const notice = failureNotice('The game failed', error, this.host.server);
     void this.showWithLocation('failure', notice, error);
   }
 
   close(): void {
     this.closing.abort();
     this.transport.close();
-    for (const part of [this.controls.element, this.panel.element, this.seeking]) part.remove();
+    this.panel.close();
+    for (const part of [this.controls.element, this.seeking]) part.remove();
   }
 
   togglePanel(): void {
@@ -94,7 +108,8 @@ export class ReplayView implements TransportListener {
       const { replay, busy, playing, progress } = transport;
       if (replay.size !== size) this.layout.stage.resize(replay.size);
       size = replay.size;
-      this.controls.update(this.panelOpen);
+      this.controls.update(this.panelOpen, this.panel.watchList.plotted);
+      if (this.panelOpen) this.panel.updateAnswers();
       this.seeking.hidden = progress === undefined;
       this.progress.value = progress ?? 0;
       this.showVerdict(busy || replay.isRerun ? undefined : replay.verdict);
@@ -135,32 +150,29 @@ export class ReplayView implements TransportListener {
     else this.layout.notices.hide('verdict');
   }
 
-  private noticeOf({ status, tick = 0, message, result, findings = [] }: Verdict): Notice {
-    const outcome = result === undefined ? undefined : `Result: ${show(result)}`;
-    const warnings = findings.map((finding) => finding.message);
-    const lines = status === 'match' ? [outcome, ...warnings] : [message, outcome];
-    const detail = lines.filter(Boolean).join('\n');
-    const at = tickText(tick);
-    if (status === 'match' && warnings.length > 0) {
-      return { tone: 'warning', title: 'The replay matches, with warnings', detail };
-    }
-    if (status === 'match') return { tone: 'good', title: 'The replay matches', detail };
-    if (status === 'incomplete') return { tone: 'warning', title: `Cut short at ${at}`, detail };
-    if (status === 'crashed') return { tone: 'bad', title: `The game crashed at ${at}`, detail };
-    if (status !== 'diverged') return { tone: 'bad', title: `Cannot play ${at}`, detail };
-    const { transport } = this;
-    if (transport.tick > tick) {
-      return { tone: 'warning', title: `Played unchecked since it diverged at ${at}`, detail };
-    }
+  private noticeOf(verdict: Verdict): Notice {
+    const { transport, host } = this;
+    const { status, tick = 0 } = verdict;
+    const notice = verdictNotice(verdict, transport.tick > tick);
+    if (status !== 'diverged' || transport.tick > tick) return notice;
+    // The card says it again, with what came of it.
+    this.layout.notices.hide('changed');
+    const { recording } = transport.replay;
+    const byCommand = {
+      Diagnose: () => void showDiagnosis(recording.bytes),
+      "Rerun on today's code": host.rerun,
+    };
     const goOn = { 'Go on unchecked': () => transport.goOnUnchecked() };
-    const actions = tick < transport.replay.recording.lastTick ? goOn : {};
-    return { tone: 'bad', title: `The replay diverged at ${at}`, detail, actions };
+    return {
+      ...notice,
+      actions: { ...(host.server && byCommand), ...(tick < recording.lastTick && goOn) },
+    };
   }
 
   private async showWithLocation(topic: string, notice: Notice, error: unknown): Promise<void> {
     const verdict = this.shownVerdict;
     // The card is made once, since one that is replaced between press and release gets no click.
-    const line = error === undefined ? undefined : await this.locate?.(error);
+    const line = error === undefined ? undefined : await locateOnServer(error);
     if (this.closing.signal.aborted || (topic === 'verdict' && verdict !== this.shownVerdict))
       return;
     const detail = line ? `${notice.detail}\nat ${line}` : notice.detail;

@@ -1,7 +1,9 @@
 import type { Entry } from '../format/entries.ts';
 import type { Change } from '../format/errors.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
+import type { Query, QueryProgress } from '../query/query.ts';
 import type { Verdict } from '../run/verdict.ts';
+import type { RowNode } from './state-rows.ts';
 
 export type Size = { width: number; height: number };
 
@@ -42,6 +44,11 @@ export interface PlayerReplay {
   setAudible(audible: boolean): void;
   /** At a divergence: stops comparing the state, so that `verdict` clears and play can go on. */
   goOnUnchecked(): Promise<void>;
+  /** Answers from a copy that nobody sees, so it may be called at any time. Leaving the loop ends the copy. */
+  ask(query: Query): AsyncIterable<QueryProgress>;
+  /** The expression for a row of `state`. A page that watches nothing has none. */
+  readonly expressionOf: ((row: RowNode) => string) | undefined;
+
   /** For a game that does not draw by itself. `alpha` is the way to the next tick, from 0 to 1. */
   draw?(alpha: number): void;
   /** Uses about `budgetMs` of idle time to make later seeks quick. False if nothing is left to do. */

@@ -1,4 +1,4 @@
-import { joinPath, show, typeName } from '../format/text.ts';
+import { isIdentifier, joinPath, show, typeName } from '../format/text.ts';
 import { codeName } from '../state/code.ts';
 import { withoutProxies } from '../state/hidden-links.ts';
 import { type Family, familyOf } from '../state/kinds.ts';
@@ -15,6 +15,7 @@ export type RowNode = {
   label?: string;
   /** For an object that is shown in full elsewhere. */
   sameAs?: RowNode;
+  collection?: 'Map' | 'Set';
   children?: Map<string, RowNode>;
   /** Whether it, or anything in it, differs from the tick before. */
   changed?: boolean;
@@ -42,6 +43,8 @@ export function rowNodesOf(state: unknown, describe: (value: object) => unknown)
     const shown = describe(withoutProxies(value));
     if (typeof shown !== 'object' || shown === null) return nodeOf(key, shown, parent);
     node.label = labelOf(shown);
+    if (shown instanceof Map) node.collection = 'Map';
+    if (shown instanceof Set) node.collection = 'Set';
     seen.set(value, node);
     waiting.push([node, shown]);
     return node;
@@ -80,6 +83,38 @@ export function rowPathOf(node: RowNode): string {
   const keys: string[] = [];
   for (let each = node; each.parent; each = each.parent) keys.push(each.key);
   return keys.reduceRight(joinPath, '');
+}
+
+/** JavaScript that gives the row's value, if `root` gives the state. */
+export function rowExpressionOf(node: RowNode, root: string): string {
+  const { parent, key } = node;
+  if (!parent) return root;
+  const holder = rowExpressionOf(parent, root);
+  if (parent.collection === 'Set') return `Array.from(${holder})[${key}]`;
+  if (parent.collection !== 'Map') {
+    return isIdentifier(key)
+      ? `${holder}.${key}`
+      : `${holder}[${/^\d+$/.test(key) ? key : JSON.stringify(key)}]`;
+  }
+  if (!key.startsWith('#')) return `${holder}.get(${key})`;
+  return `Array.from(${holder}, ([key, value]) => ({ key, value }))[${key.slice(1)}]`;
+}
+
+/** The rows whose path or value holds each of the words, shallowest first. */
+export function searchRows(root: RowNode, text: string, limit: number): RowNode[] {
+  const words = text.toLowerCase().split(/\s+/);
+  const found: RowNode[] = [];
+  const waiting: [RowNode, string][] = [[root, '']];
+  for (const [node, path] of waiting) {
+    const line = `${path} ${rowTextOf(node)}`.toLowerCase();
+    if (node.parent && words.every((word) => line.includes(word))) {
+      if (found.push(node) === limit) break;
+      continue;
+    }
+    for (const child of node.children?.values() ?? [])
+      waiting.push([child, joinPath(path, child.key)]);
+  }
+  return found;
 }
 
 function differs(node: RowNode, was: RowNode): boolean {

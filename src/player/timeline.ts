@@ -1,6 +1,8 @@
 import { printable } from '../format/text.ts';
 import type { Marker } from '../run/replay.ts';
 import { clockText, element, setAttributes, setText, shape, tickText } from './dom.ts';
+import type { PinnedValue } from './pinned-value.ts';
+import { plotPath } from './plot.ts';
 import { durationOf, lastTickOf, type TimelineSummary, tickAt } from './timeline-summary.ts';
 import type { Transport } from './transport.ts';
 
@@ -18,7 +20,11 @@ export class Timeline {
   private readonly pins = element('div', { class: 'pins' });
   private readonly divergence = element('div', { class: 'divergence' });
   private readonly tip = element('div', { class: 'tip' });
+  private readonly plots = element('div', { class: 'plots' });
   private pinned: Marker[] = [];
+  private plotted: readonly PinnedValue[] = [];
+  /** Tells whether the plots are still those that were drawn. */
+  private plotsKey = '';
 
   constructor(transport: Transport) {
     this.transport = transport;
@@ -32,6 +38,7 @@ export class Timeline {
       'div',
       { class: 'timeline', role: 'slider', tabindex: 0, 'aria-label': 'Timeline', ...range },
       ...this.graphs,
+      this.plots,
       track,
       this.pins,
       this.divergence,
@@ -61,7 +68,8 @@ export class Timeline {
     }
   }
 
-  update(): void {
+  update(plotted: readonly PinnedValue[]): void {
+    this.plot(plotted);
     const { replay, tick, busy } = this.transport;
     const { style } = this.element;
     style.setProperty('--played', String(this.fractionOf(tick)));
@@ -74,6 +82,20 @@ export class Timeline {
       'aria-valuenow': tick,
       'aria-valuetext': `${clockText(replay.timeOf(tick))}, ${tickText(tick)}`,
     });
+  }
+
+  private plot(plotted: readonly PinnedValue[]): void {
+    const key = JSON.stringify(plotted.map(({ label, history }) => [label, history.knownTick]));
+    if (key === this.plotsKey) return;
+    this.plotsKey = key;
+    this.plotted = plotted;
+    const lines = plotted.flatMap(({ history, color }) => {
+      const path = plotPath(history, (tick) => this.fractionOf(tick));
+      return path
+        ? shape({ viewBox: '0 0 1 1', preserveAspectRatio: 'none', stroke: color }, path)
+        : [];
+    });
+    this.plots.replaceChildren(...lines);
   }
 
   private fractionOf(tick: number): number {
@@ -115,7 +137,11 @@ export class Timeline {
       .sort((a, b) => pixelsTo(a) - pixelsTo(b));
     const tick = near?.tick ?? tickAt(replay, fraction * durationOf(replay));
     const time = clockText(replay.timeOf(tick));
-    setText(this.tip, near ? `${printable(near.name, 60)} · ${time}` : time);
+    const values = this.plotted.flatMap(({ label, history }) => {
+      const change = history.at(tick);
+      return change?.number === undefined ? [] : `${printable(label, 30)} ${change.text}`;
+    });
+    setText(this.tip, [...(near ? [printable(near.name, 60)] : []), time, ...values].join(' · '));
     const half = this.tip.offsetWidth / 2;
     this.tip.style.left = `${Math.max(half, Math.min(width - half, fraction * width))}px`;
     return tick;

@@ -73,9 +73,13 @@ export class Transport {
     this.wanted = target;
   }
 
-  step(ticks: number): void {
+  pauseAt(tick: number): void {
     this.pause();
-    this.seek(this.tick + ticks);
+    this.seek(tick);
+  }
+
+  step(ticks: number): void {
+    this.pauseAt(this.tick + ticks);
   }
 
   skip(ms: number): void {

@@ -1,4 +1,5 @@
 import { serializeError } from '../format/error-data.ts';
+import { RetickError } from '../format/errors.ts';
 import { encodeValue } from '../format/values.ts';
 import { natively } from '../sources/deterministic-globals.ts';
 import { type CommandMessage, type Outcome, ROUTES, type TabMessage } from './protocol.ts';
@@ -28,6 +29,7 @@ export class UploadSocket {
 
   constructor(listeners: SocketListeners = {}) {
     this.listeners = listeners;
+    isServed = true;
     // This comes before the listeners that end the recording.
     addEventListener('pagehide', () => {
       this.isClosing = true;
@@ -112,20 +114,50 @@ export class Upload {
   }
 }
 
+/** Set once this page has connected to a command. An exported page never does. */
+let isServed = false;
+
+/** Gives the command's answer, or throws its refusal. */
+export async function postToServer(
+  path: string,
+  bytes: Uint8Array,
+  signal?: AbortSignal,
+): Promise<Response> {
+  const response = await fetch(path, { method: 'POST', body: bytes.slice(), signal }).catch(() => {
+    throw new RetickError('interrupted', COMMAND_ENDED);
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
 /** Asks the command for the user's own line of an error, as `file:line`. */
-export async function locateOnServer(error: unknown): Promise<string | undefined> {
-  const body = encodeValue(serializeError(error)).slice();
-  const response = await fetch(ROUTES.locate, { method: 'POST', body }).catch(() => undefined);
-  return (response?.ok && (await response.text())) || undefined;
+export async function locateOnServer(
+  error: unknown,
+  { isTraced = false } = {},
+): Promise<string | undefined> {
+  if (!isServed) return undefined;
+  const path = ROUTES.locate + (isTraced ? '?traced' : '');
+  const response = await postToServer(path, encodeValue(serializeError(error))).catch(
+    () => undefined,
+  );
+  return (await response?.text()) || undefined;
 }
 
 /** Saves a recording among the project's tests, and gives its path. */
 export async function keepOnServer(bytes: Uint8Array, name: string): Promise<string> {
-  const response = await fetch(`${ROUTES.keep}?${new URLSearchParams({ name })}`, {
-    method: 'POST',
-    body: bytes.slice(),
-  });
-  const text = await response.text();
-  if (!response.ok) throw new Error(text);
-  return text;
+  return (await postToServer(`${ROUTES.keep}?${new URLSearchParams({ name })}`, bytes)).text();
+}
+
+export async function lendToServer({
+  name,
+  bytes,
+}: {
+  name: string;
+  bytes: Uint8Array;
+}): Promise<void> {
+  await postToServer(`${ROUTES.lend}?${new URLSearchParams({ name })}`, bytes);
+}
+
+export async function diagnoseOnServer(bytes: Uint8Array, signal: AbortSignal): Promise<string> {
+  return (await postToServer(ROUTES.diagnose, bytes, signal)).text();
 }

@@ -14,8 +14,12 @@ export const ROUTES = {
    * also posted here as beacons, with `&index=` and their number from 0.
    */
   upload: `${OWN_PATH}upload`,
-  /** Takes an `ErrorData`, and answers with its `file:line`, or with nothing. */
+  /** Takes an `ErrorData`, and answers with its `file:line`, or with nothing. `?traced` is for a copy whose writes are traced. */
   locate: `${OWN_PATH}locate`,
+  /** Takes a recording and `?name=`, so that links to it work for as long as the command runs. */
+  lend: `${OWN_PATH}lend`,
+  /** Takes a recording, and answers with what `retick diagnose` prints. */
+  diagnose: `${OWN_PATH}diagnose`,
   /** Under a dev server: takes a recording and `?name=`, saves it as a test, and answers with its path. */
   keep: `${OWN_PATH}keep`,
 } as const;

@@ -228,10 +228,10 @@ test("fog in a CommonJS dependency is named there, and by the game's own call", 
   expect(findings).toMatchObject([
     {
       expression: 'lit[1]',
-      readAt: game.at('read', 'update'),
-      writtenAt: game.at('write', 'draw'),
+      libraryReadAt: game.at('read', 'update'),
+      libraryWrittenAt: game.at('write', 'draw'),
+      writtenAt: game.at('call', 'draw'),
     },
-    { kind: 'caller', writtenAt: game.at('call', 'draw') },
   ]);
 });
 

@@ -162,7 +162,7 @@ test('--against names the line that a change of the rules has moved', async () =
         },
       },
     ],
-    findings: [{ kind: 'build', proven: false }],
+    findings: [{ kind: 'build', proven: true, changedAt: { line: game.at('hit').line } }],
   });
 });
 

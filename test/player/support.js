@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
 import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
 import { openGame } from '../../dist/node/games/open-game.js';
@@ -62,9 +62,9 @@ function served(start) {
   });
 }
 
-export async function servedPlayer(folder, file) {
-  const game = await openGame(join(folder, 'game.js'));
-  return served((session) => playInBrowser(game, join(folder, file), session));
+export async function servedPlayer(folder, file, entry = 'game.js', flags = {}) {
+  const game = await openGame(join(folder, entry), flags);
+  return served((session) => playInBrowser(game, resolve(folder, file), session));
 }
 
 /** It records to a.retick. */
@@ -89,11 +89,16 @@ export function restsAt(page, tick) {
   return page.waitForSelector(`[role=slider][aria-busy=false][aria-valuenow="${tick}"]`);
 }
 
-export async function noticeWith(page, words) {
-  const find = (words) =>
-    [...document.querySelectorAll('.notice')].find((each) => each.textContent.includes(words))
+export function noticeWith(page, words) {
+  return textWith(page, '.notice', words);
+}
+
+/** Waits for such an element that holds these words, and gives all of its text. */
+export async function textWith(page, selector, words) {
+  const find = (selector, words) =>
+    [...document.querySelectorAll(selector)].find((each) => each.textContent.includes(words))
       ?.textContent;
-  return (await page.waitForFunction(find, {}, words)).jsonValue();
+  return (await page.waitForFunction(find, {}, selector, words)).jsonValue();
 }
 
 /** Turns the game's screen units into the page's. */

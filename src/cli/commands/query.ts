@@ -51,7 +51,7 @@ export function addQuery(program: Command): void {
     .option('--line <file:n>', 'the value each time that this line runs', fileAndLine)
     .option('--from <tick>', 'with --changes or --line: the first tick', wholeNumber(0))
     .option('--to <tick>', 'with --changes or --line: the last tick', wholeNumber(0))
-    .option('--local <json>', 'ctx.local (default: {})', json)
+    .option('--local <json>', "ctx.local (default: the recorder's)", json)
     .option('--engine <name>', 'page games: the browser (default: chromium)', oneEngine);
   addGameOptions(command)
     .option('--json', 'print { tick, value } on each line, and with --changes writtenAt too')

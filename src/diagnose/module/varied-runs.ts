@@ -1,6 +1,7 @@
 // Explains what the search for runs that leave the plain replay has found.
 
-import { type Cause, distinct, firstWriter } from '../diagnosis.ts';
+import { type Cause, firstWriter } from '../diagnosis.ts';
+import { oneCausePerFault } from '../one-cause.ts';
 import type { Comparison } from '../tracer.ts';
 import { comparisonOf, disagreementWithEvidence, plainRun } from './comparisons.ts';
 import type { Baseline, Divergence } from './runs/baseline.ts';
@@ -35,7 +36,7 @@ export async function varyConditions(
     const { findings } = (await explainDivergence(baseline, divergence)).explanation;
     explanation.findings.push(...findings);
   }
-  explanation.findings = distinct(explanation.findings);
+  explanation.findings = oneCausePerFault(explanation.findings);
   return comparisonOf(baseline, disagreement, explanation, best.agrees);
 }
 

@@ -102,9 +102,7 @@ function inPhase({ phase }: SourceLocation): string {
 }
 
 export function remediesFor(findings: readonly Cause[]): string[] {
-  const remedies = findings
-    .flatMap(({ kind, alsoKinds = [] }) => [kind, ...alsoKinds])
-    .flatMap((kind) => REMEDIES[kind] ?? []);
+  const remedies = findings.flatMap(({ kind }) => REMEDIES[kind] ?? []);
   const isInLibrary = findings.some(({ readAt, writtenAt, libraryReadAt, libraryWrittenAt }) =>
     [readAt, writtenAt, libraryReadAt, libraryWrittenAt].some(
       (location) => location && inDependency(location),

@@ -73,8 +73,10 @@ export async function bundleOf(game: GameDriver): Promise<Bundle> {
 
 /** The pages in which a person plays or watches a game. */
 export type GameSite = Pick<ServerOptions, 'root'> & {
-  /** `earlier` is the recording of this command's that the address names, if it names one. */
-  handle(exchange: Exchange, earlier?: NamedRecording): ReturnType<ServerOptions['handle']>;
+  /** `linked` is the recording that the address names, if the command knows it. */
+  handle(exchange: Exchange, linked?: NamedRecording): ReturnType<ServerOptions['handle']>;
+  /** For a site with a player: the game, as a command would be given it. */
+  game?: Pick<GameSpec, 'path' | 'root' | 'watch'>;
   /** The page to open. */
   path: string;
   /** The same each time for one game, so that it gets the same port and finds its saves again. */

@@ -6,15 +6,25 @@ import { defined } from '../../format/assert.ts';
 import { messageOf } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import type { NamedRecording } from '../../player/setup.ts';
+import { idOf } from '../../player/setup.ts';
 import { digestText } from '../../state/digest.ts';
-import { OWN_PATH } from '../../upload/protocol.ts';
+import { OWN_PATH, ROUTES } from '../../upload/protocol.ts';
 import type { GameDriver, GameSite, RecorderSiteOptions } from '../driver/driver.ts';
 import { readInput } from '../files/read.ts';
-import { destinationOf, type Exchange, type Reply, redirect } from '../http/exchange.ts';
+import {
+  destinationOf,
+  type Exchange,
+  plain,
+  type Reply,
+  readBody,
+  redirect,
+} from '../http/exchange.ts';
 import { serve } from '../http/server.ts';
 import { watchForEdits } from './edit-watcher.ts';
 import { openRecording } from './open-recording.ts';
 import type { ServeOptions } from './options.ts';
+import type { CommandOutput } from './run-command.ts';
+import { runCommand } from './run-command.ts';
 import { STOP_PAGE, stoppedPage } from './stop-page.ts';
 import { TabRoutes } from './tab-routes.ts';
 import { UploadReceiver } from './upload-receiver.ts';
@@ -23,6 +33,7 @@ import { UploadReceiver } from './upload-receiver.ts';
 const LOADING_MS = 15_000;
 /** A tab that reloads may close its connection just before it asks for the page. */
 const RELOAD_MS = 300;
+const MAX_LENT = 20;
 
 /** Each page that is opened starts a game. It ends once there is a recording and all have gone. */
 export async function recordInBrowser(
@@ -65,6 +76,8 @@ export class GameServer {
   private readonly tabRoutes: TabRoutes;
   private readonly uploads: UploadReceiver;
   private readonly ending = new AbortController();
+  /** Files that were opened in a tab, by their ids, oldest first. */
+  private readonly lent = new Map<string, NamedRecording>();
   private isLoading = false;
   private idleTimer: NodeJS.Timeout | undefined;
 
@@ -120,13 +133,33 @@ export class GameServer {
     if (url.pathname === OWN_PATH && site.needsStopPage) {
       return request.method === 'POST' ? this.stop(exchange) : STOP_PAGE;
     }
+    if (url.pathname === ROUTES.lend) return this.borrow(exchange);
+    if (url.pathname === ROUTES.diagnose && site.game) {
+      const finish = async ({ stdout, stderr }: CommandOutput): Promise<Reply> =>
+        plain(200, stdout || stderr);
+      return runCommand('diagnose', site.game, exchange, { finish });
+    }
     const isDocument = destinationOf(exchange) === 'document';
-    const earlier = isDocument
-      ? this.uploads.files.get(url.searchParams.get('recording') ?? '')
-      : undefined;
-    const reply = await site.handle(exchange, earlier === undefined ? undefined : named(earlier));
+    const reply = await site.handle(exchange, isDocument ? this.linkedBy(url) : undefined);
     if (isDocument && reply?.type.startsWith('text/html')) this.expectTab();
     return reply;
+  }
+
+  private linkedBy(url: URL): NamedRecording | undefined {
+    const id = url.searchParams.get('recording') ?? '';
+    const recorded = this.uploads.files.get(id);
+    return recorded === undefined ? this.lent.get(id) : { ...named(recorded), id };
+  }
+
+  private async borrow(exchange: Exchange): Promise<Reply> {
+    const recording = {
+      name: exchange.url.searchParams.get('name') ?? '',
+      bytes: await readBody(exchange),
+    };
+
+    this.lent.set(idOf(recording), recording);
+    for (const id of [...this.lent.keys()].slice(0, -MAX_LENT)) this.lent.delete(id);
+    return plain(204, '');
   }
 
   private async noteEdit(): Promise<void> {

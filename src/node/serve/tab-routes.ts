@@ -43,7 +43,9 @@ export class TabRoutes {
       return plain(204, '');
     }
     if (pathname !== ROUTES.locate) return undefined;
-    const at = locate(deserializeError(decodeValue(await readBody(exchange)) as ErrorData));
+    const error = decodeValue(await readBody(exchange)) as ErrorData;
+    const fields = { ...error.fields, isTraced: searchParams.has('traced') };
+    const at = locate(deserializeError({ ...error, fields }));
     return plain(200, at ? formatLocation(at) : '');
   }
 

@@ -3,17 +3,21 @@ import { deserializeError, serializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
-import type { GameSource } from '../../run/game.ts';
 import { recordWith } from '../../run/record.ts';
 import type { Recorder } from '../../run/recorder.ts';
 import { rerunModule } from '../../run/rerun-module.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { failedOutcome } from '../../run/rerun-outcome.ts';
 import { locateOnServer, type Upload, UploadSocket } from '../../upload/client.ts';
+import { followHistory, isDebugged, isRerun, linkedId, setAddress } from '../address.ts';
+import { tickText } from '../dom.ts';
 import { Player } from '../player.ts';
 import type { Seek } from '../replay.ts';
-import { isRerun, outcomeNotice } from '../rerun-on-save.ts';
 import type { NamedRecording } from '../setup.ts';
+import { idOf } from '../setup.ts';
+import { setUnsavedPlay } from '../unsaved-play.ts';
+import { outcomeNotice } from '../verdict-notices.ts';
+import type { GameCopies } from './game-copies.ts';
 import { LivePlay, type Played } from './live-play.ts';
 import { ModuleReplay } from './replay.ts';
 import type { ModuleSetup } from './setup.ts';
@@ -35,15 +39,12 @@ function newSession(): RecordingSession {
 
 /** A module game's page, which goes back and forth between playing live and watching. */
 export class ModuleApp {
-  private readonly game: GameSource;
+  private readonly game: GameCopies;
   private readonly setup: ModuleSetup;
   private readonly server: UploadSocket | undefined;
   private live: LivePlay | undefined;
   private player: Player | undefined;
-  /** The part of the address that says which recording this is. */
-  private search = location.search;
-
-  constructor(game: GameSource, setup: ModuleSetup) {
+  constructor(game: GameCopies, setup: ModuleSetup) {
     this.game = game;
     this.setup = setup;
     if (!setup.assets)
@@ -51,30 +52,31 @@ export class ModuleApp {
         onStop: () => this.live?.stop(),
         // Only a recording that the server has can be loaded again.
         onEdited: (failure) =>
-          !this.live && (setup.recording || this.search) && this.player?.onEdited(failure),
+          !this.live && (setup.recording || linkedId()) && this.player?.onEdited(failure),
       });
-    addEventListener('popstate', () => location.search !== this.search && location.reload());
+    followHistory();
     // A page that was left has ended its recording.
     addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
   }
 
   async start(): Promise<void> {
     const { recording, record } = this.setup;
-    if (recording && isRerun()) await this.rerun(recording);
-    else if (recording) await this.showPlayer().open(recording.bytes, recording.name);
-    else if (record) await this.record(record);
+    if (!recording && record && linkedId() === undefined) return this.record(record);
+    const player = this.showPlayer();
+    if (player.isLinked(recording))
+      await (isRerun() ? this.rerun(player, recording) : player.open(recording));
   }
 
-  private async rerun({ bytes, name }: NamedRecording): Promise<void> {
-    const player = this.showPlayer();
+  private async rerun(player: Player, recording: NamedRecording): Promise<void> {
     const { thrown, ...outcome }: RerunReport = await rerunModule(
-      this.game,
-      new RecordingReader(bytes),
+      this.game.shown,
+      new RecordingReader(recording.bytes),
     ).catch((error) => ({
       ...failedOutcome(messageOf(error)),
       thrown: serializeError(error),
     }));
-    if (outcome.bytes) await player.open(outcome.bytes, name);
+    if (outcome.bytes)
+      await player.open({ ...recording, id: idOf(recording), bytes: outcome.bytes });
     const place = thrown && (await locateOnServer(deserializeError(thrown)));
     const message = place ? `${outcome.message}\nat ${place}` : outcome.message;
     player.layout.notices.show(
@@ -91,7 +93,7 @@ export class ModuleApp {
       const onWarning = (message: string): void => this.server?.send({ type: 'warning', message });
       const observer = evidence ? evidenceObserver() : undefined;
       run = await recordWith(
-        this.game,
+        this.game.shown,
         { ...options, onChunk: session.onChunk, onWarning },
         observer,
       );
@@ -104,12 +106,19 @@ export class ModuleApp {
 
   private async takeOver({ seeker, openRun }: ModuleReplay, seek: Seek): Promise<void> {
     const session = newSession();
+    const { tick: shownTick } = seeker;
     const run = await takeOver(seeker, await openRun(), session.onChunk, seek);
     if (!run) return;
     // Only now, so that a take-over that is cancelled leaves no file.
     this.upload(session, true);
     this.player?.close();
     void this.play(run, session);
+    if (!seeker.unchecked || run.tick >= shownTick) return;
+    this.live?.layout.notices.show('taken over', {
+      tone: 'warning',
+      title: `Taken over at ${tickText(run.tick)}, and not at ${tickText(shownTick)}`,
+      detail: 'The replay diverged there, and what it showed afterwards would not replay.',
+    });
   }
 
   private upload(session: RecordingSession, takenOver: boolean): void {
@@ -120,6 +129,7 @@ export class ModuleApp {
 
   private async play(run: Recorder<unknown>, session: RecordingSession): Promise<void> {
     this.live = new LivePlay(run, session.upload);
+    setUnsavedPlay(!session.upload);
     // The command was interrupted while the game was loading.
     if (session.upload && this.server?.ended) this.live.stop();
     const played = await this.live.ended;
@@ -133,15 +143,15 @@ export class ModuleApp {
     { upload, pieces }: RecordingSession,
   ): Promise<void> {
     const { file, id } = (!upload?.failure && upload?.target) || {};
+    const name = file?.split(/[\\/]/).at(-1) ?? 'new-recording.retick';
+    const recording = { name, id, bytes: bytes ?? concatBytes(pieces) };
     // So that a reload or a link shows this recording, and Back the one before.
-    if (file) history.pushState(null, '', `?recording=${id}`);
-    else history.replaceState(null, '', location.href.split('#')[0]);
-    this.search = location.search;
+    if (pieces.length > 0) setAddress({ id: idOf(recording) }, file ? 'push' : 'replace');
+    setUnsavedPlay(pieces.length > 0 && !file);
     const player = this.showPlayer();
     const { notices } = player.layout;
     if (pieces.length > 0) {
-      const name = file?.split(/[\\/]/).at(-1) ?? 'new-recording.retick';
-      await player.open(bytes ?? concatBytes(pieces), name);
+      await player.open(recording);
       if (file) {
         notices.show('saved', { tone: 'good', title: `Saved as ${file}`, brief: true });
       } else {
@@ -152,7 +162,7 @@ export class ModuleApp {
     }
     if (!failure) return;
     const { thrown, thrownBy } = failure;
-    const place = this.server && (await locateOnServer(thrown));
+    const place = await locateOnServer(thrown);
     notices.show('thrown', {
       tone: 'bad',
       title: `${thrownBy ? `${thrownBy}()` : 'The game'} threw an error`,
@@ -162,14 +172,12 @@ export class ModuleApp {
 
   private showPlayer(): Player {
     const { game, setup, server } = this;
-    this.player = new Player(
-      (bytes, screen) => ModuleReplay.open(game, bytes, screen, setup.local),
-      {
-        takeOver: (replay, seek) => this.takeOver(replay as ModuleReplay, seek),
-        newGame: setup.record && !server?.ended ? () => location.assign('/') : undefined,
-        locate: server && locateOnServer,
-      },
-    );
+    const options = { local: setup.local, isDebugged: setup.isDebugged || isDebugged() };
+    this.player = new Player((bytes, screen) => ModuleReplay.open(game, bytes, screen, options), {
+      takeOver: (replay, seek) => this.takeOver(replay as ModuleReplay, seek),
+      newGame: setup.record && !server?.ended ? () => location.assign('/') : undefined,
+      server,
+    });
     return this.player;
   }
 }

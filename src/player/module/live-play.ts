@@ -8,6 +8,7 @@ import type { Upload } from '../../upload/client.ts';
 import type { Outcome } from '../../upload/protocol.ts';
 import { button, clockText, element, nextFrame, setText } from '../dom.ts';
 import { Layout } from '../layout.ts';
+import { setUnsavedPlay } from '../unsaved-play.ts';
 
 // After a stall, or in a hidden tab, the game waits for its player and does not rush on.
 const MOST_BEHIND_MS = 250;
@@ -24,7 +25,7 @@ export class LivePlay {
   readonly ended: Promise<Played>;
   private readonly run: Recorder<unknown>;
   private readonly upload: Upload | undefined;
-  private readonly layout = new Layout();
+  readonly layout = new Layout();
   private readonly clock = element('span', { class: 'recording' });
   private readonly canvas: HTMLCanvasElement;
   private readonly listening = new AbortController();
@@ -104,6 +105,7 @@ export class LivePlay {
     layout.setTitle(this.run.header.name, file ? `Recording to ${file}` : 'Recording');
     if (!upload?.failure || this.failureShown) return;
     this.failureShown = true;
+    setUnsavedPlay(true);
     layout.notices.show('unsaved', {
       tone: 'bad',
       title: 'The recording is not being saved',

@@ -2,7 +2,8 @@ import type { Entry } from '../../format/entries.ts';
 import type { Change } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { INPUT } from '../../journal/journal.ts';
-import type { Game, GameSource } from '../../run/game.ts';
+import { interpreterOf } from '../../query/interpreter.ts';
+import type { Game } from '../../run/game.ts';
 import { Playback } from '../../run/playback.ts';
 import type { Verdict } from '../../run/verdict.ts';
 import { screenOf } from '../../run/view.ts';
@@ -11,7 +12,13 @@ import { realNow } from '../../sources/event-loop.ts';
 import { webSpeaker } from '../../sources/web-speaker.ts';
 import { element } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
+import type { RowNode } from '../state-rows.ts';
+import { rowExpressionOf, rowPathOf } from '../state-rows.ts';
+import type { GameCopies } from './game-copies.ts';
 import { LookAheadSeeker } from './look-ahead-seeker.ts';
+import type { ModuleSetup } from './setup.ts';
+
+type OtherRuns = Pick<ModuleReplay, 'openRun' | 'ask'> & Pick<ModuleSetup, 'isDebugged'>;
 
 /** A module game's recording, on a canvas. */
 export class ModuleReplay implements PlayerReplay {
@@ -22,6 +29,9 @@ export class ModuleReplay implements PlayerReplay {
   readonly seeker: LookAheadSeeker;
   /** Gives a fresh run of this recording, before tick 0. */
   readonly openRun: () => Promise<Playback>;
+  /** Not under a debugger, where each tick must run once, and only when it is shown. */
+  readonly lookAhead: PlayerReplay['lookAhead'];
+  readonly ask: PlayerReplay['ask'];
   private readonly screen: HTMLElement;
   private readonly speaker: Speaker | undefined;
   private drawn: { game: Game; canvas: HTMLCanvasElement } | undefined;
@@ -29,31 +39,36 @@ export class ModuleReplay implements PlayerReplay {
 
   /** It is seen as the recorder saw it, unless `local` is given. */
   static async open(
-    game: GameSource,
+    game: GameCopies,
     bytes: Uint8Array,
     screen: HTMLElement,
-    local: unknown,
+    { local, isDebugged }: Pick<ModuleSetup, 'local' | 'isDebugged'>,
   ): Promise<ModuleReplay> {
     const recording = new RecordingReader(bytes);
     const options = { local: local === undefined ? recording.header.local : local };
-    const openRun = (): Promise<Playback> => Playback.open(game, bytes, options);
-    return new ModuleReplay(recording, await openRun(), openRun, screen);
+    const openRun = (): Promise<Playback> => Playback.open(game.shown, bytes, options);
+    const ask: PlayerReplay['ask'] = (query) =>
+      game.ask(new RecordingReader(bytes), query, options);
+    return new ModuleReplay(recording, await openRun(), screen, { openRun, ask, isDebugged });
   }
 
   private constructor(
     recording: RecordingReader,
     first: Playback,
-    openRun: () => Promise<Playback>,
     screen: HTMLElement,
+    runs: OtherRuns,
   ) {
+    const { openRun, isDebugged } = runs;
     this.recording = recording;
     this.openRun = openRun;
+    this.ask = runs.ask;
+    this.lookAhead = isDebugged ? undefined : async (budgetMs) => this.seeker.lookAhead(budgetMs);
     this.screen = screen;
     this.size = screenOf(first.simulation.game);
     this.blank = !first.simulation.game.draw;
     this.changed = first.changed;
     this.speaker = webSpeaker(first.simulation.game.sounds);
-    this.seeker = new LookAheadSeeker(first, openRun);
+    this.seeker = new LookAheadSeeker(first, openRun, isDebugged ? 0 : undefined);
     this.seeker.playTo(0);
   }
 
@@ -103,9 +118,9 @@ export class ModuleReplay implements PlayerReplay {
     return this.seeker.seek(tick, seek);
   }
 
-  async lookAhead(budgetMs: number): Promise<boolean> {
-    return this.seeker.lookAhead(budgetMs);
-  }
+  readonly expressionOf = (row: RowNode): string =>
+    interpreterOf(this.seeker.viewer.simulation.game)?.expressionOf(rowPathOf(row)) ??
+    rowExpressionOf(row, 'state');
 
   goOnUnchecked(): Promise<void> {
     return this.seeker.dropChecks();

@@ -8,12 +8,17 @@ import type { NamedRecording } from '../setup.ts';
 /** The name that the game's code has in a stack. */
 export const GAME_SCRIPT = 'retick-game.js';
 
+/** A copy of it in which no debugger stops. The traced one hands each write to a hook. */
+export const UNSEEN_SCRIPTS = { plain: 'retick-unseen.js', traced: 'retick-traced.js' };
+
 export type BuildFields = Pick<Build, 'files' | 'lowered'> & { entry: string };
 
 export type ModuleSetup = {
   game: BuildFields & { code: string };
   /** With one, the page opens as a player. With none, it starts a game. */
   recording?: NamedRecording;
+  /** Set for a game with a `debugger` statement, which must stop only in the run that is shown. */
+  isDebugged?: boolean;
   /** `ctx.local` for playback, in place of the recorder's. */
   local?: unknown;
   /** Present under `retick record`. */

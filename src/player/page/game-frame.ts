@@ -1,7 +1,9 @@
 import { RetickError } from '../../format/errors.ts';
-import type { ReplayControl } from '../../page/setup.ts';
+import { encodeValue } from '../../format/values.ts';
+import type { FrameRequest, ReplayControl } from '../../page/setup.ts';
 import { OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
+import { postToServer } from '../../upload/client.ts';
 import { element } from '../dom.ts';
 
 export type GameFrame = {
@@ -13,26 +15,20 @@ export type GameFrame = {
 /** The server readies one load at a time. */
 let lastLoad: Promise<unknown> = Promise.resolve();
 
-/** Loads the game in a new frame behind any others, and runs tick 0. `flags` are those of `OPEN_PATH`. */
-export function loadFrame(
-  screen: HTMLElement,
-  bytes: Uint8Array,
-  flags: ('rerun' | 'unseen')[],
-): Promise<GameFrame> {
-  const loading = lastLoad.then(() => load(screen, bytes, flags));
+/** Loads the game in a new frame behind any others, and runs tick 0. */
+export function loadFrame(screen: HTMLElement, request: FrameRequest): Promise<GameFrame> {
+  const loading = lastLoad.then(() => load(screen, request));
   lastLoad = loading.catch(() => {});
   return loading;
 }
 
-async function load(screen: HTMLElement, bytes: Uint8Array, flags: string[]): Promise<GameFrame> {
-  const response = await fetch(`${OPEN_PATH}?${flags.join('&')}`, {
-    method: 'POST',
-    body: bytes.slice(),
-  });
-  if (!response.ok) throw new Error(await response.text());
+async function load(screen: HTMLElement, request: FrameRequest): Promise<GameFrame> {
+  const response = await postToServer(OPEN_PATH, encodeValue(request));
   const { path, known }: ReplayVisit = await response.json();
   const frame = element('iframe', { src: path, title: 'The game', allow: 'autoplay' });
   frame.style.cssText = 'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff';
+  // A frame that is loaded later goes behind it.
+  if (request.unseen) frame.style.opacity = '0';
   await new Promise((resolve) => {
     frame.addEventListener('load', resolve);
     screen.prepend(frame);

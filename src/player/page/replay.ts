@@ -3,12 +3,15 @@ import type { Change } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { isPersonsInput, sizesOf, timesOf } from '../../page/runtime/schema.ts';
 import type { ReplayControl } from '../../page/setup.ts';
+import type { Query, QueryProgress } from '../../query/query.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { makeVerdict, type Stop, type Verdict } from '../../run/verdict.ts';
+import { nextTurn } from '../../sources/event-loop.ts';
+import { isRerun } from '../address.ts';
 import { nextFrame } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
-import { isRerun } from '../rerun-on-save.ts';
+import { rowExpressionOf } from '../state-rows.ts';
 import { loadFrame } from './game-frame.ts';
 
 const SLICE_MS = 40;
@@ -75,10 +78,11 @@ export class PageReplay implements PlayerReplay {
   /** What the rerun comes to. Unless this frame has got that far, an unseen one runs to the end. */
   async outcome(): Promise<RerunReport> {
     if (this.control.outcome) return this.control.outcome;
-    const { frame, control } = await loadFrame(this.screen, this.recording.bytes, [
-      'rerun',
-      'unseen',
-    ]);
+    const { frame, control } = await loadFrame(this.screen, {
+      bytes: this.recording.bytes,
+      rerun: true,
+      unseen: true,
+    });
     while (!control.outcome) {
       await control.playTo(Number.MAX_SAFE_INTEGER, SLICE_MS);
       await nextFrame();
@@ -86,6 +90,25 @@ export class PageReplay implements PlayerReplay {
     const outcome = structuredClone(control.outcome);
     frame.remove();
     return outcome;
+  }
+
+  get expressionOf(): PlayerReplay['expressionOf'] {
+    const { watch } = this.control;
+    return watch === undefined ? undefined : (row) => rowExpressionOf(row, `(${watch}\n)`);
+  }
+
+  async *ask(query: Query): AsyncGenerator<QueryProgress> {
+    const request = { bytes: this.recording.bytes, rerun: this.isRerun, unseen: true, query };
+    const { frame, control } = await loadFrame(this.screen, request);
+    try {
+      for (let done = false; !done; await nextTurn()) {
+        const progress = structuredClone(await control.answer(SLICE_MS));
+        done = progress.done;
+        yield progress;
+      }
+    } finally {
+      frame.remove();
+    }
   }
 
   get verdict(): Verdict | undefined {
@@ -153,11 +176,10 @@ export class PageReplay implements PlayerReplay {
 
   /** The old frame stays in view until the new one has run its first tick. */
   private async load(): Promise<void> {
-    const { frame, control, known } = await loadFrame(
-      this.screen,
-      this.recording.bytes,
-      this.isRerun ? ['rerun'] : [],
-    );
+    const { frame, control, known } = await loadFrame(this.screen, {
+      bytes: this.recording.bytes,
+      rerun: this.isRerun,
+    });
     if (this.skippedDivergence) control.goOnUnchecked();
     this.frame?.remove();
     Object.assign(this, { frame, control, known, audible: false });

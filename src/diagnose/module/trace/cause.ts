@@ -1,7 +1,8 @@
 import type { SourceLocation } from '../../../format/source-location.ts';
 import { inDependency, sameLocation } from '../../../format/source-location.ts';
 import { toPlainData, toStateTree } from '../../../state/tree.ts';
-import { type Cause, distinct } from '../../diagnosis.ts';
+import type { Cause } from '../../diagnosis.ts';
+import { oneCausePerFault } from '../../one-cause.ts';
 import { wordCause } from '../../wording.ts';
 import type { HeapDifference } from '../heap/compare.ts';
 import { entityOn, follow, formatPath, type HeapPath } from '../heap/path.ts';
@@ -33,7 +34,7 @@ const MAX_OTHER_READS = 3;
 /** The proven causes of the difference at `tick`, each chain from its root to that tick. */
 export async function traceCauses(runs: Runs, tick: number): Promise<Cause[]> {
   const budget = { links: MAX_LINKS };
-  return distinct(await causesOf(runs, stepOfTick(tick), (trial) => trial.outcome, budget));
+  return oneCausePerFault(await causesOf(runs, stepOfTick(tick), (trial) => trial.outcome, budget));
 }
 
 async function causesOf(

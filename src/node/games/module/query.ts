@@ -21,7 +21,7 @@ export function queryBundle(
   bundle: Bundle,
   recording: RecordingReader,
   query: Query,
-  { local }: QueryOptions,
+  { local = recording.header.local }: QueryOptions,
 ): Answers {
   const { root, entry, files } = bundle;
   const line = query.line && { ...query.line, file: portablePath(root, query.line.file) };

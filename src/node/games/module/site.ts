@@ -1,14 +1,23 @@
 import { basename, resolve } from 'node:path';
-import { type BuildFields, GAME_SCRIPT, type ModuleSetup } from '../../../player/module/setup.ts';
+import {
+  type BuildFields,
+  GAME_SCRIPT,
+  type ModuleSetup,
+  UNSEEN_SCRIPTS,
+} from '../../../player/module/setup.ts';
 import { verify } from '../../../run/verify.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import { bundleGame } from '../../build/bundle.ts';
+import { editedOf, unediter } from '../../build/edits.ts';
+import { isLua } from '../../build/game-entry.ts';
+import { debuggerStatementsIn, hiddenFromDebugger } from '../../build/hide-from-debugger.ts';
 import { loaderFor } from '../../build/load-bundle.ts';
 import { SourceMapper } from '../../build/source-mapper.ts';
+import { traceWrites } from '../../build/trace-writes.ts';
 import type { GameSite } from '../../driver/driver.ts';
 import type { Exchange, Reply } from '../../http/exchange.ts';
-import { HTML } from '../../http/exchange.ts';
+import { HTML, scriptReply } from '../../http/exchange.ts';
 import { fileReply, requestedFile } from '../../http/file-reply.ts';
 import { playerHtml } from '../../http/player-html.ts';
 
@@ -18,7 +27,16 @@ const MAP_PATH = `${OWN_PATH}game.js.map`;
 export function moduleSite(built: Bundle, purpose: Omit<ModuleSetup, 'game'>): GameSite {
   let bundle = built;
   let sourceMapper = new SourceMapper(bundle);
+  let tracedMapper: SourceMapper | undefined;
+  const unseenCode = (isTraced: boolean): string => {
+    const code = hiddenFromDebugger(bundle.code).toString();
+    if (!isTraced || isLua(bundle.entry)) return code;
+    const traced = editedOf(traceWrites(code));
+    tracedMapper = new SourceMapper(bundle, unediter([traced]));
+    return traced.code;
+  };
   return {
+    game: { path: bundle.entry },
     sourceFiles: () => Object.keys(bundle.files).map((name) => resolve(bundle.root, name)),
     async rebuild() {
       bundle = await bundleGame(bundle.entry);
@@ -27,15 +45,20 @@ export function moduleSite(built: Bundle, purpose: Omit<ModuleSetup, 'game'>): G
     path: '/',
     key: bundle.entry,
     root: bundle.root,
-    handle(exchange, earlier) {
+    handle(exchange, linked) {
       const { url } = exchange;
       if (url.pathname === MAP_PATH) return { type: 'application/json', body: bundle.map };
+      if (url.pathname === OWN_PATH + UNSEEN_SCRIPTS.plain) return scriptReply(unseenCode(false));
+      if (url.pathname === OWN_PATH + UNSEEN_SCRIPTS.traced) return scriptReply(unseenCode(true));
       if (url.pathname !== '/') return publicFile(exchange, bundle);
       const code = `${bundle.code}\n//# sourceMappingURL=${url.origin}${MAP_PATH}`;
-      const setup = { ...purpose, ...(earlier && { recording: earlier }) };
+      const isDebugged = debuggerStatementsIn(bundle.code).length > 0;
+      const setup = { ...purpose, isDebugged, ...(linked && { recording: linked }) };
       return { type: HTML, body: gamePage({ ...bundle, code }, setup) };
     },
-    locate: (error) => sourceMapper.ofError(error, GAME_SCRIPT),
+    locate: (error) =>
+      sourceMapper.ofError(error, GAME_SCRIPT) ??
+      tracedMapper?.ofError(error, UNSEEN_SCRIPTS.traced),
     resultOf: async (bytes) => (await verify(loaderFor(bundle), bytes)).result,
   };
 }

@@ -97,14 +97,18 @@ export class PageFiles {
     error: unknown,
     pathInRoot = (path: string) => path,
   ): SourceLocation | undefined => {
-    const frames = parseStack(Object(error).stack).flatMap((frame) => {
+    const { stack, isTraced } = Object(error);
+    const frames = parseStack(stack).flatMap((frame) => {
       if (!/^https?:/.test(frame.file) || !URL.canParse(frame.file)) return [];
       const { pathname, search } = new URL(frame.file);
       if (pathname.startsWith(OWN_PATH) || isViteClient(pathname)) return [];
-      return this.inProject({
-        ...frame,
-        file: addressKey({ pathname: pathInRoot(pathname), search }),
-      });
+      return this.inProject(
+        {
+          ...frame,
+          file: addressKey({ pathname: pathInRoot(pathname), search }),
+        },
+        isTraced,
+      );
     });
     const { root } = this.source;
     return ownFrame(
@@ -114,8 +118,8 @@ export class PageFiles {
   };
 
   /** From a position in a file of the site's to the user's own line, through its source map. */
-  private inProject({ file, line, column }: StackFrame): SourceLocation {
-    const found = this.rewriter.lines.get(file)?.at({ line, column: column - 1 });
+  private inProject({ file, line, column }: StackFrame, isTraced?: boolean): SourceLocation {
+    const found = this.rewriter.linesOf(file, isTraced)?.at({ line, column: column - 1 });
     const path = decodeUrl(withIndex(file.split('?')[0]));
     return found ?? { file: outsideUrlOf(path) ?? shownPath(join(this.source.root, path)), line };
   }

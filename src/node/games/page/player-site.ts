@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { readHeader } from '../../../format/header.ts';
 import { RecordingReader } from '../../../format/recording-reader.ts';
+import { decodeValue } from '../../../format/values.ts';
 import { factsOf } from '../../../page/runtime/schema.ts';
-import type { PagePlayerSetup } from '../../../page/setup.ts';
+import type { FrameRequest, PagePlayerSetup } from '../../../page/setup.ts';
 import { OPEN_PATH } from '../../../page/setup.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import { OWN_PATH, ROUTES } from '../../../upload/protocol.ts';
@@ -30,10 +31,11 @@ export function playerSite(
     locate: replays.locate,
     sourceFiles: () => replays.servedFiles,
     close: () => replays.close(),
-    async handle(exchange) {
+    game: replays.builds.spec,
+    async handle(exchange, linked) {
       const { url, response } = exchange;
       if (url.pathname === OWN_PATH) {
-        const recording = recordingFor(url);
+        const recording = linked ?? recordingFor(url);
         if (factsOf(readHeader(recording.bytes)).isolated) isolate(exchange);
         // This is what keeps the game's frame from going to another site.
         response.setHeader('Content-Security-Policy', "frame-src 'self'");
@@ -41,12 +43,12 @@ export function playerSite(
         return { type: HTML, body: playerHtml('retick-page-player.js', setup) };
       }
       if (url.pathname === OPEN_PATH) {
-        const opened = new RecordingReader(await readBody(exchange));
-        const [rerun, unseen] = ['rerun', 'unseen'].map((name) => url.searchParams.has(name));
-        const visit = await replays.prepare(opened, {
-          painting: unseen ? undefined : true,
+        const { bytes, ...purpose } = decodeValue(await readBody(exchange)) as FrameRequest;
+        const painting = purpose.unseen ? undefined : true;
+        const visit = await replays.prepare(new RecordingReader(bytes), {
+          ...purpose,
+          painting,
           framed: true,
-          rerun,
         });
         return { type: 'application/json', body: JSON.stringify(visit) };
       }

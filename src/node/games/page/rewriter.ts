@@ -43,8 +43,19 @@ export class Rewriter {
     { source: Buffer; body: Uint8Array; lines: SourceLines }
   >();
 
-  /** The way back to the user's lines from each page and script that was sent, by its address. */
-  readonly lines = new Map<string, SourceLines>();
+  private readonly lines = new Map<string, SourceLines>();
+
+  /**
+   * The way back to the user's lines from a page or a script that was sent. The player has a plain
+   * and a traced copy of a game at once, and says which it means. Otherwise it is the latest.
+   */
+  linesOf(address: string, isTraced: boolean | undefined): SourceLines | undefined {
+    return this.lines.get(`${isTraced} ${address}`);
+  }
+
+  private noteSent(address: string, { traces = false }: Rewriting, lines: SourceLines): void {
+    for (const isTraced of [traces, undefined]) this.lines.set(`${isTraced} ${address}`, lines);
+  }
 
   /** Undefined for a file that goes as it is. */
   reply(exchange: Exchange, file: ServedFile, rewriting: Rewriting): Reply | undefined {
@@ -72,7 +83,7 @@ export class Rewriter {
       const body = rewritten(bytes, (html) =>
         rewriteHtml(html, { ...common, injected, replaying }),
       );
-      this.lines.set(address, new SourceLines({ file: file.file, text, isHtml: true }));
+      this.noteSent(address, rewriting, new SourceLines({ file: file.file, text, isHtml: true }));
       // Browsers guess differently where a page does not say.
       const guessed = isUtf8(bytes) && !/<meta[^>]+charset/i.test(bytes.toString('latin1'));
       return { type: guessed ? HTML : type, body };
@@ -109,7 +120,7 @@ export class Rewriter {
       };
       if (!probe) this.scripts.set(key, script);
     }
-    this.lines.set(address, script.lines);
+    this.noteSent(address, rewriting, script.lines);
     return { type: file.url && /script/.test(type) ? type : SCRIPT, body: script.body };
   }
 }
@@ -118,7 +129,8 @@ function hooksFor(
   { traces, probe, unseen }: Rewriting,
   lines: SourceLines,
 ): ScriptOptions['addHooks'] {
-  if (traces) return traceWrites;
+  if (traces)
+    return unseen ? (code) => traceWrites(hiddenFromDebugger(code).toString()) : traceWrites;
   if (!probe) return unseen ? hiddenFromDebugger : undefined;
   return (code, firstLine) =>
     lines.covers(probe.file)
