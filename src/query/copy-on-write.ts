@@ -84,7 +84,13 @@ export class CopyOnWrite {
       const result = Reflect.apply(called, receiver, args);
       return isGameCode ? this.viewOf(result) : result;
     } catch (error) {
-      if (!(error instanceof TypeError && /private/i.test(error.message))) throw error;
+      if (
+        !(
+          error instanceof TypeError &&
+          /private|must be an instance of|not the right class/i.test(error.message)
+        )
+      )
+        throw error;
       // Only the object itself has its #private fields.
       return this.viewOf(Reflect.apply(called, holder, args));
     }

@@ -44,7 +44,7 @@ function evaluatorFor({ simulation, start }: Playback, expression: string): Eval
   const globals = globalsOutsideTicks('result', start, unrecorded(simulation.io));
   const host: ScriptHost = {
     variables: { state: () => simulation.state },
-    aside: (run) => within(globals, run),
+    aside: (run) => simulation.gate.readOnly(() => within(globals, run)),
   };
   const interpreter = interpreterOf(simulation.game);
   return interpreter ? interpreter.evaluator(expression) : new ScriptEvaluator(expression, host);

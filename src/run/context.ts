@@ -35,6 +35,21 @@ export interface ContextSources {
 /** Open while `setup` or `update` runs. */
 export class TickGate implements Guard {
   open = false;
+  /** While it is shut, what leaves no trace may still be read, such as `ctx.tick`. */
+  allowsReading = false;
+
+  /** For code within a tick that a replay does not repeat, so that nothing it does reaches the run. */
+  readOnly<Result>(run: () => Result): Result {
+    const { open, allowsReading } = this;
+    this.open = false;
+    this.allowsReading = true;
+    try {
+      return run();
+    } finally {
+      this.open = open;
+      this.allowsReading = allowsReading;
+    }
+  }
 
   refuse(member: string): never {
     throw new RetickError(
@@ -61,7 +76,6 @@ export class RunContext implements Context {
   readonly #storage: GameStorage;
   readonly #files: GameFiles;
   readonly #audio: GameAudio;
-  #asking = false;
 
   constructor(run: ContextSources, gate: TickGate) {
     this.#run = run;
@@ -138,21 +152,13 @@ export class RunContext implements Context {
   };
 
   readonly #claim = <Answer>(kind: string, name: string, ask: () => Answer): Answer =>
-    this.#run.io.journal.claim(kind, this.#label(kind, name), () => {
-      // A replay skips `ask`, so nothing that it does may reach the run.
-      this.#gate.open = false;
-      this.#asking = true;
-      try {
-        return natively(ask);
-      } finally {
-        this.#gate.open = true;
-        this.#asking = false;
-      }
-    });
+    this.#run.io.journal.claim(kind, this.#label(kind, name), () =>
+      this.#gate.readOnly(() => natively(ask)),
+    );
 
   /** Reading these leaves no trace, so the body of a `sync` may do it too. */
   #read(member: string): ContextSources {
-    return this.#asking ? this.#run : this.#gate.pass(member, this.#run);
+    return this.#gate.allowsReading ? this.#run : this.#gate.pass(member, this.#run);
   }
 
   #label(member: string, name: string): string {

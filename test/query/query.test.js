@@ -84,3 +84,10 @@ test('answers end where the replay diverges, and the command says so', async () 
   expect(stdout).toMatch(/tick 10: 60 +written at \S*game\.ts:4/);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/tick 30: diverged.*retick rerun/s)]);
 });
+
+test('an expression may read ctx at a line, but not draw from it', async () => {
+  const { ask } = await recorded(SMALL_SHOP);
+  const at = { line: { file: 'game.ts', line: 12 }, from: 40 };
+  expect(await ask('line', 'ctx.tick', at)).toMatchObject([{ tick: 40, value: 40 }]);
+  await expect(ask('line', 'ctx.random.int(1, 6)', at)).rejects.toThrow('ctx.random');
+});
