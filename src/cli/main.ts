@@ -32,6 +32,8 @@ const commands = new Map<string, () => Promise<(program: Command) => void>>([
   ['inspect', async () => (await import('./commands/inspect.ts')).addInspect],
   ['convert', async () => (await import('./commands/convert.ts')).addConvert],
   ['export', async () => (await import('./commands/export.ts')).addExport],
+  ['minimize', async () => (await import('./commands/minimize.ts')).addMinimize],
+  ['archive', async () => (await import('./commands/archive.ts')).addArchive],
   ['worker', async () => (await import('./commands/worker.ts')).addWorker],
 ]);
 // Loading every command would double the time that verifying a short file takes.

@@ -25,9 +25,11 @@ export function replayUnderControl({
   readsPixels,
   rerun,
   query,
+  embedded,
   ...options
 }: ReplaySetup): void {
-  Object.assign(runtime, { painting, audible: false });
+  if (embedded) addImportMap(embedded.imports);
+  Object.assign(runtime, { painting, embedded, audible: false });
   const replayer = new (rerun ? PageRerunner : PageReplayer)(
     windowRealm(),
     fromBase64(recording),
@@ -98,6 +100,14 @@ export function replayUnderControl({
   });
   publish(undefined);
   if (window.parent !== window) passForTop();
+}
+
+/** It stays in force without its element, which the recording lacks. */
+function addImportMap(imports: Record<string, string>): void {
+  const script = document.createElement('script');
+  document.head
+    .appendChild(Object.assign(script, { type: 'importmap', text: JSON.stringify({ imports }) }))
+    .remove();
 }
 
 /** The game was recorded as the top window, and in the player it is a frame. */

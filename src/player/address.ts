@@ -17,6 +17,10 @@ export function isDebugged(): boolean {
   return parameters().has('debug');
 }
 
+export function isFilmed(): boolean {
+  return parameters().has('camera');
+}
+
 export function linkedId(): string | undefined {
   return parameters().get('recording') ?? undefined;
 }

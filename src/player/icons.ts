@@ -19,6 +19,7 @@ export const ICONS = {
   record: 'M12 7.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9z',
   stop: 'M7.5 7.5h9v9h-9z',
   pin: 'M9 4.5h6l-.5 6 3 3.5h-11l3-3.5zM12 14v6',
+  video: 'M4 7h11v10H4zM15 11l5-3v8l-5-3',
   plot: 'M4 17l5-7 4 4 7-8',
   close: 'M7 7l10 10M17 7 7 17',
   good: 'M5.5 12.5l4.5 4.5 8.5-9.5',

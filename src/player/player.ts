@@ -3,6 +3,7 @@ import { printable, show } from '../format/text.ts';
 import type { UploadSocket } from '../upload/client.ts';
 import { lendToServer, locateOnServer } from '../upload/client.ts';
 import { isRerun, linkedId, linkedTickText, parseTick, setAddress } from './address.ts';
+import { showClipDialog } from './clip-dialog.ts';
 import { button, download, element, nextFrame, tickText } from './dom.ts';
 import { type Commands, keyDialog, runKey } from './keys.ts';
 import { Layout } from './layout.ts';
@@ -44,8 +45,11 @@ export class Player {
       link: () => void this.copyLink(),
       fullScreen: () => void this.toggleFullScreen(),
       takeOver: options.takeOver && (() => this.takeOver()),
+      video:
+        options.server &&
+        (() => this.view && showClipDialog(this.view.transport, this.file?.name ?? '')),
     };
-    this.dialog = keyDialog(options.takeOver ? [] : ['T']);
+    this.dialog = keyDialog([...(options.takeOver ? [] : ['T']), ...(options.server ? [] : ['V'])]);
     this.addTools();
     this.listen();
   }
@@ -166,6 +170,7 @@ export class Player {
       newGame && button('New game', { ...first, icon: 'record' }, newGame),
       takeOver && button('Take over', { ...first, icon: 'takeOver', key: 'T' }, run('takeOver')),
       button('Open a recording', { icon: 'open', key: 'O' }, run('open')),
+      this.commands.video && button('Export a video', { icon: 'video', key: 'V' }, run('video')),
       button('Download this recording', { icon: 'save' }, () => this.save()),
       button('Keys', { icon: 'keys', key: '?', class: 'help' }, run('help')),
     ];

@@ -49,6 +49,8 @@ export interface PlayerReplay {
   /** The expression for a row of `state`. A page that watches nothing has none. */
   readonly expressionOf: ((row: RowNode) => string) | undefined;
 
+  /** The sound of these ticks, in the pieces that a `Camera` gives. Undefined for a silent game. */
+  soundtrack?(from: number, to: number, lengthMs: number): AsyncIterable<Float32Array> | undefined;
   /** For a game that does not draw by itself. `alpha` is the way to the next tick, from 0 to 1. */
   draw?(alpha: number): void;
   /** Uses about `budgetMs` of idle time to make later seeks quick. False if nothing is left to do. */

@@ -19,6 +19,9 @@ export class Timeline {
   );
   private readonly pins = element('div', { class: 'pins' });
   private readonly divergence = element('div', { class: 'divergence' });
+  private readonly selection = element('div', { class: 'selection' });
+  /** Where a drag that selects began. */
+  private anchor: number | undefined;
   private readonly tip = element('div', { class: 'tip' });
   private readonly plots = element('div', { class: 'plots' });
   private pinned: Marker[] = [];
@@ -42,6 +45,7 @@ export class Timeline {
       track,
       this.pins,
       this.divergence,
+      this.selection,
       element('div', { class: 'thumb' }),
       this.tip,
     );
@@ -75,6 +79,10 @@ export class Timeline {
     style.setProperty('--played', String(this.fractionOf(tick)));
     style.setProperty('--checked', String(this.fractionOf(replay.checkedTick ?? 0)));
     style.setProperty('--diverged', String(this.fractionOf(replay.divergedTick ?? 0)));
+    const { selection } = this.transport;
+    style.setProperty('--selected-from', String(this.fractionOf(selection?.[0] ?? 0)));
+    style.setProperty('--selected-to', String(this.fractionOf(selection?.[1] ?? 0)));
+    this.selection.hidden = selection === undefined;
     this.divergence.hidden = replay.divergedTick === undefined;
     setAttributes(this.element, { 'aria-busy': String(busy) });
     if (busy) return;
@@ -109,11 +117,17 @@ export class Timeline {
       if (event.button !== 0) return;
       slider.setPointerCapture(event.pointerId);
       transport.held = true;
-      transport.seek(this.point(event));
+      transport.selection = undefined;
+      this.anchor = event.shiftKey ? this.point(event) : undefined;
+      if (!event.shiftKey) transport.seek(this.point(event));
     });
     slider.addEventListener('pointermove', (event) => {
       const tick = this.point(event);
-      if (transport.held && tick !== transport.tick) transport.seek(tick);
+      const { anchor } = this;
+      if (!transport.held) return;
+      if (anchor !== undefined)
+        transport.selection = [Math.min(anchor, tick), Math.max(anchor, tick)];
+      else if (tick !== transport.tick) transport.seek(tick);
     });
     slider.addEventListener('lostpointercapture', () => {
       transport.held = false;

@@ -29,6 +29,8 @@ export class Transport {
   held = false;
   speed = 1;
   muted = false;
+  /** The ticks that are marked on the timeline, for a video. */
+  selection: [from: number, to: number] | undefined;
   /** From 0 to 1 during a seek that is taking a while. */
   progress: number | undefined;
   readonly replay: PlayerReplay;

@@ -11,6 +11,8 @@ type Callable = (...args: unknown[]) => unknown;
 const READING =
   /^(get(?!Context)|has|is[A-Z]|to[A-Z]|query|find|index|last|parse|(en|de)code|contains|matches|closest|includes|entries|keys?$|values?$|valueOf|forEach|item|at$|next$|map|filter|reduce|some|every|join|slice|subarray|\[Symbol)/;
 const LOOK_UP = /^(get|has)$/;
+/** Methods and getters that use #private fields, which a view lacks. */
+const needOwnObject = new WeakSet<Callable>();
 
 /** Whether its contents lie in the engine, where a proxy does not reach. */
 function isBuiltIn(object: object): boolean {
@@ -80,6 +82,7 @@ export class CopyOnWrite {
       return this.callBuiltIn(called, holder, args);
     }
     if (isGameCode) this.ranGameCode = this.reads.isOpaque = true;
+    if (needOwnObject.has(called)) return this.viewOf(Reflect.apply(called, holder, args));
     try {
       const result = Reflect.apply(called, receiver, args);
       return isGameCode ? this.viewOf(result) : result;
@@ -91,7 +94,7 @@ export class CopyOnWrite {
         )
       )
         throw error;
-      // Only the object itself has its #private fields.
+      needOwnObject.add(called);
       return this.viewOf(Reflect.apply(called, holder, args));
     }
   }

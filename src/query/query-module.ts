@@ -40,7 +40,10 @@ export async function* queryModule(
   }
 }
 
-function evaluatorFor({ simulation, start }: Playback, expression: string): Evaluator {
+export function evaluatorFor(
+  { simulation, start }: Pick<Playback, 'simulation' | 'start'>,
+  expression: string,
+): Evaluator {
   const globals = globalsOutsideTicks('result', start, unrecorded(simulation.io));
   const host: ScriptHost = {
     variables: { state: () => simulation.state },

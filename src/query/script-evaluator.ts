@@ -34,14 +34,7 @@ export class ScriptEvaluator implements Evaluator {
 
   constructor(expression: string, host: ScriptHost) {
     this.host = host;
-    try {
-      const strict = `function () { 'use strict'; return (${expression}\n); }`;
-      this.compiled = new Function('scope', `with (scope) return ${strict}`) as never;
-    } catch (error) {
-      throw badExpression(
-        `${show(expression)} is not a JavaScript expression: ${messageOf(error)}.`,
-      );
-    }
+    this.compiled = compileExpression(expression);
   }
 
   evaluate(locals: Getters = {}): unknown {
@@ -77,10 +70,18 @@ export class ScriptEvaluator implements Evaluator {
   }
 
   onWrite(listener: (site: () => CodeSite, isCostly: boolean) => void): void {
-    const site = (): CodeSite => new Error();
-    setHook(WRITE_HOOK, (value: unknown, key?: string, holder?: unknown) => {
+    // Taking a stack costs more than a whole tick of many games.
+    const ownSites = new Map<number | undefined, CodeSite>();
+    let offset: number | undefined;
+    const site = (): CodeSite => {
+      const found = ownSites.get(offset) ?? new Error();
+      if (offset !== undefined) ownSites.set(offset, found);
+      return found;
+    };
+    setHook(WRITE_HOOK, (value: unknown, key?: string, holder?: unknown, ownOffset?: number) => {
       const { reads } = this;
       if (!reads || this.isBusy) return value;
+      offset = ownOffset;
       if (reads.isOpaque) listener(site, false);
       else if (this.haveChanged(reads, key, holder)) listener(site, reads.size > COSTLY_READS);
       return value;
@@ -103,6 +104,16 @@ export class ScriptEvaluator implements Evaluator {
       this.globalGetters.get(name) ?? (new Function(`return ${name}`) as () => unknown);
     this.globalGetters.set(name, getter);
     return getter;
+  }
+}
+
+/** Throws for one that is no expression. */
+export function compileExpression(expression: string): (scope: object) => () => unknown {
+  try {
+    const strict = `function () { 'use strict'; return (${expression}\n); }`;
+    return new Function('scope', `with (scope) return ${strict}`) as never;
+  } catch (error) {
+    throw badExpression(`${show(expression)} is not a JavaScript expression: ${messageOf(error)}.`);
   }
 }
 

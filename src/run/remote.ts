@@ -1,6 +1,5 @@
 // The browser's half of a `ReplaySession` that Node drives.
 
-import { defined } from '../format/assert.ts';
 import { toBase64 } from '../format/bytes.ts';
 import { type ErrorData, serializeError } from '../format/error-data.ts';
 import type { Change } from '../format/errors.ts';
@@ -40,21 +39,22 @@ export interface RemoteReplay {
 }
 
 export function exposeToNode(replay: RemoteReplay): void {
-  const call = async (method: keyof RemoteReplay, args: unknown[]): Promise<string> => {
+  exposeAs(REMOTE_GLOBAL, replay);
+}
+
+/** Lets Node call an object's methods, with plain data for their results. */
+export function exposeAs(name: string, target: object): void {
+  const call = async (method: string, args: unknown[]): Promise<string> => {
     const encode = (reply: RemoteReply): string => toBase64(encodeValue(reply));
     try {
       return encode({
-        value: await Reflect.apply(
-          defined(replay[method], 'Node calls only what is there'),
-          replay,
-          args,
-        ),
+        value: await Reflect.apply(Reflect.get(target, method), target, args),
       });
     } catch (error) {
       return encode({ error: serializeError(error) });
     }
   };
-  Object.defineProperty(globalThis, REMOTE_GLOBAL, { value: call });
+  Object.defineProperty(globalThis, name, { value: call });
 }
 
 export function progressOf(tick: number, report: ReplayReport | undefined): RemoteProgress {

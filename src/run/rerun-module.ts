@@ -10,17 +10,21 @@ import { drawsIn } from './draw-count.ts';
 import type { GameSource } from './game.ts';
 import { checkKind, compareBuilds } from './policy.ts';
 import { openRecorder } from './record.ts';
-import type { Recorder } from './recorder.ts';
+import type { Recorder, TickObserver } from './recorder.ts';
 import { RerunJournal } from './rerun-journal.ts';
 import type { RerunReport } from './rerun-outcome.ts';
 import { firstCrashTick, RerunLog } from './rerun-outcome.ts';
+import type { Simulation } from './simulation.ts';
 
 // Plays a module game's recorded input on today's code, and records that anew.
 
 export async function rerunModule(
   source: GameSource,
   recording: RecordingReader,
-  onTick?: (tick: number) => void,
+  {
+    onTick,
+    isOver,
+  }: { onTick?(tick: number): void; isOver?(simulation: Simulation): boolean } = {},
 ): Promise<RerunReport> {
   const { header, lastTick } = recording;
   checkKind(header, 'module');
@@ -32,7 +36,12 @@ export async function rerunModule(
   const host = { ...journal.saves(), zone, audio: false as const };
   const onWarning = (message: string): void => log.note(message);
   const options = { seed, startTime, params, local, checkEvery, host, onWarning };
-  const run = await openRecorder(source, options, { journal, runsTasks: false });
+  let latest: Simulation | undefined;
+  const observer: TickObserver = {
+    afterTick: (simulation) => (latest = simulation),
+    attachments: () => [],
+  };
+  const run = await openRecorder(source, options, { journal, observer, runsTasks: false });
   compareBuilds(header, { ...run.header });
   const outcomes = new TaskOutcomes(recording, log);
 
@@ -51,6 +60,7 @@ export async function rerunModule(
     }
     journal.end();
     onTick?.(record.tick);
+    if (latest && isOver?.(latest)) break;
   }
   return conclude(run, recording, log, journal.hasAsserts);
 }

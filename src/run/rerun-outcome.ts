@@ -56,8 +56,11 @@ export type RerunOutcome = {
   bytes?: Uint8Array;
 };
 
-/** An outcome whose error has not been traced to its line yet. */
-export type RerunReport = RerunOutcome & { thrown?: ErrorData };
+/** `problem` is set if the expression threw on every tick. */
+export type UntilOutcome = { isReached: boolean; problem?: string };
+
+/** An outcome whose error has not been traced to its line yet. `until` is there if it was given a condition. */
+export type RerunReport = RerunOutcome & { thrown?: ErrorData; until?: UntilOutcome };
 
 const MAX_CHANGES = 20;
 const MAX_NOTES = 20;
@@ -168,7 +171,7 @@ export function firstCrashTick(recording: RecordingReader): number | undefined {
   return undefined;
 }
 
-export function located({ thrown, ...outcome }: RerunReport, locate?: Locate): RerunOutcome {
+export function located({ thrown, ...outcome }: RerunReport, locate?: Locate): RerunReport {
   const at = thrown && locate?.(deserializeError(thrown));
   return at ? { ...outcome, at } : outcome;
 }

@@ -3,7 +3,7 @@ import { RecordingReader } from '../format/recording-reader.ts';
 import type { GameSource } from './game.ts';
 import type { RerunOutcome } from './rerun-outcome.ts';
 import { failedOutcome } from './rerun-outcome.ts';
-import type { Replayer } from './session.ts';
+import type { Replayer, RerunControl } from './session.ts';
 import { localReplayer } from './session.ts';
 
 /** For a game that is given by its path. */
@@ -39,10 +39,10 @@ export function rerun(
 export async function rerunWith(
   replayer: Replayer,
   bytes: Uint8Array,
-  onTick?: (tick: number) => void,
+  control?: RerunControl,
 ): Promise<RerunOutcome> {
   try {
-    return await replayer.rerun(new RecordingReader(bytes), onTick);
+    return await replayer.rerun(new RecordingReader(bytes), control);
   } catch (error) {
     return failedOutcome(messageOf(error), replayer.locate(error));
   }

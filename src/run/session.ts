@@ -7,7 +7,7 @@ import { type StateTree, toStateTree } from '../state/tree.ts';
 import { buildOf, type GameSource } from './game.ts';
 import { Playback, type VerifyOptions } from './playback.ts';
 import { rerunModule } from './rerun-module.ts';
-import type { RerunOutcome } from './rerun-outcome.ts';
+import type { RerunReport } from './rerun-outcome.ts';
 import { located } from './rerun-outcome.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -25,12 +25,15 @@ export interface ReplaySession {
   close(): void;
 }
 
+/** `onTick` is as for `runTo`. `until` is an expression that ends the rerun once it is true, which only a command's replayer takes. */
+export type RerunControl = { onTick?(tick: number): void; until?: string };
+
 /** One build of a game on one engine. It replays one recording at a time, on a fresh instance. */
 export interface Replayer {
   /** Throws if the recording cannot be played with this game, or breaks the policy. */
   open(recording: RecordingReader, options: VerifyOptions): Promise<ReplaySession>;
-  /** Plays the recording's input on this build. `onTick` is as for `runTo`. */
-  rerun(recording: RecordingReader, onTick?: (tick: number) => void): Promise<RerunOutcome>;
+  /** Plays the recording's input on this build. */
+  rerun(recording: RecordingReader, control?: RerunControl): Promise<RerunReport>;
   readonly locate: Locate;
   /** May be called while a session is running, even if the game hangs. */
   close(): Promise<void>;
@@ -42,7 +45,8 @@ export function localReplayer(game: GameSource): Replayer {
     typeof game === 'function' ? buildOf(game).locate?.(error) : undefined;
   return {
     open: async (recording, options) => sessionOf(await Playback.open(game, recording, options)),
-    rerun: async (recording, onTick) => located(await rerunModule(game, recording, onTick), locate),
+    rerun: async (recording, control) =>
+      located(await rerunModule(game, recording, control), locate),
     locate,
     close: async () => {},
   };

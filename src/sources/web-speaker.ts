@@ -20,7 +20,10 @@ function audioContext(): AudioContext {
   return context;
 }
 
-async function decode(context: AudioContext, sound: Sound): Promise<AudioBuffer | undefined> {
+export async function decodeSound(
+  context: BaseAudioContext,
+  sound: Sound,
+): Promise<AudioBuffer | undefined> {
   if (sound.url) {
     const response = await fetch(sound.url);
     if (!response.ok) throw new Error(`${sound.url} gave status ${response.status}`);
@@ -31,6 +34,22 @@ async function decode(context: AudioContext, sound: Sound): Promise<AudioBuffer 
   const buffer = context.createBuffer(1, samples.length, context.sampleRate);
   buffer.getChannelData(0).set(samples);
   return buffer;
+}
+
+/** Takes up a voice that has been playing for so many seconds, at the context's time `when`. */
+export function startVoice(
+  context: BaseAudioContext,
+  voice: Voice,
+  buffer: AudioBuffer,
+  seconds: number,
+  when = 0,
+): AudioBufferSourceNode {
+  const { loop, pitch: playbackRate, volume: gain } = voice;
+  const offset = seconds * playbackRate;
+  const source = new AudioBufferSourceNode(context, { buffer, loop, playbackRate });
+  source.connect(new GainNode(context, { gain })).connect(context.destination);
+  source.start(when, loop ? offset % buffer.duration : offset);
+  return source;
 }
 
 /** Plays voices through Web Audio, where there is such a thing and the game has sounds. */
@@ -45,12 +64,13 @@ export function webSpeaker(sounds: Readonly<Record<string, Sound>> = {}): Speake
     console.warn(`retick: the sound "${name}" cannot be played.`, error);
 
   const start = (voice: Voice, buffer: AudioBuffer, offsetMs: number, lateMs: number): void => {
-    const offset = ((offsetMs + (lateMs < FORGIVEN_MS ? 0 : lateMs)) / 1000) * voice.pitch;
-    const { loop, pitch: playbackRate, volume: gain } = voice;
-    const source = new AudioBufferSourceNode(context, { buffer, loop, playbackRate });
+    const source = startVoice(
+      context,
+      voice,
+      buffer,
+      (offsetMs + (lateMs < FORGIVEN_MS ? 0 : lateMs)) / 1000,
+    );
     source.onended = () => sources.get(voice) === source && sources.delete(voice);
-    source.connect(new GainNode(context, { gain })).connect(context.destination);
-    source.start(0, loop ? offset % buffer.duration : offset);
     sources.set(voice, source);
   };
   const startWaiting = (): void => {
@@ -69,7 +89,7 @@ export function webSpeaker(sounds: Readonly<Record<string, Sound>> = {}): Speake
     if (waiting.size > 0) context.addEventListener('statechange', startWaiting, { once: true });
   };
   for (const [name, sound] of Object.entries(sounds)) {
-    natively(() => decode(context, sound))
+    natively(() => decodeSound(context, sound))
       .then((buffer) => buffer && buffers.set(name, buffer))
       .then(startWaiting, (error) => warn(name, error));
   }

@@ -20,6 +20,8 @@ export const ROUTES = {
   lend: `${OWN_PATH}lend`,
   /** Takes a recording, and answers with what `retick diagnose` prints. */
   diagnose: `${OWN_PATH}diagnose`,
+  /** Takes a recording and `?format=`, `from`, `to` and `fps`, and answers with the video. */
+  video: `${OWN_PATH}video`,
   /** Under a dev server: takes a recording and `?name=`, saves it as a test, and answers with its path. */
   keep: `${OWN_PATH}keep`,
 } as const;

@@ -1,4 +1,4 @@
-import { findBrowser } from '../../src/node/browsers/find.ts';
+import { findBrowser, findOnPath } from '../../src/node/browsers/find.ts';
 
 /** Skips the test, saying why, if a program is missing. In CI that fails it instead. */
 export function need(context, present, what) {
@@ -9,4 +9,8 @@ export function need(context, present, what) {
 
 export function needBrowsers(context, ...engines) {
   for (const engine of engines) need(context, findBrowser(engine), engine);
+}
+
+export function needFfmpeg(context) {
+  need(context, findOnPath(['ffmpeg']), 'ffmpeg');
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
 import { convertFile } from '../../node/inspect/convert.ts';
 import { interruption } from '../options/serving.ts';
-import { count, print, printJson, say } from '../output/print.ts';
+import { count, print, printJson, say, shellWord } from '../output/print.ts';
 
 type Flags = { force?: boolean; json?: boolean };
 
@@ -11,6 +11,7 @@ Examples:
   retick convert demo.dmo demo.json      to read or edit
   retick convert demo.json edited.dmo    and back, byte for byte if nothing was changed
   retick convert bug.retick bug.json     the whole recording, one way only
+  retick convert bug.retick moves.jsonl   its input, for "record --script"
 
 In a demo's JSON, "bit", idles, and "x" and "y" of a mouseDelta may be left out.`;
 
@@ -29,6 +30,14 @@ export function addConvert(program: Command): void {
 async function run(input: string, output: string, { force, json }: Flags): Promise<void> {
   const converted = await convertFile(input, output, { force, signal: interruption() });
   for (const warning of converted.warnings) say(warning);
+  const flags = Object.entries(converted.recordFlags ?? {}).flatMap(([name, value]) => [
+    `--${name}`,
+    value,
+  ]);
+  if (flags.length > 0)
+    say(
+      `To play it: retick record <game> ${['--script', output, ...flags].map(shellWord).join(' ')}`,
+    );
   if (json) printJson(converted);
   else print(`Wrote ${printable(converted.file, 500)}: ${count(converted.bytes, 'byte')}`);
 }

@@ -5,6 +5,7 @@ import { bundleOf } from '../../node/driver/driver.ts';
 import { debugInNode } from '../../node/query/debug.ts';
 import { playInBrowser } from '../../node/serve/game-server.ts';
 import { openRecording } from '../../node/serve/open-recording.ts';
+import { addBuildsOption, gameOfFile } from '../options/builds.ts';
 import type { GameFlags } from '../options/game.ts';
 import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
 import type { ServingFlags } from '../options/serving.ts';
@@ -32,14 +33,14 @@ export function addDebug(program: Command): void {
     .option('--at <tick>', 'stop as this tick begins', wholeNumber(0))
     .option('--player', 'module games: in the player, where draw() runs too, and not in Node')
     .option('--local <json>', "ctx.local (default: the recorder's)", json);
-  addGameOptions(addServingOptions(command))
+  addBuildsOption(addGameOptions(addServingOptions(command)))
     .option('--json', 'print { url }, and in Node the verdict')
     .addHelpText('after', EXAMPLES)
     .action(run);
 }
 
 async function run(path: string, file: string | undefined, flags: Flags): Promise<void> {
-  const game = await gameFor('debug', path, flags);
+  const game = await gameOfFile(await gameFor('debug', path, flags), file, flags);
   const { at, port, local } = flags;
   if (isLua(path)) {
     const message = 'A JavaScript debugger cannot step through Lua. Use "retick query --line".';

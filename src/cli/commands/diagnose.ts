@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../node/browsers/engines.ts';
 import { openOlderBuild } from '../../node/games/open-game.ts';
+import { addBuildsOption, gameOfFile } from '../options/builds.ts';
 import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
 import { engineList } from '../options/pool.ts';
 import { addReportOptions } from '../options/report.ts';
@@ -34,7 +35,9 @@ export function addDiagnose(program: Command): void {
       'browsers to try too, or node for none (default: all, as a last resort)',
       engineList,
     );
-  addReportOptions(addGameOptions(command)).addHelpText('after', EXAMPLES).action(run);
+  addReportOptions(addBuildsOption(addGameOptions(command)))
+    .addHelpText('after', EXAMPLES)
+    .action(run);
 }
 
 async function run(
@@ -43,7 +46,7 @@ async function run(
   otherFile: string | undefined,
   flags: Flags,
 ): Promise<void> {
-  const game = await gameFor('diagnose', path, flags, ['local']);
+  const game = await gameOfFile(await gameFor('diagnose', path, flags, ['local']), file, flags);
   const { against, local, engine: engines, tickTimeout } = flags;
   const older = against === undefined ? undefined : await openOlderBuild(game, against);
   const { diagnoseFiles } = await import('../../node/diagnose/diagnose-files.ts');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { playInBrowser } from '../../node/serve/game-server.ts';
+import { addBuildsOption, gameOfFile } from '../options/builds.ts';
 import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
 import { addServingOptions, type ServingFlags, serveOptionsOf } from '../options/serving.ts';
 import { json } from '../options/values.ts';
@@ -24,13 +25,13 @@ export function addPlay(program: Command): void {
       "ctx.local, to watch as someone else (default: the recorder's)",
       json,
     );
-  addGameOptions(addServingOptions(command))
+  addBuildsOption(addGameOptions(addServingOptions(command)))
     .option('--json', 'print { url }, and { file, ticks, result } for each take-over')
     .addHelpText('after', EXAMPLES)
     .action(run);
 }
 
 async function run(path: string, file: string | undefined, flags: Flags): Promise<void> {
-  const game = await gameFor('play', path, flags);
+  const game = await gameOfFile(await gameFor('play', path, flags), file, flags);
   await playInBrowser(game, file, { ...serveOptionsOf(flags), local: flags.local });
 }

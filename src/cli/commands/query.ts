@@ -11,6 +11,7 @@ import type { LocatedAnswer } from '../../node/query/query-file.ts';
 import { queryRecording } from '../../node/query/query-file.ts';
 import type { QueryProgress } from '../../query/query.ts';
 import { playedToEnd } from '../../run/verdict.ts';
+import { addBuildsOption, gameOfFile } from '../options/builds.ts';
 import type { GameFlags } from '../options/game.ts';
 import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import { oneEngine } from '../options/pool.ts';
@@ -53,14 +54,14 @@ export function addQuery(program: Command): void {
     .option('--to <tick>', 'with --changes or --line: the last tick', wholeNumber(0))
     .option('--local <json>', "ctx.local (default: the recorder's)", json)
     .option('--engine <name>', 'page games: the browser (default: chromium)', oneEngine);
-  addGameOptions(command)
+  addBuildsOption(addGameOptions(command))
     .option('--json', 'print { tick, value } on each line, and with --changes writtenAt too')
     .addHelpText('after', EXAMPLES)
     .action(run);
 }
 
 async function run(path: string, file: string, expression: string, flags: Flags): Promise<void> {
-  const game = await gameFor('query', path, flags, ['local']);
+  const game = await gameOfFile(await gameFor('query', path, flags, ['local']), file, flags);
   const { changes, line, from, to = flags.at, engine, local } = flags;
   const kind = line ? 'line' : changes ? 'changes' : 'at';
   if (kind === 'at' && (from ?? flags.to) !== undefined) {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { RetickError } from '../../format/errors.ts';
+import { messageOf, RetickError } from '../../format/errors.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { checkDestination } from '../../node/files/destination.ts';
@@ -7,7 +7,8 @@ import { listRecordings } from '../../node/files/list-recordings.ts';
 import type { FileOutcome } from '../../node/rerun/rerun-files.ts';
 import { rerunFiles } from '../../node/rerun/rerun-files.ts';
 import { JUnitReport } from '../../node/verify/junit.ts';
-import { describeOutcome } from '../../run/rerun-outcome.ts';
+import { describeOutcome, failedOutcome } from '../../run/rerun-outcome.ts';
+import { addBuildsOption, filesByBuild } from '../options/builds.ts';
 import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import type { PoolFlags } from '../options/pool.ts';
 import { addPoolOptions, junitPath, planOf } from '../options/pool.ts';
@@ -51,7 +52,7 @@ export function addRerun(program: Command): void {
     )
     .option('--force', 'let --output replace a file')
     .addOption(update.conflicts('output'));
-  addPoolOptions(command)
+  addBuildsOption(addPoolOptions(command))
     .option('--junit <file>', 'also write a JUnit XML report', junitPath)
     .option('--json', 'print one outcome a line, with its file')
     .addHelpText('after', EXAMPLES)
@@ -95,8 +96,17 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
     if (flags.json) printJson(outcome);
     else print(lines.join('\n'));
   };
+  const onMissing = (file: string, error: unknown): void =>
+    onOutcome({ file, ...failedOutcome(messageOf(error)), engine: plan.engines[0] }, 0);
+  const signal = interruption();
   try {
-    await rerunFiles(plan, { files, output, update, signal: interruption(), onOutcome });
+    for (const [build, own] of await filesByBuild(game, files, flags, onMissing)) {
+      if (!signal.aborted)
+        await rerunFiles(
+          { ...plan, game: build },
+          { files: own, output, update, signal, onOutcome },
+        );
+    }
   } finally {
     progress.stop();
     if (done > 1)

@@ -2,12 +2,15 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { toJson } from '../../format/json.ts';
 import { printable } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
-import type { GameDriver } from '../../node/driver/driver.ts';
+import type { Engine } from '../../node/browsers/engines.ts';
+import type { GameSpec } from '../../node/driver/driver.ts';
 import { listRecordings } from '../../node/files/list-recordings.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { verifyOnEngines } from '../../node/verify/engines.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
 import { checkPolicy } from '../../run/policy.ts';
+import { failedVerdict } from '../../run/verdict.ts';
+import { addBuildsOption, filesByBuild } from '../options/builds.ts';
 import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import { addPoolOptions, junitPath, type PoolFlags, planOf, wordList } from '../options/pool.ts';
 import { interruption } from '../options/serving.ts';
@@ -54,8 +57,8 @@ export function addVerify(program: Command): void {
       allowList,
     )
     .option('--max-ticks <n>', 'reject a longer recording', wholeNumber(0));
-  addPoolOptions(command)
-    .addOption(queue.conflicts(['watch', 'timeout', 'tickTimeout', 'maxMemory']))
+  addBuildsOption(addPoolOptions(command))
+    .addOption(queue.conflicts(['builds', 'watch', 'timeout', 'tickTimeout', 'maxMemory']))
     .option('--junit <file>', 'also write a JUnit XML report', junitPath)
     .option('--json', 'print one verdict a line, with its file and engine')
     .addHelpText('after', EXAMPLES)
@@ -85,42 +88,48 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
     ...flags,
     total: files.length * plan.engines.length,
     showEngine: flags.engine !== undefined,
-    nextFor: (verdict) => diagnoseCommand(game, verdict, flags),
+    nextFor: (verdict) =>
+      diagnoseCommand({ ...game.spec, builds: flags.builds }, game.defaultEngine, verdict, flags),
   });
+  const onMissing = (file: string, error: unknown): void => {
+    for (const engine of plan.engines) report.add({ file, ...failedVerdict(error), engine }, 0);
+  };
   try {
-    await verifyOnEngines(
-      { ...plan, queue },
-      {
-        files,
-        options,
-        repeat,
-        signal,
-        onChanged: (file, changed) => report.warnOfChanges(file, changed),
-        onProgress: () => report.progress.advance(),
-        onVerdict: (verdict, seconds) => report.add(verdict, seconds),
-        onNoEngine: (error) => report.say(`retick: ${describeError(error)}`),
-        onOtherBuild() {
-          const remedy = "The verdicts are of the worker's copy: restart it to test this one.";
-          report.warn(`a worker runs another build than ${printable(path)} here. ${remedy}`);
+    for (const [build, own] of await filesByBuild(game, files, flags, onMissing))
+      await verifyOnEngines(
+        { ...plan, game: build, queue },
+        {
+          files: own,
+          options,
+          repeat,
+          signal,
+          onChanged: (file, changed) => report.warnOfChanges(file, changed),
+          onProgress: () => report.progress.advance(),
+          onVerdict: (verdict, seconds) => report.add(verdict, seconds),
+          onNoEngine: (error) => report.say(`retick: ${describeError(error)}`),
+          onOtherBuild() {
+            const remedy = "The verdicts are of the worker's copy: restart it to test this one.";
+            report.warn(`a worker runs another build than ${printable(path)} here. ${remedy}`);
+          },
+          onNoWorker(name, engine) {
+            const command = `retick worker ${shellWord(path)} --queue <url> --engine ${engine}`;
+            report.say(`Waiting for a worker on the queue ${name}. To start one: ${command}`);
+          },
         },
-        onNoWorker(name, engine) {
-          const command = `retick worker ${shellWord(path)} --queue <url> --engine ${engine}`;
-          report.say(`Waiting for a worker on the queue ${name}. To start one: ${command}`);
-        },
-      },
-    );
+      );
   } finally {
     report.finish(signal.aborted);
   }
 }
 
 function diagnoseCommand(
-  game: GameDriver,
+  spec: GameSpec,
+  usual: Engine,
   { file, engine }: FileVerdict,
   { local }: Flags,
 ): string {
-  return commandLine('diagnose', game.spec, file, {
-    engine: engine === game.defaultEngine ? undefined : engine,
+  return commandLine('diagnose', spec, file, {
+    engine: engine === usual ? undefined : engine,
     local: local === undefined ? undefined : toJson(local),
   });
 }

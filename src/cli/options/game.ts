@@ -11,7 +11,7 @@ import { say, shellWord } from '../output/print.ts';
 
 export const GAME_HELP = 'a .ts, .js, .mjs or .lua module, or an .html file or a folder';
 
-export type GameFlags = Pick<GameSpec, 'root' | 'watch'>;
+export type GameFlags = Pick<GameSpec, 'root' | 'watch' | 'builds'>;
 
 const INSTEAD: Partial<Record<Feature, string>> = {
   check: 'Record the page, and run "retick verify --repeat 5" on the file.',
@@ -53,12 +53,12 @@ export async function gameFor(
 /** A command for this game and file, as it can be pasted into a shell. */
 export function commandLine(
   command: string,
-  { path, root, watch }: GameSpec,
+  { path, root, watch, builds }: GameSpec,
   file: string,
   { engine, local }: { engine?: string; local?: string } = {},
 ): string {
   const asPath = (name: string): string => (name.startsWith('-') ? `./${name}` : name);
-  const flags = Object.entries({ engine, root, watch, local }).flatMap(([name, value]) =>
+  const flags = Object.entries({ engine, root, watch, builds, local }).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, value],
   );
   return ['retick', command, asPath(path), asPath(file), ...flags].map(shellWord).join(' ');

@@ -3,6 +3,7 @@ import { printable } from '../../format/text.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { JUnitReport } from '../../node/verify/junit.ts';
 import { describeChanges } from '../../run/policy.ts';
+import { CrashGroups } from './crash-groups.ts';
 import { count, Exit, noteExit, noteVerdict, print, printJson, say } from './print.ts';
 import { Progress } from './progress.ts';
 import { describeVerdict } from './verdict.ts';
@@ -29,6 +30,7 @@ export class VerifyReport {
   private readonly warnings = new Set<string>();
   private readonly statuses = new Map<string, number>();
   private readonly duplicates = new Map<string, string>();
+  private readonly crashes = new CrashGroups();
   private verdicts = 0;
   private ticks = 0;
 
@@ -67,6 +69,7 @@ export class VerifyReport {
     noteVerdict(verdict);
     this.verdicts++;
     this.ticks += ticks;
+    if (status === 'crashed') this.crashes.add(verdict);
     this.statuses.set(status, (this.statuses.get(status) ?? 0) + 1);
     if (duplicateOf !== undefined) this.duplicates.set(file, duplicateOf);
 
@@ -96,6 +99,7 @@ export class VerifyReport {
       .join(', ');
     const work = `${count(this.ticks, 'tick')} in ${this.progress.seconds.toFixed(1)} s`;
     say(`\n${count(this.verdicts, 'verdict')}: ${shares}. ${work}.`);
+    for (const line of this.crashes.lines()) say(line);
     if (this.duplicates.size === 0) return;
     say(`${count(this.duplicates.size, 'duplicate')}, with the inputs of an earlier file:`);
     for (const [file, earlier] of [...this.duplicates].slice(0, MAX_DUPLICATES_SHOWN)) {

@@ -11,12 +11,15 @@ export interface Browser {
   open(url: string): Promise<void>;
   /** Awaits an expression in the page, and gives its value as JSON would. */
   evaluate<Value = unknown>(expression: string): Promise<Value>;
+  setViewport(size: { width: number; height: number }): Promise<void>;
+  /** The viewport as a PNG file. */
+  screenshot(): Promise<Uint8Array>;
   /** Ends all of the browser's processes, even if the page hangs. */
   close(): Promise<void>;
 }
 
 /** What differs between the two protocols. */
-export interface BrowserDriver extends Pick<Browser, 'open'> {
+export interface BrowserDriver extends Pick<Browser, 'open' | 'setViewport' | 'screenshot'> {
   /** Awaits an expression whose value is a string. */
   evaluate(expression: string): Promise<string>;
 }

@@ -31,7 +31,7 @@ export async function launchBrowser(
 
 function browserOf(driver: BrowserDriver, processes: Processes): Browser {
   return {
-    open: driver.open,
+    ...driver,
     async evaluate(expression) {
       const outcome = await driver.evaluate(
         `(async () => JSON.stringify({ value: await (${expression}\n) }))()` +

@@ -74,6 +74,12 @@ export async function drivePuppeteer(
   await page.setViewport(VIEWPORT);
   return {
     open: async (url) => void (await page.goto(url, { timeout: 0 })),
+    setViewport: (size) => page.setViewport(size),
+    screenshot: () =>
+      page.screenshot({
+        captureBeyondViewport: false,
+        ...(engine === 'chromium' && { optimizeForSpeed: true }),
+      }),
     evaluate: (expression) => page.evaluate(expression) as Promise<string>,
   };
 }

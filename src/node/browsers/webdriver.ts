@@ -41,6 +41,9 @@ export async function driveWebKit(
   await send('window/rect', VIEWPORT);
   return {
     open: (url) => send('url', { url }),
+    // WebDriver sizes only the window around it.
+    setViewport: (size) => send('window/rect', size),
+    screenshot: async () => Buffer.from(await send<string>('screenshot'), 'base64'),
     evaluate: (expression) =>
       send('execute/async', { script: `${expression}.then(arguments[0]);`, args: [] }),
   };

@@ -10,6 +10,7 @@ import { rulesOf } from '../../format/versions.ts';
 import * as library from '../../index.ts';
 import { type BundleEnvironment, bundledLoader, type GameLoader } from '../../run/bundled.ts';
 import { checkGame, type Game, type GameIdentity, identityOf } from '../../run/game.ts';
+import { located } from '../../run/rerun-outcome.ts';
 import { localReplayer, type Replayer } from '../../run/session.ts';
 import { shownPath } from '../files/paths.ts';
 import type { Edited } from './edits.ts';
@@ -52,7 +53,16 @@ function mapComment({ map, root }: Bundle): string {
 }
 
 export function replayerFor(bundle: Bundle): Replayer {
-  const replayer = localReplayer(loaderFor(bundle));
+  const loader = loaderFor(bundle);
+  const plain = localReplayer(loader);
+  const replayer: Replayer = {
+    ...plain,
+    async rerun(recording, control) {
+      if (control?.until === undefined) return plain.rerun(recording, control);
+      const { rerunModuleUntil } = await import('../../query/until.ts');
+      return located(await rerunModuleUntil(loader, recording, control), plain.locate);
+    },
+  };
   const older = bundle.version1 && localReplayer(loaderFor(bundle.version1));
   if (!older) return replayer;
   return {

@@ -4,18 +4,16 @@ import { deserializeError } from '../../format/error-data.ts';
 import { type Change, RetickError } from '../../format/errors.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { Locate } from '../../format/source-location.ts';
-import { decodeValue } from '../../format/values.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
 import {
   REMOTE_GLOBAL,
   type RemoteProgress,
   type RemoteReplay,
-  type RemoteReply,
   type ReplayVisit,
 } from '../../run/remote.ts';
 import type { RerunOutcome, RerunReport } from '../../run/rerun-outcome.ts';
 import { located } from '../../run/rerun-outcome.ts';
-import type { ReplaySession } from '../../run/session.ts';
+import type { ReplaySession, RerunControl } from '../../run/session.ts';
 import { makeVerdict, type ReplayReport } from '../../run/verdict.ts';
 import { type Token, unflatten } from '../../state/flat-tree.ts';
 import { OWN_PATH } from '../../upload/protocol.ts';
@@ -24,6 +22,7 @@ import type { BrowserEngine } from '../browsers/engines.ts';
 import { launchBrowser } from '../browsers/launch.ts';
 import { HTML } from '../http/exchange.ts';
 import { type Server, type ServerOptions, serve } from '../http/server.ts';
+import { callPage } from './call-page.ts';
 
 /** The pages that replay one game. */
 export type ReplaySite<Options> = Pick<ServerOptions, 'handle' | 'root'> & {
@@ -32,7 +31,7 @@ export type ReplaySite<Options> = Pick<ServerOptions, 'handle' | 'root'> & {
   locate: Locate;
   /** Readies one load of the page. Throws for a recording that must not run. */
   prepare(recording: RecordingReader, options: Options): Promise<ReplayVisit>;
-  prepareRerun?(recording: RecordingReader): Promise<RerunVisit>;
+  prepareRerun?(recording: RecordingReader, until?: string): Promise<RerunVisit>;
   close?(): Promise<void>;
 };
 
@@ -89,29 +88,28 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
     };
   }
 
-  async rerun(recording: RecordingReader, onTick?: (tick: number) => void): Promise<RerunOutcome> {
+  get url(): string {
+    return this.server.url;
+  }
+
+  async rerun(
+    recording: RecordingReader,
+    { onTick, until }: RerunControl = {},
+  ): Promise<RerunOutcome> {
     if (!this.site.prepareRerun) {
       throw new RetickError('usage', 'A module game is rerun in Node: leave out --engine.', {
         argument: '--engine',
       });
     }
-    const { finish, ...place } = await this.site.prepareRerun(recording);
+    const { finish, ...place } = await this.site.prepareRerun(recording, until);
     await this.visit(place);
     await this.runTo(Number.MAX_SAFE_INTEGER, onTick);
     return located(finish(await this.call<RerunReport>('outcome')), this.locate);
   }
 
   /** Calls a method of the page's `RemoteReplay`, and throws what that throws. */
-  async call<Value>(method: keyof RemoteReplay, ...args: number[]): Promise<Value> {
-    const encoded = await this.browser.evaluate<string | undefined>(
-      `globalThis.${REMOTE_GLOBAL}?.(${JSON.stringify(method)}, [${args}])`,
-    );
-    if (encoded === undefined) {
-      throw new RetickError('browser', 'The page did not load, or the game left it.');
-    }
-    const reply = decodeValue(Buffer.from(encoded, 'base64')) as RemoteReply;
-    if ('error' in reply) throw deserializeError(reply.error);
-    return reply.value as Value;
+  call<Value>(method: keyof RemoteReplay, ...args: number[]): Promise<Value> {
+    return callPage(this.browser, REMOTE_GLOBAL, method, args);
   }
 
   async close(): Promise<void> {

@@ -24,6 +24,8 @@ export type GameSpec = {
   watch?: string;
   /** A module game's build, if it has been made. */
   bundle?: Bundle;
+  /** The folder of archived builds that it was taken from. */
+  builds?: string;
   /** Text to use in place of some of its files, by their real paths. */
   overlay?: Overlay;
 };
@@ -34,7 +36,7 @@ const PAGES = 'page games';
 /** The commands, and the flags by their names in camel case, that are only for some games. */
 export const FEATURES = {
   check: MODULES,
-  export: MODULES,
+
   ticks: MODULES,
   script: MODULES,
   local: MODULES,
@@ -62,11 +64,15 @@ export interface GameDriver {
   openTracer(options: TracerOptions): Promise<Tracer>;
   /** A line in the query has an absolute path. */
   query(recording: RecordingReader, query: Query, options: QueryOptions): Promise<Answers>;
+  /** One page that plays the recording with no server. */
+  exportPage(recording: NamedRecording, options: PageExportOptions): Promise<ExportedPage>;
+  /** What an archive needs of it. `include` has further files and folders. */
+  filesToKeep(include: readonly string[], say: (message: string) => void): Promise<KeptFiles>;
   /** Its folder, and the files in it that a recording's play may have come from. */
   sources(header: Header): Promise<{ root: string; files: string[] }>;
 }
 
-/** The bundle of a game that supports `ticks`, `check` or `export`. */
+/** The bundle of a game that supports `ticks` or `check`. */
 export async function bundleOf(game: GameDriver): Promise<Bundle> {
   return defined((await game.build()).bundle, 'a game that can run in Node has a bundle');
 }
@@ -76,7 +82,7 @@ export type GameSite = Pick<ServerOptions, 'root'> & {
   /** `linked` is the recording that the address names, if the command knows it. */
   handle(exchange: Exchange, linked?: NamedRecording): ReturnType<ServerOptions['handle']>;
   /** For a site with a player: the game, as a command would be given it. */
-  game?: Pick<GameSpec, 'path' | 'root' | 'watch'>;
+  game?: GameSpec & { local?: unknown };
   /** The page to open. */
   path: string;
   /** The same each time for one game, so that it gets the same port and finds its saves again. */
@@ -94,6 +100,28 @@ export type GameSite = Pick<ServerOptions, 'root'> & {
   close?(): Promise<void>;
   /** What a game came to, for a tab that could not say. */
   resultOf?(bytes: Uint8Array): Promise<unknown>;
+};
+
+export type PageExportOptions = {
+  /** Files and folders that the game loads by names which it works out as it runs. */
+  include?: string[];
+  local?: unknown;
+  engine?: Engine;
+  say(message: string): void;
+};
+
+/** `assets` names the game's files that it holds. `inputs` are their paths, if they may lie anywhere. */
+export type ExportedPage = { html: string; assets: string[]; inputs?: string[] };
+
+/** Paths are real ones. `fingerprints` and `version` are as a recording of this build would have them. */
+export type KeptFiles = {
+  root: string;
+  entry: string;
+  files: string[];
+  fingerprints: Record<string, string>;
+  version: string | undefined;
+  /** The installed packages that it runs with, if they are not among `files`. */
+  packages?: string;
 };
 
 export type QueryOptions = { engine?: Engine; local?: unknown };

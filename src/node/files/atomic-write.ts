@@ -1,5 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { checkDestination } from './destination.ts';
 
 /**
  * The file has all of its old contents or all of the new, whenever the process fails. With `flush`
@@ -25,4 +35,23 @@ export function writeAtomically(
     rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/** The same for a file that takes a while to make. `write` gets the path to write to. Gives the size. */
+export async function writeWhole(
+  output: string,
+  force: boolean | undefined,
+  write: (path: string) => Promise<void>,
+): Promise<number> {
+  const path = existsSync(output) ? realpathSync(output) : output;
+  const temporary = `${path}.${randomBytes(4).toString('hex')}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    await write(temporary);
+    checkDestination({ output, force });
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+  return statSync(path).size;
 }

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { withFile } from './read.ts';
 
 /** Whether a file is retick's own code, such as the Lua adapter in a game's bundle. */
 export function isOwnFile(path: string): boolean {
@@ -15,4 +16,13 @@ export function builtFile(name: string): string {
 export function shownPath(path: string): string {
   const near = relative('.', path);
   return near.startsWith('../../') ? path : near;
+}
+
+/** The real paths of a file, or of all that a folder holds. */
+export function filesAt(path: string): string[] {
+  const real = withFile('include', path, () => realpathSync(path));
+  const inside = statSync(real).isDirectory() ? readdirSync(real, { recursive: true }) : [''];
+  return inside
+    .map((name) => join(real, String(name)))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile());
 }

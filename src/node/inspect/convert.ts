@@ -1,19 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import {
-  createReadStream,
-  existsSync,
-  mkdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import { dmoFromJson, dmoJsonLines } from '../../format/dmo/json.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
+import { writeWhole } from '../files/atomic-write.ts';
 import { checkDestination } from '../files/destination.ts';
 import {
   type FileFormat,
@@ -24,22 +16,33 @@ import {
 } from '../files/formats.ts';
 import { lineBatches } from '../files/line-batches.ts';
 import { errorCode, fileError, reasonOf } from '../files/read.ts';
+import { scriptFlags, scriptLines } from './input-script.ts';
 import { recordingJsonLines } from './recording-json.ts';
 
 type ConvertOptions = { force?: boolean; signal?: AbortSignal };
-type Converted = { file: string; bytes: number; warnings: string[] };
+/** `recordFlags` is there for a script: with them, `record --script` gives the same run. */
+type Converted = {
+  file: string;
+  bytes: number;
+  warnings: string[];
+  recordFlags?: Record<string, string>;
+};
 
 type Input =
   | { format: 'dmo' | 'retick'; bytes: Uint8Array }
   | { format: 'json'; blocks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array> };
 
 /** `contents` may be made as it is written, so `warnings` is asked afterwards. */
-type Conversion = { contents: Uint8Array | Iterable<string>; warnings(): string[] };
+type Conversion = { contents: Uint8Array | Iterable<string>; warnings(): string[] } & Pick<
+  Converted,
+  'recordFlags'
+>;
 
+const SCRIPT_NAME = /\.jsonl$/i;
 const NOT_UTF8 = 'This is no demo, recording or UTF-8 text. Save the JSON as UTF-8.';
 const DIRECTIONS: Record<FileFormat, string> = {
   dmo: 'a demo converts to JSON only. To make a recording of it, use record --script',
-  retick: 'a recording converts to JSON only',
+  retick: 'a recording converts to JSON, or to a .jsonl script of its input',
   json: 'the input is neither a demo nor a recording, and JSON converts to .dmo only',
 };
 
@@ -53,9 +56,19 @@ export async function convertFile(
   checkOutput(output, opened.format);
   checkDestination({ output, force: options.force }, [input]);
   try {
-    const { contents, warnings } = await conversionOf(opened);
-    const size = await writeWhole(output, contents, options);
-    return { file: output, bytes: size, warnings: warnings() };
+    const { contents, warnings, recordFlags } = await conversionOf(
+      opened,
+      SCRIPT_NAME.test(output),
+    );
+    // It yields between pieces, so that a signal can stop it and leave nothing.
+    const write = (path: string): Promise<void> =>
+      writeFile(path, contents, { flag: 'wx', flush: true, signal: options.signal });
+    return {
+      file: output,
+      bytes: await writeWhole(output, options.force, write),
+      warnings: warnings(),
+      recordFlags,
+    };
   } catch (error) {
     if (options.signal?.aborted)
       throw new RetickError('interrupted', 'Stopped. Nothing was written.');
@@ -75,7 +88,8 @@ function open(path: string, { signal }: ConvertOptions): Input {
 
 function checkOutput(output: string, from: FileFormat): void {
   const to = from === 'json' ? 'dmo' : 'json';
-  if (extname(output) !== '' && formatByName(output) !== to) {
+  const isScript = from === 'retick' && SCRIPT_NAME.test(output);
+  if (extname(output) !== '' && formatByName(output) !== to && !isScript) {
     const message = `Cannot write ${output}: ${DIRECTIONS[from]}. Name a .${to} file.`;
     throw new RetickError('file', message, { path: output });
   }
@@ -86,15 +100,26 @@ function checkOutput(output: string, from: FileFormat): void {
   }
 }
 
-async function conversionOf(input: Input): Promise<Conversion> {
+async function conversionOf(input: Input, asScript: boolean): Promise<Conversion> {
   if (input.format === 'json') {
     const dmo = await dmoFromJson(decoded(input.blocks()));
     return { contents: dmo.bytes, warnings: () => dmo.warnings };
   }
   if (input.format === 'retick') {
     const reader = new RecordingReader(input.bytes);
-    const warnings = reader.complete ? [] : ['The recording was cut short.'];
-    return { contents: lineBatches(recordingJsonLines(reader)), warnings: () => warnings };
+    const found = new Set(reader.complete ? [] : ['The recording was cut short.']);
+    const warnings = (): string[] => [...found];
+    if (!asScript) return { contents: lineBatches(recordingJsonLines(reader)), warnings };
+    if (reader.header.kind === 'page') {
+      const message =
+        'A script is for module and Lua games. "retick inspect --timeline" lists a page\'s input.';
+      throw new RetickError('unsupported', message, { feature: '.jsonl' });
+    }
+    return {
+      contents: lineBatches(scriptLines(reader, found)),
+      warnings,
+      recordFlags: scriptFlags(reader),
+    };
   }
   const reader = new DmoReader(input.bytes);
   return {
@@ -113,23 +138,4 @@ async function* decoded(
   } catch (error) {
     throw new RetickError('syntax', error instanceof TypeError ? NOT_UTF8 : `${reasonOf(error)}.`);
   }
-}
-
-/** Returns the size. It yields between pieces, so that a signal can stop it and leave nothing. */
-async function writeWhole(
-  output: string,
-  contents: Conversion['contents'],
-  { force, signal }: ConvertOptions,
-): Promise<number> {
-  const path = existsSync(output) ? realpathSync(output) : output;
-  const temporary = `${path}.${randomBytes(4).toString('hex')}.tmp`;
-  mkdirSync(dirname(path), { recursive: true });
-  try {
-    await writeFile(temporary, contents, { flag: 'wx', flush: true, signal });
-    checkDestination({ output, force });
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
-  return statSync(path).size;
 }

@@ -20,11 +20,10 @@ import {
   redirect,
 } from '../http/exchange.ts';
 import { serve } from '../http/server.ts';
+import { diagnosisReply, videoReply } from './command-replies.ts';
 import { watchForEdits } from './edit-watcher.ts';
 import { openRecording } from './open-recording.ts';
 import type { ServeOptions } from './options.ts';
-import type { CommandOutput } from './run-command.ts';
-import { runCommand } from './run-command.ts';
 import { STOP_PAGE, stoppedPage } from './stop-page.ts';
 import { TabRoutes } from './tab-routes.ts';
 import { UploadReceiver } from './upload-receiver.ts';
@@ -134,11 +133,8 @@ export class GameServer {
       return request.method === 'POST' ? this.stop(exchange) : STOP_PAGE;
     }
     if (url.pathname === ROUTES.lend) return this.borrow(exchange);
-    if (url.pathname === ROUTES.diagnose && site.game) {
-      const finish = async ({ stdout, stderr }: CommandOutput): Promise<Reply> =>
-        plain(200, stdout || stderr);
-      return runCommand('diagnose', site.game, exchange, { finish });
-    }
+    if (url.pathname === ROUTES.diagnose && site.game) return diagnosisReply(site.game, exchange);
+    if (url.pathname === ROUTES.video && site.game) return videoReply(site.game, exchange);
     const isDocument = destinationOf(exchange) === 'document';
     const reply = await site.handle(exchange, isDocument ? this.linkedBy(url) : undefined);
     if (isDocument && reply?.type.startsWith('text/html')) this.expectTab();

@@ -1,6 +1,7 @@
 // The addresses that the game can read are those that it had when it was recorded.
 
-import { mapCssUrls } from '../runtime/outside-files.ts';
+import { EMBEDDED_IMPORT_HOOK } from '../runtime/embedded.ts';
+import { mapCssUrls, mapEveryCssUrl, outsideUrlOf } from '../runtime/outside-files.ts';
 import {
   type Anything,
   eachMember,
@@ -23,6 +24,8 @@ export function installAddresses(): void {
   const value = (read: Anything): unknown =>
     typeof read === 'string' ? shownUrl(read) : (substitutes.get(read) ?? read);
   Object.defineProperty(globalThis, PLACE_HOOK, { value });
+  if (runtime.embedded)
+    Object.defineProperty(globalThis, EMBEDDED_IMPORT_HOOK, { value: embeddedImport });
   if (!runtime.rules.mapsAddresses) return;
   Object.defineProperty(globalThis, UNREACHED_HOOK, { value: warnOfUnreached });
   eachMember({ window: 'origin', MessageEvent: 'origin', Request: 'url' }, (holder, key) => {
@@ -40,10 +43,17 @@ export function installAddresses(): void {
   );
 }
 
+/** A bare name is left to the import map. */
+function embeddedImport(specifier: unknown, modulePath: string): unknown {
+  if (!/^(\.{0,2}\/|https?:)/.test(String(specifier))) return specifier;
+  const base = outsideUrlOf(modulePath) ?? runtime.start.origin + modulePath;
+  return servedUrl(new URL(String(specifier), base).href).split('#')[0];
+}
+
 export function servedCss(css: string): string {
-  if (!here.realm.isWorker) return mapCssUrls(css, servedUrl);
-  // A worker's relative URLs start from its script, which the browser takes to be retick's.
-  return css.replace(/(url\(\s*["']?)([^\s"')]+)/gi, (_, before, url) => before + servedUrl(url));
+  // There the browser would start a relative URL from another place than the game does.
+  const mapsAll = here.realm.isWorker || runtime.embedded;
+  return (mapsAll ? mapEveryCssUrl : mapCssUrls)(css, servedUrl);
 }
 
 export function warnOfUnreached(where: string): void {

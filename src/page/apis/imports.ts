@@ -69,7 +69,10 @@ function importing(load: Import): Import {
   return (specifier, options) => {
     if (!inGame() || !runtime.start.lowered) return load(specifier, options);
     const name = `the module ${specifier}`;
-    const served = /^(https?:)?\/\//.test(String(specifier)) ? servedUrl(specifier) : specifier;
+    const served =
+      /^(https?:)?\/\//.test(String(specifier)) && !runtime.embedded
+        ? servedUrl(specifier)
+        : specifier;
     const module = new Promise((resolve) => {
       inTaskOfItsOwn('import', () =>
         resolve(untilEvaluated(() => load(served, options), hold(name))),

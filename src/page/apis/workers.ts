@@ -65,7 +65,7 @@ function unrecordedWorker([url, ...rest]: Anything[], native: Anything): object 
 function startWorker(args: Anything[], native: Anything): object {
   const [url, options] = args;
   // Libraries try out the options with an address that leads nowhere.
-  if (/^blob:(?!https?:)/.test(url)) return native(...args);
+  if (/^blob:(?!https?:)/.test(url) && !blobs.has(String(url))) return native(...args);
   const { workerScript } = here.realm;
   sharing.noteWorker();
   const isPlainUrl = typeof url === 'string' || typeName(url) === 'URL';
@@ -85,13 +85,14 @@ function startWorker(args: Anything[], native: Anything): object {
   const worker: Worker = native(script, { type, credentials, name: WORKER_MARK + name });
   const id = `${here.realm.id}w${++workerCount}`;
   const { port1, port2: port } = new RealChannel();
-  const { session, served, start } = runtime;
+  const { session, served, embedded, start } = runtime;
   const setup: WorkerSetup = {
     id,
     script: { url: absoluteUrl(url), blob: blobs.get(String(url)), isModule },
     ownScript: workerScript,
     mode: session.live ? 'record' : session.rerun ? 'rerun' : 'replay',
     served,
+    embedded,
     start,
     clockStart: clockStart(),
     port,

@@ -4,7 +4,7 @@ import { journalGetters } from '../runtime/journaled.ts';
 import { firstOf, listen, realTimeout } from '../runtime/natives.ts';
 import { BLANK_IMAGE } from '../runtime/outside-files.ts';
 import { patchGetter, patchSetter } from '../runtime/patch.ts';
-import { runtime, warn } from '../runtime/runtime.ts';
+import { here, runtime, warn } from '../runtime/runtime.ts';
 import { expectLoad, type Load, withoutRecording } from '../runtime/tasks.ts';
 import {
   absoluteUrl,
@@ -36,7 +36,7 @@ function setSource(image: HTMLImageElement, url: unknown, native: (url: unknown)
   setSubject(image, urlName(url));
   replaced.delete(image);
   if (!own) {
-    const site = new URL(absoluteUrl(url), location.href).host;
+    const site = new URL(absoluteUrl(url), here.realm.baseUrl()).host;
     warn(
       'image',
       site,
@@ -81,7 +81,7 @@ export function imageLoad(target: object): Load | undefined {
     complete: target.complete,
   }));
   const loaded = complete ? Promise.resolve() : settled(target);
-  const isFile = isOwnUrl(shownUrl(src)) && !isMadeInPage(src);
+  const isFile = isOwnUrl(shownUrl(src)) && !isMadeInPage(shownUrl(src));
   const done = loaded.then(() => (isFile && failed.has(target) ? Promise.reject() : undefined));
   return { name: urlName(src), done };
 }

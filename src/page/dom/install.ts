@@ -1,6 +1,7 @@
 import { installCommonApis } from '../apis/install.ts';
 import { installAudio } from './audio.ts';
 import { installElements } from './elements.ts';
+import { installEmbeddedUrls } from './embedded-urls.ts';
 import { installFields } from './fields.ts';
 import { installFrames } from './frames.ts';
 import { installGamepads } from './gamepads.ts';
@@ -21,6 +22,7 @@ export function installApis(): void {
   installCommonApis();
   installAudio();
   installElements();
+  installEmbeddedUrls();
   installFields();
   installFrames();
   installGamepads();

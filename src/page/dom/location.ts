@@ -29,6 +29,10 @@ export function nativeBaseUrl(): string {
 }
 
 export function baseUrl(): string {
+  // There the browser's is that of the exported file.
+  if (runtime.embedded)
+    return new URL(document.querySelector('base')?.getAttribute('href') ?? '', currentAddress())
+      .href;
   const base = nativeBaseUrl();
   return base === location.href ? currentAddress() : shownUrl(base);
 }
@@ -37,7 +41,7 @@ export function baseUrl(): string {
 export function moveTo(address: string, atOnce = false): void {
   ahead = { address, real: location.href };
   if (atOnce) changeTimes.length = 0;
-  if (!isCatchingUp) catchUp();
+  if (!isCatchingUp && !runtime.embedded) catchUp();
 }
 
 function catchUp(): void {

@@ -2,6 +2,7 @@
 
 import type { Method } from '../../sources/globals/replace.ts';
 import { URL_PARTS } from '../apis/addresses.ts';
+import { spellingOf } from '../runtime/embedded.ts';
 import { nativeOf, realOrigin } from '../runtime/natives.ts';
 import { OUTSIDE_PATH, outsideUrlOf } from '../runtime/outside-files.ts';
 import {
@@ -14,7 +15,7 @@ import {
 } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { withoutRecording } from '../runtime/tasks.ts';
-import { isKeptAsset, servedUrl, shownUrl } from '../runtime/urls.ts';
+import { isKeptAsset, isMadeInPage, mapsAddresses, servedUrl, shownUrl } from '../runtime/urls.ts';
 import { baseUrl, currentAddress } from './location.ts';
 import { observeTrees } from './nodes.ts';
 import { waitingSource } from './scripts.ts';
@@ -29,7 +30,7 @@ const LOADERS = 'img[src],audio[src],video[src],source[src],track[src],iframe[sr
 const getAttribute = nativeOf('Element', 'getAttribute');
 
 export function installUrlAttributes(): void {
-  const maps = runtime.served && runtime.rules.mapsAddresses;
+  const maps = mapsAddresses();
   patchMethod(
     Element.prototype,
     'setAttribute',
@@ -45,7 +46,7 @@ export function installUrlAttributes(): void {
     },
     ([name]) => isUrlName(name) && gameIsAsking(),
   );
-  if (!runtime.rules.mapsAddresses) return;
+  if (!runtime.rules.mapsAddresses && !maps) return;
   patchMethod(
     Element.prototype,
     'getAttribute',
@@ -60,7 +61,7 @@ function isUrlName(name: unknown): boolean {
 }
 
 export function shownAttribute(value: string | null): string | null {
-  return value && (outsideUrlOf(value) ?? shownUrl(value));
+  return value && (spellingOf(value) ?? outsideUrlOf(value) ?? shownUrl(value));
 }
 
 function mapAddresses(): void {
@@ -125,7 +126,10 @@ function serveAdded(records: MutationRecord[]): void {
 function serve(element: Element): void {
   const name = element instanceof HTMLLinkElement ? 'href' : 'src';
   const url = getAttribute.call(element, name);
-  if (!/^(https?:)?\/\//.test(url) || url.includes(OUTSIDE_PATH)) return;
+  const loadsAsItIs = runtime.embedded
+    ? isMadeInPage(url)
+    : !/^(https?:)?\/\//.test(url) || url.includes(OUTSIDE_PATH);
+  if (loadsAsItIs) return;
   const served = servedFor(element, url);
   if (served !== url) element.setAttribute(name, String(served));
 }

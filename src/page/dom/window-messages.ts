@@ -25,7 +25,10 @@ export function installWindowMessages(): void {
     const { targetOrigin = '/' } = options ?? {};
     if (targetOrigin !== '*' && !isOwnUrl(targetOrigin)) return;
     const turn = turnOf(data);
-    native(data, { targetOrigin: realOrigin, transfer: options?.transfer });
+    native(data, {
+      targetOrigin: runtime.embedded ? '*' : realOrigin,
+      transfer: options?.transfer,
+    });
     inbox.expect(turn);
   });
 }

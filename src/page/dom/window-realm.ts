@@ -19,7 +19,8 @@ const OWN_FILE = /\/retick-page(\.min)?\.js([?#]|$)/;
 export function windowRealm(): Realm {
   const ownScript = (document.currentScript as HTMLScriptElement | null)?.src;
   const ownFile = OWN_FILE.test(ownScript ?? '') ? ownScript : undefined;
-  const workerScript = runtime.served ? realOrigin + JOINING_PATH : ownFile;
+  const workerScript =
+    runtime.embedded?.files[JOINING_PATH] ?? (runtime.served ? realOrigin + JOINING_PATH : ownFile);
   return { ...WINDOW, ownScript, workerScript };
 }
 

@@ -5,6 +5,9 @@ import { RecordingReader } from '../../format/recording-reader.ts';
 import { RecordingWriter } from '../../format/recording-writer.ts';
 import { printable } from '../../format/text.ts';
 import { rulesOf } from '../../format/versions.ts';
+import type { Evaluator } from '../../query/query.ts';
+import { ScriptEvaluator } from '../../query/script-evaluator.ts';
+import { UntilCondition } from '../../query/until.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { failedOutcome, firstCrashTick, RerunLog } from '../../run/rerun-outcome.ts';
 import type { Stop } from '../../run/verdict.ts';
@@ -47,9 +50,14 @@ export class PageRerunner {
   private readonly streams = new Map<string, TickEntries[]>([['', []]]);
   private readonly history: WatchHistory | undefined;
   private readonly draws = { recorded: 0, now: 0 };
+  private readonly until: { condition: UntilCondition; evaluator: Evaluator } | undefined;
   private failure: string | undefined;
 
-  constructor(realm: Realm, bytes: Uint8Array, { watch }: { watch?: string }) {
+  constructor(
+    realm: Realm,
+    bytes: Uint8Array,
+    { watch, until }: { watch?: string; until?: string },
+  ) {
     this.reader = new RecordingReader(bytes);
     const { formatVersion: _, ...header } = this.reader.header;
     this.log = new RerunLog(firstCrashTick(this.reader));
@@ -76,6 +84,13 @@ export class PageRerunner {
       (news) => this.hearOfWorker(news),
       watch,
     );
+    if (until !== undefined) {
+      const evaluator = new ScriptEvaluator(until, {
+        variables: {},
+        aside: (run) => this.checker.aside(run),
+      });
+      this.until = { condition: new UntilCondition(until), evaluator };
+    }
     this.loaded = this.step();
   }
 
@@ -89,11 +104,14 @@ export class PageRerunner {
     const { entries } = withoutRecording(() => this.reader.read(tick));
     const stream = streamOf(entries);
     const { ticks, news } = await this.play(stream, tick);
+    const { condition, evaluator } = this.until ?? {};
+    if (evaluator) condition?.check(evaluator);
     withoutRecording(() => {
       for (const each of news) this.hear(each, tick);
       for (const each of ticks) this.write(each, tick);
       Object.assign(this, { tick, entries });
-      if (tick === this.reader.lastTick || this.log.hasCrashed || this.failure) this.finish();
+      const isOver = this.log.hasCrashed || this.failure || condition?.isReached;
+      if (tick === this.reader.lastTick || isOver) this.finish();
       else this.workers.closeEnded(tick);
     });
   }
@@ -146,6 +164,7 @@ export class PageRerunner {
     this.outcome = isSound
       ? log.report(tick, this.checker.watched, bytes)
       : { ...failedOutcome(failure), ticks: tick };
+    if (this.until) this.outcome.until = this.until.condition.outcome;
     const { status, message = '', thrown } = this.outcome;
     const ending = status === 'crashed' || status === 'error' ? status : 'match';
     this.stop = { status: ending, tick, message, thrown: thrown && deserializeError(thrown) };

@@ -34,7 +34,18 @@ export function outsideUrlOf(path: string): string | undefined {
   return scheme && `${scheme}://${rest}`;
 }
 
-/** Replaces each URL in a style sheet or a style. */
+/** Replaces each URL in a style sheet or a style, but for data and for a part of the page. */
+export function mapEveryCssUrl(css: string, map: (url: string) => string): string {
+  return css.replace(
+    /(url\(\s*|@import\s*(?=["']))(?:(["'])(.*?)\2|([^\s"')]+))/gi,
+    (whole, before: string, quote = '', quoted?: string, bare?: string) => {
+      const url = quoted ?? bare ?? '';
+      return /^(data:|blob:|#|$)/i.test(url) ? whole : before + quote + map(url) + quote;
+    },
+  );
+}
+
+/** The same for those that name a site or begin with a slash. */
 export function mapCssUrls(css: string, map: (url: string) => string): string {
   return css.replace(
     /(url\(\s*["']?|@import\s*["'])((?:https?:)?\/[^\s"')]*)/gi,

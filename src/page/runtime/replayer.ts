@@ -12,6 +12,7 @@ import { realOrigin } from './natives.ts';
 import { ReplayEnding } from './replay-ending.ts';
 import { ReplayedWorkers } from './replayed-workers.ts';
 import type { Realm } from './runtime.ts';
+import { runtime } from './runtime.ts';
 import { factsOf, isRejection, streamOf, watchDigest } from './schema.ts';
 import { StreamReplayer } from './stream-replayer.ts';
 import { type PlayedTick, type ReplayNote, RunningHash } from './streams.ts';
@@ -48,7 +49,8 @@ export class PageReplayer {
     this.ending = new ReplayEnding(this.reader);
     this.workers = new ReplayedWorkers(this.reader, this.hear);
     const { seed, startTime, zoneOffsetMinutes, lowered, formatVersion } = this.reader.header;
-    const { origin = realOrigin, watch: digest } = factsOf(this.reader.header);
+    const here = runtime.embedded ? new URL(runtime.embedded.address).origin : realOrigin;
+    const { origin = here, watch: digest } = factsOf(this.reader.header);
     const start = { seed, startTime, zoneOffsetMinutes, lowered, formatVersion, origin };
     this.page = new StreamReplayer(realm, start, {
       watch,

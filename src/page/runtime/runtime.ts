@@ -2,6 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import type { Header } from '../../format/header.ts';
 import type { FormatRules } from '../../format/versions.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
+import type { EmbeddedSite } from './embedded.ts';
 import type { RealmChecks } from './realm-checks.ts';
 import type { Task, Warning } from './schema.ts';
 import type { Traffic, WorkerNews } from './streams.ts';
@@ -123,6 +124,8 @@ export const runtime = perThread('runtime', () => ({
   realms: [] as RealmChecks[],
   /** Whether retick's own server sends the page, so that every URL of its origin is a file. */
   served: false,
+  /** Set in an exported page, which holds what the server would send. */
+  embedded: undefined as EmbeddedSite | undefined,
   /** Whether the watched expression is being evaluated. */
   watching: false,
   /** False while a replay has no use for pixels. */

@@ -1,5 +1,6 @@
 // The game sees the addresses that it had when it was recorded. The browser gets those at which
 // retick serves the same files now.
+import { embeddedPathOf, embeddedUrl } from './embedded.ts';
 import { realOrigin } from './natives.ts';
 import { isAssetPath, outsideUrlOf, servedPathOf } from './outside-files.ts';
 import { here, runtime } from './runtime.ts';
@@ -15,24 +16,36 @@ function parsed(url: unknown, base = here.realm.baseUrl()): URL | undefined {
   }
 }
 
-function mapsAddresses(): boolean {
-  return runtime.served && runtime.rules.mapsAddresses;
+export function mapsAddresses(): boolean {
+  return runtime.served && (runtime.rules.mapsAddresses || runtime.embedded !== undefined);
 }
 
 /** What the game is to see for one of the browser's URLs. */
 export function shownUrl(real: string): string {
-  if (!mapsAddresses() || !real.startsWith(realOrigin)) return real;
-  const path = real.slice(realOrigin.length);
-  if (!/^(\/|$)/.test(path)) return real;
+  const { embedded } = runtime;
+  if (embedded && real === 'about:srcdoc') return embedded.address;
+  const path =
+    embedded && real !== realOrigin ? embeddedPathOf(embedded, real) : pathOnServer(real);
+  if (path === undefined) return real;
   return outsideUrlOf(path) ?? runtime.start.origin + path;
+}
+
+function pathOnServer(real: string): string | undefined {
+  const path =
+    mapsAddresses() && real.startsWith(realOrigin) ? real.slice(realOrigin.length) : undefined;
+  return path !== undefined && /^(\/|$)/.test(path) ? path : undefined;
 }
 
 /** What the browser is to load for a URL of the game's. It is the same value wherever that will do. */
 export function servedUrl<Given>(url: Given, keepsOutside = true): Given | string {
   const parts = parsed(url);
   if (!parts) return url;
-  const maps = mapsAddresses() && parts.origin !== realOrigin && (keepsOutside || isOwnUrl(parts));
+  const maps =
+    mapsAddresses() &&
+    (runtime.embedded || parts.origin !== realOrigin) &&
+    (keepsOutside || isOwnUrl(parts));
   const path = maps ? servedPathOf(parts, runtime.start.origin) : undefined;
+  if (path && runtime.embedded) return embeddedUrl(runtime.embedded, path, String(url));
   const served = path ? realOrigin + path : parts.href;
   return served === parsed(url, here.realm.nativeBaseUrl())?.href ? url : served;
 }
@@ -40,7 +53,11 @@ export function servedUrl<Given>(url: Given, keepsOutside = true): Given | strin
 /** Whether a replay may request it: it is of the page's own origin, or made in the page. */
 export function isOwnUrl(url: unknown): boolean {
   const { protocol = '', origin = '' } = parsed(url) ?? {};
-  return isMadeInPage(protocol) || origin === realOrigin || origin === runtime.start.origin;
+  return (
+    isMadeInPage(protocol) ||
+    (origin === realOrigin && !runtime.embedded) ||
+    origin === runtime.start.origin
+  );
 }
 
 /** Whether retick's server keeps a file of another site that the page loads. */

@@ -24,6 +24,7 @@ export function joinAsWorker(): void {
   const close = globalThis.close.bind(globalThis);
   const onSetup = ({ data: setup }: MessageEvent<WorkerSetup>): void => {
     runtime.served = setup.served;
+    runtime.embedded = setup.embedded;
     const tell: Tell = (message) =>
       realPost(setup.port, message, 'port' in message ? [message.port] : []);
     ({ record, replay, rerun })[setup.mode](setup, tell, close);

@@ -172,7 +172,7 @@ export class ModuleApp {
 
   private showPlayer(): Player {
     const { game, setup, server } = this;
-    const options = { local: setup.local, isDebugged: setup.isDebugged || isDebugged() };
+    const options = { local: setup.local, runsOnce: setup.isDebugged || isDebugged() };
     this.player = new Player((bytes, screen) => ModuleReplay.open(game, bytes, screen, options), {
       takeOver: (replay, seek) => this.takeOver(replay as ModuleReplay, seek),
       newGame: setup.record && !server?.ended ? () => location.assign('/') : undefined,

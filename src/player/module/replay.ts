@@ -16,9 +16,12 @@ import type { RowNode } from '../state-rows.ts';
 import { rowExpressionOf, rowPathOf } from '../state-rows.ts';
 import type { GameCopies } from './game-copies.ts';
 import { LookAheadSeeker } from './look-ahead-seeker.ts';
-import type { ModuleSetup } from './setup.ts';
+import { soundtrackOf } from './soundtrack.ts';
 
-type OtherRuns = Pick<ModuleReplay, 'openRun' | 'ask'> & Pick<ModuleSetup, 'isDebugged'>;
+/** With `runsOnce` it takes no snapshots and does not look ahead, as a debugger needs it. */
+type ReplayOptions = { local?: unknown; runsOnce?: boolean };
+
+type OtherRuns = Pick<ModuleReplay, 'openRun' | 'ask'> & Pick<ReplayOptions, 'runsOnce'>;
 
 /** A module game's recording, on a canvas. */
 export class ModuleReplay implements PlayerReplay {
@@ -29,7 +32,7 @@ export class ModuleReplay implements PlayerReplay {
   readonly seeker: LookAheadSeeker;
   /** Gives a fresh run of this recording, before tick 0. */
   readonly openRun: () => Promise<Playback>;
-  /** Not under a debugger, where each tick must run once, and only when it is shown. */
+
   readonly lookAhead: PlayerReplay['lookAhead'];
   readonly ask: PlayerReplay['ask'];
   private readonly screen: HTMLElement;
@@ -42,14 +45,14 @@ export class ModuleReplay implements PlayerReplay {
     game: GameCopies,
     bytes: Uint8Array,
     screen: HTMLElement,
-    { local, isDebugged }: Pick<ModuleSetup, 'local' | 'isDebugged'>,
+    { local, runsOnce }: ReplayOptions,
   ): Promise<ModuleReplay> {
     const recording = new RecordingReader(bytes);
     const options = { local: local === undefined ? recording.header.local : local };
     const openRun = (): Promise<Playback> => Playback.open(game.shown, bytes, options);
     const ask: PlayerReplay['ask'] = (query) =>
       game.ask(new RecordingReader(bytes), query, options);
-    return new ModuleReplay(recording, await openRun(), screen, { openRun, ask, isDebugged });
+    return new ModuleReplay(recording, await openRun(), screen, { openRun, ask, runsOnce });
   }
 
   private constructor(
@@ -58,17 +61,17 @@ export class ModuleReplay implements PlayerReplay {
     screen: HTMLElement,
     runs: OtherRuns,
   ) {
-    const { openRun, isDebugged } = runs;
+    const { openRun, runsOnce } = runs;
     this.recording = recording;
     this.openRun = openRun;
     this.ask = runs.ask;
-    this.lookAhead = isDebugged ? undefined : async (budgetMs) => this.seeker.lookAhead(budgetMs);
+    this.lookAhead = runsOnce ? undefined : async (budgetMs) => this.seeker.lookAhead(budgetMs);
     this.screen = screen;
     this.size = screenOf(first.simulation.game);
     this.blank = !first.simulation.game.draw;
     this.changed = first.changed;
     this.speaker = webSpeaker(first.simulation.game.sounds);
-    this.seeker = new LookAheadSeeker(first, openRun, isDebugged ? 0 : undefined);
+    this.seeker = new LookAheadSeeker(first, openRun, runsOnce ? 0 : undefined);
     this.seeker.playTo(0);
   }
 
@@ -121,6 +124,10 @@ export class ModuleReplay implements PlayerReplay {
   readonly expressionOf = (row: RowNode): string =>
     interpreterOf(this.seeker.viewer.simulation.game)?.expressionOf(rowPathOf(row)) ??
     rowExpressionOf(row, 'state');
+
+  soundtrack(from: number, to: number, lengthMs: number): AsyncIterable<Float32Array> | undefined {
+    return this.speaker && soundtrackOf(this.openRun, from, to, lengthMs);
+  }
 
   goOnUnchecked(): Promise<void> {
     return this.seeker.dropChecks();

@@ -1,10 +1,12 @@
+import { toBase64 } from '../../format/bytes.ts';
 import { RetickError } from '../../format/errors.ts';
 import { encodeValue } from '../../format/values.ts';
-import type { FrameRequest, ReplayControl } from '../../page/setup.ts';
-import { OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
+import type { ExportedSite, FrameRequest, ReplayControl } from '../../page/setup.ts';
+import { FRAME_SETUP, OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
 import { postToServer } from '../../upload/client.ts';
 import { element } from '../dom.ts';
+import { embeddedSite } from './embedded-site.ts';
 
 export type GameFrame = {
   frame: HTMLIFrameElement;
@@ -12,22 +14,59 @@ export type GameFrame = {
   known: ReplayVisit['known'];
 };
 
+/** Gives a frame the page that replays a recording, and tells what is known without running it. */
+export type FrameSource = (
+  frame: HTMLIFrameElement,
+  request: FrameRequest,
+) => Promise<ReplayVisit['known']>;
+
+export const fromServer: FrameSource = async (frame, request) => {
+  const { path, known }: ReplayVisit = await (
+    await postToServer(OPEN_PATH, encodeValue(request))
+  ).json();
+  frame.src = path;
+  return known;
+};
+
+export function fromExport(site: ExportedSite, own: Uint8Array): FrameSource {
+  const { html, embedded } = embeddedSite(site);
+  const recording = toBase64(own);
+  return async (frame, { bytes, query }) => {
+    if (toBase64(bytes) !== recording) {
+      throw new Error(
+        'This page holds only the files that its own recording used. Use "retick play" for another.',
+      );
+    }
+    Reflect.set(frame, FRAME_SETUP, { ...site.setup, recording, embedded, query });
+    frame.sandbox.value = 'allow-scripts allow-same-origin allow-forms';
+    frame.srcdoc = html;
+    return site.known;
+  };
+}
+
 /** The server readies one load at a time. */
 let lastLoad: Promise<unknown> = Promise.resolve();
 
 /** Loads the game in a new frame behind any others, and runs tick 0. */
-export function loadFrame(screen: HTMLElement, request: FrameRequest): Promise<GameFrame> {
-  const loading = lastLoad.then(() => load(screen, request));
+export function loadFrame(
+  screen: HTMLElement,
+  source: FrameSource,
+  request: FrameRequest,
+): Promise<GameFrame> {
+  const loading = lastLoad.then(() => load(screen, source, request));
   lastLoad = loading.catch(() => {});
   return loading;
 }
 
-async function load(screen: HTMLElement, request: FrameRequest): Promise<GameFrame> {
-  const response = await postToServer(OPEN_PATH, encodeValue(request));
-  const { path, known }: ReplayVisit = await response.json();
-  const frame = element('iframe', { src: path, title: 'The game', allow: 'autoplay' });
+async function load(
+  screen: HTMLElement,
+  source: FrameSource,
+  request: FrameRequest,
+): Promise<GameFrame> {
+  const frame = element('iframe', { title: 'The game', allow: 'autoplay' });
+  const known = await source(frame, request);
   frame.style.cssText = 'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff';
-  // A frame that is loaded later goes behind it.
+
   if (request.unseen) frame.style.opacity = '0';
   await new Promise((resolve) => {
     frame.addEventListener('load', resolve);

@@ -1,49 +1,58 @@
+// The script of the player's page for a page game.
+
 import { deserializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import type { PagePlayerSetup } from '../../page/setup.ts';
+import { exposeAs } from '../../run/remote.ts';
 import { keepOnServer, locateOnServer, UploadSocket } from '../../upload/client.ts';
-import { followHistory } from '../address.ts';
+import { followHistory, isFilmed } from '../address.ts';
+import { PlayerCamera } from '../camera.ts';
+import { CAMERA_GLOBAL } from '../camera-protocol.ts';
+import type { Notices } from '../notices.ts';
 import { Player } from '../player.ts';
 import { readSetup } from '../setup.ts';
 import { outcomeNotice } from '../verdict-notices.ts';
+import { fromExport, fromServer } from './game-frame.ts';
 import { PageReplay } from './replay.ts';
 
-// The script of the player's page for a page game.
+const setup = readSetup<PagePlayerSetup>();
+if (isFilmed())
+  exposeAs(
+    CAMERA_GLOBAL,
+    new PlayerCamera((screen) => PageReplay.open(setup.bytes, screen, fromServer)),
+  );
+else void startPlayer(setup);
 
-const { canKeep, ...recording } = readSetup<PagePlayerSetup>();
-// The command also ends when its last tab closes, if it has recorded what is played here.
-const server = new UploadSocket({ onEdited: (failure) => player.onEdited(failure) });
-let replay: PageReplay | undefined;
-const player: Player = new Player(
-  async (file, screen) => {
-    replay = await PageReplay.open(file, screen);
-    return replay;
-  },
-  { server },
-);
-const { notices } = player.layout;
-
-async function keep(file: Uint8Array): Promise<void> {
-  try {
-    notices.show('kept', {
-      tone: 'good',
-      title: `Kept as ${await keepOnServer(file, recording.name)}`,
-    });
-  } catch (error) {
-    notices.show('kept', { tone: 'bad', title: 'It could not be kept', detail: messageOf(error) });
-  }
-}
-
-async function start(): Promise<void> {
+async function startPlayer({ canKeep, site, ...recording }: PagePlayerSetup): Promise<void> {
+  const source = site ? fromExport(site, recording.bytes) : fromServer;
+  // The command also ends when its last tab closes, if it has recorded what is played here.
+  const server = site
+    ? undefined
+    : new UploadSocket({ onEdited: (failure) => player.onEdited(failure) });
+  let replay = undefined as PageReplay | undefined;
+  const player: Player = new Player(
+    async (file, screen) => (replay = await PageReplay.open(file, screen, source)),
+    { server },
+  );
+  const { notices } = player.layout;
   followHistory();
   if (player.isLinked(recording)) await player.open(recording);
   if (!replay?.isRerun) return;
   await player.settled();
-  const { thrown, bytes: file, ...outcome } = await replay.outcome();
+  const { thrown, bytes, ...outcome } = await replay.outcome();
   const place = thrown && (await locateOnServer(deserializeError(thrown)));
   const message = place ? `${outcome.message}\nat ${place}` : outcome.message;
-  const actions = canKeep && file ? { 'Keep as a test': () => void keep(file) } : undefined;
+  const actions =
+    canKeep && bytes
+      ? { 'Keep as a test': () => void keep(bytes, recording.name, notices) }
+      : undefined;
   notices.show('outcome', outcomeNotice({ ...outcome, message }, actions));
 }
 
-void start();
+async function keep(bytes: Uint8Array, name: string, notices: Notices): Promise<void> {
+  try {
+    notices.show('kept', { tone: 'good', title: `Kept as ${await keepOnServer(bytes, name)}` });
+  } catch (error) {
+    notices.show('kept', { tone: 'bad', title: 'It could not be kept', detail: messageOf(error) });
+  }
+}

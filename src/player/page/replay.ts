@@ -2,7 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import type { Change } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { isPersonsInput, sizesOf, timesOf } from '../../page/runtime/schema.ts';
-import type { ReplayControl } from '../../page/setup.ts';
+import type { FrameRequest, ReplayControl } from '../../page/setup.ts';
 import type { Query, QueryProgress } from '../../query/query.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
@@ -12,6 +12,7 @@ import { isRerun } from '../address.ts';
 import { nextFrame } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
 import { rowExpressionOf } from '../state-rows.ts';
+import type { FrameSource, GameFrame } from './game-frame.ts';
 import { loadFrame } from './game-frame.ts';
 
 const SLICE_MS = 40;
@@ -30,6 +31,7 @@ export class PageReplay implements PlayerReplay {
   /** The divergence that the viewer chose to go past. */
   private skippedDivergence: Verdict | undefined;
   private readonly screen: HTMLElement;
+  private readonly source: FrameSource;
   private readonly sizes: (Size & { tick: number })[];
   private times: number[] = [];
   private frame: HTMLIFrameElement | undefined;
@@ -38,14 +40,19 @@ export class PageReplay implements PlayerReplay {
   private audible = false;
   private paintsEveryTick = false;
 
-  private constructor(bytes: Uint8Array, screen: HTMLElement) {
+  private constructor(bytes: Uint8Array, screen: HTMLElement, source: FrameSource) {
+    this.source = source;
     this.screen = screen;
     this.recording = new RecordingReader(bytes);
     this.sizes = sizesOf(this.recording);
   }
 
-  static async open(bytes: Uint8Array, screen: HTMLElement): Promise<PageReplay> {
-    const replay = new PageReplay(bytes, screen);
+  static async open(
+    bytes: Uint8Array,
+    screen: HTMLElement,
+    source: FrameSource,
+  ): Promise<PageReplay> {
+    const replay = new PageReplay(bytes, screen, source);
     await replay.load();
     replay.times = timesOf(replay.recording);
     return replay;
@@ -78,11 +85,7 @@ export class PageReplay implements PlayerReplay {
   /** What the rerun comes to. Unless this frame has got that far, an unseen one runs to the end. */
   async outcome(): Promise<RerunReport> {
     if (this.control.outcome) return this.control.outcome;
-    const { frame, control } = await loadFrame(this.screen, {
-      bytes: this.recording.bytes,
-      rerun: true,
-      unseen: true,
-    });
+    const { frame, control } = await this.loadFrame({ rerun: true, unseen: true });
     while (!control.outcome) {
       await control.playTo(Number.MAX_SAFE_INTEGER, SLICE_MS);
       await nextFrame();
@@ -98,8 +101,7 @@ export class PageReplay implements PlayerReplay {
   }
 
   async *ask(query: Query): AsyncGenerator<QueryProgress> {
-    const request = { bytes: this.recording.bytes, rerun: this.isRerun, unseen: true, query };
-    const { frame, control } = await loadFrame(this.screen, request);
+    const { frame, control } = await this.loadFrame({ unseen: true, query });
     try {
       for (let done = false; !done; await nextTurn()) {
         const progress = structuredClone(await control.answer(SLICE_MS));
@@ -174,12 +176,17 @@ export class PageReplay implements PlayerReplay {
     }
   }
 
-  /** The old frame stays in view until the new one has run its first tick. */
-  private async load(): Promise<void> {
-    const { frame, control, known } = await loadFrame(this.screen, {
+  private loadFrame(purpose: Omit<FrameRequest, 'bytes'>): Promise<GameFrame> {
+    return loadFrame(this.screen, this.source, {
       bytes: this.recording.bytes,
       rerun: this.isRerun,
+      ...purpose,
     });
+  }
+
+  /** The old frame stays in view until the new one has run its first tick. */
+  private async load(): Promise<void> {
+    const { frame, control, known } = await this.loadFrame({});
     if (this.skippedDivergence) control.goOnUnchecked();
     this.frame?.remove();
     Object.assign(this, { frame, control, known, audible: false });

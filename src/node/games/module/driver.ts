@@ -1,5 +1,6 @@
 // JavaScript and Lua games. Each part is imported when needed, so that commands start quickly.
 
+import { resolve } from 'node:path';
 import type { Tracer } from '../../../diagnose/tracer.ts';
 import type { Change } from '../../../format/errors.ts';
 import { RetickError } from '../../../format/errors.ts';
@@ -14,10 +15,13 @@ import type { Engine } from '../../browsers/engines.ts';
 import type { Bundle } from '../../build/bundle.ts';
 import type {
   Answers,
+  ExportedPage,
   Feature,
   GameDriver,
   GameSite,
   GameSpec,
+  KeptFiles,
+  PageExportOptions,
   QueryOptions,
   RecorderSiteOptions,
   TracerOptions,
@@ -26,7 +30,7 @@ import { fingerprint } from '../../files/fingerprints.ts';
 
 const SUPPORTED: Feature[] = [
   'check',
-  'export',
+
   'ticks',
   'script',
   'local',
@@ -71,13 +75,13 @@ export class ModuleDriver implements GameDriver {
 
   async recorderSite({ options, evidence }: RecorderSiteOptions): Promise<GameSite> {
     const record = { options, evidence };
-    return (await import('./site.ts')).moduleSite(await this.bundle(), { record });
+    return (await import('./site.ts')).moduleSite(this.spec, await this.bundle(), { record });
   }
 
   async playerSite(recording: NamedRecording, local: unknown): Promise<GameSite> {
     const { bundleFor } = await import('../../build/load-bundle.ts');
     const bundle = bundleFor(await this.bundle(), readHeader(recording.bytes));
-    return (await import('./site.ts')).moduleSite(bundle, { recording, local });
+    return (await import('./site.ts')).moduleSite(this.spec, bundle, { recording, local });
   }
 
   async openTracer(options: TracerOptions): Promise<Tracer> {
@@ -92,6 +96,32 @@ export class ModuleDriver implements GameDriver {
     const { bundleFor } = await import('../../build/load-bundle.ts');
     const bundle = bundleFor(await this.bundle(), recording.header);
     return (await import('./query.ts')).queryBundle(bundle, recording, query, options);
+  }
+
+  async exportPage(recording: NamedRecording, options: PageExportOptions): Promise<ExportedPage> {
+    return (await import('./export.ts')).exportModuleGame(await this.bundle(), recording, options);
+  }
+
+  async filesToKeep(
+    include: readonly string[],
+    say: (message: string) => void,
+  ): Promise<KeptFiles> {
+    const bundle = await this.bundle();
+    const { assetsOf } = await import('./assets.ts');
+    const own = Object.keys(bundle.files).filter((name) => !name.startsWith('node_modules/'));
+    const files = [
+      ...own.map((name) => resolve(bundle.root, name)),
+      ...(await assetsOf(bundle, include, say)).values(),
+    ];
+    const { loadOutsideBrowser } = await import('../../build/load-bundle.ts');
+    const game = await loadOutsideBrowser(bundle).catch(() => undefined);
+    return {
+      root: bundle.root,
+      entry: bundle.entry,
+      files,
+      fingerprints: bundle.files,
+      version: game?.version,
+    };
   }
 
   async sources(): Promise<{ root: string; files: string[] }> {

@@ -33,8 +33,16 @@ export function queryBundle(
   return { progress, locate: defined(loader[BUILD].locate, 'a bundle has a source map') };
 }
 
+export function tracedBundle(bundle: Bundle): MagicString {
+  const mapper = new SourceMapper(bundle);
+  return traceWrites(bundle.code, ({ line, column }) => {
+    const at = mapper.at(line, column);
+    return at !== undefined && !inDependency(at);
+  });
+}
+
 function hooksIn(bundle: Bundle, query: Query): MagicString | undefined {
-  if (!query.line) return query.findsWriters ? traceWrites(bundle.code) : undefined;
+  if (!query.line) return query.findsWriters ? tracedBundle(bundle) : undefined;
   const mapper = new SourceMapper(bundle);
   const probe = new LineProbe(query.line, query.expression);
   const hooked = probe.insert(bundle.code, ({ line, column }) => {

@@ -14,29 +14,33 @@ import { isLua } from '../../build/game-entry.ts';
 import { debuggerStatementsIn, hiddenFromDebugger } from '../../build/hide-from-debugger.ts';
 import { loaderFor } from '../../build/load-bundle.ts';
 import { SourceMapper } from '../../build/source-mapper.ts';
-import { traceWrites } from '../../build/trace-writes.ts';
-import type { GameSite } from '../../driver/driver.ts';
+import type { GameSite, GameSpec } from '../../driver/driver.ts';
 import type { Exchange, Reply } from '../../http/exchange.ts';
 import { HTML, scriptReply } from '../../http/exchange.ts';
 import { fileReply, requestedFile } from '../../http/file-reply.ts';
 import { playerHtml } from '../../http/player-html.ts';
+import { tracedBundle } from './query.ts';
 
 const MAP_PATH = `${OWN_PATH}game.js.map`;
 
 /** A module game's page, which plays live and watches in turn. */
-export function moduleSite(built: Bundle, purpose: Omit<ModuleSetup, 'game'>): GameSite {
+export function moduleSite(
+  spec: GameSpec,
+  built: Bundle,
+  purpose: Omit<ModuleSetup, 'game'>,
+): GameSite {
   let bundle = built;
   let sourceMapper = new SourceMapper(bundle);
   let tracedMapper: SourceMapper | undefined;
   const unseenCode = (isTraced: boolean): string => {
     const code = hiddenFromDebugger(bundle.code).toString();
     if (!isTraced || isLua(bundle.entry)) return code;
-    const traced = editedOf(traceWrites(code));
+    const traced = editedOf(tracedBundle({ ...bundle, code }));
     tracedMapper = new SourceMapper(bundle, unediter([traced]));
     return traced.code;
   };
   return {
-    game: { path: bundle.entry },
+    game: { ...spec, local: purpose.local },
     sourceFiles: () => Object.keys(bundle.files).map((name) => resolve(bundle.root, name)),
     async rebuild() {
       bundle = await bundleGame(bundle.entry);

@@ -1,7 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Query } from '../../../query/query.ts';
-import type { Answers, QueryOptions } from '../../driver/driver.ts';
+import type {
+  Answers,
+  ExportedPage,
+  KeptFiles,
+  PageExportOptions,
+  QueryOptions,
+} from '../../driver/driver.ts';
 import { portablePath } from '../../files/fingerprints.ts';
 import { isOutsideName } from './outside-source.ts';
 import { queryPage } from './query.ts';
@@ -98,6 +104,14 @@ export class PageDriver implements GameDriver {
   ): Promise<Answers> {
     const replayer = await this.startReplayer(engine ?? this.defaultEngine);
     return { progress: queryPage(replayer, recording, query), locate: replayer.locate };
+  }
+
+  async exportPage(recording: NamedRecording, options: PageExportOptions): Promise<ExportedPage> {
+    return (await import('./export.ts')).exportPageGame(this.replaySite(), recording, options);
+  }
+
+  async filesToKeep(): Promise<KeptFiles> {
+    return (await import('./kept-files.ts')).filesOfPage(this.builds);
   }
 
   async sources(header: Header): Promise<{ root: string; files: string[] }> {

@@ -140,9 +140,10 @@ export class PageFiles {
   }
 }
 
-/** The recorder or the replayer, which a served page gets as its first script. */
-export function injectedCode(setup: InjectedSetup): string {
-  const given = `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
+/** The recorder or the replayer, which a served page gets as its first script. A string is code that gives the setup. */
+export function injectedCode(setup: InjectedSetup | string): string {
+  const given =
+    typeof setup === 'string' ? setup : `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
   return `((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`;
 }
 

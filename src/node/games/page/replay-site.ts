@@ -42,7 +42,7 @@ const POLICY = [
 const SANDBOX = 'sandbox allow-scripts allow-same-origin allow-forms';
 
 export type PageReplayOptions = VerifyOptions &
-  Partial<Pick<ReplaySetup, 'painting' | 'inspect' | 'rerun' | 'query'>> &
+  Partial<Pick<ReplaySetup, 'painting' | 'inspect' | 'rerun' | 'query' | 'until'>> &
   Pick<Rewriting, 'probe' | 'unseen'> & {
     /** Set for the player, which shows the page in a frame. */
     framed?: boolean;
@@ -73,6 +73,10 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     return defined(this.visit, 'a replay has been prepared').files;
   }
 
+  get setup(): ReplaySetup {
+    return defined(this.visit, 'a replay has been prepared').setup;
+  }
+
   get servedFiles(): string[] {
     return this.visit?.files.servedFiles ?? [];
   }
@@ -93,12 +97,13 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     const warnings = warningsIn(recording);
     // Nothing needs to be painted where every pixel that the game reads back is in the file.
     const readsPixels = warnings.some(({ topic }) => topic === UNSTORED_PIXELS);
-    const { checks, inspect, rerun, query, probe, unseen, painting = readsPixels } = options;
+    const { checks, inspect, rerun, until, query, probe, unseen, painting = readsPixels } = options;
     const setup = {
       watch,
       checks,
       inspect,
       rerun,
+      until,
       query,
       painting,
       readsPixels,
@@ -135,9 +140,9 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
     };
   }
 
-  async prepareRerun(recording: RecordingReader): Promise<RerunVisit> {
+  async prepareRerun(recording: RecordingReader, until?: string): Promise<RerunVisit> {
     if (recording.lastTick < 0) throw damaged('it ends before its first tick');
-    const visit = await this.prepare(recording, { rerun: true });
+    const visit = await this.prepare(recording, { rerun: true, until });
     this.files.forgetServed();
     const version = versionNote(visit.known.changed);
     const finish = ({ bytes, notes, ...report }: RerunReport): RerunReport => ({

@@ -129,8 +129,7 @@ function hooksFor(
   { traces, probe, unseen }: Rewriting,
   lines: SourceLines,
 ): ScriptOptions['addHooks'] {
-  if (traces)
-    return unseen ? (code) => traceWrites(hiddenFromDebugger(code).toString()) : traceWrites;
+  if (traces) return (code) => traceWrites(unseen ? hiddenFromDebugger(code).toString() : code);
   if (!probe) return unseen ? hiddenFromDebugger : undefined;
   return (code, firstLine) =>
     lines.covers(probe.file)

@@ -1,5 +1,6 @@
 // The program that each process of the pool runs: one replayer, one file at a time.
 
+import { PassThrough } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { defined } from '../../../format/assert.ts';
@@ -64,7 +65,11 @@ async function answerTo(job: Job, replayer: Replayer): Promise<Answer> {
       }),
     );
   }
-  return rerunWith(replayer, job.bytes, noteTick);
+  const usual = console;
+  if (job.isQuiet) globalThis.console = new usual.Console(new PassThrough().resume());
+  return rerunWith(replayer, job.bytes, { onTick: noteTick, until: job.until }).finally(() => {
+    globalThis.console = usual;
+  });
 }
 
 async function run(job: Job): Promise<void> {

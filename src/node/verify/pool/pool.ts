@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { RetickError } from '../../../format/errors.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
-import type { RerunOutcome } from '../../../run/rerun-outcome.ts';
+import type { RerunReport } from '../../../run/rerun-outcome.ts';
 import { failedOutcome } from '../../../run/rerun-outcome.ts';
 import { failedVerdict, hangError, type Verdict } from '../../../run/verdict.ts';
 import type { OnChanged } from '../../../run/verify.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import type { GameDriver } from '../../driver/driver.ts';
 import { type ProcessExit, VerifierProcess } from './process.ts';
-import type { Answer, Job, Limits } from './protocol.ts';
+import type { Answer, Job, Limits, TrialOptions } from './protocol.ts';
 
 /** Verifies many recordings at once, here or elsewhere. Whatever a file does, it gets a verdict. */
 export interface Runner {
@@ -62,8 +62,8 @@ export class Pool implements Runner {
     return this.submit({ type: 'verify', bytes, options, until }) as Promise<Verdict>;
   }
 
-  async rerun(bytes: Uint8Array): Promise<RerunOutcome> {
-    const answer = await this.submit({ type: 'rerun', bytes });
+  async rerun(bytes: Uint8Array, options?: TrialOptions): Promise<RerunReport> {
+    const answer = await this.submit({ type: 'rerun', bytes, ...options });
     // A process that ended, or broke a limit, is answered by a verdict.
     return 'changes' in answer ? answer : failedOutcome(answer.message ?? '');
   }

@@ -2,7 +2,7 @@ import { writeSync } from 'node:fs';
 import type { ErrorData } from '../../../format/error-data.ts';
 import type { Change } from '../../../format/errors.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
-import type { RerunOutcome } from '../../../run/rerun-outcome.ts';
+import type { RerunReport } from '../../../run/rerun-outcome.ts';
 import type { Verdict } from '../../../run/verdict.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import type { GameSpec } from '../../driver/driver.ts';
@@ -22,8 +22,11 @@ export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
 export type ChildSetup = { game: GameSpec; engine: Engine };
 export type Job =
   | { type: 'verify'; bytes: Uint8Array; options: VerifyOptions; until?: number }
-  | { type: 'rerun'; bytes: Uint8Array };
-export type Answer = Verdict | RerunOutcome;
+  | ({ type: 'rerun'; bytes: Uint8Array } & TrialOptions);
+
+/** For a rerun that is one of many: an expression that ends it, and whether the game's logging is dropped. */
+export type TrialOptions = { until?: string; isQuiet?: boolean };
+export type Answer = Verdict | RerunReport;
 
 export type ToChild = { type: 'open'; setup: ChildSetup } | Job | { type: 'warned' };
 
