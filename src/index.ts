@@ -21,6 +21,7 @@ export { type RerunOptions, rerun } from './run/rerun.ts';
 export type { RerunChange, RerunOutcome } from './run/rerun-outcome.ts';
 export type { SeekOptions } from './run/seeker.ts';
 export type { Difference, Finding, Verdict, VerdictFields } from './run/verdict.ts';
+export { createVerifier, type Verifier, type VerifierOptions } from './run/verifier.ts';
 export { verify } from './run/verify.ts';
 export type { GameAudio, Sound, SoundOptions, Speaker, Voice } from './sources/audio.ts';
 export type { Clock, LocalTime } from './sources/clock.ts';

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 const LIBRARY = [
   'RetickError',
   'attachInput',
+  'createVerifier',
   'defineGame',
   'play',
   'readHeader',

@@ -9,6 +9,7 @@ import type { Engine } from '../../browsers/engines.ts';
 import type { GameDriver } from '../../driver/driver.ts';
 import { type ProcessExit, VerifierProcess } from './process.ts';
 import type { Answer, Job, Limits } from './protocol.ts';
+import { Semaphore } from './semaphore.ts';
 
 /** Verifies many recordings at once, here or elsewhere. Whatever a file does, it gets a verdict. */
 export interface Runner {
@@ -29,8 +30,7 @@ export class Pool implements Runner {
 
   private readonly all = new Set<VerifierProcess>();
   private readonly idle: VerifierProcess[] = [];
-  private readonly waiting: (() => void)[] = [];
-  private busy = 0;
+  private readonly slots: Semaphore;
   private closed = false;
 
   constructor(plan: Plan, engine: Engine) {
@@ -40,6 +40,7 @@ export class Pool implements Runner {
     // A browser keeps more than one core busy.
     const share = engine === 'node' ? 1 : 2;
     this.capacity = plan.jobs ?? Math.ceil(availableParallelism() / share);
+    this.slots = new Semaphore(this.capacity);
   }
 
   /** Starts the processes for so many runs. Throws if the game does not build or the engine is missing. */
@@ -73,18 +74,8 @@ export class Pool implements Runner {
     await Promise.all([...this.all].map((member) => this.retire(member)));
   }
 
-  private async submit(job: Job, onChanged?: OnChanged): Promise<Answer> {
-    if (this.busy < this.capacity) this.busy++;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await this.run(job, onChanged);
-    } catch (error) {
-      return failedVerdict(error);
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.busy--;
-    }
+  private submit(job: Job, onChanged?: OnChanged): Promise<Answer> {
+    return this.slots.run(() => this.run(job, onChanged)).catch((error) => failedVerdict(error));
   }
 
   private async run(job: Job, onChanged?: OnChanged): Promise<Answer> {
@@ -94,6 +85,7 @@ export class Pool implements Runner {
       if (member.reusable) this.idle.push(member);
       else await this.retire(member);
       if ('status' in outcome) return outcome;
+      this.throwIfClosed();
       if (retried || isFilesFault(outcome, member)) {
         return verdictOf(outcome, this.plan.limits, this.engine);
       }
@@ -101,7 +93,7 @@ export class Pool implements Runner {
   }
 
   private async start(): Promise<VerifierProcess> {
-    if (this.closed) throw new RetickError('interrupted', 'Verifying was stopped.');
+    this.throwIfClosed();
     const { plan, engine } = this;
     // The process comes first, so that it starts while the game is bundled.
     const member = new VerifierProcess(plan.limits, engine !== 'node');
@@ -113,6 +105,10 @@ export class Pool implements Runner {
       await this.retire(member);
       throw error;
     }
+  }
+
+  private throwIfClosed(): void {
+    if (this.closed) throw new RetickError('interrupted', 'Verifying was stopped.');
   }
 
   private async retire(member: VerifierProcess): Promise<void> {

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { assert } from '../../../format/assert.ts';
@@ -31,6 +32,7 @@ export class VerifierProcess {
   private readonly child: ChildProcess;
   private readonly inBrowser: boolean;
   private readonly ended: Promise<void>;
+  private waits = 0;
   private exited: ProcessExit | undefined;
   private deliver: ((message: FromChild | ProcessExit) => void) | undefined;
 
@@ -81,17 +83,32 @@ export class VerifierProcess {
     const timer = setTimeout(kill, CLOSE_MS);
     if (!this.inBrowser) kill();
     else if (child.connected) child.disconnect();
-    await this.ended;
+    await this.keepParentAlive(this.ended);
     clearTimeout(timer);
   }
 
-  private ask(message: ToChild): Promise<FromChild | ProcessExit> {
-    return new Promise((resolve) => {
-      if (this.exited) return resolve(this.exited);
-      this.deliver = resolve;
-      // If it cannot be sent, the process is dying, and its death is the answer.
-      this.child.send(message, () => {});
-    });
+  private async ask(message: ToChild): Promise<FromChild | ProcessExit> {
+    if (this.exited) return this.exited;
+    return this.keepParentAlive(
+      new Promise((resolve) => {
+        this.deliver = resolve;
+        // If it cannot be sent, the process is dying, and its death is the answer.
+        this.child.send(message, () => {});
+      }),
+    );
+  }
+
+  /** An idle process lets its parent exit, and then ends by itself. */
+  private async keepParentAlive<Result>(until: Promise<Result>): Promise<Result> {
+    const { child } = this;
+    const handles = [child, child.channel, child.stdio?.[ENDING_FD] as Socket | undefined];
+    this.waits++;
+    for (const handle of handles) handle?.ref();
+    try {
+      return await until;
+    } finally {
+      if (--this.waits === 0) for (const handle of handles) handle?.unref();
+    }
   }
 
   private exit(): Promise<string> {
