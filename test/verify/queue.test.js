@@ -1,10 +1,9 @@
-import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { retick, scratch, startRetick, until } from '../support/cli.js';
-import { need } from '../support/needs.js';
+import { expect, test } from 'vitest';
+import { retick, scratch, until } from '../support/cli.js';
+import { startRedis, startWorker } from './redis.js';
 import {
   closedPort,
   descendantsOf,
@@ -13,35 +12,7 @@ import {
   startVerify,
   statusesOf,
   survivorsOf,
-  WITH_FAULTS,
 } from './support.js';
-
-async function startRedis(context, port, ...settings) {
-  need(context, !spawnSync('redis-server', ['--version']).error, 'redis-server');
-  const args = ['--port', port, '--bind', '127.0.0.1', '--save', '', ...settings];
-  const server = spawn('redis-server', args, { cwd: scratch() });
-  onTestFinished(() => void server.kill('SIGKILL'));
-  let log = '';
-  server.stdout.on('data', (text) => {
-    log += text;
-  });
-  await until(() => {
-    if (server.exitCode !== null) throw new Error(log);
-    return log.includes('Ready to accept connections');
-  });
-  return { server, url: `redis://127.0.0.1:${port}` };
-}
-
-async function startWorker(url, { game = PROBE, env = WITH_FAULTS, flags = [] } = {}) {
-  const worker = startRetick(['worker', game, '--queue', url, '-j', 1, '--json', ...flags], {
-    env,
-  });
-  await until(() => {
-    if (worker.child.exitCode !== null) throw new Error(worker.output.stderr);
-    return worker.output.stderr.includes('Ready');
-  });
-  return worker;
-}
 
 const isHanging = (worker) => worker.output.stderr.includes('hanging');
 

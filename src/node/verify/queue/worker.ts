@@ -3,8 +3,22 @@ import type { Job, Worker } from 'bullmq';
 import type { Verdict } from '../../../run/verdict.ts';
 import type { Engine } from '../../browsers/engines.ts';
 import { type Plan, Pool } from '../pool/pool.ts';
-import { type GameCopy, type JobData, type JobResult, queueName } from './jobs.ts';
-import { type Connection, connect, disconnect } from './redis.ts';
+import {
+  decodeRequest,
+  type GameCopy,
+  type InlineJobData,
+  type JobAnswer,
+  type JobData,
+  type JobRequest,
+  type JobResult,
+  type QueueKeys,
+  queueKeys,
+  WORKER_NAME,
+} from './jobs.ts';
+import { expireFinished } from './lease.ts';
+import { PayloadStore } from './payloads.ts';
+import { type Connection, connect, disconnect, queueError } from './redis.ts';
+import { watchForTrouble } from './trouble.ts';
 
 export type WorkerListeners = {
   signal: AbortSignal;
@@ -14,10 +28,13 @@ export type WorkerListeners = {
   onTrouble(message: string): void;
 };
 
-type EnginePool = { game: GameCopy; engine: Engine; pool: Pool };
+type ServedQueue = { game: GameCopy; engine: Engine; keys: QueueKeys; pool: Pool };
+type AnyJob = Job<JobData | InlineJobData>;
 
 // Games run in other processes, so this one is always free to renew a lock, and locks can be short.
 const RECOVERY = { lockDuration: 5000, stalledInterval: 1000, maxStalledCount: 3 };
+// The id of an expired job stays in BullMQ's lists, which on a busy queue never expire.
+const KEEP = { age: 60 * 60 };
 
 /** Verifies jobs until the signal comes, and then hands back the unfinished ones. */
 export async function workOnQueue(
@@ -26,64 +43,77 @@ export async function workOnQueue(
 ): Promise<void> {
   const game = await plan.game.identify();
   const connection = await connect(plan.queue);
-  const enginePools = plan.engines.map((engine) => ({
+  const queues = plan.engines.map((engine) => ({
     game,
     engine,
+    keys: queueKeys(connection, game, engine),
     pool: new Pool(plan, engine),
   }));
   const workers: Worker[] = [];
   try {
-    // A worker that lacks its browser must not take jobs from those that have one.
-    for (const { pool } of enginePools) await pool.warmUp();
-    const onError = watchConnection(connection, listeners);
-    for (const enginePool of enginePools)
-      workers.push(serve(connection, enginePool, listeners).on('error', onError));
+    for (const { keys, pool } of queues) {
+      // A server that answers may still refuse every job, as a read-only replica does.
+      await expireFinished(connection.redis, keys, []).catch((error) => {
+        throw queueError(connection, 'cannot hold the queue', error);
+      });
+      // A worker that lacks its browser must not take jobs from those that have one.
+      await pool.warmUp();
+    }
+    for (const queue of queues) workers.push(serve(connection, queue, listeners));
+    watchForTrouble(connection, workers, listeners.signal, listeners.onTrouble);
     if (!listeners.signal.aborted) await once(listeners.signal, 'abort');
   } finally {
     const closing = Promise.allSettled(workers.map((worker) => worker.close()));
-    await Promise.all(enginePools.map(({ pool }) => pool.close()));
+    await Promise.all(queues.map(({ pool }) => pool.close()));
     await disconnect(connection, closing);
   }
 }
 
 function serve(
-  { bullmq, redis }: Connection,
-  { game, engine, pool }: EnginePool,
-  listeners: WorkerListeners,
+  { bullmq, redis, bulk }: Connection,
+  { game, engine, keys, pool }: ServedQueue,
+  { signal, onReady, onVerdict }: WorkerListeners,
 ): Worker {
-  const queue = queueName(game, engine);
-  const verifyJob = async (job: Job<JobData>, token?: string): Promise<JobResult> => {
-    const bytes = Buffer.from(job.data.recording, 'base64');
-    const verdict = { ...(await pool.verify(bytes, job.data.options)), engine };
-    if (listeners.signal.aborted) {
+  const payloads = new PayloadStore(bulk, keys, signal);
+
+  const answerTo = async (id: string, { bytes, options }: JobRequest): Promise<JobAnswer> => {
+    const verdict = { ...(await pool.verify(bytes, options)), engine };
+    signal.throwIfAborted();
+    onVerdict(id, verdict);
+    return { verdict, build: game.build };
+  };
+  const resultOf = async (id: string, data: AnyJob['data']): Promise<JobResult | JobAnswer> => {
+    if ('recording' in data) {
+      return answerTo(id, { bytes: Buffer.from(data.recording, 'base64'), options: data.options });
+    }
+    const request = data.request && (await payloads.read(id, data.request));
+    if (!request) return {};
+    const answer = await answerTo(id, decodeRequest(request));
+    return { answer: await payloads.write(id, Buffer.from(JSON.stringify(answer))) };
+  };
+  const runJob = async (job: AnyJob, token?: string): Promise<JobResult | JobAnswer> => {
+    try {
+      return await resultOf(String(job.id), job.data);
+    } catch (error) {
+      if (!signal.aborted) throw error;
       await job.moveToWait(token);
       throw new bullmq.WaitingError();
     }
-    listeners.onVerdict(String(job.id), verdict);
-    return { verdict, build: game.build };
   };
-  const settings = { ...RECOVERY, connection: redis, concurrency: pool.capacity };
-  return new bullmq.Worker(queue, verifyJob, settings).once('ready', () =>
-    listeners.onReady(queue, pool.capacity),
-  );
-}
+  // The sender may be gone, or too old to set an expiry.
+  const expire = (job?: Job): void =>
+    void expireFinished(redis, keys, job?.id ? [job.id] : []).catch(() => {});
 
-/** Tells of each outage once, and gives a listener for the other errors. */
-function watchConnection(
-  { redis, address }: Connection,
-  { signal, onTrouble }: WorkerListeners,
-): (error: Error) => void {
-  let connected = true;
-  redis.on('ready', () => {
-    connected = true;
-  });
-  redis.on('close', () => {
-    if (connected && !signal.aborted) {
-      onTrouble(`Lost Redis at ${address}. Trying until it is back.`);
-    }
-    connected = false;
-  });
-  return ({ message }) => {
-    if (connected && !signal.aborted) onTrouble(message);
-  };
+  return new bullmq.Worker(keys.name, runJob, {
+    ...RECOVERY,
+    connection: redis,
+    prefix: keys.prefix,
+    name: WORKER_NAME,
+    concurrency: pool.capacity,
+    removeOnComplete: KEEP,
+    removeOnFail: KEEP,
+  })
+    .once('ready', () => onReady(keys.name, pool.capacity))
+    .on('completed', expire)
+    .on('failed', expire);
 }
