@@ -59,7 +59,7 @@ export function replayerFor(bundle: Bundle): Replayer {
     ...plain,
     async rerun(recording, control) {
       if (control?.until === undefined) return plain.rerun(recording, control);
-      const { rerunModuleUntil } = await import('../../query/until.ts');
+      const { rerunModuleUntil } = await import('../../query/rerun-until.ts');
       return located(await rerunModuleUntil(loader, recording, control), plain.locate);
     },
   };
