@@ -6,7 +6,7 @@ import type { ReplayVisit } from '../run/remote.ts';
 import type { RerunReport } from '../run/rerun-outcome.ts';
 import type { Stop } from '../run/verdict.ts';
 import { OWN_PATH } from '../upload/protocol.ts';
-import type { EmbeddedSite } from './runtime/embedded.ts';
+import type { EmbeddedSite, ExportedFiles } from './runtime/exported-files.ts';
 import type { InspectRequest } from './runtime/inspect-tick.ts';
 import type { RecorderOptions } from './runtime/recorder.ts';
 
@@ -31,26 +31,9 @@ export type PagePlayerSetup = {
   site?: ExportedSite;
 };
 
-/** A page's file in an export. Text has `fileToken` in the place of each URL that leads to another. */
-export type ExportedFile = { type: string; body: Uint8Array | string };
-
 /** All that a server sent for one replay. */
-export type ExportedSite = Pick<ReplayVisit, 'known'> & {
-  setup: Omit<ReplaySetup, 'recording'>;
-  address: string;
-  /** The page itself is the first. */
-  files: ExportedFile[];
-  /** The number of the file for each path. */
-  paths: Record<string, number>;
-  /** The same for the bare names of the page's import map. */
-  imports: Record<string, number>;
-};
-
-export function fileToken(index: number): string {
-  return `retick-file-${index}-`;
-}
-
-export const FILE_TOKEN = /retick-file-(\d+)-/g;
+export type ExportedSite = ExportedFiles &
+  Pick<ReplayVisit, 'known'> & { setup: Omit<ReplaySetup, 'recording'> };
 
 /** Where an exported page's script finds its setup: on its frame's element. */
 export const FRAME_SETUP = 'retickSetup';
@@ -64,7 +47,7 @@ export type ReplaySetup = {
   painting: boolean;
   /** Whether the game reads back pixels that the file lacks. */
   readsPixels?: boolean;
-  embedded?: EmbeddedSite & { imports: Record<string, string> };
+  embedded?: EmbeddedSite;
   /** For a rerun: an expression that ends it, once it is true. */
   until?: string;
   inspect?: InspectRequest;

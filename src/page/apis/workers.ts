@@ -81,18 +81,23 @@ function startWorker(args: Anything[], native: Anything): object {
   const { type = 'classic', name = '', credentials } = options ?? {};
   const isModule = type === 'module';
   // A page's security policy may allow no other kind of worker than its own.
-  const script = isMadeInPage(url) ? loaderFor(workerScript, isModule) : workerScript;
-  const worker: Worker = native(script, { type, credentials, name: WORKER_MARK + name });
+  const { session, served, embedded, start } = runtime;
+  const script = isMadeInPage(url) && !embedded ? loaderFor(workerScript, isModule) : workerScript;
+  // Chromium starts no module worker in a page from disk, but a classic one may import a module.
+  const worker: Worker = native(script, {
+    type: embedded ? 'classic' : type,
+    credentials,
+    name: WORKER_MARK + name,
+  });
   const id = `${here.realm.id}w${++workerCount}`;
   const { port1, port2: port } = new RealChannel();
-  const { session, served, embedded, start } = runtime;
   const setup: WorkerSetup = {
     id,
     script: { url: absoluteUrl(url), blob: blobs.get(String(url)), isModule },
     ownScript: workerScript,
     mode: session.live ? 'record' : session.rerun ? 'rerun' : 'replay',
     served,
-    embedded,
+    exported: embedded?.exported,
     start,
     clockStart: clockStart(),
     port,

@@ -1,11 +1,6 @@
-// An exported page has no server. Each of its files is a blob, which is found by the path that it was served at.
+import type { EmbeddedSite } from './exported-files.ts';
 
-export type EmbeddedSite = {
-  /** The blob URL for each path, with its query if it had one. */
-  files: Record<string, string>;
-  /** The page's recorded address. */
-  address: string;
-};
+// An exported page has no server. Each of its files is a blob, which is found by the path that it was served at.
 
 /** Gives a module what to import for a specifier, from that module's own path. */
 export const EMBEDDED_IMPORT_HOOK = '__retickEmbeddedImport';

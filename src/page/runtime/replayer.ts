@@ -49,7 +49,7 @@ export class PageReplayer {
     this.ending = new ReplayEnding(this.reader);
     this.workers = new ReplayedWorkers(this.reader, this.hear);
     const { seed, startTime, zoneOffsetMinutes, lowered, formatVersion } = this.reader.header;
-    const here = runtime.embedded ? new URL(runtime.embedded.address).origin : realOrigin;
+    const here = runtime.embedded ? new URL(runtime.embedded.exported.address).origin : realOrigin;
     const { origin = here, watch: digest } = factsOf(this.reader.header);
     const start = { seed, startTime, zoneOffsetMinutes, lowered, formatVersion, origin };
     this.page = new StreamReplayer(realm, start, {

@@ -2,7 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import type { Header } from '../../format/header.ts';
 import type { FormatRules } from '../../format/versions.ts';
 import type { DeterministicGlobals } from '../../sources/deterministic-globals.ts';
-import type { EmbeddedSite } from './embedded.ts';
+import type { EmbeddedSite } from './exported-files.ts';
 import type { RealmChecks } from './realm-checks.ts';
 import type { Task, Warning } from './schema.ts';
 import type { Traffic, WorkerNews } from './streams.ts';

@@ -7,7 +7,7 @@ import type { Checks } from '../../journal/journal.ts';
 import type { RerunChange } from '../../run/rerun-outcome.ts';
 import { combine, EMPTY_DIGEST } from '../../state/digest.ts';
 import type { Suspects } from './compare-checks.ts';
-import type { EmbeddedSite } from './embedded.ts';
+import type { ExportedFiles } from './exported-files.ts';
 import type { InspectRequest, TickInspection } from './inspect-tick.ts';
 import type { Start } from './runtime.ts';
 import type { Warning } from './schema.ts';
@@ -69,7 +69,7 @@ export type WorkerSetup = {
   ownScript: string;
   mode: 'record' | 'replay' | 'rerun';
   served: boolean;
-  embedded: EmbeddedSite | undefined;
+  exported: ExportedFiles | undefined;
   start: Start;
   clockStart: number;
   /** To the page's recorder or replayer. */

@@ -23,7 +23,7 @@ export function mapsAddresses(): boolean {
 /** What the game is to see for one of the browser's URLs. */
 export function shownUrl(real: string): string {
   const { embedded } = runtime;
-  if (embedded && real === 'about:srcdoc') return embedded.address;
+  if (embedded && real === 'about:srcdoc') return embedded.exported.address;
   const path =
     embedded && real !== realOrigin ? embeddedPathOf(embedded, real) : pathOnServer(real);
   if (path === undefined) return real;

@@ -6,6 +6,7 @@ import { messageOf } from '../../format/errors.ts';
 import { WORKER_MARK } from '../apis/workers.ts';
 import { StreamRerunner } from '../rerun/stream-rerunner.ts';
 import { followClock, stampOf } from '../runtime/clock.ts';
+import { embedSite } from '../runtime/exported-files.ts';
 import { inspect } from '../runtime/inspect-tick.ts';
 import { listen, realPost, realTimeout, receive } from '../runtime/natives.ts';
 import { runtime } from '../runtime/runtime.ts';
@@ -24,7 +25,7 @@ export function joinAsWorker(): void {
   const close = globalThis.close.bind(globalThis);
   const onSetup = ({ data: setup }: MessageEvent<WorkerSetup>): void => {
     runtime.served = setup.served;
-    runtime.embedded = setup.embedded;
+    runtime.embedded = setup.exported && embedSite(setup.exported);
     const tell: Tell = (message) =>
       realPost(setup.port, message, 'port' in message ? [message.port] : []);
     ({ record, replay, rerun })[setup.mode](setup, tell, close);

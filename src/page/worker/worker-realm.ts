@@ -1,3 +1,4 @@
+import { JOINING_PATH } from '../../upload/protocol.ts';
 import { URL_PARTS } from '../apis/addresses.ts';
 import { stopped } from '../apis/event-view.ts';
 import { hearLate } from '../apis/events.ts';
@@ -34,7 +35,7 @@ export function workerRealm({ id, script, ownScript }: WorkerSetup, onClose: () 
     id,
     isWorker: true,
     ownScript,
-    workerScript: ownScript,
+    workerScript: runtime.embedded?.files[JOINING_PATH] ?? ownScript,
     baseUrl: () => script.url,
     nativeBaseUrl: () => nativeBase,
     start(onLoaded) {

@@ -1,12 +1,12 @@
 import { toBase64 } from '../../format/bytes.ts';
 import { RetickError } from '../../format/errors.ts';
 import { encodeValue } from '../../format/values.ts';
+import { embedSite } from '../../page/runtime/exported-files.ts';
 import type { ExportedSite, FrameRequest, ReplayControl } from '../../page/setup.ts';
 import { FRAME_SETUP, OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
 import { postToServer } from '../../upload/client.ts';
 import { element } from '../dom.ts';
-import { embeddedSite } from './embedded-site.ts';
 
 export type GameFrame = {
   frame: HTMLIFrameElement;
@@ -29,7 +29,7 @@ export const fromServer: FrameSource = async (frame, request) => {
 };
 
 export function fromExport(site: ExportedSite, own: Uint8Array): FrameSource {
-  const { html, embedded } = embeddedSite(site);
+  const { html, ...embedded } = embedSite(site);
   const recording = toBase64(own);
   return async (frame, { bytes, query }) => {
     if (toBase64(bytes) !== recording) {

@@ -5,10 +5,12 @@ import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { EMBEDDED_IMPORT_HOOK, fileAtPath, fragmentFor } from '../../../page/runtime/embedded.ts';
+import type { ExportedFile } from '../../../page/runtime/exported-files.ts';
+import { fileToken } from '../../../page/runtime/exported-files.ts';
 import { mapEveryCssUrl, servedPathOf } from '../../../page/runtime/outside-files.ts';
 import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
-import type { ExportedFile, ExportedSite } from '../../../page/setup.ts';
-import { FRAME_SETUP, fileToken } from '../../../page/setup.ts';
+import type { ExportedSite } from '../../../page/setup.ts';
+import { FRAME_SETUP } from '../../../page/setup.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import { parseProgram } from '../../build/lower-exponent.ts';
 import type { SentFiles } from './export.ts';
@@ -40,7 +42,7 @@ export function embedFiles(
     const text = new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
     const body =
       path === INJECTED_PATH
-        ? injectedCode(`structuredClone(frameElement.${FRAME_SETUP})`)
+        ? injectedCode(`frameElement.${FRAME_SETUP}`)
         : embedder[kind](text, path);
     return { type: `${type.split(';')[0]};charset=utf-8`, body };
   });
