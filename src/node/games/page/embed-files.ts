@@ -18,6 +18,8 @@ import { injectedCode } from './files.ts';
 import { scriptLiteral } from './hook-places.ts';
 import { INJECTED_PATH } from './rewrite-html.ts';
 
+/** A dev server's are larger than the code. */
+const INLINE_MAP = /\n\/\/# sourceMappingURL=data:\S*\s*$/;
 const SITE = 'http://site';
 const URL_ATTRIBUTES = /^(\w+ (src|poster)|(link|image|use) href|object data)$/;
 
@@ -39,7 +41,9 @@ export function embedFiles(
   const files = stored.map(({ path, type, bytes }): ExportedFile => {
     const kind = /html|css|script/.exec(type)?.[0] as 'html' | 'css' | 'script' | undefined;
     if (!kind) return { type, body: bytes };
-    const text = new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
+    const text = new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252')
+      .decode(bytes)
+      .replace(INLINE_MAP, '');
     const body =
       path === INJECTED_PATH
         ? injectedCode(`frameElement.${FRAME_SETUP}`)

@@ -93,7 +93,7 @@ async function noted(
 ): Promise<Reply> {
   const { url, request, response } = exchange;
   const path = url.pathname + url.search;
-  request.headers.range = undefined;
+  delete request.headers.range;
   const reply = await handle(exchange);
   const { status = 200, type, body } = reply;
   if (status === 303) sent.set(path, { movedTo: String(response.getHeader('Location')) });
