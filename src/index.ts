@@ -30,4 +30,4 @@ export type { Random } from './sources/random.ts';
 export type { Saves } from './sources/saves.ts';
 export type { FilesHost, GameFiles, GameStorage, StorageHost } from './sources/storage.ts';
 export type { TimeZone } from './sources/zone.ts';
-export type { StateType, StateTypes } from './state/kinds.ts';
+export type { NamedClass, StateType, StateTypes } from './state/kinds.ts';

@@ -33,6 +33,7 @@ const commands = new Map<string, () => Promise<(program: Command) => void>>([
   ['convert', async () => (await import('./commands/convert.ts')).addConvert],
   ['export', async () => (await import('./commands/export.ts')).addExport],
   ['minimize', async () => (await import('./commands/minimize.ts')).addMinimize],
+  ['trim', async () => (await import('./commands/trim.ts')).addTrim],
   ['archive', async () => (await import('./commands/archive.ts')).addArchive],
   ['worker', async () => (await import('./commands/worker.ts')).addWorker],
 ]);

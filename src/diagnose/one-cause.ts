@@ -40,9 +40,11 @@ function merged(fault: Cause[]): Cause {
   const alsoKinds = [
     ...new Set(fault.flatMap(({ kind, alsoKinds = [] }) => [kind, ...alsoKinds])),
   ].slice(1);
+  // What was said before the cause itself, such as that a global was replaced, still holds.
+  const lead = first.message.slice(0, Math.max(0, first.message.indexOf(wordCause(first))));
   const message =
     expression === first.expression
       ? first.message
-      : wordCause({ ...first, expression }, first.expression);
+      : lead + wordCause({ ...first, expression }, first.expression);
   return { ...first, expression, message, ...(alsoKinds.length > 0 && { alsoKinds }) };
 }

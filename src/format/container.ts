@@ -15,7 +15,7 @@ export function versionOf(file: Uint8Array): number {
   return file[MAGIC.length];
 }
 
-export const ChunkKind = { header: 1, block: 2, end: 3, firstOptional: 128 } as const;
+export const ChunkKind = { header: 1, block: 2, end: 3, start: 4, firstOptional: 128 } as const;
 const HEAD_BYTES = 5;
 const CHECKSUM_BYTES = 4;
 
@@ -48,8 +48,12 @@ export function chunkSize({ payload }: Chunk): number {
 /** Yields each whole chunk, and stops quietly at one that the end of the file cuts short. */
 export function* readChunks(file: Uint8Array): Generator<Chunk, void> {
   checkPreamble(file);
+  yield* chunksFrom(file, PREAMBLE.length);
+}
+
+export function* chunksFrom(file: Uint8Array, first: number): Generator<Chunk, void> {
   const input = new ByteReader(file);
-  input.raw(PREAMBLE.length);
+  input.raw(first);
   while (input.remaining >= HEAD_BYTES) {
     const offset = input.offset;
     const kind = input.u8();

@@ -8,6 +8,8 @@ import { checkTickLimit, type Header, readHeader } from './header.ts';
 import { checkLimit } from './limits.ts';
 import { readPacked, unpack } from './packing.ts';
 import type { StoredResult } from './recording-writer.ts';
+import type { SnapshotStart } from './start.ts';
+import { decodeStart } from './start.ts';
 import { readValue } from './values.ts';
 import { rulesOf } from './versions.ts';
 
@@ -16,6 +18,8 @@ export class RecordingReader {
   readonly header: Header;
   /** The last whole tick, or -1 if the file ends before tick 0. */
   lastTick = -1;
+  /** Set for a file that begins at a snapshot. */
+  start: SnapshotStart | undefined;
   /** False for a file that was cut short. */
   complete = false;
   /** The hash of the last tick's state, unless the game threw or the file was cut short. */
@@ -35,10 +39,15 @@ export class RecordingReader {
     chunks.next();
     for (const chunk of chunks) {
       if (chunk.kind === ChunkKind.block) this.#addBlock(chunk);
+      else if (chunk.kind === ChunkKind.start) this.#addStart(chunk);
       else if (chunk.kind === ChunkKind.end) this.#addEnd(chunk, bytes.length);
       else if (chunk.kind >= ChunkKind.firstOptional) this.#optional.push(chunk);
       else throw damaged(`the chunk at byte ${chunk.offset} has the unknown kind ${chunk.kind}`);
     }
+  }
+
+  get firstTick(): number {
+    return this.start?.tick ?? 0;
   }
 
   /** Quick for the tick after the last one read. Any other restarts at the head of a block. */
@@ -72,12 +81,26 @@ export class RecordingReader {
     }
   }
 
+  #addStart({ payload, offset }: Chunk): void {
+    const { kind, formatVersion } = this.header;
+    if (
+      this.start ||
+      this.lastTick >= 0 ||
+      kind !== 'module' ||
+      !rulesOf(formatVersion).startsFromSnapshots
+    ) {
+      throw damaged(`the snapshot at byte ${offset} is out of place`);
+    }
+    this.start = decodeStart(payload);
+    checkTickLimit(this.header, this.start.tick);
+  }
+
   #addBlock({ payload, offset }: Chunk): void {
     const block = outlineBlock(payload);
-    if (block.firstTick !== this.lastTick + 1) {
+    if (block.firstTick !== Math.max(this.lastTick + 1, this.firstTick)) {
       throw damaged(`the chunk at byte ${offset} does not go on from tick ${this.lastTick}`);
     }
-    this.lastTick += block.tickCount;
+    this.lastTick = block.firstTick + block.tickCount - 1;
     this.#inflated += block.inflated;
     checkTickLimit(this.header, this.lastTick);
     checkLimit('totalBytes', this.#inflated);
@@ -100,7 +123,8 @@ export class RecordingReader {
   }
 
   #blockAt(tick: number): Block {
-    if (!(tick >= 0 && tick <= this.lastTick)) throw new RangeError(`There is no tick ${tick}.`);
+    if (!(tick >= this.firstTick && tick <= this.lastTick))
+      throw new RangeError(`There is no tick ${tick}.`);
     const blocks = this.#blocks;
     return blocks[partitionPoint(blocks.length, (index) => blocks[index].firstTick <= tick) - 1];
   }

@@ -6,6 +6,8 @@ import type { Digest, SplitEntry } from './entries.ts';
 import { checkTickLimit, encodeHeader, type Header, type HeaderFields } from './header.ts';
 import { checkLimit } from './limits.ts';
 import { writePacked } from './packing.ts';
+import type { SnapshotStart } from './start.ts';
+import { encodeStart } from './start.ts';
 import { writeValue } from './values.ts';
 import { FORMAT_VERSION } from './versions.ts';
 
@@ -26,6 +28,9 @@ export type Ending = {
   attachments?: readonly Attachment[];
 };
 
+/** A tick at which the file could begin: its first chunks, and how much was sealed up to it. */
+type WindowStart = { tick: number; chunks: Uint8Array[]; sealedCount: number; sealedSize: number };
+
 /**
  * Writes a recording in two forms at once: small pieces for `onChunk`, which survive a crash, and
  * merged, deflated blocks, which make the finished file.
@@ -35,20 +40,30 @@ export class RecordingWriter {
   tick = -1;
   readonly #header: HeaderFields;
   readonly #onChunk: ((piece: Uint8Array) => void) | undefined;
-  readonly #sealed: Uint8Array[];
+  readonly #head: Uint8Array[];
+  #sealed: Uint8Array[];
+  #windowStarts: WindowStart[] = [];
   /** What the sealed blocks count towards the limit on the whole. */
   sealedSize = 0;
-  #merged = new BlockWriter(0);
-  #live = new BlockWriter(0);
+  #merged: BlockWriter;
+  #live: BlockWriter;
 
-  constructor(header: HeaderFields & Partial<Header>, onChunk?: (piece: Uint8Array) => void) {
+  constructor(
+    header: HeaderFields & Partial<Header>,
+    onChunk?: (piece: Uint8Array) => void,
+    start?: SnapshotStart,
+  ) {
+    this.tick = (start?.tick ?? 0) - 1;
+    this.#merged = new BlockWriter(this.tick + 1);
+    this.#live = new BlockWriter(this.tick + 1);
+    this.#sealed = start ? [encodeStart(start)] : [];
     this.#header = header;
     this.#onChunk = onChunk;
-    this.#sealed = [
+    this.#head = [
       preambleOf(header.formatVersion ?? FORMAT_VERSION),
       encodeChunk(ChunkKind.header, encodeHeader(header)),
     ];
-    onChunk?.(concatBytes(this.#sealed));
+    onChunk?.(concatBytes([...this.#head, ...this.#sealed]));
   }
 
   /** Ticks that `onChunk` has not had yet. */
@@ -71,6 +86,34 @@ export class RecordingWriter {
     if (this.#onChunk) this.#live.add(record);
     this.tick = tick;
     if (this.#merged.tickCount >= MERGED_TICKS || this.#merged.size >= MERGED_BYTES) this.#seal();
+  }
+
+  /** Notes that the file could begin at the tick that was added last. That tick would then have these entries. */
+  markStart(start: SnapshotStart, entries: readonly SplitEntry[]): void {
+    const { tick, running } = start;
+    const first = new BlockWriter(tick);
+    first.add({ entries, running, draws: 0, checked: isChecked(tick, this.#header.checkEvery) });
+    const chunks = [encodeStart(start), encodeChunk(ChunkKind.block, first.encode(true).payload)];
+    this.#seal();
+    this.#windowStarts.push({
+      tick,
+      chunks,
+      sealedCount: this.#sealed.length,
+      sealedSize: this.sealedSize,
+    });
+  }
+
+  /** Begins the file at the last marked start up to `tick`. What `onChunk` has had stays whole. */
+  dropBefore(tick: number): void {
+    const start = this.#windowStarts.findLast((each) => each.tick <= tick);
+    if (!start) return;
+    this.#sealed = [...start.chunks, ...this.#sealed.slice(start.sealedCount)];
+    this.sealedSize -= start.sealedSize;
+    this.#windowStarts = this.#windowStarts.filter((each) => each.tick > start.tick);
+    for (const each of this.#windowStarts) {
+      each.sealedCount += start.chunks.length - start.sealedCount;
+      each.sealedSize -= start.sealedSize;
+    }
   }
 
   /** A large tick gets a chunk of its own, and a trial shows whether it fits one. */
@@ -98,7 +141,7 @@ export class RecordingWriter {
 
   /** The file so far. With no ending it reads as incomplete. */
   bytes(ending: Ending | undefined): Uint8Array<ArrayBuffer> {
-    const chunks = [...this.#sealed];
+    const chunks = [...this.#head, ...this.#sealed];
     if (this.#merged.tickCount > 0) {
       chunks.push(encodeChunk(ChunkKind.block, this.#merged.encode(true).payload));
     }

@@ -26,6 +26,8 @@ export type FormatRules = {
   storesWholeEvents: boolean;
   /** Whether a module game is compiled by the tsconfig that Vite would take, through `references`. */
   followsReferences: boolean;
+  /** Whether a module game's file may begin at a snapshot. */
+  startsFromSnapshots: boolean;
 };
 
 const RULES: Record<number, FormatRules | undefined> = {
@@ -41,6 +43,7 @@ const RULES: Record<number, FormatRules | undefined> = {
     mapsAddresses: false,
     storesWholeEvents: false,
     followsReferences: false,
+    startsFromSnapshots: false,
   },
   2: {
     hashesAllState: true,
@@ -54,6 +57,7 @@ const RULES: Record<number, FormatRules | undefined> = {
     mapsAddresses: true,
     storesWholeEvents: true,
     followsReferences: true,
+    startsFromSnapshots: true,
   },
 };
 

@@ -25,6 +25,15 @@ export class Facts {
     return this.#byKind.get(kind)?.get(name) ?? this.#earlier?.find(kind, name);
   }
 
+  all(): Entry[] {
+    return [...this.#byKind.values()].flatMap((known) => [...known.values()]);
+  }
+
+  /** For one that was learnt in a tick which is taken back. */
+  forget(kind: string, name: string): void {
+    this.#byKind.get(baseKind(kind))?.delete(name);
+  }
+
   learn(entry: Entry): void {
     const kind = baseKind(entry.kind);
     const known = this.#byKind.get(kind) ?? new Map<string, Entry>();

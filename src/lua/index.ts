@@ -2,12 +2,17 @@ import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import { INTERPRETER } from '../query/interpreter.ts';
 import type { Game } from '../run/game.ts';
+import { WHY_NOT_PORTABLE } from '../run/game.ts';
 import { checkCompat } from './compat.ts';
 import { explain } from './explain.ts';
 import { LuaInterpreter } from './interpreter.ts';
 import { plainPath, sourcesOf } from './sources.ts';
 import { LuaState, type Program, type Saved } from './state.ts';
 import { compileLua } from './wasm.ts';
+
+const NO_SNAPSHOTS =
+  "A Lua game's state is the raw memory of its VM, with its closures and coroutines. That cannot be checked when it " +
+  'comes from elsewhere, so it has no portable snapshots. To join late, replay run.bytes().';
 
 /** The source of a Lua game, and what a JavaScript game has as fields. */
 export type LuaGameOptions = Pick<
@@ -81,5 +86,5 @@ export function luaGame(options: LuaGameOptions): Game<LuaGameState> {
       },
     },
   };
-  return Object.assign(game, { [INTERPRETER]: inspector });
+  return Object.assign(game, { [INTERPRETER]: inspector, [WHY_NOT_PORTABLE]: NO_SNAPSHOTS });
 }

@@ -34,7 +34,9 @@ export class PlayerCamera implements Camera {
     const frames = Math.max(1, Math.round(((replay.timeOf(to) - startMs) * fps) / 1000));
     this.replay = replay;
     this.clip = { to, startMs, frames, fps };
-    this.sound = replay.soundtrack?.(from, to, (1000 * frames) / fps)?.[Symbol.asyncIterator]();
+    this.sound = replay
+      .soundtrack?.(Math.max(from, replay.recording.firstTick), to, (1000 * frames) / fps)
+      ?.[Symbol.asyncIterator]();
     await this.reach(from);
     this.stage.show(this.screen, replay.size);
     const { width, height } = replay.size;

@@ -98,7 +98,11 @@ export class Panel {
     const startedAt = realNow();
     const nodes = this.nodes();
     if (last?.tick === tick - 1) markChanges(nodes, last.nodes);
-    this.last = { tick, nodes, compared: tick === 0 || last?.tick === tick - 1 };
+    this.last = {
+      tick,
+      nodes,
+      compared: tick === replay.recording.firstTick || last?.tick === tick - 1,
+    };
     this.spentMs += realNow() - startedAt;
   }
 

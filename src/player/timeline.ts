@@ -36,7 +36,10 @@ export class Timeline {
       { class: 'track' },
       ...['checked', 'played'].map((name) => element('div', { class: name })),
     );
-    const range = { 'aria-valuemin': 0, 'aria-valuemax': lastTickOf(transport.replay) };
+    const range = {
+      'aria-valuemin': transport.replay.recording.firstTick,
+      'aria-valuemax': lastTickOf(transport.replay),
+    };
     this.element = element(
       'div',
       { class: 'timeline', role: 'slider', tabindex: 0, 'aria-label': 'Timeline', ...range },

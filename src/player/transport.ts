@@ -70,7 +70,10 @@ export class Transport {
   }
 
   seek(tick: number): void {
-    const target = Math.max(0, Math.min(tick, lastTickOf(this.replay)));
+    const target = Math.max(
+      this.replay.recording.firstTick,
+      Math.min(tick, lastTickOf(this.replay)),
+    );
     this.perform((seek) => this.seekNow(target, seek));
     this.wanted = target;
   }
@@ -168,7 +171,7 @@ export class Transport {
 
   private async seekNow(tick: number, seek: Seek): Promise<void> {
     const { replay, listener } = this;
-    if (tick > 0 && listener.wantsTickBefore()) {
+    if (tick > replay.recording.firstTick && listener.wantsTickBefore()) {
       await replay.seek(tick - 1, seek);
       if (seek.signal.aborted) return;
       listener.onTickBefore();

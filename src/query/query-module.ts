@@ -22,7 +22,8 @@ export async function* queryModule(
 ): AsyncGenerator<QueryProgress> {
   const playback = await Playback.open(source, recording, options);
   try {
-    const querier = new Querier(query, evaluatorFor(playback, query.expression));
+    const from = Math.max(query.from, recording.firstTick);
+    const querier = new Querier({ ...query, from }, evaluatorFor(playback, query.expression));
     for (let done = false; !done; ) {
       const deadline = realNow() + SLICE_MS;
       while (!playback.stop && playback.tick < query.to && querier.held < MAX_HELD_ANSWERS) {

@@ -18,9 +18,9 @@ const MAX_UNSEEN = 10;
 export class CoverageFinder {
   readonly #check: FullCheck;
   readonly #warn: (message: string) => void;
-  readonly #unseen = new UnseenFinder();
+  #unseen = new UnseenFinder();
   readonly #alike = new Map<unknown, number>();
-  readonly #considered = new WeakSet<object>();
+  #considered = new WeakSet<object>();
   #lastFound = { families: 0, objects: 0 };
   #unseenCount = 0;
 
@@ -66,6 +66,17 @@ export class CoverageFinder {
     const { readsPrivates, options } = check.state;
     if (check.isThorough && (readsPrivates || options.checksum)) coverage.plain = check.plainHash();
     return { digest: check.withNumbers(digest), entries: toEntries(coverage) };
+  }
+
+  /** For when the file has lost some of its entries, which must then be found again. */
+  startOver(): void {
+    const { state, hasher } = this.#check;
+    this.#unseen = new UnseenFinder();
+    this.#unseenCount = 0;
+    this.#alike.clear();
+    this.#considered = new WeakSet(state.numberedObjects);
+    this.#lastFound = { families: -1, objects: -1 };
+    for (const visited of hasher.met) visited.isConsidered = false;
   }
 
   /** After the last hash. The file takes no more entries by then, so this only warns. */

@@ -36,6 +36,7 @@ export class CoverageFollower {
     if (ignored.length > 0)
       this.warn(`It was recorded with ${show(ignored)} left out of its checks.`);
 
+    if (coverage.restart) check.forgetNumbers();
     check.widen(coverage);
     const differs = plain !== undefined && plain !== check.plainHash();
     if (this.seesLess) {

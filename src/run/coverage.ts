@@ -10,6 +10,8 @@ import type { Game } from './game.ts';
 export type CoverageEntries = {
   /** At tick 0: the game's `ignore` and `constant`, and whether it has a `checksum`. */
   options?: HashOptions;
+  /** The numbers that were given out since `setup` are forgotten, as a rolling window may begin just before. */
+  restart?: true;
   /** More shapes whose objects are searched for hidden keys on every tick. */
   shapes?: string[];
   /** From now on, #private fields are read. */
@@ -39,6 +41,7 @@ const VALID: Record<keyof CoverageEntries, (value: never) => boolean> = {
   options: (options: HashOptions) =>
     isListOf(options?.ignore, isPath) && isListOf(options.constant, isPath),
   shapes: (shapes) => isListOf(shapes, isText),
+  restart: (value) => value === true,
   privates: (value) => value === true,
   code: (code) =>
     isListOf(code, (pair: unknown[]) => Number.isInteger(pair?.[0]) && isText(pair[1])),

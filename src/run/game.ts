@@ -88,7 +88,7 @@ export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local
   constant?: readonly string[];
   /** The game's own summary of its state. It is checked on each tick, and the whole state only now and then. */
   checksum?(state: State): unknown;
-  /** How to hash and copy objects whose insides retick cannot see. */
+  /** How to hash and copy objects whose insides retick cannot see, and the classes that a snapshot may hold. */
   types?: StateTypes;
   /** A library's module state, swapped in around each step so that runs do not share it. */
   globals?: {
@@ -109,6 +109,9 @@ export type Build = {
   source?(): string;
 };
 export const BUILD: unique symbol = Symbol.for('retick.build');
+
+/** Under this, an adapter's game says why it has no portable snapshots. */
+export const WHY_NOT_PORTABLE: unique symbol = Symbol.for('retick.whyNotPortable');
 
 /** A game, or a function that loads one: it may return the game or a module that exports it. */
 export type GameSource<State = Untyped> =
@@ -182,12 +185,12 @@ export function checkGame(loaded: unknown): Game {
     throw new RetickError('invalid-game', message, { member: 'checksum' });
   }
   for (const [name, type] of Object.entries(game.types ?? {})) {
-    if ([type?.class, type?.save, type?.restore].every((part) => typeof part === 'function')) {
-      continue;
-    }
+    const isOnlyNamed = Object.keys(type ?? {}).every((key) => key === 'class');
+    const needed = isOnlyNamed ? [type?.class] : [type.class, type.save, type.restore];
+    if (needed.every((part) => typeof part === 'function')) continue;
     throw new RetickError(
       'invalid-game',
-      `The type ${show(name)} needs \`class\`, \`save\` and \`restore\`.`,
+      `The type ${show(name)} needs \`class\`, \`save\` and \`restore\`, or only \`class\`.`,
       { member: 'types' },
     );
   }

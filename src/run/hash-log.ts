@@ -1,25 +1,35 @@
 import { isChecked } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
+import type { SnapshotStart } from '../format/start.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 
 const PAGE_TICKS = 16_384;
 
-/** The state hash of each tick from 0 on, in 8 bytes a tick. A tick that was not hashed has none. */
+/** The state hash of each tick of a recording, in 8 bytes a tick. A tick that was not hashed has none. */
 export class HashLog {
-  lastTick = -1;
+  lastTick: number;
   /** The running hash that a recording of these ticks has. */
   running: Digest = EMPTY_DIGEST;
   readonly #pages: Uint32Array[] = [];
   readonly #checkEvery: number;
 
-  constructor(checkEvery: number) {
+  readonly #start: SnapshotStart | undefined;
+
+  constructor(checkEvery: number, start?: SnapshotStart) {
+    this.#start = start;
+    this.lastTick = this.#firstTick - 1;
     this.#checkEvery = checkEvery;
+  }
+
+  get #firstTick(): number {
+    return this.#start?.tick ?? 0;
   }
 
   push(hash: Digest | undefined): void {
     const tick = ++this.lastTick;
     this.set(tick, hash ?? EMPTY_DIGEST);
-    if (hash && isChecked(tick, this.#checkEvery)) this.running = combine(this.running, hash);
+    if (tick === this.#start?.tick) this.running = this.#start.running;
+    else if (hash && isChecked(tick, this.#checkEvery)) this.running = combine(this.running, hash);
   }
 
   set(tick: number, hash: Digest): void {
@@ -29,7 +39,9 @@ export class HashLog {
   }
 
   has(tick: number): boolean {
-    return tick <= this.lastTick && !sameDigest(this.at(tick), EMPTY_DIGEST);
+    return (
+      tick >= this.#firstTick && tick <= this.lastTick && !sameDigest(this.at(tick), EMPTY_DIGEST)
+    );
   }
 
   at(tick: number): Digest {
@@ -41,8 +53,8 @@ export class HashLog {
   forgetAfter(tick: number): void {
     let kept = Math.min(tick, this.lastTick);
     // The log ends with a hash, against which the ticks before it can be proven.
-    while (kept >= 0 && !this.has(kept)) kept--;
-    this.lastTick = -1;
+    while (kept >= this.#firstTick && !this.has(kept)) kept--;
+    this.lastTick = this.#firstTick - 1;
     this.running = EMPTY_DIGEST;
     while (this.lastTick < kept) {
       const hash = this.at(this.lastTick + 1);

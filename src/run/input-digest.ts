@@ -1,4 +1,4 @@
-import type { Entry } from '../format/entries.ts';
+import type { Digest, Entry } from '../format/entries.ts';
 import type { Header } from '../format/header.ts';
 import { isPlainObject } from '../format/values.ts';
 import { INPUT, sourceOf } from '../journal/journal.ts';
@@ -39,9 +39,10 @@ export class InputDigest {
   readonly #hasher = new Hasher({});
   readonly #playedIn: (entry: Entry) => unknown[] | undefined;
 
-  constructor({ kind, seed, params }: Header) {
+  /** `startHash` is that of the snapshot which the play starts from. */
+  constructor({ kind, seed, params }: Header, startHash?: Digest) {
     this.#playedIn = kind === 'page' ? playedInPage : playedInModule;
-    this.#fold([seed, params]);
+    this.#fold([seed, params, ...(startHash ?? [])]);
   }
 
   /** Inputs go first, since their place among a tick's other entries means nothing. */

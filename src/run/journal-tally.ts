@@ -3,6 +3,7 @@ import type { Header } from '../format/header.ts';
 import { isAnswer } from '../journal/journal.ts';
 import { InputDigest } from './input-digest.ts';
 import { allowedAnswerKey } from './policy.ts';
+import type { PortableSnapshot } from './snapshot-file.ts';
 import type { Verdict } from './verdict.ts';
 
 const MAX_NAMES = 1000;
@@ -16,9 +17,9 @@ export class JournalTally {
   readonly #inputs: InputDigest;
   readonly #answers = new Map<string, number>();
 
-  constructor(allow: readonly string[] | undefined, header: Header) {
+  constructor(allow: readonly string[] | undefined, header: Header, from?: PortableSnapshot) {
     this.#allow = allow;
-    this.#inputs = new InputDigest(header);
+    this.#inputs = new InputDigest(header, from?.hash);
   }
 
   /** Throws for an answer that is not allowed. */

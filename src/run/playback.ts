@@ -25,6 +25,8 @@ import {
 } from './policy.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart, unrecorded } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
+import type { PortableSnapshot } from './snapshot-file.ts';
+import { decodeSnapshot } from './snapshot-file.ts';
 import { resultMismatch } from './stored-result.ts';
 import {
   failedVerdict,
@@ -62,6 +64,7 @@ export class Playback {
   stop: Stop | undefined;
   readonly coverage = new CoverageFollower();
   readonly #source: GameSource;
+  readonly #from: PortableSnapshot | undefined;
   readonly #io: ExternalIo;
   readonly #tally: JournalTally;
   #talliedTick = -1;
@@ -76,6 +79,9 @@ export class Playback {
       });
     }
     this.#source = source;
+    this.#from = reader.start && decodeSnapshot(reader.start.snapshot);
+    if (this.#from && this.#from.tick !== reader.firstTick)
+      throw damaged('its snapshot is of another tick');
     this.reader = reader;
     this.header = reader.header;
     this.start = { ...this.header, local: asRecorded(local, 'local') };
@@ -88,7 +94,7 @@ export class Playback {
         );
     }
     this.#io = { journal: this.journal, saves: memorySaves, zone: systemZone };
-    this.#tally = new JournalTally(options.allow, this.header);
+    this.#tally = new JournalTally(options.allow, this.header, this.#from);
   }
 
   /** Loads the game, and stands before tick 0. Throws if the file cannot be played with it. */
@@ -117,7 +123,7 @@ export class Playback {
     // What module code asked about the zone or the locale is stored with tick 0, unless the
     // recorder imported the game itself. Then this machine answers, and the hash has the last word.
     const journal = new ReplayingJournal('none', this.journal.facts);
-    if (this.reader.lastTick >= 0) journal.begin(this.reader.read(0).entries);
+    if (this.reader.lastTick >= 0) journal.begin(this.reader.read(this.reader.firstTick).entries);
     const runGlobals = globalsOutsideTicks(
       'module',
       this.start,
@@ -129,7 +135,7 @@ export class Playback {
   /** Goes back to before tick 0, with this instance of the game. */
   restart(instance: Instance): void {
     this.dispose();
-    this.simulation = new Simulation(instance, this.start, this.#io);
+    this.simulation = new Simulation(instance, this.start, this.#io, this.#from);
     this.running = EMPTY_DIGEST;
     this.stop = this.reader.lastTick < 0 ? stopAtEnd(this.reader) : undefined;
   }
@@ -162,7 +168,11 @@ export class Playback {
     let difference: string | undefined;
     try {
       simulation.advance(inputs);
-      if (fullCheck && (tick === 0 || record.entries.length > inputs.length)) {
+      if (
+        fullCheck &&
+        !simulation.isAtSnapshot &&
+        (tick === 0 || record.entries.length > inputs.length)
+      ) {
         difference = simulation.hashing(() =>
           this.coverage.follow(simulation, fullCheck, record.entries),
         );
@@ -217,8 +227,15 @@ export class Playback {
   report(stop: Stop, comparesResult = this.journal.checks === 'all'): ReplayReport {
     const { simulation, changed } = this;
     const findings = Array.from(this.coverage.warnings, warningFinding);
-    const report = { stop, ticks: simulation.tick, changed, findings, ...this.#tally.summary() };
-    const wasSetUp = simulation.tick >= (stop.status === 'crashed' ? 1 : 0);
+    const report = {
+      stop,
+      ticks: simulation.tick,
+      changed,
+      findings,
+      startTick: this.#from?.tick,
+      ...this.#tally.summary(),
+    };
+    const wasSetUp = simulation.tick >= simulation.firstTick + (stop.status === 'crashed' ? 1 : 0);
     if (!playedToEnd(stop.status) || !wasSetUp) return report;
     try {
       const result = simulation.result();
@@ -251,7 +268,8 @@ export class Playback {
 
   #stateAgrees({ check, running }: TickRecord, endState: Digest | undefined): boolean {
     if (this.coverage.seesLess) return true;
-    if (check !== undefined) {
+    if (this.reader.start && this.simulation.isAtSnapshot) this.running = this.reader.start.running;
+    else if (check !== undefined) {
       this.running = combine(this.running, this.hashNow());
       if ((this.running[0] & 255) !== check) return false;
     }
@@ -264,7 +282,8 @@ export class Playback {
     for (const { kind, value } of entries) {
       if (kind !== INPUT) continue;
       const problem = isTaskOutcome(value) ? undefined : inputProblem(value);
-      if (problem || tick === 0) throw damaged(problem ?? 'it has input before the first step');
+      if (problem || tick === this.reader.firstTick)
+        throw damaged(problem ?? 'it has input before the first step');
       const input = value as Input;
       if (input.type === 'task' && !this.simulation.tasks.settle(input.label)) {
         const task = `task ${show(input.label)}`;

@@ -18,7 +18,7 @@ export type VerifyPolicy = {
     /** The start time that it must have, in milliseconds since 1970 or as a Date. */
     startTime?: number | Date;
   };
-  /** The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given. */
+  /** The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given. With this or `expect`, a file that starts from a snapshot needs `snapshot` here. */
   allow?: readonly string[];
   /** Rejects a longer recording. */
   maxTicks?: number;
@@ -92,9 +92,16 @@ export function checkKind({ kind: recorded }: Header, present: Header['kind']): 
 }
 
 /** All that can be refused before any game code runs. */
-export function enforcePolicy({ header, lastTick }: RecordingReader, policy: VerifyPolicy): void {
+export function enforcePolicy(
+  { header, lastTick, start }: RecordingReader,
+  policy: VerifyPolicy,
+): void {
   checkPolicy(policy);
-  const { expect, maxTicks } = policy;
+  const { expect, allow, maxTicks } = policy;
+  if (start && (expect || allow) && !allow?.includes('snapshot')) {
+    const problem = `It starts from a snapshot at tick ${start.tick}, which could hold any state`;
+    throw reject(allow ? 'allow' : 'expect', `${problem}. To accept that, allow "snapshot".`);
+  }
   for (const field of EXPECTABLE) {
     const wanted = expected(expect, field);
     if (wanted === undefined || sameValue(sortKeys(wanted), sortKeys(header[field]))) continue;

@@ -1,8 +1,9 @@
 import { defined } from '../format/assert.ts';
+import { RetickError } from '../format/errors.ts';
 import { checkHeaderFields, type Header } from '../format/header.ts';
 import { RecordingWriter } from '../format/recording-writer.ts';
 import { show } from '../format/text.ts';
-import { asRecorded } from '../format/values.ts';
+import { asRecorded, sameValue } from '../format/values.ts';
 import { FORMAT_VERSION } from '../format/versions.ts';
 import { RecordingJournal } from '../journal/recording.ts';
 import type { Speaker } from '../sources/audio.ts';
@@ -10,13 +11,17 @@ import { natively } from '../sources/deterministic-globals.ts';
 import { platform, type Saves } from '../sources/saves.ts';
 import { webSpeaker } from '../sources/web-speaker.ts';
 import { systemZone, type TimeZone } from '../sources/zone.ts';
-import { EMPTY_DIGEST } from '../state/digest.ts';
+import { digestToHex, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
+import { hashOptionsOf } from './coverage.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { instantiate } from './instance.ts';
+import { sortKeys } from './policy.ts';
 import type { RecorderParts } from './recorder.ts';
 import { Recorder, type Run, type TickObserver } from './recorder.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
+import type { PortableSnapshot } from './snapshot-file.ts';
+import { decodeSnapshot, readingSnapshot } from './snapshot-file.ts';
 
 /** Replaces parts of the real world. */
 export type Host = Partial<Saves> & {
@@ -40,6 +45,12 @@ export type RecordOptions = {
   host?: Host;
   /** Checks the state every so many ticks: 1 unless given, and 0 for the last tick only. */
   checkEvery?: number;
+  /** The last so many ticks, up to 600, stay provisional, so that `run.rollback` can take them back. */
+  rollback?: number;
+  /** What `snapshot()` gave. The run goes on from that tick, with its seed, start time and params. */
+  from?: Uint8Array;
+  /** The file keeps only about the last so many minutes, from a snapshot. */
+  keepMinutes?: number;
   /** Gets the file piece by piece, at least once a second. The pieces, joined, are a recording. */
   onChunk?(piece: Uint8Array): void;
   /** Gets each warning once, such as for state that no check can see. `console.warn` unless given. */
@@ -47,7 +58,10 @@ export type RecordOptions = {
 };
 
 /** The options that a command can pass on to a browser. */
-export type StartOptions = Omit<RecordOptions, 'host' | 'onChunk' | 'onWarning'>;
+export type StartOptions = Omit<
+  RecordOptions,
+  'host' | 'onChunk' | 'onWarning' | 'rollback' | 'from' | 'keepMinutes'
+>;
 
 /** Loads the game and runs `setup`. The caller then drives it with `input` and `step`. */
 export function record<State>(
@@ -66,6 +80,7 @@ export async function recordWith<State>(
   const run = await openRecorder(source, options, { observer, journal: new RecordingJournal() });
   for (const name of setupBookmarks) run.bookmark(name);
   run.step();
+  if (options.from) checkRestored(run, decodeSnapshot(options.from));
   if (typeof run.state !== 'object' || run.state === null) {
     run.warn('setup() returned no state, so a replay checks only random draws and asserts.');
   }
@@ -75,10 +90,12 @@ export async function recordWith<State>(
 /** Loads the game, and stands before tick 0. */
 export async function openRecorder<State>(
   source: GameSource<State>,
-  { host = {}, onChunk, onWarning, ...options }: RecordOptions,
+  { host = {}, onChunk, onWarning, rollback, from, keepMinutes, ...options }: RecordOptions,
   parts: Pick<RecorderParts, 'journal' | 'observer' | 'runsTasks'>,
 ): Promise<Recorder<State>> {
-  const start = startOf(options);
+  const snapshot = from === undefined ? undefined : decodeSnapshot(from);
+  const start = startOf(snapshot ? withStartOf(snapshot, options) : options);
+  checkLiveOptions(rollback, keepMinutes);
   checkHeaderFields(start);
   const warn = warnerFor(onWarning);
   for (const name of Object.keys(options).filter((key) => !(key in start))) {
@@ -106,13 +123,87 @@ export async function openRecorder<State>(
     files: instance.build.files,
     lowered: instance.build.lowered,
   };
-  const simulation = new Simulation(instance, start, io);
+  const simulation = new Simulation(instance, start, io, snapshot);
   simulation.voices.connect((host.audio ?? webSpeaker(game.sounds)) || undefined);
-  const writer = new RecordingWriter(header, onChunk);
-  return new Recorder({ ...parts, simulation, writer, header, running: EMPTY_DIGEST, warn });
+  const writer = new RecordingWriter(
+    header,
+    onChunk,
+    from && snapshot && { tick: snapshot.tick, running: EMPTY_DIGEST, snapshot: from },
+  );
+  const windowTicks = keepMinutes && Math.ceil(60 * keepMinutes * header.ticksPerSecond);
+  return new Recorder({
+    ...parts,
+    simulation,
+    writer,
+    header,
+    running: EMPTY_DIGEST,
+    rollback,
+    windowTicks,
+    warn,
+  });
 }
 
-const OPTIONS = 'seed, startTime, params, local, host, checkEvery, onChunk and onWarning';
+const OPTIONS =
+  'seed, startTime, params, local, host, checkEvery, rollback, from, keepMinutes, onChunk and onWarning';
+const MAX_ROLLBACK = 600;
+
+function checkLiveOptions(rollback = 0, keepMinutes = 1): void {
+  if (!(Number.isInteger(rollback) && rollback >= 0 && rollback <= MAX_ROLLBACK)) {
+    throw new RetickError(
+      'usage',
+      `rollback must be a whole number from 0 to ${MAX_ROLLBACK}, not ${show(rollback)}.`,
+      { argument: 'rollback' },
+    );
+  }
+  if (!(Number.isFinite(keepMinutes) && keepMinutes > 0)) {
+    throw new RetickError(
+      'usage',
+      `keepMinutes must be a number above 0, not ${show(keepMinutes)}.`,
+      { argument: 'keepMinutes' },
+    );
+  }
+}
+
+/** An option that says otherwise than the snapshot is a mistake, or the snapshot is of another match. */
+function withStartOf(
+  { seed, startTime, params }: PortableSnapshot,
+  options: RecordOptions,
+): RecordOptions {
+  const own = { seed, startTime, params };
+  for (const [name, value] of Object.entries(own)) {
+    const given = Reflect.get(options, name);
+    if (
+      given === undefined ||
+      sameValue(sortKeys(given instanceof Date ? given.getTime() : given), sortKeys(value))
+    )
+      continue;
+    throw new RetickError(
+      'usage',
+      `The snapshot's ${name} is ${show(value)}, not ${show(given)}.`,
+      { argument: name },
+    );
+  }
+  return { ...options, ...own };
+}
+
+function checkRestored(
+  run: Recorder<unknown>,
+  { hash, coverage, version }: PortableSnapshot,
+): void {
+  if (version !== run.header.version)
+    run.warn(
+      `The snapshot is of version ${show(version)}, and the game of ${show(run.header.version)}.`,
+    );
+  const isAsSent =
+    sameDigest(hash, EMPTY_DIGEST) || readingSnapshot(() => run.hash()) === digestToHex(hash);
+  if (isAsSent && sameValue(coverage.options, hashOptionsOf(run.game))) return;
+  run.dispose();
+  const causes = "It comes from another build, or a type's restore() loses something";
+  throw new RetickError(
+    'damaged',
+    `The snapshot does not restore to the state that it was taken of. ${causes}.`,
+  );
+}
 
 /** Passes each message on once. */
 export function warnerFor(

@@ -1,5 +1,5 @@
 import { isChecked } from '../format/block-reader.ts';
-import type { Digest } from '../format/entries.ts';
+import type { Digest, SplitEntry } from '../format/entries.ts';
 import { messageOf, RetickError } from '../format/errors.ts';
 import { checkTickLimit, type Header } from '../format/header.ts';
 import { checkLimit } from '../format/limits.ts';
@@ -10,15 +10,20 @@ import type {
   StoredResult,
 } from '../format/recording-writer.ts';
 import { asRecorded } from '../format/values.ts';
-import { BOOKMARK, CRASH, INPUT } from '../journal/journal.ts';
+import { BOOKMARK, COVERAGE, CRASH, INPUT } from '../journal/journal.ts';
 import type { RecordingJournal } from '../journal/recording.ts';
 import { realNow } from '../sources/event-loop.ts';
-import { type Input, type InputEvent, inputProblem } from '../sources/input.ts';
+import { type Input, type InputEvent, inputProblem, isTaskOutcome } from '../sources/input.ts';
 import { platform } from '../sources/saves.ts';
 import { combine, digestToHex } from '../state/digest.ts';
+import { toEntries } from './coverage.ts';
 import { CoverageFinder } from './coverage-finder.ts';
 import { drawsAttachment } from './draw-count.ts';
 import type { Game } from './game.ts';
+import { portableSnapshot } from './portable-snapshot.ts';
+import type { RecordedStep } from './provisional-ticks.ts';
+import { ProvisionalTicks } from './provisional-ticks.ts';
+import { RollingWindow } from './rolling-window.ts';
 import type { Simulation } from './simulation.ts';
 import { storedResultOf } from './stored-result.ts';
 
@@ -38,13 +43,20 @@ export interface Run<State = unknown> {
   input(event: InputEvent): void;
   /** Runs one tick. If the game throws, the tick and the error are stored and it is rethrown. */
   step(): void;
+  /**
+   * Goes back to just after `tick`, which must be the last final one or later. The ticks after it leave
+   * the file, with their input. It needs the option `rollback`.
+   */
+  rollback(tick: number): Promise<void>;
+  /** The present tick as bytes, for `record(game, { from })` in any process or engine. */
+  snapshot(): Uint8Array<ArrayBuffer>;
   /** Calls the game's `draw`, with a null canvas if there is no canvas, and counts it in the file. */
   draw(canvas?: HTMLCanvasElement, alpha?: number): void;
   /** Of the state and the generators only, as 16 hex digits, for lockstep peers to compare. */
   hash(): string;
   /** What the game's `result` gives now. */
   result(): unknown;
-  /** The recording up to this tick, as a whole file. Play can go on. */
+  /** The recording up to the last final tick, as a whole file. Play can go on. */
   bytes(): Uint8Array<ArrayBuffer>;
   /** Ends the recording and returns it. */
   finish(): Uint8Array<ArrayBuffer>;
@@ -69,6 +81,9 @@ export type RecorderParts = {
   /** The running hash of the ticks that `writer` already has. */
   running: Digest;
   observer?: TickObserver;
+  /** How many ticks stay provisional, and how many the file keeps. */
+  rollback?: number;
+  windowTicks?: number;
   /** False where outcomes come through `deliver`, and no task's body runs. */
   runsTasks?: boolean;
   warn(message: string): void;
@@ -89,9 +104,11 @@ export class Recorder<State> implements Run<State> {
   readonly #observer: TickObserver | undefined;
   #running: Digest;
   readonly #coverage: CoverageFinder | undefined;
+  readonly #provisional: ProvisionalTicks | undefined;
+  readonly #window: RollingWindow | undefined;
   /** What the game's `result` gave at the end, which is asked only once. */
   #finalResult: { value: unknown } | undefined;
-  #queued: Input[] = [];
+  readonly #queued: Input[] = [];
   #draws = 0;
   #stepping = false;
   #disposed = false;
@@ -111,6 +128,9 @@ export class Recorder<State> implements Run<State> {
     this.#observer = parts.observer;
     const { fullCheck } = parts.simulation;
     this.#coverage = fullCheck && new CoverageFinder(fullCheck, parts.warn);
+    if (parts.rollback)
+      this.#provisional = new ProvisionalTicks(parts.rollback, parts.simulation, parts.warn);
+    if (parts.windowTicks) this.#window = new RollingWindow(parts.windowTicks, parts.warn);
     parts.simulation.onWarning = parts.warn;
     this.#startTasks();
   }
@@ -174,16 +194,21 @@ export class Recorder<State> implements Run<State> {
       });
     checkTickLimit(this.header, this.tick + 1);
     for (const poll of this.beforeStep) poll();
-    const failure = this.#runTick();
-    const entries = this.#journal.take();
+    const inputs = [
+      ...(this.#provisional?.takeOutcomes(this.tick + 1) ?? []),
+      ...this.#queued.splice(0),
+    ];
+    const failure = this.#runTick(inputs);
+    const step = this.#stepOf(inputs, failure === undefined);
     try {
-      this.#writer.addTick(entries, this.#running, this.#draws);
+      const provisional = this.#provisional;
+      if (provisional && !failure) this.#write(provisional.add(step));
+      else for (const each of [...(provisional?.finish() ?? []), step]) this.#write(each);
     } catch (error) {
-      // The tick does not fit, so the file ends before it.
+      // The tick does not fit, or cannot be kept, so the file ends before it.
       if (this.#writer.tick < this.tick) this.#end('cut short');
       throw error;
     }
-    this.#draws = 0;
     if (failure) {
       this.#end('crashed');
       throw failure.thrown;
@@ -191,6 +216,27 @@ export class Recorder<State> implements Run<State> {
     this.#observer?.afterTick(this.#simulation);
     this.#startTasks();
     if (this.#writer.unflushedTicks > 0) this.#flushWhenDue();
+  }
+
+  async rollback(tick: number): Promise<void> {
+    this.#refuseInTick('rollback');
+    if (!this.#provisional || this.done) {
+      const message = this.done
+        ? 'The recording has ended, so its ticks are final.'
+        : 'To roll back, record with an option such as { rollback: 8 }.';
+      throw new RetickError('invalid-call', message, { method: 'rollback' });
+    }
+    const [kept, dropped] = this.#provisional.rollBack(tick);
+    this.#running = kept.running;
+    const isFinding = ({ template: [kind, name] }: SplitEntry): boolean =>
+      kind === COVERAGE && name !== 'plain';
+    if (dropped.some(({ entries }) => entries.some(isFinding))) this.#coverage?.startOver();
+  }
+
+  snapshot(): Uint8Array<ArrayBuffer> {
+    this.#refuseInTick('snapshot');
+    this.#refuseIfDisposed('snapshot');
+    return portableSnapshot(this.#simulation);
   }
 
   draw(canvas?: HTMLCanvasElement, alpha?: number): void {
@@ -230,11 +276,9 @@ export class Recorder<State> implements Run<State> {
   }
 
   /** Returns what the game threw, if it did. */
-  #runTick(): { thrown: unknown } | undefined {
+  #runTick(inputs: Input[]): { thrown: unknown } | undefined {
     const simulation = this.#simulation;
     const journal = this.#journal;
-    const inputs = this.#queued;
-    this.#queued = [];
 
     this.#stepping = true;
     try {
@@ -243,6 +287,8 @@ export class Recorder<State> implements Run<State> {
         if (input.type === 'task') simulation.tasks.settle(input.label);
       }
       simulation.advance(inputs);
+      if (simulation.isAtSnapshot) return undefined;
+      if (this.#window?.cutsAt(simulation.tick - 1, simulation)) this.#restartCoverage();
       const checked = isChecked(simulation.tick, this.header.checkEvery);
       const hash = (checked || simulation.tick === 0) && this.#hashTick();
       if (checked && hash) this.#running = combine(this.#running, hash);
@@ -255,6 +301,37 @@ export class Recorder<State> implements Run<State> {
     }
   }
 
+  #restartCoverage(): void {
+    this.#simulation.fullCheck?.forgetNumbers();
+    this.#coverage?.startOver();
+    for (const entry of toEntries({ restart: true })) this.#journal.add(entry);
+  }
+
+  #stepOf(inputs: Input[], isWhole: boolean): RecordedStep {
+    const [simulation, running, draws] = [this.#simulation, this.#running, this.#draws];
+    const { tick } = simulation;
+    const entries = this.#journal.take();
+    const window = isWhole ? this.#window : undefined;
+    this.#draws = 0;
+    if (tick === simulation.firstTick) window?.noteSetup(simulation, entries);
+    const cut = window?.cutsAt(tick, simulation) ? window.cutOf(simulation, running) : undefined;
+    return {
+      tick,
+      entries,
+      running,
+      draws,
+      cut,
+      outcomes: this.#provisional ? inputs.filter(isTaskOutcome) : [],
+    };
+  }
+
+  #write(step: RecordedStep | undefined): void {
+    if (!step) return;
+    this.#writer.addTick(step.entries, step.running, step.draws);
+    if (step.cut) this.#writer.markStart(step.cut.start, step.cut.entries);
+    if (this.#window) this.#writer.dropBefore(step.tick - this.#window.ticks);
+  }
+
   #hashTick(): Digest {
     const [simulation, coverage] = [this.#simulation, this.#coverage];
     if (!coverage) return simulation.hash();
@@ -264,7 +341,7 @@ export class Recorder<State> implements Run<State> {
   }
 
   #startTasks(): void {
-    if (this.#runsTasks) this.#simulation.tasks.start(this.deliver);
+    if (this.#runsTasks) this.#simulation.tasks.start(this.deliver, this.#provisional?.finalTasks);
   }
 
   /** After a second of game time or half a second of real time, even if no step follows. */
@@ -275,7 +352,7 @@ export class Recorder<State> implements Run<State> {
       this.#flushTimer = setTimeout(() => this.#flush(), FLUSH_MS);
     }
     const full = this.#writer.unflushedTicks >= this.header.ticksPerSecond;
-    if (full || this.tick === 0 || now >= this.#flushDueAt) this.#flush();
+    if (full || this.tick === this.#simulation.firstTick || now >= this.#flushDueAt) this.#flush();
   }
 
   #flush(): void {
@@ -286,6 +363,11 @@ export class Recorder<State> implements Run<State> {
 
   #ending(status = this.#status): Ending | undefined {
     if (status === 'cut short') return undefined;
+    // The state has gone on since the last final tick, so only that tick's own check vouches for it.
+    if (this.#provisional?.count)
+      return isChecked(this.#writer.tick, this.header.checkEvery)
+        ? { state: undefined }
+        : undefined;
     const simulation = this.#simulation;
     const attachments = this.#observer?.attachments();
     if (status === 'crashed') return { state: undefined, attachments };
@@ -312,6 +394,10 @@ export class Recorder<State> implements Run<State> {
   #end(status: 'finished' | 'crashed' | 'cut short'): void {
     // The last hash throws if the state has become unfit since it was checked. The ticks are kept.
     this.#status = 'cut short';
+    const unwritten = this.#provisional?.finish() ?? [];
+    if (status !== 'cut short') for (const step of unwritten) this.#write(step);
+    if (this.#provisional && this.#runsTasks && status === 'finished')
+      this.#simulation.tasks.start(this.deliver);
     this.#simulation.voices.connect(undefined);
     platform.flushSaves?.();
     this.#flush();

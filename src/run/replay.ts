@@ -7,6 +7,7 @@ import { webSpeaker } from '../sources/web-speaker.ts';
 import { digestToHex } from '../state/digest.ts';
 import type { Game, GameSource } from './game.ts';
 import { Playback, type VerifyOptions } from './playback.ts';
+import { portableSnapshot } from './portable-snapshot.ts';
 import { Seeker, type SeekOptions } from './seeker.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -57,6 +58,8 @@ export interface Replay<State = unknown> {
   draw(canvas?: HTMLCanvasElement, alpha?: number): void;
   /** Of the state and the generators, as 16 hex digits. `run.hash()` gave the same at this tick. */
   hash(): string;
+  /** This tick as bytes, for `record(game, { from })` in any process or engine. */
+  snapshot(): Uint8Array<ArrayBuffer>;
   /** What the game's `result` gives at this tick. */
   result(): unknown;
   /** Silences it, and frees its snapshots and states. It cannot step or seek after that. */
@@ -79,7 +82,7 @@ export async function play<State>(
   const open = (): Promise<Playback> => Playback.open(game, bytes, options);
   const seeker = new Seeker(await open(), open, snapshotBytes);
   seeker.setSpeaker((audio ?? webSpeaker(seeker.viewer.simulation.game.sounds)) || undefined);
-  seeker.playTo(0);
+  seeker.playTo(seeker.firstTick);
   return replayOf(seeker);
 }
 
@@ -123,6 +126,13 @@ function replayOf<State>(seeker: Seeker): Replay<State> {
     },
     draw: (canvas, alpha) => seeker.viewer.simulation.draw(canvas, alpha),
     hash: () => digestToHex(seeker.viewer.simulation.hash('peerHash')),
+    snapshot() {
+      if (seeker.viewer.simulation.state !== undefined)
+        return portableSnapshot(seeker.viewer.simulation);
+      throw new RetickError('invalid-call', 'The replay has no state to take a snapshot of.', {
+        method: 'snapshot',
+      });
+    },
     result: () => seeker.viewer.simulation.result(),
     dispose: () => seeker.dispose(),
   };

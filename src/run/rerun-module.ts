@@ -35,7 +35,16 @@ export async function rerunModule(
   const zone = { name: header.zone, offsetAt: () => header.zoneOffsetMinutes * 60_000 };
   const host = { ...journal.saves(), zone, audio: false as const };
   const onWarning = (message: string): void => log.note(message);
-  const options = { seed, startTime, params, local, checkEvery, host, onWarning };
+  const options = {
+    seed,
+    startTime,
+    params,
+    local,
+    checkEvery,
+    host,
+    onWarning,
+    from: recording.start?.snapshot,
+  };
   let latest: Simulation | undefined;
   const observer: TickObserver = {
     afterTick: (simulation) => (latest = simulation),
@@ -107,7 +116,11 @@ class TaskOutcomes {
   constructor(recording: RecordingReader, log: RerunLog) {
     this.log = log;
     for (const { entries } of recording.records()) {
-      for (const { kind, name } of entries) if (kind === 'task') this.recordedLabels.add(name);
+      for (const { kind, name, value } of entries) {
+        if (kind === 'task') this.recordedLabels.add(name);
+        // It may have begun before the snapshot that the file starts from.
+        if (kind === INPUT && isTaskOutcome(value)) this.recordedLabels.add(value.label);
+      }
     }
   }
 

@@ -68,13 +68,21 @@ export class Seeker {
     this.viewer = first;
     this.lead = first;
     this.open = open;
-    this.hashes = new HashLog(first.header.checkEvery);
-    this.snapshotCache = new SnapshotCache(snapshotBytes, first.reader.lastTick);
+    this.hashes = new HashLog(first.header.checkEvery, first.reader.start);
+    this.snapshotCache = new SnapshotCache(
+      snapshotBytes,
+      first.reader.lastTick,
+      first.reader.firstTick,
+    );
     this.#noteEnding(first);
   }
 
+  get firstTick(): number {
+    return this.viewer.reader.firstTick;
+  }
+
   get tick(): number {
-    return Math.max(0, this.viewer.tick);
+    return Math.max(this.firstTick, this.viewer.tick);
   }
 
   get verdict(): Verdict | undefined {
@@ -103,7 +111,10 @@ export class Seeker {
 
   async seek(tick: number, { signal, onProgress }: SeekOptions = {}): Promise<void> {
     this.#refuseIfDisposed('seek');
-    const target = Math.max(0, Math.min(Math.floor(tick), this.viewer.reader.lastTick));
+    const target = Math.max(
+      this.firstTick,
+      Math.min(Math.floor(tick), this.viewer.reader.lastTick),
+    );
     const seeking = {};
     this.#seeking = seeking;
     this.setSpeaker(this.#speaker);
@@ -168,7 +179,7 @@ export class Seeker {
 
   protected agrees(playback: Playback): boolean {
     const { tick } = playback;
-    return tick < 0 || !this.hashes.has(tick) || sameDigest(hashOf(playback), this.hashes.at(tick));
+    return !this.hashes.has(tick) || sameDigest(hashOf(playback), this.hashes.at(tick));
   }
 
   /** Whether the lead hashes every tick, and not only those that are checked or kept. */
@@ -180,7 +191,12 @@ export class Seeker {
   #log(playback: Playback): void {
     const { tick } = playback;
     const isClean = !this.restored || playback === this.lead;
-    if (isClean && tick >= 0 && tick <= this.hashes.lastTick && !this.hashes.has(tick)) {
+    if (
+      isClean &&
+      tick >= this.firstTick &&
+      tick <= this.hashes.lastTick &&
+      !this.hashes.has(tick)
+    ) {
       this.hashes.set(tick, hashOf(playback));
     }
   }
@@ -264,7 +280,7 @@ export class Seeker {
       well &&= this.#follow(target, deadline);
     }
     // A run that has begun again is given its first tick, so that there is always a state.
-    if (!well && this.#recover()) this.run(this.viewer, 0, NEVER);
+    if (!well && this.#recover()) this.run(this.viewer, this.firstTick, NEVER);
     return this.viewer.tick === Math.min(target, this.ending?.tick ?? NEVER);
   }
 

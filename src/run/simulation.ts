@@ -9,6 +9,7 @@ import { Generators, GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import type { KnownSaves } from '../sources/storage.ts';
 import { type PendingTask, Tasks } from '../sources/tasks.ts';
 import type { ConstantParts } from '../state/constant-parts.ts';
+import type { InPlaceCopy } from '../state/copier.ts';
 import { Copier, type StateCopy } from '../state/copier.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { type Relink, restoreState } from '../state/restore.ts';
@@ -16,6 +17,7 @@ import { StateHasher } from '../state/state-hasher.ts';
 import { type ContextSources, RunContext, TickGate } from './context.ts';
 import { type Context, type Game, identityOf } from './game.ts';
 import type { Instance } from './instance.ts';
+import { checkSnapshotOf, loadSnapshot } from './portable-snapshot.ts';
 import { ReplacedGlobals } from './replaced-globals.ts';
 import {
   type ExternalIo,
@@ -24,15 +26,16 @@ import {
   type RunStart,
   unrecorded,
 } from './run-globals.ts';
+import type { PortableSnapshot } from './snapshot-file.ts';
 import { type CheckState, FullCheck, type StateCheck, version1Check } from './state-check.ts';
 import { storedResultOf } from './stored-result.ts';
 import { createView, nullCanvas } from './view.ts';
 
 /** Everything that the ticks after `tick` depend on, but for the recording itself. */
-export type Snapshot = {
+export type Snapshot<Copy = StateCopy> = {
   tick: number;
   /** The state, `params`, the game's `globals` and the check's objects, which may share objects. */
-  copy: StateCopy;
+  copy: Copy;
   check: CheckState | undefined;
   /** The globals that the game has replaced. */
   replaced: Record<string, unknown>;
@@ -51,8 +54,10 @@ const firstGlobals = new WeakMap<object, StateCopy>();
 
 /** One run of a module game. Recording and replaying differ only in its `io`. */
 export class Simulation implements ContextSources {
-  /** The last tick that began; -1 before `setup`. */
-  tick = -1;
+  /** The last tick that began. Before `setup` it is one less than `firstTick`. */
+  tick: number;
+  /** Where it stands after `setup`: at 0, or at the snapshot that it starts from. */
+  readonly firstTick: number;
   state: unknown;
   params: unknown;
   inputs: readonly Input[] = [];
@@ -65,7 +70,8 @@ export class Simulation implements ContextSources {
   readonly voices: Voices;
   readonly tasks = new Tasks();
   readonly knownSaves: KnownSaves = { storage: new Map(), files: new Map() };
-  readonly #start: RunStart;
+  readonly start: RunStart;
+  readonly #from: PortableSnapshot | undefined;
   readonly #ticksPerSecond: number;
   readonly gate = new TickGate();
   readonly #context: Context;
@@ -82,11 +88,15 @@ export class Simulation implements ContextSources {
   globals: unknown;
   #nullCanvas: HTMLCanvasElement | undefined;
 
-  constructor(instance: Instance, start: RunStart, io: ExternalIo) {
+  constructor(instance: Instance, start: RunStart, io: ExternalIo, from?: PortableSnapshot) {
     const { game } = instance;
     this.instance = instance;
     this.game = game;
-    this.#start = start;
+    if (from) checkSnapshotOf(game, from);
+    this.start = start;
+    this.#from = from;
+    this.firstTick = from?.tick ?? 0;
+    this.tick = this.firstTick - 1;
     this.io = io;
     this.params = asRecorded(start.params);
     this.local = start.local;
@@ -115,8 +125,30 @@ export class Simulation implements ContextSources {
 
   /** Runs the next tick: `setup` the first time, and `update` after that. */
   advance(inputs: readonly Input[]): void {
+    const from = this.tick < this.firstTick ? this.#from : undefined;
+    if (!from) {
+      this.#run(this.tick + 1, inputs);
+      return;
+    }
+    // What `setup` would play is long past.
+    const speaker = this.voices.connect(undefined);
+    try {
+      this.#run(0, inputs);
+      loadSnapshot(this, from);
+    } finally {
+      this.tick = from.tick;
+      this.voices.connect(speaker);
+    }
+  }
+
+  /** Whether this tick has come from a snapshot, and so has no check of its own. */
+  get isAtSnapshot(): boolean {
+    return this.tick === this.#from?.tick;
+  }
+
+  #run(tick: number, inputs: readonly Input[]): void {
     const { game, gate } = this;
-    const tick = ++this.tick;
+    this.tick = tick;
     this.inputs = inputs;
     this.runGlobals.setElapsed((tick * 1000) / this.#ticksPerSecond);
     this.voices.beginTick(tick);
@@ -161,7 +193,7 @@ export class Simulation implements ContextSources {
 
   /** It gets portable globals too, but of its own, so that asking for it changes nothing. */
   result(state = this.state): unknown {
-    const runGlobals = globalsOutsideTicks('result', this.#start, unrecorded(this.io));
+    const runGlobals = globalsOutsideTicks('result', this.start, unrecorded(this.io));
     runGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
     const ask = (): unknown => refuseAsync('result', this.game.result?.(state));
     return this.replaced.during(() => within(runGlobals, ask));
@@ -199,8 +231,18 @@ export class Simulation implements ContextSources {
   }
 
   snapshot(): Snapshot {
+    return this.#snapshotBy((roots) => this.#copy(roots));
+  }
+
+  /** For this run alone. Once the check has met a hidden key, every object is searched for more. */
+  snapshotInPlace(): Snapshot<InPlaceCopy> {
+    const thorough = this.fullCheck?.state.shapes.size !== 0;
+    return this.#snapshotBy((roots) => this.#presentCopier.copyInPlace(roots, thorough));
+  }
+
+  #snapshotBy<Copy extends { size: number }>(copyOf: (roots: unknown[]) => Copy): Snapshot<Copy> {
     const check = this.fullCheck?.state;
-    const copy = this.#copy([this.state, this.params, this.globals, check?.numberedObjects]);
+    const copy = copyOf([this.state, this.params, this.globals, check?.numberedObjects]);
     const generators = this.generators.save();
     const { storage, files } = this.knownSaves;
     return {
@@ -217,9 +259,11 @@ export class Simulation implements ContextSources {
   }
 
   /** The caller must check the outcome: what the game keeps outside its state stays as it is. */
-  restore(snapshot: Snapshot, relink?: Relink): void {
+  restore(snapshot: Snapshot<StateCopy | InPlaceCopy>, relink?: Relink): void {
+    const isInPlace = 'objects' in snapshot.copy;
+    if (isInPlace) this.#disposeState();
     const restored = restoreState(snapshot.copy, relink) as unknown[];
-    this.#disposeState();
+    if (!isInPlace) this.#disposeState();
     [this.state, this.params, this.globals] = restored;
     if (snapshot.check) this.fullCheck?.restore(snapshot.check, restored[3] as object[], relink);
     // In another instance, what its own module code and `setup` have put in place stays.
@@ -252,11 +296,15 @@ export class Simulation implements ContextSources {
   }
 
   #copy(value: unknown): StateCopy {
+    return this.#presentCopier.copy(value);
+  }
+
+  get #presentCopier(): Copier {
     const constantParts = this.fullCheck?.state.constantParts;
     if (!this.#copier || this.#copier.constantParts !== constantParts) {
       this.#copier = { copier: new Copier(this.game.types ?? {}, constantParts), constantParts };
     }
-    return this.#copier.copier.copy(value);
+    return this.#copier.copier;
   }
 
   /** A reducer would record and match, and never move. A short arrow function may return any part. */

@@ -25,11 +25,13 @@ export class SnapshotCache {
   #near: CachedSnapshot[] = [];
   #nextSpreadTick = 0;
   #budget: number;
+  readonly #lastTick: number;
   readonly #length: number;
 
-  constructor(budgetBytes: number, lengthTicks: number) {
+  constructor(budgetBytes: number, lastTick: number, firstTick = 0) {
     this.#budget = budgetBytes;
-    this.#length = lengthTicks;
+    this.#lastTick = lastTick;
+    this.#length = lastTick - firstTick;
   }
 
   get isOpen(): boolean {
@@ -82,9 +84,11 @@ export class SnapshotCache {
     this.#spread.push(snapshot);
     // Only a state that has grown since the spacing was chosen overflows.
     const spread = this.#spread;
-    const length = this.#length;
+
     thin(spread, budget, (i) =>
-      i === 0 ? Number.POSITIVE_INFINITY : (spread[i + 1]?.tick ?? length) - spread[i - 1].tick,
+      i === 0
+        ? Number.POSITIVE_INFINITY
+        : (spread[i + 1]?.tick ?? this.#lastTick) - spread[i - 1].tick,
     );
   }
 

@@ -1,7 +1,9 @@
 import { defined } from '../format/assert.ts';
 import type { Digest } from '../format/entries.ts';
 import { ConstantParts } from '../state/constant-parts.ts';
+import { isFrozenLeaf } from '../state/copier.ts';
 import { combine } from '../state/digest.ts';
+import { frozenOutsideTicks } from '../state/hidden-links.ts';
 import type { StateTypes } from '../state/kinds.ts';
 import { type PathPattern, parsePattern } from '../state/path-patterns.ts';
 import type { Relink } from '../state/restore.ts';
@@ -31,6 +33,8 @@ export type CheckState = Coverage & {
   /** Code that came after `setup`, and objects that count by which they are, in the order of their numbers. */
   readonly numberedCode: ReadonlyMap<Code, number>;
   readonly numberedObjects: readonly object[];
+  /** The module's frozen objects that the state held after `setup`. */
+  readonly setupConstants: readonly object[];
   /** The code that `plainHash` has met so far. */
   readonly plainCode: ReadonlyMap<Code, number>;
   /** Made of `options`. */
@@ -185,11 +189,31 @@ export class FullCheck implements StateCheck {
     const setupCode = new Map(
       Array.from(this.hasher.laterCode, ([code, { number }]) => [code, number]),
     );
-    this.state = { ...this.#state, setupCode };
+    const setupConstants = this.hasher.met.flatMap(({ object, family }) =>
+      family && frozenOutsideTicks.has(object) && isFrozenLeaf(object, family) ? [object] : [],
+    );
+    this.state = { ...this.#state, setupCode, setupConstants };
+  }
+
+  /** Forgets the numbers that were given out after `setup`, which a snapshot cannot take elsewhere. */
+  forgetNumbers(): void {
+    this.state = {
+      ...this.#state,
+      numberedCode: new Map(),
+      numberedObjects: [],
+      plainCode: new Map(),
+    };
   }
 
   /** `objects` are the restored copies of the state's `numberedObjects`. */
   restore(state: CheckState, objects: readonly object[], relink?: Relink): void {
+    // The hasher keeps what it has learnt for as long as its coverage stays.
+    if (
+      state === this.#state &&
+      !relink &&
+      objects.every((each, index) => each === state.numberedObjects[index])
+    )
+      return;
     const relinked = (numbers: ReadonlyMap<Code, number>): ReadonlyMap<Code, number> =>
       relink ? new Map(Array.from(numbers, ([code, number]) => [relink(code), number])) : numbers;
     const [setupCode, numberedCode, plainCode] = [
@@ -221,6 +245,13 @@ export class FullCheck implements StateCheck {
       return { digest: hasher.hash(part, true), objects: hasher.met.map(({ object }) => object) };
     });
     const numbered = { numberedCode: new Map(), numberedObjects: [], plainCode: new Map() };
-    this.state = { ...NO_COVERAGE, ...numbered, options, ignore, constantParts };
+    this.state = {
+      ...NO_COVERAGE,
+      ...numbered,
+      setupConstants: [],
+      options,
+      ignore,
+      constantParts,
+    };
   }
 }

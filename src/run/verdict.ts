@@ -51,8 +51,10 @@ export type VerdictFields = {
    * `error`: it could not be run.
    */
   status: 'match' | 'diverged' | 'incomplete' | 'crashed' | 'rejected' | 'error';
-  /** How many were replayed. */
+  /** How many were replayed, counted from the start of the game. */
   ticks: number;
+  /** For a file that starts from a snapshot: its tick. The file proves nothing of the play before. */
+  startTick?: number;
   /** Computed by this replay, never read from the file. */
   result?: unknown;
   /** Where it first differs, crashes or is cut off. */
@@ -94,7 +96,7 @@ export type Stop = { status: Verdict['status']; tick: number; message: string; t
 /** What is known of a replay that has stopped. */
 export type ReplayReport = { stop: Stop } & Pick<
   VerdictFields,
-  'ticks' | 'result' | 'journal' | 'inputDigest' | 'changed' | 'findings'
+  'ticks' | 'startTick' | 'result' | 'journal' | 'inputDigest' | 'changed' | 'findings'
 >;
 
 /** Whether the replay followed the recording for as far as that goes. */
@@ -103,7 +105,7 @@ export function playedToEnd(status: Verdict['status']): boolean {
 }
 
 export function makeVerdict(header: Header, report: ReplayReport, locate?: Locate): Verdict {
-  const { stop, result, journal, inputDigest, changed = [], findings = [] } = report;
+  const { stop, startTick, result, journal, inputDigest, changed = [], findings = [] } = report;
   const { status, tick, thrown } = stop;
   const ticks = Math.max(0, report.ticks);
   const version = header.kind === 'page' && versionNote(changed);
@@ -111,6 +113,7 @@ export function makeVerdict(header: Header, report: ReplayReport, locate?: Locat
   const at = thrown === undefined ? undefined : locate?.(thrown);
   return {
     ...(status === 'match' ? { status, ticks } : { status, ticks, tick, message }),
+    ...(startTick !== undefined && { startTick }),
     // With `error` it was `result` that threw, outside any tick.
     ...(at && { at: status === 'error' ? at : { ...at, phase: phaseOfTick(tick) } }),
     ...(result !== undefined && playedToEnd(status) && { result }),

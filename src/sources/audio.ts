@@ -112,14 +112,16 @@ export class Voices {
     });
   }
 
-  /** Silences the old speaker, and has the new one take up each voice where it now is. */
-  connect(speaker: Speaker | undefined): void {
-    if (speaker === this.#speaker) return;
+  /** Silences the old speaker, and has the new one take up each voice where it now is. Gives the old one. */
+  connect(speaker: Speaker | undefined): Speaker | undefined {
+    const old = this.#speaker;
+    if (speaker === old) return old;
     for (const voice of this.#playing) {
       this.#speaker?.stop(voice);
       speaker?.play(voice, ((this.#tick - voice.startTick) * 1000) / this.#ticksPerSecond);
     }
     this.#speaker = speaker;
+    return old;
   }
 
   save(): SavedVoices {
@@ -127,8 +129,7 @@ export class Voices {
   }
 
   restore({ playing, lastId }: SavedVoices, tick: number): void {
-    const speaker = this.#speaker;
-    this.connect(undefined);
+    const speaker = this.connect(undefined);
     this.#playing = [...playing];
     this.#lastId = lastId;
     this.#tick = tick;

@@ -11,18 +11,17 @@ export class Tasks {
   inFlight = 0;
   #pending: PendingTask[] = [];
   readonly #started = new WeakSet<PendingTask>();
-  #unstarted = false;
 
   add(label: string, body: () => unknown): void {
     this.#pending.push({ label, body });
-    this.#unstarted = true;
   }
 
-  /** Runs the bodies not yet begun. Only a live run calls this, and only between ticks. */
-  start(deliver: (outcome: TaskOutcome) => void): void {
-    if (!this.#unstarted) return;
-    this.#unstarted = false;
-    for (const task of this.#pending) {
+  /** Runs the bodies not yet begun, of all or of some. Only a live run calls this, and only between ticks. */
+  start(
+    deliver: (outcome: TaskOutcome) => void,
+    tasks: readonly PendingTask[] = this.#pending,
+  ): void {
+    for (const task of tasks) {
       if (this.#started.has(task)) continue;
       this.#started.add(task);
       this.inFlight++;
@@ -46,7 +45,6 @@ export class Tasks {
 
   restore(saved: readonly PendingTask[]): void {
     this.#pending = [...saved];
-    this.#unstarted = true;
   }
 }
 

@@ -5,6 +5,7 @@ import { proxyParts } from './hidden-links.ts';
 import { type Family, Kind, opaqueFamily, type StateType, type StateTypes } from './kinds.ts';
 import { hasGetter, hasHiddenKeys, type Property, propertiesOf } from './properties.ts';
 import type { Shape } from './shapes.ts';
+import type { Tape } from './tape.ts';
 import { packTape, Tag } from './tape.ts';
 import { type VisitedObject, Walker } from './walker.ts';
 
@@ -16,6 +17,12 @@ export type StateCopy = {
   kept: readonly unknown[];
   /** About how many bytes it holds on to. */
   size: number;
+};
+
+/** A larger and quicker copy, which is restored into the very objects that it was taken of. */
+export type InPlaceCopy = Pick<StateCopy, 'kept' | 'size'> & {
+  tape: Tape;
+  objects: readonly object[];
 };
 
 /** What is needed to make an object again, before its values go in. */
@@ -39,7 +46,6 @@ export class Copier extends Walker {
   private readonly proxyFamily = opaqueFamily(null, Kind.proxy);
   private readonly constants: ConstantParts | undefined;
   private readonly withGetters = new WeakMap<Shape, boolean>();
-  protected override thorough = true;
 
   constructor(types: StateTypes, constants?: ConstantParts) {
     super(types);
@@ -48,14 +54,27 @@ export class Copier extends Walker {
 
   /** Throws for a state that cannot be made again. */
   copy(state: unknown): StateCopy {
+    this.layOut(state, true);
+    const packed = packTape(this.tape);
+    const size = packed.length + this.keptSize + 8 * this.kept.length;
+    return { packed, cells: this.tape.length, kept: this.kept, size };
+  }
+
+  /** Unless it is `thorough`, it looks for hidden keys only on objects that are new or have another shape. */
+  copyInPlace(state: unknown, thorough: boolean): InPlaceCopy {
+    this.layOut(state, thorough);
+    const tape = this.tape.copy();
+    const size = 8 * (tape.length + this.kept.length + this.met.length) + this.keptSize;
+    return { tape, kept: this.kept, objects: this.met.map(({ object }) => object), size };
+  }
+
+  private layOut(state: unknown, thorough: boolean): void {
+    this.thorough = thorough;
     this.kept = [];
     this.keptIndexes.clear();
     this.keptSize = 0;
     this.lastLayout = undefined;
     this.walk(state);
-    const packed = packTape(this.tape);
-    const size = packed.length + this.keptSize + 8 * this.kept.length;
-    return { packed, cells: this.tape.length, kept: this.kept, size };
   }
 
   private keep(value: unknown): number {
@@ -83,7 +102,11 @@ export class Copier extends Walker {
       throw new RetickError('state', `${problem}. Give its class a \`types\` entry.`, { path });
     }
     // So that a comparison with an enum's member holds after a restore too.
-    return isFrozenLeaf(object, family) ? this.byReference : family;
+    return this.isKeptByReference(visited, family) ? this.byReference : family;
+  }
+
+  protected isKeptByReference({ object }: VisitedObject, family: Family): boolean {
+    return isFrozenLeaf(object, family);
   }
 
   /** Hidden keys are looked for in every object, since a restore must lose none. */
@@ -103,6 +126,7 @@ export class Copier extends Walker {
     const { source } = visited;
     if (!this.isUnusual(source, family, shape)) return super.addFields(visited, family, shape);
     const properties = propertiesOf(source, family);
+    visited.plainShape = undefined;
     const layout: ObjectLayout = { family, shape: undefined, properties };
     this.tape.setTag(this.tape.extend(1), Tag.head, this.keep(layout));
     this.keptSize += 64 * properties.length;

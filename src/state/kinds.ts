@@ -29,8 +29,20 @@ export type StateType<Value = any, Saved = any> = {
   dispose?(value: Value): void;
 };
 
-/** By a name of the game's choosing, which is hashed. */
-export type StateTypes = Readonly<Record<string, StateType>>;
+/** Names a class whose fields retick can read, so that a portable snapshot may hold its instances. */
+export type NamedClass = Pick<StateType, 'class'> & {
+  [Member in Exclude<keyof StateType, 'class'>]?: undefined;
+};
+
+/** By a name of the game's choosing. That of a type with `save` is hashed. */
+export type StateTypes = Readonly<Record<string, StateType | NamedClass>>;
+
+/** The types that say how they are saved. */
+export function savedTypes(types: StateTypes = {}): [name: string, type: StateType][] {
+  return Object.entries(types).filter(
+    (entry): entry is [string, StateType] => entry[1].save !== undefined,
+  );
+}
 
 /** The numbers are hashed, and so are part of the file format. */
 export const Kind = {
@@ -124,7 +136,7 @@ export function builtInFamilyOf(value: object, types: StateTypes): Family {
   const classes = classesOf(prototype);
   const plain = opaqueFamily(prototype);
   for (const each of classes) {
-    const found = Object.entries(types).find(([, type]) => type.class === each);
+    const found = savedTypes(types).find(([, type]) => type.class === each);
     if (found) return { ...plain, kind: Kind.custom, custom: { name: found[0], type: found[1] } };
   }
   if (BY_REFERENCE in value) return plain;

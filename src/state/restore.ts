@@ -1,4 +1,5 @@
-import type { ObjectLayout, StateCopy } from './copier.ts';
+import { setOwn } from '../format/values.ts';
+import type { InPlaceCopy, ObjectLayout, StateCopy } from './copier.ts';
 import { Kind, type StateType, VIEWS } from './kinds.ts';
 import type { Property } from './properties.ts';
 import type { Fields } from './shapes.ts';
@@ -8,49 +9,66 @@ import { Tag, type Tape, unpackTape } from './tape.ts';
 export type Relink = <Kept>(kept: Kept) => Kept;
 
 /** One object's cells: its named fields, then its contents up to `end`. */
-type Node = { layout: ObjectLayout; fields: number; contents: number; end: number };
+export type Node = { layout: ObjectLayout; fields: number; contents: number; end: number };
 
 /** A key, a value, a getter and a setter. */
 const PROPERTY_CELLS = 4;
 
-/** Builds a new state from a copy, which can be restored any number of times. */
-export function restoreState(copy: StateCopy, relink: Relink = (kept) => kept): unknown {
+/** Builds a new state from a copy, or puts the old one back. A copy can be restored any number of times. */
+export function restoreState(
+  copy: StateCopy | InPlaceCopy,
+  relink: Relink = (kept) => kept,
+): unknown {
   return new Restorer(copy, relink).restore();
+}
+
+/** Where each object's cells lie. */
+export function nodesOf(tape: Tape, kept: readonly unknown[]): Node[] {
+  const nodes: Node[] = [];
+  for (let cell = 1; cell < tape.length; cell++) {
+    if (tape.tagAt(cell) !== Tag.head) continue;
+    if (nodes.length > 0) nodes[nodes.length - 1].end = cell;
+    const layout = kept[tape.words[2 * cell]] as ObjectLayout;
+    const fields = cell + 1;
+    const contents =
+      fields + (layout.shape?.keys.length ?? PROPERTY_CELLS * (layout.properties?.length ?? 0));
+    nodes.push({ layout, fields, contents, end: tape.length });
+    cell = contents - 1;
+  }
+  return nodes;
 }
 
 class Restorer {
   private readonly tape: Tape;
   private readonly kept: readonly unknown[];
   private readonly relink: Relink;
-  private readonly nodes: Node[] = [];
+  private readonly nodes: Node[];
+  private readonly originals: readonly object[] | undefined;
   private readonly objects: unknown[] = [];
   private sawUnbuilt = false;
 
-  constructor({ packed, cells, kept }: StateCopy, relink: Relink) {
-    this.tape = unpackTape(packed, cells);
-    this.kept = kept;
+  constructor(copy: StateCopy | InPlaceCopy, relink: Relink) {
+    this.tape = 'tape' in copy ? copy.tape : unpackTape(copy.packed, copy.cells);
+    this.originals = 'tape' in copy ? copy.objects : undefined;
+    this.kept = copy.kept;
     this.relink = relink;
+    this.nodes = nodesOf(this.tape, this.kept);
   }
 
   restore(): unknown {
-    const { tape, nodes, objects } = this;
-    for (let cell = 1; cell < tape.length; cell++) {
-      if (tape.tagAt(cell) !== Tag.head) continue;
-      if (nodes.length > 0) nodes[nodes.length - 1].end = cell;
-      const layout = this.kept[tape.words[2 * cell]] as ObjectLayout;
-      const fields = cell + 1;
-      const { shape, properties = [] } = layout;
-      const contents = fields + (shape?.keys.length ?? PROPERTY_CELLS * properties.length);
-      nodes.push({ layout, fields, contents, end: tape.length });
+    const { nodes, objects, originals } = this;
+    for (let id = 0; id < nodes.length; id++) {
+      objects.push(
+        originals && this.reset(originals[id], nodes[id]) ? originals[id] : this.make(nodes[id]),
+      );
     }
-    for (const node of nodes) objects.push(this.make(node));
     // Views, proxies and custom values cannot be made empty and filled later.
     if (objects.includes(undefined)) this.fillInnermostFirst();
     else for (let id = 0; id < nodes.length; id++) this.fill(id);
     return this.valueAt(0);
   }
 
-  private valueAt(cell: number): unknown {
+  valueAt(cell: number): unknown {
     const payload = this.tape.words[2 * cell];
     switch (this.tape.tagAt(cell)) {
       case Tag.object:
@@ -71,6 +89,43 @@ class Restorer {
         const value = this.tape.cells[cell];
         return Object.is(value | 0, value) ? value | 0 : value;
       }
+    }
+  }
+
+  /** Readies an object to be filled again. False if it cannot be, as when it has been frozen. */
+  private reset(
+    object: object,
+    { layout: { family, shape, properties }, contents }: Node,
+  ): boolean {
+    if (family.kind === Kind.proxy) return true;
+    if (
+      properties ||
+      !Object.isExtensible(object) ||
+      Object.getPrototypeOf(object) !== family.prototype
+    )
+      return false;
+    if (shape && !shape.fits(object)) {
+      // So that the keys come back in their order.
+      if (!Object.keys(object).every((key) => Reflect.deleteProperty(object, key))) return false;
+      for (const key of shape.keys) setOwn(object as Fields, key, 0);
+    }
+    switch (family.kind) {
+      case Kind.array:
+        (object as unknown[]).length = 0;
+        return true;
+      case Kind.date:
+        (object as Date).setTime(this.valueAt(contents) as number);
+        return true;
+      case Kind.buffer: {
+        const saved = new Uint8Array(this.valueAt(contents) as ArrayBuffer);
+        const fits = (object as ArrayBuffer).byteLength === saved.length;
+        if (fits) new Uint8Array(object as ArrayBuffer).set(saved);
+        return fits;
+      }
+      case Kind.view:
+        return (object as Uint8Array).byteLength === this.valueAt(contents + 2);
+      default:
+        return family.kind === Kind.object || family.kind === Kind.map || family.kind === Kind.set;
     }
   }
 
@@ -110,8 +165,8 @@ class Restorer {
     const { family, shape, properties } = layout;
     if (family.kind === Kind.view) this.objects[id] ??= this.makeView(this.nodes[id]);
     const object = this.objects[id];
-    const keys = shape?.keys ?? [];
-    for (let i = 0; i < keys.length; i++) (object as Fields)[keys[i]] = this.valueAt(fields + i);
+
+    shape?.write(object as Fields, this.tape.cells, fields, this);
     if (properties) this.defineAll(object as object, properties, fields);
     const first = contents + 1;
     if (family.kind === Kind.array) {

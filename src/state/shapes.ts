@@ -10,6 +10,9 @@ export type CellSink = {
   putLeaf(value: unknown, cell: number): void;
 };
 
+/** Where a shape's writer gets the values that are no numbers. */
+export type CellSource = { valueAt(cell: number): unknown };
+
 // An object with more keys is a dictionary, whose keys seldom come again.
 const MAX_KEYS = 96;
 const MAX_KNOWN = 20_000;
@@ -23,6 +26,7 @@ type Routines = {
   /** Whether these are the object's own keys. Unlike Object.keys, it allocates nothing. */
   fits(object: object): boolean;
   read(object: Fields, cells: Float64Array, first: number, sink: CellSink): void;
+  write(object: Fields, cells: Float64Array, first: number, source: CellSource): void;
   /** An object with these keys, to be filled. */
   make(prototype: object | null): Fields;
 };
@@ -33,6 +37,7 @@ export class Shape implements Routines {
   readonly digest: Digest;
   fits = fitsAny;
   read = readAny;
+  write = writeAny;
   make = makeAny;
   uses = 0;
 
@@ -65,6 +70,17 @@ function readAny(
   if (++this.uses === USES_BEFORE_COMPILING) Object.assign(this, compile(keys));
 }
 
+function writeAny(
+  this: Shape,
+  object: Fields,
+  _cells: Float64Array,
+  first: number,
+  source: CellSource,
+): void {
+  const { keys } = this;
+  for (let i = 0; i < keys.length; i++) object[keys[i]] = source.valueAt(first + i);
+}
+
 function makeAny(this: Shape, prototype: object | null): Fields {
   const object: Fields = {};
   for (const key of this.keys) setOwn(object, key, 0);
@@ -72,7 +88,7 @@ function makeAny(this: Shape, prototype: object | null): Fields {
 }
 
 /**
- * The same three for one shape. An engine then learns each shape's layout apart: in shared code, a
+ * The same routines for one shape. An engine then learns each shape's layout apart: in shared code, a
  * single dictionary in the state would halve the speed for every object.
  */
 function compile(keys: readonly string[]): Routines | undefined {
@@ -97,6 +113,12 @@ function routinesSource(keys: readonly string[]): string {
         else if (typeof value === 'string') sink.putLeaf(value, first + ${index});
         else sink.put(value, first + ${index});`,
   );
+  // Every cell that is no number is a NaN. Engines store `| 0` as an integer.
+  const writes = keys.map(
+    (key, index) => `
+      value = cells[first + ${index}];
+      object.${key} = value !== value ? source.valueAt(first + ${index}) : Object.is(value | 0, value) ? value | 0 : value;`,
+  );
   // The last key keeps an object with one key too many from reading past the list, which is slow.
   const keyList = JSON.stringify([...keys, '']);
   // A literal gives the same fast layout as the game's own.
@@ -115,6 +137,9 @@ function routinesSource(keys: readonly string[]): string {
       },
       read(object, cells, first, sink) {
         let value;${reads.join('')}
+      },
+      write(object, cells, first, source) {
+        let value;${writes.join('')}
       },
       make(prototype) {
         return prototype === Object.prototype ? { ${zeros} } : { __proto__: prototype, ${zeros} };

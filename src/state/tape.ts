@@ -46,6 +46,13 @@ export class Tape {
     return first;
   }
 
+  copy(): Tape {
+    const copy = new Tape(this.length);
+    copy.words.set(this.words.subarray(0, 2 * this.length));
+    copy.length = this.length;
+    return copy;
+  }
+
   setWords(cell: number, low: number, high: number): void {
     this.words[2 * cell] = low;
     this.words[2 * cell + 1] = high;

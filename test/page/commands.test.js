@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { diagnoseFiles } from '../../src/node/diagnose/diagnose-files.ts';
-import { openGame, openOlderBuild } from '../../src/node/games/open-game.ts';
-import { PageDriver } from '../../src/node/games/page/driver.ts';
+import { diagnoseFiles } from '../../dist/node/diagnose/diagnose-files.js';
+import { openGame, openOlderBuild } from '../../dist/node/games/open-game.js';
+import { PageDriver } from '../../dist/node/games/page/driver.js';
 
 import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
 import { retick, scratch, startRetick } from '../support/cli.js';
@@ -118,7 +118,7 @@ test('diagnose names the field and the draw call, each with its line', async (co
   const older = await openOlderBuild(game, join(cwd, 'new/play'));
   const request = { game, older, file: join(cwd, 'run.retick'), tickTimeout: 60, say() {} };
   const { status, differences, findings } = (await diagnoseFiles(request)).diagnosis;
-  expect(findings).toMatchObject([{ kind: 'build', proven: false }]);
+  expect(findings).toMatchObject([{ kind: 'build', proven: true }]);
   const at = (line) => ({ file: expect.stringMatching(/next.scripts.game\.js$/), line });
   expect(status).toBe('diverged');
   expect(differences).toMatchObject([
@@ -259,8 +259,10 @@ test('the player shows what was scrolled to, typed and chosen, in a window of th
   });
   expect(seen).toEqual(['match', 'Ada', '********', 'hard', true, expect.closeTo(scrolled, -2)]);
 
+  // An open player would take the edit for a reason to rerun.
+  await page.goto('about:blank');
   shop.change('index.html', '++state', '--state');
-  await page.reload();
+  await page.goto(`${await playing.url()}#tick=${ticks}`);
   await reach(page, 'frames[0].__retickReplay.stop');
   expect(await page.evaluate('frames[0].__retickReplay.stop.status')).toBe('diverged');
 });

@@ -240,7 +240,7 @@ test.for([
     const shows = (text) =>
       reach(
         tab,
-        `document.body.innerText.includes('${text}') && /tick 12\\b/.test(document.body.innerText)`,
+        `document.body.innerText.includes('${text}') && document.querySelector('.tick input').value === '12'`,
       );
     await shows('tick');
     await tab.evaluate(() => new Promise((resolve) => setTimeout(resolve, 300)));

@@ -1,7 +1,9 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
+import { traceWrites } from '../../src/node/build/trace-writes.ts';
 import { rewriteHtml } from '../../src/node/games/page/rewrite-html.ts';
 import { rewriteScript } from '../../src/node/games/page/rewrite-script.ts';
+import { WRITE_HOOK } from '../../src/portable/hooks.ts';
 
 const INJECTED = '<script src="/__retick/page.js"></script>';
 const rewrite = (html, options) =>
@@ -35,15 +37,14 @@ test('a replay makes no early connection and is not sent elsewhere', () => {
   expect(rewrite(page, { replaying: true })).not.toMatch(/preconnect|Refresh/);
 });
 
-test('traced code does what it did, and tells the line of each write', () => {
+test('traced code does what it did on the same lines, and tells of each write', () => {
   const code = 'var a = [], n = 0\nn++\nif (n) a.push(n += 2)\nelse++n\n;[n] = [n ** 2]';
-  const lines = [];
-  const page = { __retickWrote: (value, _file, line) => lines.push(line) && value };
-  runInNewContext(
-    rewriteScript(code, { lowered: true, traced: { file: 'a.js', firstLine: 10 } }),
-    page,
-  );
-  expect([page.n, [...page.a], lines]).toEqual([9, [3], [11, 12, 12, 14]]);
+  const keys = [];
+  const page = { [WRITE_HOOK]: (value, key) => keys.push(key) && value };
+  const traced = traceWrites(code).toString();
+  runInNewContext(traced, page);
+  expect([page.n, [...page.a], keys]).toEqual([9, [3], ['n', 'n', undefined, undefined]]);
+  expect(traced.split('\n')).toHaveLength(5);
 });
 
 test('leaves code that does not parse to the browser', () => {

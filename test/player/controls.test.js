@@ -56,7 +56,8 @@ test('each button and each key does what it says', async () => {
   const { page, reaches } = await player({ hash: '#tick=700' });
   await reaches(700);
   const at700 = await page.evaluate('shown');
-  expect(await textOf(page, '.time, .tick, .chapter')).toEqual(['0:11.66', 'tick 700', 'wave 1']);
+  expect(await textOf(page, '.time, .tick, .chapter')).toEqual(['0:11.66', 'tick ', 'wave 1']);
+  expect(await page.$eval('.tick input', (field) => field.value)).toBe('700');
   const buttons = [
     ['Next tick', 701],
     ['Next marker', 1200],
@@ -208,7 +209,7 @@ test('live input changes nothing, and sound is heard at normal speed only', asyn
 test('it warns of a changed build, stops at the divergence, and can go on unchecked', async () => {
   const game = gameWith('if (ctx.tick === 1000) state.hero.name = "Bo"');
   const { page, reaches, command } = await player({ game, byCommand: true });
-  expect(await noticeWith(page, 'has changed')).toContain('game.js was');
+  expect(await noticeWith(page, 'has changed')).toContain('game.js has been edited');
   expect(command.output.stderr).toContain('the build differs');
   await page.waitForSelector('.divergence:not([hidden])');
   await page.keyboard.press('End');

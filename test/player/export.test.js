@@ -131,7 +131,7 @@ test('what cannot be exported or played is refused by name, and nothing is overw
   expect(stderr).toContain('"far" will be silent');
   writeFileSync(join(cwd, 'a.html'), 'mine');
   const refusals = [
-    [['export', 'p.html', 'a.retick'], 'this is a page'],
+    [['export', 'p.html', 'a.retick'], 'not of a web page'],
     [['play', 'chess.js', 'a.retick'], 'a recording of "probe", but the game is "chess"'],
     [['play', 'game.js'], 'has no probe-<time>.retick'],
   ];

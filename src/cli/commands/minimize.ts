@@ -1,13 +1,11 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { formatLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
 import type { Engine } from '../../node/browsers/engines.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
-import { writeAtomically } from '../../node/files/atomic-write.ts';
+import { writeOutput } from '../../node/files/atomic-write.ts';
 import { checkDestination } from '../../node/files/destination.ts';
-import { readRecording, withFile } from '../../node/files/read.ts';
+import { readRecording } from '../../node/files/read.ts';
 import { minimizeFile } from '../../node/minimize/minimize-file.ts';
 import type { PlaySize } from '../../node/minimize/minimizer.ts';
 import type { Limits } from '../../node/verify/pool/protocol.ts';
@@ -87,10 +85,7 @@ async function run(path: string, file: string, flags: Flags): Promise<void> {
     signal: interruption(),
     onProgress,
   });
-  withFile('write', output, () => {
-    mkdirSync(dirname(output), { recursive: true });
-    writeAtomically(output, bytes);
-  });
+  writeOutput(output, bytes);
   if (!isComplete) {
     say('Stopped. This is the smallest play so far.');
     noteExit(Exit.incomplete);

@@ -31,11 +31,15 @@ export function oneEngine(text: string): Engine {
   throw new InvalidArgumentError(`It must be one of ${ENGINES.join(', ')}.`);
 }
 
-export function seconds(text: string): number {
-  const value = Number(text);
-  if (value > 0 && Number.isFinite(value)) return value;
-  throw new InvalidArgumentError('It must be a number of seconds above 0.');
+export function aboveZero(unit: string): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (value > 0 && Number.isFinite(value)) return value;
+    throw new InvalidArgumentError(`It must be a number of ${unit} above 0.`);
+  };
 }
+
+export const seconds = aboveZero('seconds');
 
 /** The flags of the commands that replay in a pool of processes. */
 export function addPoolOptions(command: Command): Command {

@@ -22,15 +22,17 @@ export function describeRun(
   {
     status,
     ticks,
+    startTick,
     tick,
     result,
-  }: { status: string; ticks: number; tick?: number; result?: unknown },
+  }: { status: string } & Pick<Verdict, 'ticks' | 'startTick' | 'tick' | 'result'>,
   details: (string | undefined)[],
 ): string[] {
   const facts = [
     tick === undefined
       ? (ticks > 0 || status === 'match') && count(ticks, 'tick')
       : `at tick ${tick}`,
+    startTick !== undefined && `from a snapshot at tick ${startTick}`,
     result !== undefined && `result ${show(result)}`,
   ].filter(Boolean);
 

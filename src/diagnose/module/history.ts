@@ -24,7 +24,11 @@ export async function historyOf({
   const recordings = comparedRuns.flatMap(
     (comparedRun) => comparedRun.config?.recording ?? comparedRun.evidenceIn ?? [],
   );
-  const first = Math.max(0, tick - TICKS_BEFORE);
+  const first = Math.max(
+    tick - TICKS_BEFORE,
+    0,
+    ...recordings.map(({ reader }) => reader.firstTick),
+  );
   const last = Math.min(tick + TICKS_AFTER, ...recordings.map(({ lastTick }) => lastTick));
   const framed = new Set(FRAMES_AT.map((offset) => Math.min(tick + offset, last)));
   const followers = comparedRuns.map((comparedRun) => follow(comparedRun, first, tick));

@@ -37,6 +37,7 @@ const PAGES = 'page games';
 export const FEATURES = {
   check: MODULES,
 
+  trim: MODULES,
   ticks: MODULES,
   script: MODULES,
   local: MODULES,

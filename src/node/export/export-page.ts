@@ -1,10 +1,7 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { NamedRecording } from '../../player/setup.ts';
 import type { GameDriver, PageExportOptions } from '../driver/driver.ts';
-import { writeAtomically } from '../files/atomic-write.ts';
+import { writeOutput } from '../files/atomic-write.ts';
 import { checkDestination } from '../files/destination.ts';
-import { withFile } from '../files/read.ts';
 
 export type Exported = { file: string; bytes: number; assets: string[] };
 
@@ -17,9 +14,6 @@ export async function exportPage(
 ): Promise<Exported> {
   const { html, assets, inputs } = await game.exportPage(recording, options);
   checkDestination({ output, force: true }, inputs);
-  withFile('write', output, () => {
-    mkdirSync(dirname(output), { recursive: true });
-    writeAtomically(output, html);
-  });
+  writeOutput(output, html);
   return { file: output, bytes: Buffer.byteLength(html), assets: assets.sort() };
 }

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { checkDestination } from './destination.ts';
+import { withFile } from './read.ts';
 
 /**
  * The file has all of its old contents or all of the new, whenever the process fails. With `flush`
@@ -54,4 +55,12 @@ export async function writeWhole(
     rmSync(temporary, { force: true });
   }
   return statSync(path).size;
+}
+
+/** For a command's result: it makes the folder, and a failure names the file. */
+export function writeOutput(path: string, data: Uint8Array | string): void {
+  withFile('write', path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeAtomically(path, data);
+  });
 }

@@ -115,6 +115,10 @@ async function conversionOf(input: Input, asScript: boolean): Promise<Conversion
         'A script is for module and Lua games. "retick inspect --timeline" lists a page\'s input.';
       throw new RetickError('unsupported', message, { feature: '.jsonl' });
     }
+    if (reader.start)
+      found.add(
+        `The recording starts from a snapshot at tick ${reader.firstTick}, which a script cannot hold.`,
+      );
     return {
       contents: lineBatches(scriptLines(reader, found)),
       warnings,

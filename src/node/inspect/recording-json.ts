@@ -31,6 +31,9 @@ export function* recordingJsonLines(reader: RecordingReader): Generator<string, 
   yield `  "header": ${toJson(reader.header)},`;
   yield `  "ticks": ${Math.max(0, reader.lastTick)},`;
   yield `  "complete": ${reader.complete},`;
+  const { start } = reader;
+  if (start)
+    yield `  "start": ${toJson({ tick: start.tick, running: digestToHex(start.running), hex: hexOf(start.snapshot) })},`;
   yield* jsonListLines('entries', timelineOf(reader), (entry) => toJson(withHex(entry)));
   yield* jsonListLines('checks', checksOf(reader), JSON.stringify);
   yield* jsonListLines('attachments', attachmentsOf(reader), JSON.stringify);

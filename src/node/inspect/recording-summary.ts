@@ -27,6 +27,8 @@ export type RecordingSummary = Header &
     format: 'retick';
     localStartTime: string;
     ticks: number;
+    /** For a file that starts from a snapshot. */
+    startTick?: number;
     status: 'complete' | 'incomplete' | 'crashed';
     /** By type. */
     inputs: Record<string, number>;
@@ -57,10 +59,13 @@ export function summariseRecording(bytes: Uint8Array): RecordingSummary {
     ...header,
     localStartTime: localStart(header.startTime + offsetSeconds * 1000, offsetSeconds),
     ticks,
+    startTick: reader.start?.tick,
     status: contents.listed.crash ? 'crashed' : ending,
     ...dataRateOf(
       bytes.length,
-      isPage ? contents.latestMs : (ticks * 1000) / header.ticksPerSecond,
+      isPage
+        ? contents.latestMs
+        : (Math.max(0, ticks - reader.firstTick) * 1000) / header.ticksPerSecond,
     ),
     ...contents.listed,
     inputs: Object.fromEntries(contents.inputs),

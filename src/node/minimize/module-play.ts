@@ -5,15 +5,16 @@ import type { Input } from '../../sources/input.ts';
 import type { EditablePlay, PlayedEvent, Span } from './play.ts';
 import { fileOfTicks, isWithin } from './play.ts';
 
-/** A module game's time is its ticks. */
+/** A module game's time is its ticks, counted from the file's first. */
 export function modulePlay(recording: RecordingReader, checkEvery: number): EditablePlay {
-  const { header, lastTick } = recording;
+  const { header, start, firstTick } = recording;
+  const lastTick = recording.lastTick - firstTick;
   const eventOf = new Map<Entry, PlayedEvent>();
   const ticks = Array.from(recording.records(), ({ tick, entries }) => {
     for (const entry of entries) {
       const input = entry.value as Input;
       if (entry.kind === INPUT && input.type !== 'task')
-        eventOf.set(entry, { type: input.type, at: tick });
+        eventOf.set(entry, { type: input.type, at: tick - firstTick });
     }
     return entries.filter(({ kind }) => kind === INPUT || isAnswer(kind));
   });
@@ -45,6 +46,6 @@ export function modulePlay(recording: RecordingReader, checkEvery: number): Edit
     length: lastTick,
     step: 1,
     seconds: lastTick / header.ticksPerSecond,
-    edited: (kept, cuts) => fileOfTicks({ ...header, checkEvery }, editedTicks(kept, cuts)),
+    edited: (kept, cuts) => fileOfTicks({ ...header, checkEvery }, editedTicks(kept, cuts), start),
   };
 }

@@ -2,6 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import { splitEntry } from '../../format/entries.ts';
 import type { Header } from '../../format/header.ts';
 import { RecordingWriter } from '../../format/recording-writer.ts';
+import type { SnapshotStart } from '../../format/start.ts';
 import { EMPTY_DIGEST } from '../../state/digest.ts';
 
 // A recording's play, as something to take input and time out of.
@@ -35,8 +36,12 @@ export function timeAfterCuts(at: number, cuts: readonly Span[]): number {
 }
 
 /** A rerun reads only the entries, so the file has no checks. */
-export function fileOfTicks(header: Header, ticks: Iterable<readonly Entry[]>): Uint8Array {
-  const writer = new RecordingWriter(header);
+export function fileOfTicks(
+  header: Header,
+  ticks: Iterable<readonly Entry[]>,
+  start?: SnapshotStart,
+): Uint8Array {
+  const writer = new RecordingWriter(header, undefined, start);
   for (const entries of ticks) writer.addTick(entries.map(splitEntry), EMPTY_DIGEST);
   return writer.bytes({ state: undefined });
 }

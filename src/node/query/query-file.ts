@@ -26,6 +26,10 @@ export async function* queryRecording(
   checkKind(header, game.spec.kind);
   const { kind, from = 0, to = lastTick } = request;
   checkTickRange(kind === 'at' ? to : from, to, lastTick);
+  if (to < recording.firstTick) {
+    const message = `The recording starts from a snapshot at tick ${recording.firstTick}, so it has no tick ${to}.`;
+    throw new RetickError('usage', message, { argument: '--at' });
+  }
   const line = request.line && { ...request.line, file: pathInGame(game, request.line.file) };
   const query = { ...request, from, to, line, findsWriters: kind === 'changes' };
   const { progress, locate } = await game.query(recording, query, { engine, local });

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { messageOf } from '../../format/errors.ts';
 import type { RerunOutcome } from '../../run/rerun-outcome.ts';
 import { failedOutcome } from '../../run/rerun-outcome.ts';
 import type { Engine } from '../browsers/engines.ts';
-import { writeAtomically } from '../files/atomic-write.ts';
+import { writeOutput } from '../files/atomic-write.ts';
 import { readOrigin, withMark } from '../files/origin.ts';
-import { readRecording, withFile } from '../files/read.ts';
+import { readRecording } from '../files/read.ts';
 import { inOrder } from '../verify/in-order.ts';
 import type { Plan } from '../verify/pool/pool.ts';
 import { Pool } from '../verify/pool/pool.ts';
@@ -64,9 +62,6 @@ async function rerunFile(
   // A crash ends the play early, so its file must not take the place of the whole.
   const target = output ?? (update && outcome.status !== 'crashed' ? file : undefined);
   if (!bytes || target === undefined || signal.aborted) return outcome;
-  withFile('write', target, () => {
-    mkdirSync(dirname(target), { recursive: true });
-    writeAtomically(target, withMark(bytes, readOrigin(file)?.mark));
-  });
+  writeOutput(target, withMark(bytes, readOrigin(file)?.mark));
   return { ...outcome, written: target };
 }

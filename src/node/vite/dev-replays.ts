@@ -4,9 +4,9 @@ import { RetickError } from '../../format/errors.ts';
 import { readHeader } from '../../format/header.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import type { NamedRecording } from '../../player/setup.ts';
-import { writeAtomically } from '../files/atomic-write.ts';
+import { writeOutput } from '../files/atomic-write.ts';
 import { portablePath } from '../files/fingerprints.ts';
-import { readRecording, withFile } from '../files/read.ts';
+import { readRecording } from '../files/read.ts';
 import {
   DEV_RECORDINGS,
   EXTENSION,
@@ -64,10 +64,7 @@ export class DevReplays {
       fileStem(name.replace(/\.retick$/i, '') || header.name) + EXTENSION,
     );
     const path = existsSync(wanted) ? nextNumberedName(wanted) : wanted;
-    withFile('write', path, () => {
-      mkdirSync(this.tests, { recursive: true });
-      writeAtomically(path, bytes);
-    });
+    writeOutput(path, bytes);
     return portablePath(this.project, path);
   }
 

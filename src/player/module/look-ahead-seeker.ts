@@ -61,7 +61,7 @@ export class LookAheadSeeker extends Seeker {
     this.skippedDivergence = verdict;
     this.forgetAfter((verdict?.tick ?? 0) - 1);
     this.restart(fresh);
-    this.playTo(0);
+    this.playTo(this.firstTick);
   }
 
   /** An instance of its own cannot disturb what is shown. Play does not wait for it to load. */

@@ -10,6 +10,7 @@ import { screenOf } from '../../run/view.ts';
 import type { Speaker } from '../../sources/audio.ts';
 import { realNow } from '../../sources/event-loop.ts';
 import { webSpeaker } from '../../sources/web-speaker.ts';
+import { savedTypes } from '../../state/kinds.ts';
 import { element } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
 import type { RowNode } from '../state-rows.ts';
@@ -72,7 +73,7 @@ export class ModuleReplay implements PlayerReplay {
     this.changed = first.changed;
     this.speaker = webSpeaker(first.simulation.game.sounds);
     this.seeker = new LookAheadSeeker(first, openRun, runsOnce ? 0 : undefined);
-    this.seeker.playTo(0);
+    this.seeker.playTo(recording.firstTick);
   }
 
   get tick(): number {
@@ -100,7 +101,8 @@ export class ModuleReplay implements PlayerReplay {
   }
 
   timeOf(tick: number): number {
-    return (tick * 1000) / this.recording.header.ticksPerSecond;
+    const { firstTick, header } = this.recording;
+    return (Math.max(0, tick - firstTick) * 1000) / header.ticksPerSecond;
   }
 
   isInput({ kind }: Entry): boolean {
@@ -108,8 +110,8 @@ export class ModuleReplay implements PlayerReplay {
   }
 
   describe(value: object): unknown {
-    const types = Object.values(this.seeker.viewer.simulation.game.types ?? {});
-    const type = types.find((each) => value instanceof each.class);
+    const types = savedTypes(this.seeker.viewer.simulation.game.types);
+    const [, type] = types.find(([, each]) => value instanceof each.class) ?? [];
     return type ? (type.explain ?? type.describe ?? type.save).call(type, value) : value;
   }
 

@@ -29,7 +29,8 @@ export async function takeOver(
   { signal, onProgress }: Seek,
 ): Promise<Recorder<unknown> | undefined> {
   let last = Math.min(seeker.tick, seeker.lastGoodTick);
-  if (last < 0)
+  const { start, firstTick } = fresh.reader;
+  if (last < firstTick)
     throw new RetickError('invalid-call', 'It has no sound tick to take over from.', {
       method: 'takeOver',
     });
@@ -38,13 +39,14 @@ export async function takeOver(
   const { simulation } = fresh;
   const { files, lowered } = simulation.instance.build;
   const header = { ...fresh.header, ...identityOf(simulation.game), files, lowered };
-  const writer = new RecordingWriter(header, onChunk);
+  const writer = new RecordingWriter(header, onChunk, start);
   const held = new Map<string, InputEvent>();
   let running = EMPTY_DIGEST;
   let deadline = realNow() + SLICE_MS;
   for (const { tick, entries, draws } of fresh.reader.records()) {
     if (tick > last || !fresh.advance()) break;
-    if (isChecked(tick, header.checkEvery)) running = combine(running, seeker.hashes.at(tick));
+    if (tick === start?.tick) running = start.running;
+    else if (isChecked(tick, header.checkEvery)) running = combine(running, seeker.hashes.at(tick));
     writer.addTick(entries.map(splitEntry), running, draws);
     for (const { kind, value } of entries) if (kind === INPUT) noteHeld(held, value as Input);
     if (realNow() < deadline) continue;

@@ -1,4 +1,4 @@
-import { proxyParts, weakMapKeys } from '../../state/hidden-links.ts';
+import { frozenOutsideTicks, proxyParts, weakMapKeys } from '../../state/hidden-links.ts';
 import { active } from '../deterministic-globals.ts';
 import { replace } from './replace.ts';
 
@@ -20,6 +20,10 @@ export function installHiddenLinks(): void {
       return proxy;
     };
     return new Proxy<typeof Native>(Native, { construct });
+  });
+  replace(Object, 'freeze', (native) => (value) => {
+    if (!active.runGlobals?.isTick && Object(value) === value) frozenOutsideTicks.add(value);
+    return native(value);
   });
   replace(WeakMap.prototype, 'set', () => {
     return function (this: object, key: object, value: unknown) {

@@ -35,6 +35,9 @@ export function recordingSummaryLines(summary: RecordingSummary): string[] {
     ...optional(kind === 'page' ? 'Window' : 'Local', show(local)),
     ...field('Started', `${wallTime(summary.localStartTime)} (${zoneRemark(zone)})`),
     ...field('Length', length(summary)),
+    ...(summary.startTick === undefined
+      ? []
+      : field('Start', `a snapshot at tick ${summary.startTick}`)),
     ...field('Ending', ending(summary)),
     ...field('Size', sizeLine(summary) + attached),
     ...field('Checks', checks(summary)),

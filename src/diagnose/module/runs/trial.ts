@@ -51,8 +51,9 @@ export class Trial {
   readonly sandbox: Sandbox;
   readonly logger: AccessLogger | undefined;
   playback!: Playback;
-  /** How many steps it has taken. */
-  position = 0;
+  /** Its next step. A file that starts from a snapshot has none before that tick's. */
+  position: number;
+  private readonly firstStep: number;
   /** The last tick's record, unless that tick failed. */
   record: TickRecord | undefined;
   /** The first thing that `draw` threw, and after which tick. */
@@ -69,6 +70,8 @@ export class Trial {
   private constructor(config: RunConfig, { traced, screenFor = blankScreen }: TrialOptions) {
     const { debugBuild, condition } = config;
     this.config = config;
+    this.firstStep = stepOfTick(config.recording.reader.firstTick) - 1;
+    this.position = this.firstStep;
     this.screenFor = screenFor;
     this.sandbox = sandboxFor(debugBuild);
     this.restoresAt = new Set(condition.restoresAt);
@@ -86,8 +89,13 @@ export class Trial {
     trial.playback = await trial.loading(() => Playback.open(loader, recording.bytes, { local }));
     if (options.watchedLocal) trial.playback.start.local = options.watchedLocal;
     if (condition.earlierTicks !== undefined) {
-      await trial.runTo(stepOfTick(condition.earlierTicks) + 1);
-      trial.position = 0;
+      await trial.runTo(
+        Math.min(
+          trial.firstStep + stepOfTick(condition.earlierTicks),
+          stepOfTick(recording.lastTick),
+        ) + 1,
+      );
+      trial.position = trial.firstStep;
     }
     const { playback, simulation } = trial;
     const reloaded = condition.reloads && (await trial.loading(() => playback.loadInstance()));
@@ -133,7 +141,8 @@ export class Trial {
   step(): Promise<unknown> | undefined {
     const step = this.position++;
     this.sandbox.enter();
-    if (!isTickStep(step)) return step === 0 ? undefined : this.beforeTick(tickOfStep(step));
+    if (!isTickStep(step))
+      return step === this.firstStep ? undefined : this.beforeTick(tickOfStep(step));
     this.runTick();
     return undefined;
   }
@@ -189,7 +198,7 @@ export class Trial {
     sandbox.logic = { tick, nowMs: (tick * 1000) / playback.header.ticksPerSecond };
     this.record = playback.advance();
     sandbox.logic = undefined;
-    if (tick > 0 || this.restoresAt.size === 0) return;
+    if (tick > playback.reader.firstTick || this.restoresAt.size === 0) return;
     if (this.interpreter) this.interpreter.noteOutside();
     else this.codeNames = nameCode(this.roots, this.simulation.game);
   }

@@ -1,7 +1,14 @@
 import { phaseOfTick, type SourceLocation } from '../../../format/source-location.ts';
 import type { Log } from '../heap/access-logger.ts';
 import { Checkpoint } from '../heap/checkpoint.ts';
-import { isTickStep, type RunConfig, Trial, type TrialOptions, tickOfStep } from '../runs/trial.ts';
+import {
+  isTickStep,
+  type RunConfig,
+  stepOfTick,
+  Trial,
+  type TrialOptions,
+  tickOfStep,
+} from '../runs/trial.ts';
 
 // Each mark lies this many times as far back as the one after it.
 const MARK_SPACING = 6;
@@ -23,10 +30,15 @@ export class RewindableRun {
     this.config = config;
     this.options = { ...options, traced: true };
     const widestGap = Math.max(WIDEST_GAP.steps, Math.ceil(faultStep * WIDEST_GAP.share));
-    for (let back = 1; back < faultStep; back = Math.min(back * MARK_SPACING, back + widestGap)) {
+    const firstStep = stepOfTick(config.recording.reader.firstTick) - 1;
+    for (
+      let back = 1;
+      back < faultStep - firstStep;
+      back = Math.min(back * MARK_SPACING, back + widestGap)
+    ) {
       this.marks.push(faultStep - back);
     }
-    this.marks.push(0);
+    this.marks.push(firstStep);
   }
 
   /** Says that the run has been tampered with, and must not go on from here. */

@@ -30,6 +30,7 @@ import { fingerprint } from '../../files/fingerprints.ts';
 
 const SUPPORTED: Feature[] = [
   'check',
+  'trim',
 
   'ticks',
   'script',

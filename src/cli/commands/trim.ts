@@ -1,0 +1,78 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
+import { RetickError } from '../../format/errors.ts';
+import { RecordingReader } from '../../format/recording-reader.ts';
+import { filesToSpare } from '../../node/driver/game-files.ts';
+import { writeOutput } from '../../node/files/atomic-write.ts';
+import { checkDestination } from '../../node/files/destination.ts';
+import { readRecording } from '../../node/files/read.ts';
+import { checkTickRange } from '../../node/query/query-file.ts';
+import { trimmed } from '../../node/rerun/trimmed.ts';
+import { addBuildsOption, gameOfFile } from '../options/builds.ts';
+import type { GameFlags } from '../options/game.ts';
+import { gameFor } from '../options/game.ts';
+import { aboveZero } from '../options/pool.ts';
+import { wholeNumber } from '../options/values.ts';
+import { count, print, printJson, shownName } from '../output/print.ts';
+
+type Flags = GameFlags & {
+  output?: string;
+  force?: boolean;
+  from?: number;
+  minutes?: number;
+  json?: boolean;
+};
+
+const EXAMPLES = `
+Examples:
+  retick trim game.ts long.retick --minutes 2 -o last.retick
+  retick trim game.ts long.retick --from 90000
+
+The new file starts from a snapshot, so it proves nothing of the play before.`;
+
+export function addTrim(program: Command): void {
+  const command = program
+    .command('trim')
+    .description('keep only the end of a recording, from a snapshot')
+    .argument('<game>', 'a .ts, .js or .mjs module')
+    .argument('<file>', 'a recording')
+    .option(
+      '-o, --output <file>',
+      "where to write (default: the recording's name, with .trim.retick)",
+    )
+    .option('--force', 'replace the file if it exists')
+    .addOption(
+      new Option('--minutes <n>', 'keep the last so many minutes')
+        .argParser(aboveZero('minutes'))
+        .conflicts('from'),
+    )
+    .option('--from <tick>', 'keep the play from this tick on', wholeNumber(0));
+  addBuildsOption(command)
+    .option('--json', 'print {file, startTick, ticks, bytes}')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+}
+
+async function run(path: string, file: string, flags: Flags): Promise<void> {
+  const game = await gameOfFile(await gameFor('trim', path, flags), file, flags);
+  const { output = `${file.replace(/\.retick$/i, '')}.trim.retick`, force, from, minutes } = flags;
+  if ((from ?? minutes) === undefined)
+    throw new RetickError('usage', 'Say what to keep, with --minutes or --from.', {
+      argument: '--minutes',
+    });
+  checkDestination({ output, force }, [path, file, ...(await filesToSpare(game, output))]);
+  const whole = readRecording(file);
+  const { header, firstTick, lastTick } = new RecordingReader(whole);
+  const startTick = Math.max(
+    firstTick,
+    from ?? lastTick - Math.ceil(60 * Number(minutes) * header.ticksPerSecond),
+  );
+  checkTickRange(startTick, lastTick, lastTick);
+  const bytes = await trimmed(game, whole, startTick);
+  writeOutput(output, bytes);
+  if (flags.json) printJson({ file: output, startTick, ticks: lastTick, bytes: bytes.length });
+  else
+    print(
+      `Wrote ${shownName(output)}: ticks ${startTick} to ${lastTick}, ${count(bytes.length, 'byte')}`,
+    );
+}
