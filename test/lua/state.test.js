@@ -167,3 +167,9 @@ test('many runs of one game are alive at once, and share nothing', async () => {
   expect(hashes.slice(20)).toEqual(hashes.slice(0, 20));
   expect(new Set(hashes).size).toBe(20);
 });
+
+test('a portable snapshot is refused, with the reason and a way to join late', async () => {
+  const run = await runWith('return { score = 1 }');
+  expect(() => run.snapshot()).toThrow(/memory of its VM.*replay run\.bytes\(\)/);
+  await expect(record(run.game, { keepMinutes: 1 })).rejects.toThrow('no portable snapshots');
+});

@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { launchPuppeteer } from '../../dist/node/browsers/puppeteer.js';
-import { exportPage } from '../../dist/node/games/module/export.js';
-import { openGame } from '../../dist/node/games/open-game.js';
 import { plain } from '../../dist/node/http/exchange.js';
 import { serve } from '../../dist/node/http/server.js';
 import { recordTo, verdictOf } from '../cli/in-process.js';
@@ -132,6 +130,9 @@ test('what cannot be exported or played is refused by name, and nothing is overw
   writeFileSync(join(cwd, 'a.html'), 'mine');
   const refusals = [
     [['export', 'p.html', 'a.retick'], 'not of a web page'],
+    [['export', 'game.js', 'a.retick'], 'a.html exists already'],
+    [['export', 'game.js', 'a.retick', '-o', 'a.retick', '--force'], 'what this command reads'],
+    [['export', 'game.js', 'a.html'], 'a.html. This is not a retick recording'],
     [['play', 'chess.js', 'a.retick'], 'a recording of "probe", but the game is "chess"'],
     [['play', 'game.js'], 'has no probe-<time>.retick'],
   ];
@@ -139,13 +140,6 @@ test('what cannot be exported or played is refused by name, and nothing is overw
     const { code, stderr } = await retick(args, { cwd });
     expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
   }
-  const [game, recording] = [await openGame(join(cwd, 'game.js')), join(cwd, 'a.retick')];
-  for (const [file, options, words] of [
-    [recording, {}, 'a.html exists already'],
-    [recording, { output: recording, force: true }, 'what this command reads'],
-    [join(cwd, 'a.html'), {}, 'a.html. This is not a retick recording'],
-  ]) {
-    await expect(exportPage(game, file, options, () => {})).rejects.toThrow(words);
-  }
+
   expect(readFileSync(join(cwd, 'a.html'), 'utf8')).toBe('mine');
 });
