@@ -61,7 +61,7 @@ function isCommand(input: unknown): boolean {
 }
 
 export function compareFiles(first: Recording, second: Recording): FileComparison {
-  const comparable = first.header.checkEvery === second.header.checkEvery;
+  let comparable = true;
   const inputs = new Map<string, Cause>();
   const others = second.reader.records();
   let checksDifferAt: number | undefined;
@@ -75,6 +75,8 @@ export function compareFiles(first: Recording, second: Recording): FileCompariso
         inputs.set(name, inputFinding(name, record.tick, expected, actual));
       }
     }
+    // The running hashes say nothing once one file has checked a tick that the other has not.
+    comparable &&= (record.check === undefined) === (other.check === undefined);
     if (comparable && checksDiffer(record, other)) {
       checksDifferAt = record.tick;
       break;

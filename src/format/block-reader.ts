@@ -1,4 +1,5 @@
 import { ByteReader } from './bytes.ts';
+import type { CheckSchedule } from './check-schedule.ts';
 import {
   columnNames,
   type Digest,
@@ -35,10 +36,6 @@ export type Block = {
 
 const NO_ENTRIES: readonly Entry[] = [];
 
-export function isChecked(tick: number, checkEvery: number): boolean {
-  return checkEvery > 0 && tick % checkEvery === 0;
-}
-
 export function outlineBlock(payload: Uint8Array): Block {
   const input = new ByteReader(payload);
   const firstTick = input.varint();
@@ -57,7 +54,7 @@ export class BlockReader {
   nextTick: number;
   readonly endTick: number;
   readonly #block: Block;
-  readonly #checkEvery: number;
+  readonly #schedule: CheckSchedule;
   readonly #packed: ByteReader;
   readonly #checks: ByteReader;
   readonly #draws: ByteReader;
@@ -68,9 +65,9 @@ export class BlockReader {
   readonly #columns = new Map<string, IntegerReader>();
   #nextEntryTick: number;
 
-  constructor(block: Block, checkEvery: number) {
+  constructor(block: Block, schedule: CheckSchedule) {
     this.#block = block;
-    this.#checkEvery = checkEvery;
+    this.#schedule = schedule;
     this.nextTick = block.firstTick;
     this.endTick = block.firstTick + block.tickCount;
     this.#packed = new ByteReader(block.columns);
@@ -91,7 +88,7 @@ export class BlockReader {
       tick,
       entries,
       draws: this.#draws.remaining > 0 ? this.#draws.varint() : 0,
-      check: isChecked(tick, this.#checkEvery) ? this.#checks.u8() : undefined,
+      check: this.#schedule.includes(tick) ? this.#checks.u8() : undefined,
       running: last ? this.#block.running : undefined,
     };
   }

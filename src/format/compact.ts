@@ -1,4 +1,4 @@
-import { BlockReader, isChecked, outlineBlock } from './block-reader.ts';
+import { BlockReader, outlineBlock } from './block-reader.ts';
 import { BlockWriter } from './block-writer.ts';
 import { concatBytes } from './bytes.ts';
 import { ChunkKind, chunkSize, encodeChunk, preambleOf, readChunks } from './container.ts';
@@ -13,7 +13,7 @@ import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './recording-writer.ts';
  * whose last tick has no check cannot be vouched for, and stays incomplete.
  */
 export function compact(pieces: Uint8Array): Uint8Array {
-  const { header, lastTick, complete } = new RecordingReader(pieces);
+  const { header, lastTick, complete, schedule } = new RecordingReader(pieces);
   const out: Uint8Array[] = [preambleOf(header.formatVersion)];
   let merged: BlockWriter | undefined;
   const seal = (): void => {
@@ -28,10 +28,7 @@ export function compact(pieces: Uint8Array): Uint8Array {
       continue;
     }
     merged ??= new BlockWriter(block.firstTick);
-    for (
-      const ticks = new BlockReader(block, header.checkEvery);
-      ticks.nextTick < ticks.endTick;
-    ) {
+    for (const ticks = new BlockReader(block, schedule); ticks.nextTick < ticks.endTick; ) {
       const { entries, draws, check, running = [check ?? 0, 0] as const } = ticks.read();
       merged.add({
         entries: entries.map(splitEntry),
@@ -43,7 +40,7 @@ export function compact(pieces: Uint8Array): Uint8Array {
     if (merged.tickCount >= MERGED_TICKS || merged.size >= MERGED_BYTES) seal();
   }
   seal();
-  const closable = lastTick >= 0 && isChecked(lastTick, header.checkEvery);
+  const closable = lastTick >= 0 && schedule.includes(lastTick);
   if (!complete && closable) out.push(encodeEnd(lastTick + 1, { state: undefined }));
   return concatBytes(out);
 }

@@ -15,7 +15,14 @@ export function versionOf(file: Uint8Array): number {
   return file[MAGIC.length];
 }
 
-export const ChunkKind = { header: 1, block: 2, end: 3, start: 4, firstOptional: 128 } as const;
+export const ChunkKind = {
+  header: 1,
+  block: 2,
+  end: 3,
+  start: 4,
+  interval: 5,
+  firstOptional: 128,
+} as const;
 const HEAD_BYTES = 5;
 const CHECKSUM_BYTES = 4;
 

@@ -1,6 +1,7 @@
 import { partitionPoint } from './binary-search.ts';
 import { type Block, BlockReader, outlineBlock, type TickRecord } from './block-reader.ts';
 import { ByteReader } from './bytes.ts';
+import { CheckSchedule, decodeIntervalChange } from './check-schedule.ts';
 import { type Chunk, ChunkKind, chunkSize, readChunks } from './container.ts';
 import type { Digest } from './entries.ts';
 import { damaged } from './errors.ts';
@@ -16,6 +17,7 @@ import { rulesOf } from './versions.ts';
 /** An open recording. Opening checks every chunk's frame; ticks are decoded when asked for. */
 export class RecordingReader {
   readonly header: Header;
+  readonly schedule: CheckSchedule;
   /** The last whole tick, or -1 if the file ends before tick 0. */
   lastTick = -1;
   /** Set for a file that begins at a snapshot. */
@@ -35,11 +37,13 @@ export class RecordingReader {
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
     this.header = readHeader(bytes);
+    this.schedule = new CheckSchedule(this.header.checkEvery);
     const chunks = readChunks(bytes);
     chunks.next();
     for (const chunk of chunks) {
       if (chunk.kind === ChunkKind.block) this.#addBlock(chunk);
       else if (chunk.kind === ChunkKind.start) this.#addStart(chunk);
+      else if (chunk.kind === ChunkKind.interval) this.#addIntervalChange(chunk);
       else if (chunk.kind === ChunkKind.end) this.#addEnd(chunk, bytes.length);
       else if (chunk.kind >= ChunkKind.firstOptional) this.#optional.push(chunk);
       else throw damaged(`the chunk at byte ${chunk.offset} has the unknown kind ${chunk.kind}`);
@@ -54,7 +58,7 @@ export class RecordingReader {
   read(tick: number): TickRecord {
     let cursor = this.#cursor;
     if (!cursor || tick < cursor.nextTick || tick >= cursor.endTick) {
-      cursor = new BlockReader(this.#blockAt(tick), this.header.checkEvery);
+      cursor = new BlockReader(this.#blockAt(tick), this.schedule);
       this.#cursor = cursor;
     }
     while (cursor.nextTick < tick) cursor.read();
@@ -64,7 +68,7 @@ export class RecordingReader {
   /** Every tick in order, without moving the place that `read` is at. */
   *records(): Generator<TickRecord, void> {
     for (const block of this.#blocks) {
-      const reader = new BlockReader(block, this.header.checkEvery);
+      const reader = new BlockReader(block, this.schedule);
       while (reader.nextTick < reader.endTick) yield reader.read();
     }
   }
@@ -93,6 +97,18 @@ export class RecordingReader {
     }
     this.start = decodeStart(payload);
     checkTickLimit(this.header, this.start.tick);
+  }
+
+  #addIntervalChange({ payload, offset }: Chunk): void {
+    const { kind, formatVersion } = this.header;
+    const { changes } = this.schedule;
+    const change = decodeIntervalChange(payload);
+    const isAllowed = kind === 'module' && rulesOf(formatVersion).changesInterval;
+    const isInOrder = change.tick > Math.max(this.lastTick, changes.at(-1)?.tick ?? 0);
+    if (!isAllowed || !isInOrder || change.checkEvery === 0) {
+      throw damaged(`the interval at byte ${offset} is out of place`);
+    }
+    changes.push(change);
   }
 
   #addBlock({ payload, offset }: Chunk): void {

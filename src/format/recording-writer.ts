@@ -1,6 +1,6 @@
-import { isChecked } from './block-reader.ts';
 import { BlockWriter, type TickToWrite } from './block-writer.ts';
 import { ByteWriter, concatBytes } from './bytes.ts';
+import { encodeIntervalChange, isChecked } from './check-schedule.ts';
 import { ChunkKind, encodeChunk, preambleOf } from './container.ts';
 import type { Digest, SplitEntry } from './entries.ts';
 import { checkTickLimit, encodeHeader, type Header, type HeaderFields } from './header.ts';
@@ -41,6 +41,7 @@ export class RecordingWriter {
   readonly #header: HeaderFields;
   readonly #onChunk: ((piece: Uint8Array) => void) | undefined;
   readonly #head: Uint8Array[];
+  #checkEvery: number;
   #sealed: Uint8Array[];
   #windowStarts: WindowStart[] = [];
   /** What the sealed blocks count towards the limit on the whole. */
@@ -58,6 +59,7 @@ export class RecordingWriter {
     this.#live = new BlockWriter(this.tick + 1);
     this.#sealed = start ? [encodeStart(start)] : [];
     this.#header = header;
+    this.#checkEvery = header.checkEvery;
     this.#onChunk = onChunk;
     this.#head = [
       preambleOf(header.formatVersion ?? FORMAT_VERSION),
@@ -71,12 +73,25 @@ export class RecordingWriter {
     return this.#live.tickCount;
   }
 
+  get isLastTickChecked(): boolean {
+    return isChecked(this.tick, this.#checkEvery);
+  }
+
+  /** Sets the interval between checks, from the next tick on. */
+  checkEvery(checkEvery: number): void {
+    if (checkEvery === this.#checkEvery) return;
+    this.#checkEvery = checkEvery;
+    const chunk = encodeIntervalChange({ tick: this.tick + 1, checkEvery });
+    this.#sealed.push(chunk);
+    this.#onChunk?.(chunk);
+  }
+
   /** Adds the next tick whole, or throws for a limit and adds nothing. */
   addTick(entries: readonly SplitEntry[], running: Digest, draws = 0): void {
     const tick = this.tick + 1;
     checkTickLimit(this.#header, tick);
     checkLimit('entriesPerTick', entries.length);
-    const record = { entries, running, draws, checked: isChecked(tick, this.#header.checkEvery) };
+    const record = { entries, running, draws, checked: isChecked(tick, this.#checkEvery) };
     const most = sizeAtMost(entries);
     // Columns grow when they are encoded, by 8 bytes a number at most.
     const open = 8 * this.#merged.size;
@@ -92,8 +107,15 @@ export class RecordingWriter {
   markStart(start: SnapshotStart, entries: readonly SplitEntry[]): void {
     const { tick, running } = start;
     const first = new BlockWriter(tick);
-    first.add({ entries, running, draws: 0, checked: isChecked(tick, this.#header.checkEvery) });
-    const chunks = [encodeStart(start), encodeChunk(ChunkKind.block, first.encode(true).payload)];
+    first.add({ entries, running, draws: 0, checked: this.isLastTickChecked });
+    const checkEvery = this.#checkEvery;
+    const chunks = [
+      encodeStart(start),
+      ...(checkEvery === this.#header.checkEvery
+        ? []
+        : [encodeIntervalChange({ tick, checkEvery })]),
+      encodeChunk(ChunkKind.block, first.encode(true).payload),
+    ];
     this.#seal();
     this.#windowStarts.push({
       tick,

@@ -28,6 +28,8 @@ export type FormatRules = {
   followsReferences: boolean;
   /** Whether a module game's file may begin at a snapshot. */
   startsFromSnapshots: boolean;
+  /** Whether the interval between checks may change in the course of a file. */
+  changesInterval: boolean;
 };
 
 const RULES: Record<number, FormatRules | undefined> = {
@@ -44,6 +46,7 @@ const RULES: Record<number, FormatRules | undefined> = {
     storesWholeEvents: false,
     followsReferences: false,
     startsFromSnapshots: false,
+    changesInterval: false,
   },
   2: {
     hashesAllState: true,
@@ -58,6 +61,7 @@ const RULES: Record<number, FormatRules | undefined> = {
     storesWholeEvents: true,
     followsReferences: true,
     startsFromSnapshots: true,
+    changesInterval: true,
   },
 };
 

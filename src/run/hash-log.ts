@@ -1,4 +1,4 @@
-import { isChecked } from '../format/block-reader.ts';
+import type { CheckSchedule } from '../format/check-schedule.ts';
 import type { Digest } from '../format/entries.ts';
 import type { SnapshotStart } from '../format/start.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
@@ -11,14 +11,13 @@ export class HashLog {
   /** The running hash that a recording of these ticks has. */
   running: Digest = EMPTY_DIGEST;
   readonly #pages: Uint32Array[] = [];
-  readonly #checkEvery: number;
-
+  readonly #schedule: CheckSchedule;
   readonly #start: SnapshotStart | undefined;
 
-  constructor(checkEvery: number, start?: SnapshotStart) {
+  constructor(schedule: CheckSchedule, start?: SnapshotStart) {
     this.#start = start;
     this.lastTick = this.#firstTick - 1;
-    this.#checkEvery = checkEvery;
+    this.#schedule = schedule;
   }
 
   get #firstTick(): number {
@@ -29,7 +28,7 @@ export class HashLog {
     const tick = ++this.lastTick;
     this.set(tick, hash ?? EMPTY_DIGEST);
     if (tick === this.#start?.tick) this.running = this.#start.running;
-    else if (hash && isChecked(tick, this.#checkEvery)) this.running = combine(this.running, hash);
+    else if (hash && this.#schedule.includes(tick)) this.running = combine(this.running, hash);
   }
 
   set(tick: number, hash: Digest): void {

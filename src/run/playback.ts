@@ -1,4 +1,4 @@
-import { isChecked, type TickRecord } from '../format/block-reader.ts';
+import type { TickRecord } from '../format/block-reader.ts';
 import type { Digest } from '../format/entries.ts';
 import { type Change, damaged, isRetickError, messageOf, RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
@@ -218,7 +218,7 @@ export class Playback {
   atEnd(): Stop {
     const { complete, endState, lastTick: tick } = this.reader;
 
-    const checked = endState !== undefined || isChecked(tick, this.header.checkEvery);
+    const checked = endState !== undefined || this.reader.schedule.includes(tick);
     if (checked || !complete) return stopAtEnd(this.reader);
     return { status: 'error', tick, message: damaged('its last check is missing').message };
   }

@@ -16,6 +16,7 @@ export type RecordedStep = {
   tick: number;
   entries: SplitEntry[];
   running: Digest;
+  checkEvery: number;
   draws: number;
   /** The outcomes of tasks among its inputs. */
   outcomes: Input[];

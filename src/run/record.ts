@@ -45,6 +45,8 @@ export type RecordOptions = {
   host?: Host;
   /** Checks the state every so many ticks: 1 unless given, and 0 for the last tick only. */
   checkEvery?: number;
+  /** In place of `checkEvery`: the share of a tick's time that checks may take, such as 0.1. */
+  checkBudget?: number;
   /** The last so many ticks, up to 600, stay provisional, so that `run.rollback` can take them back. */
   rollback?: number;
   /** What `snapshot()` gave. The run goes on from that tick, with its seed, start time and params. */
@@ -90,12 +92,22 @@ export async function recordWith<State>(
 /** Loads the game, and stands before tick 0. */
 export async function openRecorder<State>(
   source: GameSource<State>,
-  { host = {}, onChunk, onWarning, rollback, from, keepMinutes, ...options }: RecordOptions,
+  {
+    host = {},
+    onChunk,
+    onWarning,
+    rollback,
+    from,
+    keepMinutes,
+    checkBudget,
+    ...options
+  }: RecordOptions,
   parts: Pick<RecorderParts, 'journal' | 'observer' | 'runsTasks'>,
 ): Promise<Recorder<State>> {
   const snapshot = from === undefined ? undefined : decodeSnapshot(from);
   const start = startOf(snapshot ? withStartOf(snapshot, options) : options);
   checkLiveOptions(rollback, keepMinutes);
+  if (checkBudget !== undefined) checkBudgetOption(checkBudget, options.checkEvery);
   checkHeaderFields(start);
   const warn = warnerFor(onWarning);
   for (const name of Object.keys(options).filter((key) => !(key in start))) {
@@ -139,12 +151,13 @@ export async function openRecorder<State>(
     running: EMPTY_DIGEST,
     rollback,
     windowTicks,
+    checkBudget,
     warn,
   });
 }
 
 const OPTIONS =
-  'seed, startTime, params, local, host, checkEvery, rollback, from, keepMinutes, onChunk and onWarning';
+  'seed, startTime, params, local, host, checkEvery, checkBudget, rollback, from, keepMinutes, onChunk and onWarning';
 const MAX_ROLLBACK = 600;
 
 function checkLiveOptions(rollback = 0, keepMinutes = 1): void {
@@ -162,6 +175,15 @@ function checkLiveOptions(rollback = 0, keepMinutes = 1): void {
       { argument: 'keepMinutes' },
     );
   }
+}
+
+function checkBudgetOption(share: number, checkEvery: number | undefined): void {
+  const problem =
+    (checkEvery !== undefined && 'picks the interval, so it cannot go with checkEvery') ||
+    (!(typeof share === 'number' && share > 0 && share <= 1) &&
+      `must be above 0 and at most 1, such as 0.1 for 10%, not ${show(share)}`);
+  if (problem)
+    throw new RetickError('usage', `checkBudget ${problem}.`, { argument: 'checkBudget' });
 }
 
 /** An option that says otherwise than the snapshot is a mistake, or the snapshot is of another match. */

@@ -1,4 +1,4 @@
-import { isChecked } from '../format/block-reader.ts';
+import { isChecked } from '../format/check-schedule.ts';
 import type { Digest, SplitEntry } from '../format/entries.ts';
 import { messageOf, RetickError } from '../format/errors.ts';
 import { checkTickLimit, type Header } from '../format/header.ts';
@@ -16,6 +16,7 @@ import { realNow } from '../sources/event-loop.ts';
 import { type Input, type InputEvent, inputProblem, isTaskOutcome } from '../sources/input.ts';
 import { platform } from '../sources/saves.ts';
 import { combine, digestToHex } from '../state/digest.ts';
+import { CheckBudget } from './check-budget.ts';
 import { toEntries } from './coverage.ts';
 import { CoverageFinder } from './coverage-finder.ts';
 import { drawsAttachment } from './draw-count.ts';
@@ -39,6 +40,8 @@ export interface Run<State = unknown> {
   readonly header: Header;
   /** True once it is finished, or the game has thrown. */
   readonly done: boolean;
+  /** The present interval between checks: the header's, unless `checkBudget` has picked another. */
+  readonly checkEvery: number;
   /** The event belongs to the next step. */
   input(event: InputEvent): void;
   /** Runs one tick. If the game throws, the tick and the error are stored and it is rethrown. */
@@ -84,6 +87,7 @@ export type RecorderParts = {
   /** How many ticks stay provisional, and how many the file keeps. */
   rollback?: number;
   windowTicks?: number;
+  checkBudget?: number;
   /** False where outcomes come through `deliver`, and no task's body runs. */
   runsTasks?: boolean;
   warn(message: string): void;
@@ -106,6 +110,7 @@ export class Recorder<State> implements Run<State> {
   readonly #coverage: CoverageFinder | undefined;
   readonly #provisional: ProvisionalTicks | undefined;
   readonly #window: RollingWindow | undefined;
+  readonly #budget: CheckBudget | undefined;
   /** What the game's `result` gave at the end, which is asked only once. */
   #finalResult: { value: unknown } | undefined;
   readonly #queued: Input[] = [];
@@ -131,6 +136,8 @@ export class Recorder<State> implements Run<State> {
     if (parts.rollback)
       this.#provisional = new ProvisionalTicks(parts.rollback, parts.simulation, parts.warn);
     if (parts.windowTicks) this.#window = new RollingWindow(parts.windowTicks, parts.warn);
+    if (parts.checkBudget)
+      this.#budget = new CheckBudget(parts.checkBudget, parts.header.ticksPerSecond, parts.warn);
     parts.simulation.onWarning = parts.warn;
     this.#startTasks();
   }
@@ -149,6 +156,10 @@ export class Recorder<State> implements Run<State> {
 
   get done(): boolean {
     return this.#status !== 'playing';
+  }
+
+  get checkEvery(): number {
+    return this.#budget?.checkEvery ?? this.header.checkEvery;
   }
 
   /** Whether a task's body is still running. */
@@ -198,8 +209,9 @@ export class Recorder<State> implements Run<State> {
       ...(this.#provisional?.takeOutcomes(this.tick + 1) ?? []),
       ...this.#queued.splice(0),
     ];
+    const { checkEvery } = this;
     const failure = this.#runTick(inputs);
-    const step = this.#stepOf(inputs, failure === undefined);
+    const step = { ...this.#stepOf(inputs, failure === undefined), checkEvery };
     try {
       const provisional = this.#provisional;
       if (provisional && !failure) this.#write(provisional.add(step));
@@ -289,8 +301,8 @@ export class Recorder<State> implements Run<State> {
       simulation.advance(inputs);
       if (simulation.isAtSnapshot) return undefined;
       if (this.#window?.cutsAt(simulation.tick - 1, simulation)) this.#restartCoverage();
-      const checked = isChecked(simulation.tick, this.header.checkEvery);
-      const hash = (checked || simulation.tick === 0) && this.#hashTick();
+      const checked = isChecked(simulation.tick, this.checkEvery);
+      const hash = (checked || simulation.tick === 0) && this.#hashWithinBudget();
       if (checked && hash) this.#running = combine(this.#running, hash);
       return undefined;
     } catch (thrown) {
@@ -307,7 +319,7 @@ export class Recorder<State> implements Run<State> {
     for (const entry of toEntries({ restart: true })) this.#journal.add(entry);
   }
 
-  #stepOf(inputs: Input[], isWhole: boolean): RecordedStep {
+  #stepOf(inputs: Input[], isWhole: boolean): Omit<RecordedStep, 'checkEvery'> {
     const [simulation, running, draws] = [this.#simulation, this.#running, this.#draws];
     const { tick } = simulation;
     const entries = this.#journal.take();
@@ -327,9 +339,18 @@ export class Recorder<State> implements Run<State> {
 
   #write(step: RecordedStep | undefined): void {
     if (!step) return;
+    this.#writer.checkEvery(step.checkEvery);
     this.#writer.addTick(step.entries, step.running, step.draws);
     if (step.cut) this.#writer.markStart(step.cut.start, step.cut.entries);
     if (this.#window) this.#writer.dropBefore(step.tick - this.#window.ticks);
+  }
+
+  #hashWithinBudget(): Digest {
+    if (!this.#budget) return this.#hashTick();
+    const started = realNow();
+    const hash = this.#hashTick();
+    this.#budget.note(realNow() - started);
+    return hash;
   }
 
   #hashTick(): Digest {
@@ -365,9 +386,7 @@ export class Recorder<State> implements Run<State> {
     if (status === 'cut short') return undefined;
     // The state has gone on since the last final tick, so only that tick's own check vouches for it.
     if (this.#provisional?.count)
-      return isChecked(this.#writer.tick, this.header.checkEvery)
-        ? { state: undefined }
-        : undefined;
+      return this.#writer.isLastTickChecked ? { state: undefined } : undefined;
     const simulation = this.#simulation;
     const attachments = this.#observer?.attachments();
     if (status === 'crashed') return { state: undefined, attachments };

@@ -68,7 +68,7 @@ export class Seeker {
     this.viewer = first;
     this.lead = first;
     this.open = open;
-    this.hashes = new HashLog(first.header.checkEvery, first.reader.start);
+    this.hashes = new HashLog(first.reader.schedule, first.reader.start);
     this.snapshotCache = new SnapshotCache(
       snapshotBytes,
       first.reader.lastTick,
@@ -247,7 +247,10 @@ export class Seeker {
   }
 
   get #checksEachTick(): boolean {
-    return this.viewer.journal.checks === 'all' && this.viewer.header.checkEvery === 1;
+    const { journal, header, reader } = this.viewer;
+    return (
+      journal.checks === 'all' && header.checkEvery === 1 && reader.schedule.changes.length === 0
+    );
   }
 
   /** How far the lead must have come before the viewer can trust the log at `tick`. */

@@ -158,13 +158,13 @@ export function hangError(seconds: number): RetickError {
 }
 
 /** For a replay that has passed every check of the file. */
-export function stopAtEnd({ complete, lastTick: tick, header }: RecordingReader): Stop {
+export function stopAtEnd({ complete, lastTick: tick, schedule }: RecordingReader): Stop {
   if (tick < 0) {
     const message = 'The file was cut short before its first tick.';
     return { status: 'incomplete', tick: 0, message };
   }
   if (complete) return { status: 'match', tick, message: '' };
-  const exact = `it is exact up to ${header.checkEvery === 1 ? 'there' : 'its last check'}`;
+  const exact = `it is exact up to ${schedule.intervalAt(tick) === 1 ? 'there' : 'its last check'}`;
   const message = `The file was cut short. Its last whole tick is ${tick}, and ${exact}.`;
   return { status: 'incomplete', tick, message };
 }

@@ -23,10 +23,6 @@ export class Hasher extends Walker {
 
   hash(state: unknown): Digest {
     this.walk(state);
-    return this.digestOfTape();
-  }
-
-  protected digestOfTape(): Digest {
     const { tape } = this;
     const cells = tape.length;
     if (cells % 2 === 1) this.add(0);
@@ -77,9 +73,7 @@ export class Hasher extends Walker {
       this.addFloats(object as Float64Array);
       return;
     }
-    const bytes = ArrayBuffer.isView(object)
-      ? bytesOf(object)
-      : new Uint8Array(object as ArrayBuffer);
+    const bytes = bytesIn(object);
     this.add(bytes.length);
     if (bytes.length === 0) return;
     const first = tape.extend(Math.ceil(bytes.length / 8));
@@ -102,4 +96,9 @@ export class Hasher extends Walker {
   protected contentsOf(object: object, type: StateType): unknown {
     return type.describe ? type.describe(object) : type.save(object);
   }
+}
+
+/** Of a buffer or a view. */
+export function bytesIn(object: object): Uint8Array {
+  return ArrayBuffer.isView(object) ? bytesOf(object) : new Uint8Array(object as ArrayBuffer);
 }

@@ -1,17 +1,17 @@
-// The output of both functions is part of the file format.
+// The output of these functions is part of the file format.
 import type { Digest } from '../format/entries.ts';
 
 const C1 = 0x239b961b | 0;
 const C2 = 0xab0e9789 | 0;
 const C3 = 0x38b34ae5 | 0;
 const C4 = 0xa1e38b93 | 0;
-const PRIME_1 = 0x9e3779b1 | 0;
+export const PRIME_1 = 0x9e3779b1 | 0;
 const PRIME_2 = 0x85ebca77 | 0;
 const { imul } = Math;
 
 const rotate = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));
 
-const xxRound = (lane: number, word: number): number =>
+export const xxRound = (lane: number, word: number): number =>
   imul(rotate((lane + imul(word, PRIME_2)) | 0, 13), PRIME_1);
 const lanes = new Int32Array(4);
 

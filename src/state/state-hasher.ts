@@ -2,9 +2,10 @@ import { defined } from '../format/assert.ts';
 import type { Digest } from '../format/entries.ts';
 import type { ConstantParts } from './constant-parts.ts';
 import { combine, digestText, digestToHex } from './digest.ts';
-import { Hasher } from './hasher.ts';
+import { bytesIn, Hasher } from './hasher.ts';
 import { withoutProxies } from './hidden-links.ts';
 import { type Family, Kind, opaqueFamily, type StateTypes, VIEWS } from './kinds.ts';
+import { digestBytes } from './lanes.ts';
 import { keysByHolder, type PathPattern, withoutItems } from './path-patterns.ts';
 import {
   hasGetter,
@@ -39,9 +40,8 @@ export const NO_COVERAGE: Coverage = {
 export const EVERY_SHAPE = '*';
 
 const CLASS_MIX = 0x9e3779b1;
-const FLOAT32_NAN = 0x7fc00000;
-const FLOAT64_NAN = 0x7ff80000;
-const SIGN = 1 << 31;
+/** Up to this many floats, as in a vector or a matrix, are quicker to hash as cells. */
+const FEW_FLOATS = 64;
 
 /**
  * Hashes all of a state that can be seen, and runs none of its getters or proxy traps. Code counts
@@ -66,8 +66,9 @@ export class StateHasher extends Hasher {
     searches: false,
   };
   private readonly constantFamily = opaqueFamily(null);
-  private readonly floatBuffers = new Set<object>();
-  private readonly byteSpans: { first: number; end: number; buffer: object | undefined }[] = [];
+  private readonly floatViews: ArrayBufferView[] = [];
+  /** The views of other types that the last walk met, each with the cell of its digest. */
+  private readonly otherViews: { view: ArrayBufferView; cell: number }[] = [];
 
   constructor(types: StateTypes, ignore: readonly PathPattern[] = [], constants?: ConstantParts) {
     super(types);
@@ -97,8 +98,8 @@ export class StateHasher extends Hasher {
     if (thorough) this.forgetChangedFamilies();
     if (this.ignore.length > 0) this.findIgnored(state);
     this.walk(state);
-    if (this.byteSpans.length > 0 || this.floatBuffers.size > 0) this.unifyNaNs();
-    return this.digestOfTape();
+    if (this.otherViews.length > 0 || this.floatViews.length > 0) this.rehashViewsOfFloats();
+    return digestBytes(new Uint8Array(this.tape.cells.buffer, 0, 8 * this.tape.length));
   }
 
   override putLeaf(value: unknown, cell: number): void {
@@ -201,13 +202,21 @@ export class StateHasher extends Hasher {
   }
 
   protected override addBinary(object: object, family: Family): void {
-    const first = this.tape.length;
-    super.addBinary(object, family);
     if (family.kind === Kind.opaque) return;
     const type = VIEWS[family.view];
-    const buffer = ArrayBuffer.isView(object) ? object.buffer : undefined;
-    if (buffer && (type === Float32Array || type === Float64Array)) this.floatBuffers.add(buffer);
-    else this.byteSpans.push({ first: first + 2, end: this.tape.length, buffer });
+    const floats =
+      type === Float32Array ? 'float32' : type === Float64Array ? 'float64' : undefined;
+    const view = object as Float64Array;
+    if (floats) this.floatViews.push(view);
+    if (floats && view.length <= FEW_FLOATS) {
+      super.addBinary(view, family);
+      return;
+    }
+    this.add(family.view);
+    const cell = this.tape.extend(1);
+    const isBuffer = family.kind === Kind.buffer;
+    this.tape.setDigest(cell, digestBytes(bytesIn(object), isBuffer ? 'unknown' : floats));
+    if (!isBuffer && !floats) this.otherViews.push({ view, cell });
   }
 
   private addProperty({ get, set, value }: PropertyDescriptor): void {
@@ -267,17 +276,17 @@ export class StateHasher extends Hasher {
   }
 
   /** Engines give a NaN either sign. That shows in the bytes of a buffer that holds floats. */
-  private unifyNaNs(): void {
-    const { words } = this.tape;
-    for (const { first, end, buffer } of this.byteSpans) {
-      if (buffer && !this.floatBuffers.has(buffer)) continue;
-      for (let at = 2 * first; at < 2 * end; at++) {
-        const word = words[at] ^ SIGN;
-        if (word === FLOAT32_NAN || word === FLOAT64_NAN) words[at] = word;
-      }
+  private rehashViewsOfFloats(): void {
+    const { floatViews, otherViews } = this;
+    const floatBuffers = new Set(
+      otherViews.length > 0 ? floatViews.map(({ buffer }) => buffer) : [],
+    );
+    for (const { view, cell } of otherViews) {
+      if (floatBuffers.has(view.buffer))
+        this.tape.setDigest(cell, digestBytes(bytesIn(view), 'unknown'));
     }
-    this.byteSpans.length = 0;
-    this.floatBuffers.clear();
+    floatViews.length = 0;
+    otherViews.length = 0;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { RetickError } from '../../format/errors.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { checkDestination } from '../../node/files/destination.ts';
@@ -6,7 +6,7 @@ import { needsSupervisor, supervise } from '../../node/scripts/supervision/super
 import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import { type RecordFlags, startOptionsOf } from '../options/recording.ts';
 import { addServingOptions, interruption, serveOptionsOf } from '../options/serving.ts';
-import { isoTime, json, wholeNumber } from '../options/values.ts';
+import { isoTime, json, share, wholeNumber } from '../options/values.ts';
 import { say, shownName } from '../output/print.ts';
 
 const EXAMPLES = `
@@ -31,6 +31,14 @@ export function addRecord(program: Command): void {
     .option('--params <json>', 'ctx.params', json)
     .option('--local <json>', 'ctx.local', json)
     .option('--check-every <n>', 'check the state every n ticks (default: 1)', wholeNumber(0))
+    .addOption(
+      new Option(
+        '--check-budget <share>',
+        'pick that interval, so that checks take this much of a tick, such as 10%',
+      )
+        .argParser(share)
+        .conflicts('checkEvery'),
+    )
     .option('--evidence', 'store some states too, so that diagnose needs no second run')
     .option('--ticks <n>', 'record this many ticks with no browser', wholeNumber(0))
     .option('--script <file>', 'input with no browser: JSON Lines, or a .dmo file')

@@ -15,6 +15,6 @@ export type RecordFlags = ServingFlags &
   };
 
 export function startOptionsOf(flags: RecordFlags): StartOptions {
-  const { seed, startTime, params, local, checkEvery } = flags;
-  return { seed, startTime, params, local, checkEvery };
+  const { seed, startTime, params, local, checkEvery, checkBudget } = flags;
+  return { seed, startTime, params, local, checkEvery, checkBudget };
 }

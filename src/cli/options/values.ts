@@ -12,6 +12,14 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
   };
 }
 
+/** `10%` or `0.1`. */
+export function share(text: string): number {
+  const [, number, percent] = /^\s*(\d*[.,]?\d+)\s*(%?)\s*$/.exec(text) ?? [];
+  const value = Number(number?.replace(',', '.')) / (percent ? 100 : 1);
+  if (value > 0 && value <= 1) return value;
+  throw new InvalidArgumentError('It must be a share of up to 100%, such as 10% or 0.1.');
+}
+
 export function json(text: string): unknown {
   try {
     return JSON.parse(text);

@@ -77,7 +77,10 @@ export async function disagreementWithEvidence(
   const { recording } = config;
   const evidence = new Evidence(recording.reader);
   if (evidence.isEmpty) return undefined;
-  const from = Math.max(0, lastTick - CHECKS_BACK * (recording.header.checkEvery || lastTick));
+  const from = Math.max(
+    0,
+    lastTick - CHECKS_BACK * (recording.reader.schedule.longestGap || lastTick),
+  );
   const trial = await Trial.start(config);
   for (const { tick, ...tickState } of evidence.from(from)) {
     if (tick > recording.lastTick) break;

@@ -36,12 +36,12 @@ const PAGES = 'page games';
 /** The commands, and the flags by their names in camel case, that are only for some games. */
 export const FEATURES = {
   check: MODULES,
-
   trim: MODULES,
   ticks: MODULES,
   script: MODULES,
   local: MODULES,
   checkEvery: MODULES,
+  checkBudget: MODULES,
   evidence: MODULES,
   root: PAGES,
   watch: PAGES,

@@ -34,6 +34,8 @@ export function* recordingJsonLines(reader: RecordingReader): Generator<string, 
   const { start } = reader;
   if (start)
     yield `  "start": ${toJson({ tick: start.tick, running: digestToHex(start.running), hex: hexOf(start.snapshot) })},`;
+  const { changes } = reader.schedule;
+  if (changes.length > 0) yield* jsonListLines('intervalChanges', changes, JSON.stringify);
   yield* jsonListLines('entries', timelineOf(reader), (entry) => toJson(withHex(entry)));
   yield* jsonListLines('checks', checksOf(reader), JSON.stringify);
   yield* jsonListLines('attachments', attachmentsOf(reader), JSON.stringify);

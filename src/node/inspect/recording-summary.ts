@@ -1,3 +1,4 @@
+import type { IntervalChange } from '../../format/check-schedule.ts';
 import { ChunkKind, chunkSize, readChunks } from '../../format/container.ts';
 import type { Header } from '../../format/header.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
@@ -29,6 +30,8 @@ export type RecordingSummary = Header &
     ticks: number;
     /** For a file that starts from a snapshot. */
     startTick?: number;
+    /** What a time budget picked, if it picked another interval than `checkEvery`. */
+    intervalChanges?: IntervalChange[];
     status: 'complete' | 'incomplete' | 'crashed';
     /** By type. */
     inputs: Record<string, number>;
@@ -44,6 +47,7 @@ const MAX_INPUT_TYPES = 200;
 export function summariseRecording(bytes: Uint8Array): RecordingSummary {
   const reader = new RecordingReader(bytes);
   const { header } = reader;
+  const { changes } = reader.schedule;
   const isPage = header.kind === 'page';
   const meaningOf = isPage ? pageMeaning : moduleMeaning;
   const contents = new Contents();
@@ -60,6 +64,7 @@ export function summariseRecording(bytes: Uint8Array): RecordingSummary {
     localStartTime: localStart(header.startTime + offsetSeconds * 1000, offsetSeconds),
     ticks,
     startTick: reader.start?.tick,
+    intervalChanges: changes.length > 0 ? changes : undefined,
     status: contents.listed.crash ? 'crashed' : ending,
     ...dataRateOf(
       bytes.length,

@@ -1,4 +1,3 @@
-import { isChecked } from '../../format/block-reader.ts';
 import { type Entry, splitEntry } from '../../format/entries.ts';
 import { RetickError } from '../../format/errors.ts';
 import { RecordingWriter } from '../../format/recording-writer.ts';
@@ -29,7 +28,7 @@ export async function takeOver(
   { signal, onProgress }: Seek,
 ): Promise<Recorder<unknown> | undefined> {
   let last = Math.min(seeker.tick, seeker.lastGoodTick);
-  const { start, firstTick } = fresh.reader;
+  const { start, firstTick, schedule } = fresh.reader;
   if (last < firstTick)
     throw new RetickError('invalid-call', 'It has no sound tick to take over from.', {
       method: 'takeOver',
@@ -46,7 +45,8 @@ export async function takeOver(
   for (const { tick, entries, draws } of fresh.reader.records()) {
     if (tick > last || !fresh.advance()) break;
     if (tick === start?.tick) running = start.running;
-    else if (isChecked(tick, header.checkEvery)) running = combine(running, seeker.hashes.at(tick));
+    else if (schedule.includes(tick)) running = combine(running, seeker.hashes.at(tick));
+    writer.checkEvery(schedule.intervalAt(tick));
     writer.addTick(entries.map(splitEntry), running, draws);
     for (const { kind, value } of entries) if (kind === INPUT) noteHeld(held, value as Input);
     if (realNow() < deadline) continue;

@@ -69,9 +69,11 @@ function ending({ status, ticks, crash, errors }: RecordingSummary): string {
   return status + cut + (errors > 0 ? `; play went on after ${count(errors, 'error')}` : '');
 }
 
-function checks({ checkEvery, asserts }: RecordingSummary): string {
-  const when =
-    ['on the last tick only', 'on every tick'][checkEvery] ?? `every ${checkEvery} ticks`;
+function checks({ checkEvery, intervalChanges = [], asserts }: RecordingSummary): string {
+  const longest = intervalChanges.reduce((most, change) => Math.max(most, change.checkEvery), 0);
+  const when = longest
+    ? `every ${checkEvery} to ${longest} ticks, by a time budget`
+    : (['on the last tick only', 'on every tick'][checkEvery] ?? `every ${checkEvery} ticks`);
   return when + (asserts > 0 ? `, and ${count(asserts, 'assert')}` : '');
 }
 

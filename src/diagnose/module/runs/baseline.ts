@@ -81,9 +81,9 @@ export class Baseline {
 
   /** Whether the recording may have left this run at `tick`, given how seldom it is checked. */
   divergesAt(tick: number): boolean {
-    const { checkEvery } = this.config.recording.header;
+    const { longestGap } = this.config.recording.reader.schedule;
     const back = this.lastTick - tick;
-    return this.diverged && back >= 0 && (checkEvery === 0 || back < checkEvery);
+    return this.diverged && back >= 0 && (longestGap === 0 || back < longestGap);
   }
 
   runningAt(tick: number): Digest {
@@ -163,7 +163,7 @@ export async function runBeside(
   await trial.runTo(2 * skipped);
   if (skipped > 0) playback.running = baseline.runningAt(skipped - 1);
 
-  const margin = CHECKS_TO_AGREE * (recording.header.checkEvery || recording.lastTick);
+  const margin = CHECKS_TO_AGREE * (recording.reader.schedule.longestGap || recording.lastTick);
   const end = Math.min(recording.lastTick, baseline.lastTick + margin);
   let divergence: Divergence | undefined;
   let agrees = baseline.diverged;

@@ -36,6 +36,7 @@ const SUPPORTED: Feature[] = [
   'script',
   'local',
   'checkEvery',
+  'checkBudget',
   'evidence',
 ];
 
