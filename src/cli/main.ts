@@ -37,9 +37,13 @@ const commands = new Map<string, () => Promise<(program: Command) => void>>([
   ['archive', async () => (await import('./commands/archive.ts')).addArchive],
   ['worker', async () => (await import('./commands/worker.ts')).addWorker],
 ]);
-// Loading every command would double the time that verifying a short file takes.
-const named = commands.get(process.argv[2]);
-for (const load of named ? [named] : commands.values()) (await load())(program);
+
+async function main(): Promise<void> {
+  // Loading every command would slow the one that is asked for.
+  const named = commands.get(process.argv[2]);
+  for (const load of named ? [named] : commands.values()) (await load())(program);
+  await program.parseAsync();
+}
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
@@ -76,5 +80,4 @@ process.once('beforeExit', () => {
   exitWhenWritten();
 });
 
-await program.parseAsync().catch(fail);
-exitWhenWritten();
+void main().catch(fail).then(exitWhenWritten);

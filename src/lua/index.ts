@@ -2,7 +2,7 @@ import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 import { INTERPRETER } from '../query/interpreter.ts';
 import type { Game } from '../run/game.ts';
-import { WHY_NOT_PORTABLE } from '../run/game.ts';
+import { WHY_NOT_PORTABLE } from '../run/why-not-portable.ts';
 import { checkCompat } from './compat.ts';
 import { explain } from './explain.ts';
 import { LuaInterpreter } from './interpreter.ts';

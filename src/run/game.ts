@@ -110,9 +110,6 @@ export type Build = {
 };
 export const BUILD: unique symbol = Symbol.for('retick.build');
 
-/** Under this, an adapter's game says why it has no portable snapshots. */
-export const WHY_NOT_PORTABLE: unique symbol = Symbol.for('retick.whyNotPortable');
-
 /** A game, or a function that loads one: it may return the game or a module that exports it. */
 export type GameSource<State = Untyped> =
   | Game<State>

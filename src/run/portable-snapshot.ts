@@ -6,10 +6,11 @@ import { portableCopy } from '../state/portable-copier.ts';
 import { readPortableCopy } from '../state/portable-reader.ts';
 import { hashOptionsOf } from './coverage.ts';
 import type { Game } from './game.ts';
-import { identityOf, WHY_NOT_PORTABLE } from './game.ts';
+import { identityOf } from './game.ts';
 import type { Simulation } from './simulation.ts';
 import type { PortableSnapshot } from './snapshot-file.ts';
 import { encodeSnapshot, readingSnapshot } from './snapshot-file.ts';
+import { WHY_NOT_PORTABLE } from './why-not-portable.ts';
 
 // Takes a run's state to another process, and puts it in place there.
 

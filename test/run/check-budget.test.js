@@ -98,7 +98,14 @@ test('the command takes a budget, inspect shows what it gave, and diagnose finds
   expect((await run('inspect', 'a.retick')).stdout).toContain('every 1 to 300 ticks');
   expect((await run('verify', 'game.js', 'a.retick')).stdout).toContain('match');
   writeFileSync(join(cwd, 'game.js'), source.replace('ctx.tick', 'ctx.tick + +(ctx.tick === 350)'));
-  const { json } = await run('diagnose', 'game.js', 'a.retick', '--against', 'old/game.js', '--json');
+  const { json } = await run(
+    'diagnose',
+    'game.js',
+    'a.retick',
+    '--against',
+    'old/game.js',
+    '--json',
+  );
   expect(json).toMatchObject([{ status: 'diverged', tick: 350 }]);
   expect(JSON.stringify(json[0].findings)).toContain('"line":4');
 });

@@ -60,7 +60,9 @@ export function describeError(error: unknown, place?: SourceLocation): string {
 }
 
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  // The first call of toLocaleString takes a tenth of the time of verifying a short file.
+  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+  return `${digits} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** An argument as it can be pasted into a shell. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Browser as PuppeteerBrowser, LaunchOptions as Settings } from 'puppeteer-core';
+import { builtPath } from '../files/paths.ts';
 import { require } from '../files/require.ts';
 import { type BrowserDriver, type LaunchOptions, VIEWPORT } from './browser.ts';
 import { startDisplay } from './display.ts';
@@ -37,14 +38,14 @@ export async function launchPuppeteer(
   env: NodeJS.ProcessEnv = {},
   settings: Settings = {},
 ): Promise<PuppeteerBrowser> {
-  const puppeteer: typeof import('puppeteer-core') = require('puppeteer-core');
+  const { launch }: typeof import('puppeteer-core') = require(builtPath('puppeteer.cjs'));
   // Chromium does not start as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const own: Settings =
     engine === 'firefox'
       ? { browser: 'firefox', args: ['--kiosk'], extraPrefsFirefox: FIREFOX_PREFERENCES }
       : { args: [...CHROMIUM_FLAGS, ...asRoot], pipe: true };
-  return puppeteer.launch({
+  return launch({
     ...own,
     executablePath: requireBrowser(engine),
     env: { ...process.env, ...env },

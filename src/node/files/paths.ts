@@ -7,9 +7,13 @@ export function isOwnFile(path: string): boolean {
   return path.startsWith(resolve(import.meta.dirname, '../..') + sep);
 }
 
-/** A file that the build puts at the top of dist/. */
+/** Of a file that the build puts at the top of dist/. */
+export function builtPath(name: string): string {
+  return resolve(import.meta.dirname, '../../../dist', name);
+}
+
 export function builtFile(name: string): string {
-  return readFileSync(new URL(`../../../dist/${name}`, import.meta.url), 'utf8');
+  return readFileSync(builtPath(name), 'utf8');
 }
 
 /** A path as the user would type it here. */
