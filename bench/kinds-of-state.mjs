@@ -45,11 +45,12 @@ export const lastingObjects = (scale) => ({
 const newObjects = (scale) => ({
   setup: () => army(2000 * scale),
   update(state) {
-    state.units = state.units.map((each) => ({
-      ...each,
-      x: each.x + each.vx,
-      y: each.y + each.vy,
-    }));
+    // Not by spreading, which would take longer than either side's hash.
+    state.units = state.units.map(
+      ({ id, kind, x, y, vx, vy, angle, hp, team, cooldown, target, alive }) => {
+        return { id, kind, x: x + vx, y: y + vy, vx, vy, angle, hp, team, cooldown, target, alive };
+      },
+    );
   },
 });
 

@@ -3,7 +3,9 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 
 const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
-const needed = new Set(Object.values(exports).flatMap(({ types }) => (types ? resolve(types) : [])));
+const needed = new Set(
+  Object.values(exports).flatMap(({ types }) => (types ? resolve(types) : [])),
+);
 for (const file of needed) {
   for (const [, path] of readFileSync(file, 'utf8').matchAll(/['"](\.\.?\/[^'"]+)\.[jt]s['"]/g)) {
     needed.add(resolve(dirname(file), `${path}.d.ts`));

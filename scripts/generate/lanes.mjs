@@ -8,7 +8,7 @@ const module = binaryen.parseText(readFileSync(new URL('lanes.wat', FOLDER), 'ut
 module.setFeatures(binaryen.Features.SIMD128);
 if (!module.validate()) throw new Error('src/state/lanes.wat is not valid.');
 // Not every engine inlines calls.
-binaryen.setAlwaysInlineMaxSize(32);
+binaryen.setAlwaysInlineMaxSize(100);
 module.optimize();
 writeFileSync(
   new URL('lanes.generated.ts', FOLDER),

@@ -5,7 +5,7 @@ import { isFrozenLeaf } from '../state/copier.ts';
 import { Kind } from '../state/kinds.ts';
 import { EVERY_SHAPE } from '../state/state-hasher.ts';
 import { type Unseen, UnseenFinder } from '../state/unseen.ts';
-import type { VisitedObject } from '../state/walker.ts';
+import type { VisitedObject } from '../state/visits.ts';
 import { type CoverageEntries, hashOptionsOf, toEntries } from './coverage.ts';
 import { type FullCheck, type Hashed, MAX_NUMBERED } from './state-check.ts';
 

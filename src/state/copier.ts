@@ -7,7 +7,8 @@ import { hasGetter, hasHiddenKeys, type Property, propertiesOf } from './propert
 import type { Shape } from './shapes.ts';
 import type { Tape } from './tape.ts';
 import { packTape, Tag } from './tape.ts';
-import { type VisitedObject, Walker } from './walker.ts';
+import type { VisitedObject } from './visits.ts';
+import { Walker } from './walker.ts';
 
 /** A state, flat and packed. Nothing that the game does later changes it. */
 export type StateCopy = {
@@ -116,6 +117,11 @@ export class Copier extends Walker {
     const found = hasGetter(object, shape.keys);
     if (!this.withGetters.has(shape)) this.withGetters.set(shape, found);
     return found;
+  }
+
+  /** What is new, or unlike its neighbours, is searched for hidden keys. */
+  protected isPlain(): boolean {
+    return false;
   }
 
   protected override addFields(

@@ -5,7 +5,8 @@ import { type Family, Kind, type StateType, VIEWS } from './kinds.ts';
 import { murmur, xxLanes } from './mixing.ts';
 import type { Shape } from './shapes.ts';
 import { Tag } from './tape.ts';
-import { type VisitedObject, Walker } from './walker.ts';
+import type { VisitedObject } from './visits.ts';
+import { Walker } from './walker.ts';
 
 const BIGINT = digestText('bigint');
 const SYMBOL = digestText('symbol');
@@ -54,6 +55,10 @@ export class Hasher extends Walker {
       if (text.length <= RECENT_LENGTH) this.recentTexts[at] = recent;
     }
     this.tape.setWords(cell, recent.low, recent.high);
+  }
+
+  protected isPlain(visited: VisitedObject, isAlike: boolean): boolean {
+    return isAlike || visited.plainShape !== undefined;
   }
 
   protected addHead(_visited: VisitedObject, family: Family, shape: Shape | undefined): void {

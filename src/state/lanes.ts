@@ -7,21 +7,21 @@ import { murmur, PRIME_1, xxRound } from './mixing.ts';
  * Which floats some bytes hold, since engines give a NaN different bits. Of `unknown` ones, only the
  * two NaNs that arithmetic gives are made alike.
  */
-export type Floats = 'float32' | 'float64' | 'unknown';
+export const Floats = { none: 0, single: 1, double: 2, unknown: 3 } as const;
+export type Floats = (typeof Floats)[keyof typeof Floats];
 
-/**
- * Sixteen accumulators of XXH32, and after them a chunk of input. Each routine takes the chunk's
- * length in bytes. `mix` takes it in, and the others make its NaNs alike.
- */
-export type Lanes = Record<Floats | 'mix', (end: number) => void> & {
+/** Sixteen accumulators of XXH32, and after them a chunk of input. */
+export type Lanes = {
+  /** Takes in so many bytes of the chunk, a multiple of 64, with their NaNs made alike. */
+  mix(length: number, floats: Floats): void;
   bytes: Uint8Array;
   words: Int32Array;
 };
 
 const LANES = 16;
 const STRIPE_BYTES = 4 * LANES;
-/** It stays in the processor's first cache from one routine to the next. */
-const CHUNK_BYTES = 16_384;
+/** It stays in the processor's cache from being copied to being read. */
+const CHUNK_BYTES = 32_768;
 const FLOAT32_NAN = 0x7fc00000;
 const FLOAT64_NAN = 0x7ff80000;
 const SIGN = 1 << 31;
@@ -29,15 +29,14 @@ const SEEDS = Int32Array.from({ length: LANES }, (_, lane) => Math.imul(lane + 1
 
 let fastest: Lanes | undefined;
 
-export function digestBytes(bytes: Uint8Array, floats?: Floats, lanes = fastestLanes()): Digest {
+export function digestBytes(bytes: Uint8Array, floats: Floats, lanes = fastestLanes()): Digest {
   lanes.words.set(SEEDS);
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
     const chunk = bytes.subarray(at, at + CHUNK_BYTES);
-    const end = Math.ceil(chunk.length / STRIPE_BYTES) * STRIPE_BYTES;
+    const padded = Math.ceil(chunk.length / STRIPE_BYTES) * STRIPE_BYTES;
     lanes.bytes.set(chunk, STRIPE_BYTES);
-    lanes.bytes.fill(0, STRIPE_BYTES + chunk.length, STRIPE_BYTES + end);
-    if (floats) lanes[floats](end);
-    lanes.mix(end);
+    lanes.bytes.fill(0, STRIPE_BYTES + chunk.length, STRIPE_BYTES + padded);
+    lanes.mix(padded, floats);
   }
   return murmur(lanes.words, LANES, bytes.length);
 }
@@ -64,28 +63,20 @@ export function plainLanes(): Lanes {
   const chunk = new Int32Array(buffer, STRIPE_BYTES);
   const singles = new Float32Array(buffer, STRIPE_BYTES);
   const doubles = new Float64Array(buffer, STRIPE_BYTES);
-  return {
-    bytes: new Uint8Array(buffer),
-    words,
-    mix(end) {
-      const count = end / 4;
-      for (let i = 0; i < count; i++) words[i % LANES] = xxRound(words[i % LANES], chunk[i]);
-    },
-    float32(end) {
-      for (let i = 0; i < end / 4; i++) if (Number.isNaN(singles[i])) chunk[i] = FLOAT32_NAN;
-    },
-    float64(end) {
-      for (let i = 0; i < end / 8; i++) {
-        if (!Number.isNaN(doubles[i])) continue;
-        chunk[2 * i] = 0;
-        chunk[2 * i + 1] = FLOAT64_NAN;
-      }
-    },
-    unknown(end) {
-      for (let i = 0; i < end / 4; i++) {
-        const flipped = chunk[i] ^ SIGN;
-        if (flipped === FLOAT32_NAN || flipped === FLOAT64_NAN) chunk[i] = flipped;
-      }
-    },
+  const makeNaNsAlike = (at: number, floats: Floats): void => {
+    if (floats === Floats.single) {
+      if (Number.isNaN(singles[at])) chunk[at] = FLOAT32_NAN;
+    } else if (floats === Floats.double) {
+      if (at % 2 === 0 && Number.isNaN(doubles[at / 2])) chunk.set([0, FLOAT64_NAN], at);
+    } else if (chunk[at] === (FLOAT32_NAN | SIGN) || chunk[at] === (FLOAT64_NAN | SIGN)) {
+      chunk[at] ^= SIGN;
+    }
   };
+  const mix = (length: number, floats: Floats): void => {
+    for (let at = 0; at < length >> 2; at++) {
+      if (floats !== Floats.none) makeNaNsAlike(at, floats);
+      words[at % LANES] = xxRound(words[at % LANES], chunk[at]);
+    }
+  };
+  return { mix, bytes: new Uint8Array(buffer), words };
 }

@@ -7,7 +7,7 @@ import { Copier, isFrozenLeaf } from './copier.ts';
 import { frozenOutsideTicks } from './hidden-links.ts';
 import type { Family, StateType, StateTypes } from './kinds.ts';
 import { BY_REFERENCE, Kind, VIEWS } from './kinds.ts';
-import type { VisitedObject } from './walker.ts';
+import type { VisitedObject } from './visits.ts';
 import { pathInside } from './walker.ts';
 
 // Copies a state for another process, where only data and the classes that the game names mean the same.

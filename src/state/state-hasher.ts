@@ -5,7 +5,7 @@ import { combine, digestText, digestToHex } from './digest.ts';
 import { bytesIn, Hasher } from './hasher.ts';
 import { withoutProxies } from './hidden-links.ts';
 import { type Family, Kind, opaqueFamily, type StateTypes, VIEWS } from './kinds.ts';
-import { digestBytes } from './lanes.ts';
+import { digestBytes, Floats } from './lanes.ts';
 import { keysByHolder, type PathPattern, withoutItems } from './path-patterns.ts';
 import {
   hasGetter,
@@ -17,7 +17,7 @@ import {
 } from './properties.ts';
 import { type Shape, shapeOf } from './shapes.ts';
 import { Tag } from './tape.ts';
-import type { VisitedObject } from './walker.ts';
+import type { VisitedObject } from './visits.ts';
 
 /** A class, by its prototype, a function or a symbol. */
 export type Code = object | symbol;
@@ -94,12 +94,15 @@ export class StateHasher extends Hasher {
     this.newcomers.length = 0;
     if (this.laterCode.size > 0) this.laterCode.clear();
     if (this.getters.size > 0) this.getters.clear();
-    if (this.constants?.update(state)) for (const visited of this.met) visited.family = undefined;
+    if (this.constants?.update(state)) for (const visited of this.met) visited.declassify();
     if (thorough) this.forgetChangedFamilies();
     if (this.ignore.length > 0) this.findIgnored(state);
     this.walk(state);
     if (this.otherViews.length > 0 || this.floatViews.length > 0) this.rehashViewsOfFloats();
-    return digestBytes(new Uint8Array(this.tape.cells.buffer, 0, 8 * this.tape.length));
+    return digestBytes(
+      new Uint8Array(this.tape.cells.buffer, 0, 8 * this.tape.length),
+      Floats.none,
+    );
   }
 
   override putLeaf(value: unknown, cell: number): void {
@@ -133,6 +136,13 @@ export class StateHasher extends Hasher {
     return hasHiddenKeys(object, family, keys.length) || hasGetter(object, keys);
   }
 
+  protected override isPlain(visited: VisitedObject, isAlike: boolean): boolean {
+    return (
+      super.isPlain(visited, isAlike) &&
+      !(this.ignored.size > 0 && this.ignored.has(visited.source))
+    );
+  }
+
   protected override addHead(
     visited: VisitedObject,
     family: Family,
@@ -141,8 +151,9 @@ export class StateHasher extends Hasher {
     const { tape } = this;
     super.addHead(visited, family, shape);
     if (family.isClass && family.prototype) {
-      if (family.numbered?.walk !== this.walks) {
-        family.numbered = { walk: this.walks, number: this.numberOf(family.prototype) };
+      const { walks } = this.visits;
+      if (family.numbered?.walk !== walks) {
+        family.numbered = { walk: walks, number: this.numberOf(family.prototype) };
       }
       tape.words[2 * tape.length - 2] += Math.imul(family.numbered.number, CLASS_MIX);
     } else if (family === this.constantFamily) {
@@ -203,20 +214,18 @@ export class StateHasher extends Hasher {
 
   protected override addBinary(object: object, family: Family): void {
     if (family.kind === Kind.opaque) return;
-    const type = VIEWS[family.view];
-    const floats =
-      type === Float32Array ? 'float32' : type === Float64Array ? 'float64' : undefined;
+    const floats = floatsIn(family);
     const view = object as Float64Array;
-    if (floats) this.floatViews.push(view);
-    if (floats && view.length <= FEW_FLOATS) {
+    const isOfFloats = floats === Floats.single || floats === Floats.double;
+    if (isOfFloats) this.floatViews.push(view);
+    if (isOfFloats && view.length <= FEW_FLOATS) {
       super.addBinary(view, family);
       return;
     }
     this.add(family.view);
     const cell = this.tape.extend(1);
-    const isBuffer = family.kind === Kind.buffer;
-    this.tape.setDigest(cell, digestBytes(bytesIn(object), isBuffer ? 'unknown' : floats));
-    if (!isBuffer && !floats) this.otherViews.push({ view, cell });
+    this.tape.setDigest(cell, digestBytes(bytesIn(object), floats));
+    if (floats === Floats.none) this.otherViews.push({ view, cell });
   }
 
   private addProperty({ get, set, value }: PropertyDescriptor): void {
@@ -262,8 +271,7 @@ export class StateHasher extends Hasher {
       const { family, source } = visited;
       if (family === this.constantFamily || family?.prototype === Object.getPrototypeOf(source))
         continue;
-      visited.family = undefined;
-      visited.plainShape = undefined;
+      visited.declassify();
     }
   }
 
@@ -283,11 +291,17 @@ export class StateHasher extends Hasher {
     );
     for (const { view, cell } of otherViews) {
       if (floatBuffers.has(view.buffer))
-        this.tape.setDigest(cell, digestBytes(bytesIn(view), 'unknown'));
+        this.tape.setDigest(cell, digestBytes(bytesIn(view), Floats.unknown));
     }
     floatViews.length = 0;
     otherViews.length = 0;
   }
+}
+
+function floatsIn({ kind, view }: Family): Floats {
+  if (kind === Kind.buffer) return Floats.unknown;
+  if (VIEWS[view] === Float32Array) return Floats.single;
+  return VIEWS[view] === Float64Array ? Floats.double : Floats.none;
 }
 
 /** A shape by its keys, and lists by the number of binary digits in their length. */

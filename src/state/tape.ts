@@ -46,6 +46,11 @@ export class Tape {
     return first;
   }
 
+  /** Adds a cell like an earlier one. */
+  repeat(cell: number): void {
+    this.setWords(this.extend(1), this.words[2 * cell], this.words[2 * cell + 1]);
+  }
+
   copy(): Tape {
     const copy = new Tape(this.length);
     copy.words.set(this.words.subarray(0, 2 * this.length));

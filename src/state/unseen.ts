@@ -5,7 +5,8 @@ import { proxyParts, weakMapKeys } from './hidden-links.ts';
 import { type Family, Kind, type StateTypes } from './kinds.ts';
 import { SHORT_LIST } from './properties.ts';
 import { StateHasher } from './state-hasher.ts';
-import { pathInside, type VisitedObject } from './walker.ts';
+import type { VisitedObject } from './visits.ts';
+import { pathInside } from './walker.ts';
 
 /** `blocksSnapshots` if a restored copy would lose it, with no hash to notice. */
 export type Unseen = { path: string; message: string; blocksSnapshots: boolean };

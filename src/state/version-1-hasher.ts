@@ -7,7 +7,7 @@ import { printable, typeName } from '../format/text.ts';
 import { isNative, sourceOf } from './code.ts';
 import { Hasher } from './hasher.ts';
 import { BY_REFERENCE, builtInFamilyOf, classesOf, type Family, Kind, VIEWS } from './kinds.ts';
-import type { VisitedObject } from './walker.ts';
+import type { VisitedObject } from './visits.ts';
 
 // Searching an array for named properties costs many times what hashing it does.
 const ARRAY_CHECK_TICKS = 60;
@@ -15,7 +15,7 @@ const ARRAY_CHECK_TICKS = 60;
 export class Version1Hasher extends Hasher {
   hashAt(tick: number, state: unknown): Digest {
     for (const visited of tick % ARRAY_CHECK_TICKS === 0 ? this.met : []) {
-      if (visited.family?.kind === Kind.array) visited.family = undefined;
+      if (visited.family?.kind === Kind.array) visited.declassify();
     }
     return this.hash(state);
   }
