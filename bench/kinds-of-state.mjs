@@ -122,7 +122,7 @@ const mixedClasses = (scale) => ({
 const cell = new Float64Array(1);
 const halves = new Int32Array(cell.buffer);
 
-export function mix(hash, number) {
+function mix(hash, number) {
   cell[0] = number;
   const low = Math.imul(hash ^ halves[0], 0xcc9e2d51);
   return Math.imul(((low << 15) | (low >>> 17)) ^ halves[1], 0x1b873593);

@@ -11,6 +11,7 @@ import { openGame } from '../dist/node/games/open-game.js';
 import { serve } from '../dist/node/http/server.js';
 import { verifyWith } from '../dist/run/verify.js';
 import { assemble, ENGINE_FILES } from '../test/page/games/assemble.js';
+import { steadySize } from './steady-size.mjs';
 
 const SECONDS = Number(process.env.SECONDS_OF_PLAY ?? 8);
 const read = (path) => readFileSync(join(import.meta.dirname, '..', path), 'utf8');
@@ -83,9 +84,10 @@ try {
   for (const name of Object.keys(ENGINE_FILES)) {
     assemble(name, join(folder, name));
     ours[name] = await play(browser, join(folder, name), RECORDERS.retick);
-    const { kbPerMinute, fps } = ours[name];
+    const { bytes, kbPerMinute, fps } = ours[name];
+    const steady = steadySize(bytes, SECONDS - 1).kbPerMinute.toFixed(1);
     console.log(
-      `${name}: ${kbPerMinute.toFixed(1)} KB a minute at ${fps.toFixed(0)} steps a second`,
+      `${name}: ${kbPerMinute.toFixed(1)} KB in the first minute and ${steady} in each later one, at ${fps.toFixed(0)} steps a second`,
     );
   }
   const sizes = Object.values(ours)

@@ -130,18 +130,7 @@ async function memory() {
   );
 }
 
-async function startUp() {
-  const path = await folderOf('one', 1, () => recording(60, 20));
-  const times = await best(
-    5,
-    () => node('-e', '0'),
-    () => node(CLI, 'verify', gamePath, path),
-  );
-  report('Bare Node, and verify of one short file', times, 's', times[1] / times[0], 'no target');
-}
-
 await jobs();
 await growth('10,000 ticks and ten times as many', [10_000, 100], [100_000, 100]);
 await growth('500 entities and ten times as many', [2000, 500], [2000, 5000]);
 await memory();
-await startUp();
