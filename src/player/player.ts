@@ -30,7 +30,8 @@ export class Player {
   private readonly options: PlayerOptions;
   private readonly closing = new AbortController();
   private readonly dialog: HTMLDialogElement;
-  private readonly chooser = element('input', { type: 'file', accept: '.retick', hidden: '' });
+  // With `accept`, iOS would grey out the files of an extension that it does not know.
+  private readonly chooser = element('input', { type: 'file', hidden: '' });
   private readonly commands: Commands;
   private view: ReplayView | undefined;
   private file: NamedRecording | undefined;

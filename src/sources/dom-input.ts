@@ -15,6 +15,8 @@ const GAMEPAD_STEPS = 128;
 // These would scroll the page under the game, or open Firefox's quick find.
 const PAGE_KEYS = /^(Arrow|Page|( |Home|End|\/|')$)/;
 
+const MODIFIER_KEYS = /^(Shift|Control|Alt|Meta)$/;
+
 const rounded = (value: number): number => Math.round(value) || 0;
 
 /** Turns DOM events into inputs. All rounding happens here, before the game or the file sees them. */
@@ -29,7 +31,9 @@ export function listenForInput(
   const moves = new Map<number, InputEvent>();
   const fingers: (number | undefined)[] = [];
   const lastSeen = new Map<number, PointerEvent>();
-  const keysDown = new Set<string>();
+  /** For each `code`, its `key`. */
+  const keysDown = new Map<string, string>();
+  const isApple = /^(Mac|iP)/.test(window.navigator.platform);
   const pads = new Map<number, string>();
 
   const sendMoves = (): void => {
@@ -82,6 +86,17 @@ export function listenForInput(
     send({ type: 'wheel', ...positionOf(event, canvas, screen), deltaX, deltaY });
   });
 
+  // While Command is held, macOS sends no keyup for any but a modifier. A key that is still down
+  // comes back with its next repeat.
+  const letGo = new Set<string>();
+  const letGoOfKeys = (): void => {
+    for (const [code, key] of keysDown) {
+      if (MODIFIER_KEYS.test(key)) continue;
+      keysDown.delete(code);
+      letGo.add(code);
+      send({ type: 'keyup', code, key });
+    }
+  };
   const onKey = (event: KeyboardEvent): void => {
     const type = event.type as 'keydown' | 'keyup';
     const { code, key } = event;
@@ -89,10 +104,12 @@ export function listenForInput(
     // The game gets the release of a key that it saw pressed, wherever the focus has gone.
     const owed = type === 'keyup' && keysDown.delete(code);
     if (forControl && !owed) return;
-    if (type === 'keydown') keysDown.add(code);
+    const isRepeat = !letGo.delete(code) && event.repeat;
+    if (type === 'keydown') keysDown.set(code, key);
+    else if (key === 'Meta' && isApple) letGoOfKeys();
     const shortcut = event.ctrlKey || event.altKey || event.metaKey;
     if (PAGE_KEYS.test(key) && !forControl && !shortcut) event.preventDefault();
-    if (!event.repeat) send({ type, code, key, ...modifiersOf(event) });
+    if (!isRepeat) send({ type, code, key, ...modifiersOf(event) });
     // AltGr arrives as Control and Alt together.
     const typing = !event.metaKey && (!event.ctrlKey || event.altKey) && !event.isComposing;
     if (type === 'keydown' && typing && [...key].length === 1) send({ type: 'text', text: key });

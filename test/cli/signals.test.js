@@ -36,7 +36,7 @@ test.for([
     hangingIn('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);'),
     '',
   ],
-  ['SIGTERM', 'game.lua', LUA, ''],
+  ['SIGHUP', 'game.lua', LUA, ''],
 ])('%s ends a tick of %s that never returns', async ([signal, game, source, place], context) => {
   need(context, process.platform !== 'win32', 'signals');
   const { code, stdout, stderr, verdict } = await interrupted(signal, game, source);

@@ -19,10 +19,11 @@ const openTab = useChromium();
 let built;
 
 /** A page of a library user's: a styled canvas, a field, and a run that steps when it is told to. */
-async function libraryPage(viewport) {
+async function libraryPage(viewport, platform = 'Linux x86_64') {
   const contents = `import { attachInput, record } from './src/index.ts';
     const game = { screen: { width: 100, height: 50 }, setup: () => ({}), update(_, ctx) { globalThis.got = ctx.inputs } };
     const run = await record(game);
+    Object.defineProperty(navigator, 'platform', { value: new URL(location).searchParams.get('on') });
     globalThis.detach = attachInput(run, document.querySelector('canvas'));
     globalThis.step = () => (run.step(), got);`;
   const stdin = { contents, resolveDir: ROOT };
@@ -32,7 +33,7 @@ async function libraryPage(viewport) {
     <input><iframe></iframe><script type=module>${built.outputFiles[0].text}</script>`;
   const server = await serve({ handle: () => ({ type: 'text/html; charset=utf-8', body }) });
   onTestFinished(() => server.close());
-  const page = await openTab(server.url, { viewport });
+  const page = await openTab(`${server.url}?on=${platform}`, { viewport });
   await page.waitForFunction('globalThis.step');
   // The picture is 200 by 100, and stands 10 from the left and 60 from the top.
   return { page, step: () => page.evaluate('step()'), at: (x, y) => [10 + 2 * x, 60 + 2 * y] };
@@ -85,6 +86,20 @@ test('mouse, wheel and keys arrive in order, in screen units, with moves coalesc
   await page.mouse.click(...at(5, 5));
   await page.keyboard.press('x');
   expect(await step()).toEqual([]);
+});
+
+test.for([
+  ['MacIntel', '+KeyA +MetaLeft +KeyS -KeyA -KeyS -MetaLeft +KeyA'],
+  ['Win32', '+KeyA +MetaLeft +KeyS -MetaLeft'],
+])('on %s, what letting go of Command does to the other keys', async ([platform, expected]) => {
+  const { page, step } = await libraryPage(undefined, platform);
+  for (const key of ['KeyA', 'MetaLeft', 'KeyS']) await page.keyboard.down(key);
+  await page.keyboard.up('MetaLeft');
+  // It repeats, as it is still down.
+  for (const key of ['KeyA', 'KeyA']) await page.keyboard.down(key);
+  const keys = (await step()).filter(({ code }) => code);
+  const signed = keys.map(({ type, code }) => (type === 'keydown' ? '+' : '-') + code);
+  expect(signed.join(' ')).toBe(expected);
 });
 
 test('fingers are told apart, and one that is cancelled lets go where it was', async () => {

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
 import { convertFile } from '../../node/inspect/convert.ts';
 import { interruption } from '../options/serving.ts';
-import { count, print, printJson, say, shellWord } from '../output/print.ts';
+import { count, print, printJson, say } from '../output/print.ts';
+import { shellWord } from '../output/shell-word.ts';
 
 type Flags = { force?: boolean; json?: boolean };
 

@@ -15,7 +15,8 @@ import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
 import { addPoolOptions, junitPath, type PoolFlags, planOf, wordList } from '../options/pool.ts';
 import { interruption } from '../options/serving.ts';
 import { isoTime, json, wholeNumber } from '../options/values.ts';
-import { describeError, shellWord } from '../output/print.ts';
+import { describeError } from '../output/print.ts';
+import { shellWord } from '../output/shell-word.ts';
 import { VerifyReport } from '../output/verify-report.ts';
 
 type Flags = PoolFlags &

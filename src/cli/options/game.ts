@@ -7,7 +7,8 @@ import {
   type GameSpec,
 } from '../../node/driver/driver.ts';
 import { openGame } from '../../node/games/open-game.ts';
-import { say, shellWord } from '../output/print.ts';
+import { say } from '../output/print.ts';
+import { shellWord } from '../output/shell-word.ts';
 
 export const GAME_HELP = 'a .ts, .js, .mjs or .lua module, or an .html file or a folder';
 

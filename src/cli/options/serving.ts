@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { STOP_SIGNALS } from '../../node/files/stop-signals.ts';
 import type { ServeOptions } from '../../node/serve/options.ts';
 import { describeError, print, printJson, say } from '../output/print.ts';
 import { reportRecorded } from '../output/recorded.ts';
@@ -15,10 +16,10 @@ export function addServingOptions(command: Command): Command {
 /** `npm start` and `npx` pass on a Ctrl+C that the terminal has sent here too. */
 const REPEAT_MS = 500;
 
-/** Aborted by the first SIGINT or SIGTERM. A later one ends the process as usual. */
+/** Aborted by the first signal to stop. A later one ends the process as usual. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of STOP_SIGNALS) {
     process.on(signal, function interrupt() {
       controller.abort();
       setTimeout(() => process.off(signal, interrupt), REPEAT_MS).unref();

@@ -64,9 +64,3 @@ export function count(amount: number, noun: string): string {
   const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
   return `${digits} ${noun}${amount === 1 ? '' : 's'}`;
 }
-
-/** An argument as it can be pasted into a shell. */
-export function shellWord(word: string): string {
-  const shown = shownName(word);
-  return /^[\w./:=@+-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", `'\\''`)}'`;
-}

@@ -5,3 +5,7 @@ export type BrowserEngine = Exclude<Engine, 'node'>;
 export function browsersIn(engines: readonly Engine[]): BrowserEngine[] {
   return engines.filter((engine) => engine !== 'node');
 }
+
+export function isSafari(engine: Engine): boolean {
+  return engine === 'webkit' && process.platform === 'darwin';
+}

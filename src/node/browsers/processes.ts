@@ -20,7 +20,7 @@ export class Processes {
   private ending: Promise<void> | undefined;
 
   constructor() {
-    process.on('exit', this.kill);
+    process.on('exit', this.endAtExit);
     if (ON_WINDOWS) return;
     this.watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'retick-watchdog', this.folder], {
       detached: true,
@@ -32,7 +32,8 @@ export class Processes {
 
   /** The environment that keeps a program's own temporary files in the folder. */
   environment(added: Record<string, string> = {}): NodeJS.ProcessEnv {
-    return { ...process.env, TMPDIR: this.folder, ...added };
+    const { folder } = this;
+    return { ...process.env, TMPDIR: folder, TEMP: folder, TMP: folder, ...added };
   }
 
   async start(path: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
@@ -71,15 +72,24 @@ export class Processes {
   }
 
   private async endOnce(): Promise<void> {
-    process.off('exit', this.kill);
+    process.off('exit', this.endAtExit);
     this.kill();
     await Promise.all(this.children.map(exitOf));
     this.watchdog?.stdin?.end();
     if (this.watchdog) await exitOf(this.watchdog);
+    this.removeFolder();
+  }
+
+  private readonly endAtExit = (): void => {
+    this.kill();
+    if (!this.watchdog) this.removeFolder();
+  };
+
+  private removeFolder(): void {
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 
-  private readonly kill = (): void => {
+  private kill(): void {
     for (const { pid = 0 } of this.children) {
       try {
         if (ON_WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
@@ -88,7 +98,7 @@ export class Processes {
         // The whole group has ended already.
       }
     }
-  };
+  }
 }
 
 export function hasExited(child: ChildProcess): boolean {

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RetickError } from '../../format/errors.ts';
 import { type BrowserDriver, type LaunchOptions, VIEWPORT } from './browser.ts';
 import { startDisplay } from './display.ts';
+import { isSafari } from './engines.ts';
 import { hasExited, type Processes } from './processes.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -17,12 +18,12 @@ export async function driveWebKit(
   processes: Processes,
   { env }: LaunchOptions,
 ): Promise<BrowserDriver> {
-  const isSafari = process.platform === 'darwin';
+  const inSafari = isSafari('webkit');
   const port = await freePort();
-  const args = isSafari ? ['--port', `${port}`] : [`--port=${port}`, `--host=${LOOPBACK}`];
+  const args = inSafari ? ['--port', `${port}`] : [`--port=${port}`, `--host=${LOOPBACK}`];
   const driver = await processes.start(path, args, {
     stdio: 'ignore',
-    env: processes.environment({ ...(isSafari ? {} : await gtkEnvironment(processes)), ...env }),
+    env: processes.environment({ ...(inSafari ? {} : await gtkEnvironment(processes)), ...env }),
   });
   const signal = AbortSignal.timeout(START_MS);
   while (!(await call(port, '/status', undefined, signal).catch(() => undefined))) {

@@ -89,7 +89,7 @@ const providedModules: Plugin = {
 };
 
 export async function bundleGame(path: string, overlay?: Overlay): Promise<Bundle> {
-  const entry = realpathSync(path);
+  const entry = realpathSync.native(path);
   const root = dirname(entry);
   const bundled = async (tsconfig?: string): Promise<Bundle> => {
     const { code, map, files } = await buildWith(entry, { tsconfig, overlay });

@@ -72,7 +72,7 @@ function everyLuaFile(root: string, cause: string): string[] {
   let entries = 0;
   let bytes = 0;
   const visit = (folder: string, ancestors: string[]): void => {
-    const real = realpathSync(join(root, folder));
+    const real = realpathSync.native(join(root, folder));
     if (ancestors.includes(real)) return;
     for (const name of withFile('list', real, () => readdirSync(real)).sort()) {
       if (name.startsWith('.') || name === 'node_modules') continue;

@@ -27,7 +27,7 @@ export class Edits {
       const isRenamed = gone.length === 1 && added.length === 1 && name === added[0];
       const paths = [join(older.root, isRenamed ? gone[0] : name), join(present.root, name)];
       if (paths.every(existsSync))
-        this.add(realpathSync(paths[1]), linesOf(paths[0]), linesOf(paths[1]));
+        this.add(realpathSync.native(paths[1]), linesOf(paths[0]), linesOf(paths[1]));
     }
   }
 

@@ -15,7 +15,7 @@ export async function filesToSpare(game: GameDriver, output?: string): Promise<s
     return installed && installed in bundle.files ? [output] : files;
   }
   // A page may load any file of its site, and tells which only as it runs.
-  const folder = statSync(path).isDirectory() ? path : dirname(realpathSync(path));
+  const folder = statSync(path).isDirectory() ? path : dirname(realpathSync.native(path));
   return isWithin(root ?? folder, output) && formatOf(output) !== 'retick' ? [output] : [];
 }
 

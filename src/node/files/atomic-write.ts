@@ -1,16 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import {
-  existsSync,
-  mkdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { checkDestination } from './destination.ts';
 import { withFile } from './read.ts';
+import { renameOver } from './rename.ts';
 
 /**
  * The file has all of its old contents or all of the new, whenever the process fails. With `flush`
@@ -31,7 +24,7 @@ export function writeAtomically(
   const temporary = `${target}.${randomBytes(4).toString('hex')}.tmp`;
   try {
     writeFileSync(temporary, data, { flag: 'wx', flush });
-    renameSync(temporary, target);
+    renameOver(temporary, target);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -44,13 +37,13 @@ export async function writeWhole(
   force: boolean | undefined,
   write: (path: string) => Promise<void>,
 ): Promise<number> {
-  const path = existsSync(output) ? realpathSync(output) : output;
+  const path = existsSync(output) ? realpathSync.native(output) : output;
   const temporary = `${path}.${randomBytes(4).toString('hex')}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
     await write(temporary);
     checkDestination({ output, force });
-    renameSync(temporary, path);
+    renameOver(temporary, path);
   } finally {
     rmSync(temporary, { force: true });
   }

@@ -108,7 +108,7 @@ export class BuildStore {
       if (!existsSync(path) || hashOf(readFileSync(path)) !== hash)
         this.write(path, this.get(hash));
     }
-    return realpathSync(folder);
+    return realpathSync.native(folder);
   }
 
   private write(name: string, contents: Uint8Array | string): void {

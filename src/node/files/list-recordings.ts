@@ -20,7 +20,7 @@ export function listRecordings(paths: readonly string[]): string[] {
 function* walk(folder: string, visited: Set<string>): Generator<string, void> {
   const entries = withFile('read', folder, () => {
     // Links may lead in a circle.
-    const real = realpathSync(folder);
+    const real = realpathSync.native(folder);
     if (visited.has(real)) return [];
     visited.add(real);
     return readdirSync(folder, { withFileTypes: true });

@@ -16,15 +16,15 @@ export function builtFile(name: string): string {
   return readFileSync(builtPath(name), 'utf8');
 }
 
-/** A path as the user would type it here. */
+/** A path as the user would type it here. It has forward slashes, which Windows takes too. */
 export function shownPath(path: string): string {
-  const near = relative('.', path);
-  return near.startsWith('../../') ? path : near;
+  const near = relative('.', path).replaceAll(sep, '/');
+  return near.startsWith('../../') ? path.replaceAll(sep, '/') : near;
 }
 
 /** The real paths of a file, or of all that a folder holds. */
 export function filesAt(path: string): string[] {
-  const real = withFile('include', path, () => realpathSync(path));
+  const real = withFile('include', path, () => realpathSync.native(path));
   const inside = statSync(real).isDirectory() ? readdirSync(real, { recursive: true }) : [''];
   return inside
     .map((name) => join(real, String(name)))

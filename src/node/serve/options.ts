@@ -9,7 +9,7 @@ export type ServeOptions = {
   onListening(url: string): void | Promise<void>;
   /** A line for the person at the terminal. */
   say(message: string): void;
-  /** Aborted by SIGINT or SIGTERM. */
+  /** Aborted by a signal such as Ctrl-C. */
   signal: AbortSignal;
   /** Where the recordings go that tabs send. */
   destination: Destination;

@@ -36,10 +36,10 @@ export class Games {
 
   constructor(project: Project) {
     const real = (path: string): string =>
-      withFile('open the game', path, () => realpathSync(path));
+      withFile('open the game', path, () => realpathSync.native(path));
     this.project = {
       ...project,
-      root: realpathSync(project.root),
+      root: realpathSync.native(project.root),
       named: project.named?.map(real),
     };
   }

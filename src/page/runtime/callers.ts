@@ -4,7 +4,7 @@ import { parseStack, type StackFrame } from '../../format/stack.ts';
 import { OWN_PATH } from '../../upload/protocol.ts';
 import { here } from './runtime.ts';
 
-const NO_FILE = /<anonymous>:\d|pptr:|-extension:|debugger eval code/;
+const NO_FILE = /<anonymous>:\d|pptr:|-extension:|webkit-masked-url:|debugger eval code/;
 
 function stackFrames(): string[] {
   const { stackTraceLimit } = Error;

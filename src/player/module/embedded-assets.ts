@@ -11,8 +11,14 @@ export function serveFromPage(assets: NonNullable<ModuleSetup['assets']>): void 
     // The game's folder is the root of the site when it is served.
     for (const start of ['./', '/']) urls.set(withoutQuery(start + escaped), url);
   }
-  const inPage = (url: string | URL): string | undefined =>
-    URL.canParse(url, location.href) ? urls.get(withoutQuery(url)) : undefined;
+  const inPage = (url: string | URL): string | undefined => {
+    // Safari before 17 lacks URL.canParse.
+    try {
+      return urls.get(withoutQuery(url));
+    } catch {
+      return undefined;
+    }
+  };
 
   const { fetch } = globalThis;
   globalThis.fetch = (input, options) =>

@@ -29,7 +29,7 @@ export class PageBuilds {
 
   /** The game's name, which its recordings carry. */
   get name(): string {
-    const real = realpathSync(this.spec.path);
+    const real = realpathSync.native(this.spec.path);
     return this.viteConfig !== undefined && statSync(real).isDirectory()
       ? basename(real)
       : pageName(entryOf(real));
@@ -58,7 +58,7 @@ export class PageBuilds {
 
   private async withVite(config: string): Promise<PageFiles> {
     const { path, watch } = this.spec;
-    const entry = statSync(path).isFile() ? realpathSync(path) : undefined;
+    const entry = statSync(path).isFile() ? realpathSync.native(path) : undefined;
     return new PageFiles(
       new ViteSource(await startVite(config, this.spec.overlay), { entry, owned: true }),
       watch,
@@ -68,9 +68,9 @@ export class PageBuilds {
 
 /** A page that needs no compiler plays without Vite where that is not installed. */
 function configFor({ path, root }: GameSpec): string | undefined {
-  const real = realpathSync(path);
+  const real = realpathSync.native(path);
   const config = viteConfigIn(root ?? (statSync(real).isFile() ? dirname(real) : real));
-  if (!config || vitePathFor(config)) return config && realpathSync(config);
+  if (!config || vitePathFor(config)) return config && realpathSync.native(config);
   const html = statSync(real).isFile() ? real : join(real, 'index.html');
   return existsSync(html) && !/\.(tsx?|jsx)["']/.test(readText(html)) ? undefined : config;
 }

@@ -5,7 +5,7 @@ import { withFile } from '../../files/read.ts';
 
 /** The real path of a page's HTML file, given that file or its folder. */
 export function entryOf(path: string): string {
-  const real = withFile('open the game', path, () => realpathSync(path));
+  const real = withFile('open the game', path, () => realpathSync.native(path));
   if (!statSync(real).isDirectory()) return real;
   const index = ['index.html', 'index.htm'].map((name) => join(real, name)).find(existsSync);
   if (index) return index;
@@ -24,7 +24,7 @@ export function pageName(entry: string): string {
  */
 export function matchingRoot(page: string, root: string, otherPage: string): string {
   const [folder, otherFolder] = [page, otherPage].map((path) => dirname(entryOf(path)));
-  const realRoot = realpathSync(root);
+  const realRoot = realpathSync.native(root);
   const copy = resolve(otherFolder, relative(folder, realRoot));
   const isCopy = relative(copy, otherFolder) === relative(realRoot, folder);
   return isCopy || relative(realRoot, otherFolder).startsWith('..') ? copy : root;

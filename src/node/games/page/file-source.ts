@@ -45,7 +45,7 @@ export function urlPathOf(root: string, file: string): string {
 export function folderSource(spec: Pick<GameSpec, 'path' | 'root' | 'overlay'>): FileSource {
   const entry = entryOf(spec.path);
   const { root: given = dirname(entry) } = spec;
-  const root = withFile('open', given, () => realpathSync(given));
+  const root = withFile('open', given, () => realpathSync.native(given));
   if (portablePath(root, entry).startsWith('../')) {
     const message = `${spec.path} does not lie within --root ${given}.`;
     throw new RetickError('usage', message, { argument: '--root' });

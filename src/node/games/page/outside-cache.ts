@@ -1,8 +1,9 @@
 // Other sites' files, kept by the hash of what they hold.
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { mkdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { writeAtomically } from '../../files/atomic-write.ts';
 
 /** A file, or where its address leads instead. */
 export type OutsideFile = { type: string; body: Buffer; isPublic: boolean; movedTo?: string };
@@ -46,10 +47,8 @@ export class OutsideCache {
   /** By way of another name, since several commands may share the cache. */
   private async write(name: string, contents: Buffer | string): Promise<void> {
     const path = join(this.folder, name);
-    const temporary = `${path}.${randomUUID()}`;
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(temporary, contents);
-    await rename(temporary, path);
+    writeAtomically(path, contents, { flush: false });
   }
 }
 

@@ -27,7 +27,7 @@ export function playerSite(
 ): GameSite {
   return {
     path: OWN_PATH,
-    key: `${realpathSync(replays.builds.spec.path)} in the player`,
+    key: `${realpathSync.native(replays.builds.spec.path)} in the player`,
     locate: replays.locate,
     sourceFiles: () => replays.servedFiles,
     close: () => replays.close(),

@@ -11,6 +11,7 @@ import { rerunWith } from '../../../run/rerun.ts';
 import type { Replayer } from '../../../run/session.ts';
 import { failedVerdict } from '../../../run/verdict.ts';
 import { verifyWith } from '../../../run/verify.ts';
+import { STOP_SIGNALS } from '../../files/stop-signals.ts';
 import { driverFor } from '../../games/open-game.ts';
 import { LeakedGlobals } from './leaked-globals.ts';
 import { plainVerdict } from './plain-verdict.ts';
@@ -114,6 +115,8 @@ new Worker(new URL('./watchdog.js', import.meta.url), { workerData: { ...setting
   .unref();
 
 process.on('disconnect', stop);
+// On Windows it shares the command's console, and must close its browser when that is closed.
+if (process.platform === 'win32') for (const signal of STOP_SIGNALS) process.on(signal, stop);
 process.on('exit', () => noteEnding({ cause: 'exit', tick: cells[Cell.tick] }));
 // Ticks are synchronous, so such an error is in none of them. A browser too would only log it.
 process.on('uncaughtException', (error) => {

@@ -5,7 +5,7 @@ import type { RerunReport } from '../../../run/rerun-outcome.ts';
 import { failedOutcome } from '../../../run/rerun-outcome.ts';
 import { failedVerdict, hangError, type Verdict } from '../../../run/verdict.ts';
 import type { OnChanged } from '../../../run/verify.ts';
-import type { Engine } from '../../browsers/engines.ts';
+import { type Engine, isSafari } from '../../browsers/engines.ts';
 import type { GameDriver } from '../../driver/driver.ts';
 import { type ProcessExit, VerifierProcess } from './process.ts';
 import type { Answer, Job, Limits, TrialOptions } from './protocol.ts';
@@ -39,7 +39,9 @@ export class Pool implements Runner {
 
     // A browser keeps more than one core busy.
     const share = engine === 'node' ? 1 : 2;
-    this.capacity = plan.jobs ?? Math.ceil(availableParallelism() / share);
+    const wanted = plan.jobs ?? Math.ceil(availableParallelism() / share);
+    // Safari allows one WebDriver session at a time.
+    this.capacity = isSafari(engine) ? 1 : wanted;
     this.slots = new Semaphore(this.capacity);
   }
 
