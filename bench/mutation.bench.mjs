@@ -1,4 +1,5 @@
-// 100,000 damaged files, half .retick and half .dmo. MUTATION_SEED and MUTATION_FILES vary the run.
+// Damaged files: recordings of both format versions, snapshots and demos, a quarter each.
+// MUTATION_SEED and MUTATION_FILES vary the run.
 import { CAPS, mutationRun } from '../test/verify/mutation-run.js';
 
 const seed = Number(process.env.MUTATION_SEED ?? 2);
@@ -8,7 +9,7 @@ const { outcomes, faults, slowestMs, peakMegabytes } = await mutationRun({ seed,
 console.log(`${files} damaged files from seed ${seed}, checksums repaired`);
 for (const [format, counts] of Object.entries(outcomes)) {
   const shares = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
-  console.log(`  .${format}: ${shares.join(', ')}`);
+  console.log(`  ${format}: ${shares.join(', ')}`);
 }
 console.log(`Unnamed errors and false matches: ${faults.length} (target 0)`);
 console.log(`Slowest file: ${slowestMs.toFixed(0)} ms (cap ${CAPS.secondsPerFile} s)`);

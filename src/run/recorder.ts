@@ -211,7 +211,7 @@ export class Recorder<State> implements Run<State> {
     ];
     const { checkEvery } = this;
     const failure = this.#runTick(inputs);
-    const step = { ...this.#stepOf(inputs, failure === undefined), checkEvery };
+    const step = this.#stepOf(inputs, checkEvery, failure === undefined);
     try {
       const provisional = this.#provisional;
       if (provisional && !failure) this.#write(provisional.add(step));
@@ -319,7 +319,7 @@ export class Recorder<State> implements Run<State> {
     for (const entry of toEntries({ restart: true })) this.#journal.add(entry);
   }
 
-  #stepOf(inputs: Input[], isWhole: boolean): Omit<RecordedStep, 'checkEvery'> {
+  #stepOf(inputs: Input[], checkEvery: number, isWhole: boolean): RecordedStep {
     const [simulation, running, draws] = [this.#simulation, this.#running, this.#draws];
     const { tick } = simulation;
     const entries = this.#journal.take();
@@ -331,6 +331,7 @@ export class Recorder<State> implements Run<State> {
       tick,
       entries,
       running,
+      checkEvery,
       draws,
       cut,
       outcomes: this.#provisional ? inputs.filter(isTaskOutcome) : [],

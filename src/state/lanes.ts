@@ -32,7 +32,7 @@ let fastest: Lanes | undefined;
 export function digestBytes(bytes: Uint8Array, floats: Floats, lanes = fastestLanes()): Digest {
   lanes.words.set(SEEDS);
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-    const chunk = bytes.subarray(at, at + CHUNK_BYTES);
+    const chunk = bytes.length > CHUNK_BYTES ? bytes.subarray(at, at + CHUNK_BYTES) : bytes;
     const padded = Math.ceil(chunk.length / STRIPE_BYTES) * STRIPE_BYTES;
     lanes.bytes.set(chunk, STRIPE_BYTES);
     lanes.bytes.fill(0, STRIPE_BYTES + chunk.length, STRIPE_BYTES + padded);

@@ -286,12 +286,11 @@ export class StateHasher extends Hasher {
   /** Engines give a NaN either sign. That shows in the bytes of a buffer that holds floats. */
   private rehashViewsOfFloats(): void {
     const { floatViews, otherViews } = this;
-    const floatBuffers = new Set(
-      otherViews.length > 0 ? floatViews.map(({ buffer }) => buffer) : [],
-    );
-    for (const { view, cell } of otherViews) {
-      if (floatBuffers.has(view.buffer))
+    if (floatViews.length > 0 && otherViews.length > 0) {
+      const floatBuffers = new Set(floatViews.map(({ buffer }) => buffer));
+      for (const { view, cell } of otherViews.filter(({ view }) => floatBuffers.has(view.buffer))) {
         this.tape.setDigest(cell, digestBytes(bytesIn(view), Floats.unknown));
+      }
     }
     floatViews.length = 0;
     otherViews.length = 0;

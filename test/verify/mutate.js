@@ -1,13 +1,23 @@
-// Damages recordings of both formats in ways that get past their checksums.
+// Damages recordings, snapshots and demos in ways that get past their checksums.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ByteReader, ByteWriter, concatBytes } from '../../dist/format/bytes.js';
-import { ChunkKind, encodeChunk, PREAMBLE, readChunks } from '../../dist/format/container.js';
+import {
+  ChunkKind,
+  chunksFrom,
+  encodeChunk,
+  PREAMBLE,
+  readChunks,
+} from '../../dist/format/container.js';
 import { readPacked, unpack, writePacked } from '../../dist/format/packing.js';
-import { record } from '../../dist/index.js';
+import { record, verify } from '../../dist/index.js';
+import { bundleGame } from '../../dist/node/build/bundle.js';
+import { loaderFor } from '../../dist/node/build/load-bundle.js';
 import { memorySaves } from '../../dist/sources/saves.js';
 
 const DEMOS = join(import.meta.dirname, '../vectors/dmo');
+const VERSION_1 = join(import.meta.dirname, '../fixtures/v1/module');
+const SNAPSHOT_PREAMBLE_BYTES = 8;
 const EDGE_BYTES = [0, 1, 8, 9, 10, 11, 0x7f, 0x80, 0xfe, 0xff];
 const EDGE_NUMBERS = [0, 255, 65_537, 2 ** 24, 2 ** 26, 2 ** 31, 2 ** 32 - 1, 2 ** 53 - 1];
 const EVERY_KIND = {
@@ -25,7 +35,7 @@ const INPUTS = [
 ];
 
 /** Uses every kind of journal entry, so that every decoder has something to get wrong. */
-export const game = {
+const game = {
   name: 'mutant',
   ticksPerSecond: 8,
   setup: (ctx) => ({ luck: ctx.random.int(1000), seen: [] }),
@@ -65,16 +75,61 @@ async function recordingsWith(options) {
     }
   }
   const finished = run.finish();
-  return [finished, concatBytes(pieces)].map((bytes) => ({ bytes, result: run.result() }));
+  return [finished, concatBytes(pieces)].map((bytes) => ({ game, bytes, result: run.result() }));
+}
+
+async function version1Recordings() {
+  const game = loaderFor(await bundleGame(join(VERSION_1, 'game.js')));
+  const recordings = [];
+  for (const name of ['crashed', 'cut-short', 'finished']) {
+    const bytes = readFileSync(join(VERSION_1, `${name}.retick`));
+    recordings.push({ game, bytes, result: (await verify(game, bytes)).result });
+  }
+  return recordings;
+}
+
+class Unit {
+  friend = this;
+  carried = structuredClone(EVERY_KIND);
+}
+
+/** Its state has each kind of thing that a snapshot can hold. */
+const travelling = {
+  types: { Unit: { class: Unit } },
+  sounds: { hum: { durationMs: 900 } },
+  setup: () => ({ units: [], pattern: /a/g, last: new Error('lost'), [Symbol.for('key')]: 1 }),
+  update({ units }, ctx) {
+    if (ctx.tick < 3) units.push(new Unit());
+    units[0].luck = ctx.random.int(9) + ctx.audio.play('hum');
+  },
+};
+
+async function snapshots() {
+  const run = await record(travelling, { seed: 1, startTime: 0 });
+  return [1, 2, 3].map(() => {
+    run.step();
+    return { game: travelling, bytes: run.snapshot(), hash: run.hash() };
+  });
 }
 
 /** Whole files to start from. */
 export async function originals() {
-  const variants = [{ params: EVERY_KIND }, { checkEvery: 5 }, { params: { throwAt: 20 } }];
+  const variants = [
+    { params: EVERY_KIND },
+    { checkEvery: 5 },
+    { params: { throwAt: 20 } },
+    { checkBudget: 1e-9, onWarning() {} },
+    { keepMinutes: 0.02 },
+  ];
   const retick = [];
   for (const options of variants) retick.push(...(await recordingsWith(options)));
   const demos = readdirSync(DEMOS).filter((name) => name.endsWith('.dmo'));
-  return { retick, dmo: demos.sort().map((name) => ({ bytes: readFileSync(join(DEMOS, name)) })) };
+  return {
+    'version 1': await version1Recordings(),
+    'version 2': retick,
+    snapshot: await snapshots(),
+    dmo: demos.sort().map((name) => ({ bytes: readFileSync(join(DEMOS, name)) })),
+  };
 }
 
 /** One to three edits. `below(n)` draws a whole number under n. */
@@ -136,9 +191,35 @@ export function mutateRecording(bytes, below) {
   const way = below(20);
   if (way === 0) chunks.splice(at, 1);
   else if (way === 1) chunks.splice(below(chunks.length + 1), 0, chunk);
-  else if (way === 2) chunk.kind = [0, 1, 2, 3, 4, 128, 255][below(7)];
-  else if (way < 7 || chunk.kind === ChunkKind.end)
+  else if (way === 2) chunk.kind = [0, 1, 2, 3, 4, 5, 6, 128, 255][below(9)];
+  else if (chunk.kind === ChunkKind.start && way > 6) chunk.payload = mutateStart(chunk, below);
+  else if (way < 7 || [ChunkKind.end, ChunkKind.interval].includes(chunk.kind))
     chunk.payload = mutateBytes(chunk.payload, below);
   else chunk.payload = mutateColumn(chunk, below);
-  return concatBytes([PREAMBLE, ...chunks.map(({ kind, payload }) => encodeChunk(kind, payload))]);
+  const preamble = bytes.subarray(0, PREAMBLE.length);
+  return concatBytes([preamble, ...chunks.map(({ kind, payload }) => encodeChunk(kind, payload))]);
+}
+
+function mutateStart({ payload }, below) {
+  const input = new ByteReader(payload);
+  input.varint();
+  input.raw(8);
+  return concatBytes([
+    payload.subarray(0, input.offset),
+    mutateSnapshot(input.raw(input.remaining), below),
+  ]);
+}
+
+export function mutateSnapshot(bytes, below) {
+  const [{ kind, payload }] = chunksFrom(bytes, SNAPSHOT_PREAMBLE_BYTES);
+  const contents = unpack(readPacked(new ByteReader(payload)));
+  // The generator's 2,500 bytes, in the middle, would take most of the edits.
+  const from = [0, Math.max(0, contents.length - 1200), Math.max(0, contents.length - 400)][
+    below(3)
+  ];
+  const to = from === 0 && below(2) === 0 ? 300 : contents.length;
+  const edited = mutateBytes(contents.subarray(from, to), below);
+  const out = new ByteWriter();
+  writePacked(out, concatBytes([contents.subarray(0, from), edited, contents.subarray(to)]), false);
+  return concatBytes([bytes.subarray(0, SNAPSHOT_PREAMBLE_BYTES), encodeChunk(kind, out.view())]);
 }

@@ -1,12 +1,13 @@
 // Feeds damaged files to the decoders in a thread of its own, while the caller's holds it to caps.
+import { isDeepStrictEqual } from 'node:util';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { readDmo } from '../../dist/dmo.js';
 import { isRetickError } from '../../dist/format/errors.js';
 import { RecordingReader } from '../../dist/format/recording-reader.js';
-import { verify } from '../../dist/index.js';
+import { record, verify } from '../../dist/index.js';
 import { dmoScript } from '../../dist/node/scripts/dmo-script.js';
 import { Mt19937 } from '../../dist/portable/mt19937.js';
-import { game, mutateBytes, mutateRecording, originals } from './mutate.js';
+import { mutateBytes, mutateRecording, mutateSnapshot, originals } from './mutate.js';
 
 export const CAPS = { secondsPerFile: 10, megabytes: 512 };
 const MAX_TICKS = 1000;
@@ -46,12 +47,20 @@ async function openRecording(bytes, original, below) {
     status,
     message = '',
     result,
-  } = await verify(game, bytes, { checks, maxTicks: MAX_TICKS });
+  } = await verify(original.game, bytes, { checks, maxTicks: MAX_TICKS });
   if (ENGINE_ERROR.test(message.replace(/"(\\.|[^"])*"/g, ''))) throw new Error(message);
-  if (status === 'match' && checks === 'all' && String(result) !== String(original.result)) {
+  if (status === 'match' && checks === 'all' && !isDeepStrictEqual(result, original.result)) {
     throw new Error(`It matches with the result ${result}, not ${original.result}.`);
   }
   return status;
+}
+
+async function openSnapshot(bytes, { game, hash }) {
+  const run = await record(game, { from: bytes, onWarning() {} });
+  if (run.hash() !== hash) throw new Error('It restores to another state.');
+  run.step();
+  run.finish();
+  return 'restored';
 }
 
 function openDemo(bytes) {
@@ -63,15 +72,18 @@ function openDemo(bytes) {
 async function run({ seed, files, plant, begun }) {
   const corpus = await originals();
   const formats = [
-    ['retick', mutateRecording, openRecording],
+    ['version 1', mutateRecording, openRecording],
+    ['version 2', mutateRecording, openRecording],
+    ['snapshot', mutateSnapshot, openSnapshot],
     ['dmo', mutateBytes, openDemo],
   ];
-  const report = { outcomes: { retick: {}, dmo: {} }, faults: [], slowestMs: 0 };
+  const outcomes = Object.fromEntries(formats.map(([format]) => [format, {}]));
+  const report = { outcomes, faults: [], slowestMs: 0 };
   for (let file = 0; file < files; file++) {
     Atomics.store(begun, 0, file);
     const generator = new Mt19937(seed * 1_000_003 + file);
     const below = (bound) => generator.next() % bound;
-    const [format, mutate, open] = formats[file % 2];
+    const [format, mutate, open] = formats[file % formats.length];
     const original = corpus[format][below(corpus[format].length)];
     const bytes = mutate(original.bytes, below);
     const startedAt = performance.now();
@@ -84,7 +96,7 @@ async function run({ seed, files, plant, begun }) {
       outcome = /checksum/.test(error.message) ? 'checksum' : (error.code ?? 'unnamed');
     }
     report.slowestMs = Math.max(report.slowestMs, performance.now() - startedAt);
-    report.outcomes[format][outcome] = (report.outcomes[format][outcome] ?? 0) + 1;
+    outcomes[format][outcome] = (outcomes[format][outcome] ?? 0) + 1;
   }
   return report;
 }

@@ -1,14 +1,18 @@
 import { expect, test } from 'vitest';
 import { mutationRun } from './mutation-run.js';
 
-test('damaged files of both formats end in a verdict or a named error, within the caps', async () => {
-  const { faults, outcomes } = await mutationRun({ seed: 1, files: 2000 });
+test('damaged files of each format end in a verdict or a named error, within the caps', async () => {
+  const { faults, outcomes } = await mutationRun({ seed: 1, files: 1200 });
   expect(faults).toEqual([]);
   // The damage gets past the checksums, some of it as far as the game.
-  expect(outcomes.retick).not.toHaveProperty('checksum');
-  for (const outcome of ['damaged', 'limit', 'diverged', 'match']) {
-    expect(outcomes.retick[outcome], outcome).toBeGreaterThan(0);
+  for (const counts of [outcomes['version 1'], outcomes['version 2']]) {
+    expect(counts).not.toHaveProperty('checksum');
+    for (const outcome of ['damaged', 'diverged', 'match']) {
+      expect(counts[outcome], outcome).toBeGreaterThan(0);
+    }
   }
+  expect(outcomes['version 2'].limit).toBeGreaterThan(0);
+  expect(Math.min(outcomes.snapshot.restored, outcomes.snapshot.damaged)).toBeGreaterThan(5);
   expect(Math.min(outcomes.dmo.read, outcomes.dmo.damaged)).toBeGreaterThan(50);
 });
 

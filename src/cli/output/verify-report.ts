@@ -68,7 +68,7 @@ export class VerifyReport {
     const verdict = status === 'diverged' ? { ...found, next: nextFor(found) } : found;
     noteVerdict(verdict);
     this.verdicts++;
-    this.ticks += ticks;
+    this.ticks += Math.max(0, ticks - (found.startTick ?? 0));
     if (status === 'crashed') this.crashes.add(verdict);
     this.statuses.set(status, (this.statuses.get(status) ?? 0) + 1);
     if (duplicateOf !== undefined) this.duplicates.set(file, duplicateOf);
