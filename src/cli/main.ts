@@ -3,7 +3,7 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { RetickError } from '../format/errors.ts';
-import { errorCode } from '../node/files/read.ts';
+import { errorCode } from '../node/files/file-errors.ts';
 import { describeError, Exit, escapeLines, say } from './output/print.ts';
 
 const EXIT_CODES = `

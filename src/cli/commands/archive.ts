@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { archiveGame } from '../../node/archive/archive.ts';
 import { DEFAULT_BUILDS } from '../../node/files/build-store.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
-import { count, print, printJson, say, shownName } from '../output/print.ts';
+import { printablePath } from '../../node/files/paths.ts';
+import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
+import { count, print, printJson, say } from '../output/print.ts';
 
 type Flags = GameFlags & { builds: string; include?: string[]; json?: boolean };
 
@@ -40,6 +40,6 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (flags.json) return printJson(archived);
   const { build, folder, files, addedBytes } = archived;
   print(
-    `Archived build ${build} in ${shownName(folder)}: ${count(files, 'file')}, ${count(addedBytes, 'new byte')}`,
+    `Archived build ${build} in ${printablePath(folder)}: ${count(files, 'file')}, ${count(addedBytes, 'new byte')}`,
   );
 }

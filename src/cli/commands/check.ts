@@ -7,9 +7,8 @@ import {
 import type { Engine } from '../../node/browsers/engines.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
 import { gameFor } from '../options/game.ts';
-import { engineList, wordList } from '../options/pool.ts';
 import { addReportOptions } from '../options/report.ts';
-import { isoTime, json, wholeNumber } from '../options/values.ts';
+import { engineList, isoTime, json, wholeNumber, wordList } from '../options/values.ts';
 import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
 import { say } from '../output/print.ts';
 

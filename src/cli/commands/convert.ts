@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
 import { convertFile } from '../../node/inspect/convert.ts';
-import { interruption } from '../options/serving.ts';
+import { interruption } from '../options/interruption.ts';
 import { count, print, printJson, say } from '../output/print.ts';
-import { shellWord } from '../output/shell-word.ts';
+import { flagWords, shellWord } from '../output/shell-word.ts';
 
 type Flags = { force?: boolean; json?: boolean };
 
@@ -31,14 +31,11 @@ export function addConvert(program: Command): void {
 async function run(input: string, output: string, { force, json }: Flags): Promise<void> {
   const converted = await convertFile(input, output, { force, signal: interruption() });
   for (const warning of converted.warnings) say(warning);
-  const flags = Object.entries(converted.recordFlags ?? {}).flatMap(([name, value]) => [
-    `--${name}`,
-    value,
-  ]);
-  if (flags.length > 0)
-    say(
-      `To play it: retick record <game> ${['--script', output, ...flags].map(shellWord).join(' ')}`,
-    );
+  const flags = flagWords(converted.recordFlags ?? {});
+  if (flags.length > 0) {
+    const words = ['--script', output, ...flags].map(shellWord);
+    say(`To play it: retick record <game> ${words.join(' ')}`);
+  }
   if (json) printJson(converted);
   else print(`Wrote ${printable(converted.file, 500)}: ${count(converted.bytes, 'byte')}`);
 }

@@ -6,10 +6,14 @@ import { debugInNode } from '../../node/query/debug.ts';
 import { playInBrowser } from '../../node/serve/game-server.ts';
 import { openRecording } from '../../node/serve/open-recording.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
-import type { ServingFlags } from '../options/serving.ts';
-import { addServingOptions, serveOptionsOf } from '../options/serving.ts';
+import {
+  addGameOptions,
+  GAME_HELP,
+  type GameFlags,
+  gameFor,
+  NEWEST_FILE_HELP,
+} from '../options/game.ts';
+import { addServingOptions, type ServingFlags, serveOptionsOf } from '../options/serving.ts';
 import { json, wholeNumber } from '../options/values.ts';
 import { noteVerdict, print, printJson, say } from '../output/print.ts';
 import { describeVerdict } from '../output/verdict.ts';
@@ -29,7 +33,7 @@ export function addDebug(program: Command): void {
     .command('debug')
     .description('replay under a debugger, such as DevTools or VS Code')
     .argument('<game>', GAME_HELP)
-    .argument('[file]', "a recording (default: the game's newest time-stamped one, here)")
+    .argument('[file]', NEWEST_FILE_HELP)
     .option('--at <tick>', 'stop as this tick begins', wholeNumber(0))
     .option('--player', 'module games: in the player, where draw() runs too, and not in Node')
     .option('--local <json>', "ctx.local (default: the recorder's)", json);

@@ -3,9 +3,8 @@ import type { Engine } from '../../node/browsers/engines.ts';
 import { openOlderBuild } from '../../node/games/open-game.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
 import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
-import { engineList } from '../options/pool.ts';
 import { addReportOptions } from '../options/report.ts';
-import { json } from '../options/values.ts';
+import { engineList, json } from '../options/values.ts';
 import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
 
 type Flags = ReportFlags & GameFlags & { against?: string; local?: unknown; engine?: Engine[] };

@@ -3,19 +3,25 @@ import { RetickError } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
-import type { VideoFormat } from '../../node/export/encoder.ts';
-import { VIDEO_FORMATS } from '../../node/export/encoder.ts';
+import { VIDEO_FORMATS, type VideoFormat } from '../../node/export/encoder.ts';
 import { exportPage } from '../../node/export/export-page.ts';
 import type { ExportedVideo, VideoOptions } from '../../node/export/export-video.ts';
 import { checkDestination } from '../../node/files/destination.ts';
+import { printablePath } from '../../node/files/paths.ts';
+import { withoutExtension } from '../../node/files/recording-names.ts';
 import { openRecording } from '../../node/serve/open-recording.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
-import { interruption } from '../options/serving.ts';
+import {
+  addGameOptions,
+  GAME_HELP,
+  type GameFlags,
+  gameFor,
+  NEWEST_FILE_HELP,
+} from '../options/game.ts';
+import { interruption } from '../options/interruption.ts';
 import { json, wholeNumber } from '../options/values.ts';
-import { count, print, printJson, say, shownName } from '../output/print.ts';
+import { count, print, printJson, say } from '../output/print.ts';
 import { Progress } from '../output/progress.ts';
 
 type Flags = GameFlags &
@@ -39,7 +45,7 @@ export function addExport(program: Command): void {
     .command('export')
     .description('make a recording into one HTML file that plays offline, or into a video')
     .argument('<game>', GAME_HELP)
-    .argument('[file]', "a recording (default: the game's newest time-stamped one, here)")
+    .argument('[file]', NEWEST_FILE_HELP)
     .option(
       '-o, --output <file>',
       "an .html, .mp4, .webm or .gif file (default: the recording's name, with .html)",
@@ -69,7 +75,7 @@ export function addExport(program: Command): void {
 async function run(path: string, file: string | undefined, flags: Flags): Promise<void> {
   const game = await gameOfFile(await gameFor('export', path, flags), file, flags);
   const { path: recorded, ...recording } = await openRecording(game, file, say);
-  const { output = `${recorded.replace(/\.retick$/i, '')}.html`, force, from, to, fps } = flags;
+  const { output = `${withoutExtension(recorded)}.html`, force, from, to, fps } = flags;
   const format = VIDEO_FORMATS.find((each) => output.toLowerCase().endsWith(`.${each}`));
   if (!format && (from ?? to ?? fps) !== undefined) {
     throw new RetickError(
@@ -88,7 +94,7 @@ async function run(path: string, file: string | undefined, flags: Flags): Promis
       ? count(exported.frames, 'frame')
       : printable(exported.assets.join(', '), 2000);
   const size = Math.ceil(exported.bytes / 1000).toLocaleString('en-US');
-  print(`Exported ${shownName(output)}: ${size} KB${held && `, with ${held}`}`);
+  print(`Exported ${printablePath(output)}: ${size} KB${held && `, with ${held}`}`);
 }
 
 async function filmed(

@@ -5,17 +5,17 @@ import type { Engine } from '../../node/browsers/engines.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { writeOutput } from '../../node/files/atomic-write.ts';
 import { checkDestination } from '../../node/files/destination.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import { readRecording } from '../../node/files/read.ts';
+import { withoutExtension } from '../../node/files/recording-names.ts';
 import { minimizeFile } from '../../node/minimize/minimize-file.ts';
 import type { PlaySize } from '../../node/minimize/minimizer.ts';
-import type { Limits } from '../../node/verify/pool/protocol.ts';
-import { DEFAULT_LIMITS } from '../../node/verify/pool/protocol.ts';
+import { DEFAULT_LIMITS, type Limits } from '../../node/verify/pool/protocol.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, GAME_HELP, gameFor } from '../options/game.ts';
-import { oneEngine, seconds } from '../options/pool.ts';
-import { interruption } from '../options/serving.ts';
-import { count, Exit, noteExit, print, printJson, say, shownName } from '../output/print.ts';
+import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
+import { interruption } from '../options/interruption.ts';
+import { oneEngine, seconds } from '../options/values.ts';
+import { count, Exit, noteExit, print, printJson, say } from '../output/print.ts';
 
 type Flags = GameFlags &
   Pick<Limits, 'tickTimeout'> & {
@@ -66,7 +66,7 @@ export function addMinimize(program: Command): void {
 async function run(path: string, file: string, flags: Flags): Promise<void> {
   const game = await gameOfFile(await gameFor('minimize', path, flags), file, flags);
   const {
-    output = `${file.replace(/\.retick$/i, '')}.min.retick`,
+    output = `${withoutExtension(file)}.min.retick`,
     force,
     until,
     engine = game.defaultEngine,
@@ -91,7 +91,7 @@ async function run(path: string, file: string, flags: Flags): Promise<void> {
     noteExit(Exit.incomplete);
   }
   if (flags.json) return printJson({ file: output, ...found });
-  print(`Wrote ${shownName(output)}: ${inWords(found.after)}, from ${inWords(found.before)}`);
+  print(`Wrote ${printablePath(output)}: ${inWords(found.after)}, from ${inWords(found.before)}`);
   if (until === undefined)
     print(
       `It crashes${found.at ? ` at ${formatLocation(found.at)}` : ''}: ${printable(found.message ?? '')}`,

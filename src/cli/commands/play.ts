@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { playInBrowser } from '../../node/serve/game-server.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
-import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
+import {
+  addGameOptions,
+  GAME_HELP,
+  type GameFlags,
+  gameFor,
+  NEWEST_FILE_HELP,
+} from '../options/game.ts';
 import { addServingOptions, type ServingFlags, serveOptionsOf } from '../options/serving.ts';
 import { json } from '../options/values.ts';
 
@@ -19,7 +25,7 @@ export function addPlay(program: Command): void {
     .command('play')
     .description('watch a recording in the browser: seek, step, look at the state, take over')
     .argument('<game>', GAME_HELP)
-    .argument('[file]', "a recording (default: the game's newest time-stamped one, here)")
+    .argument('[file]', NEWEST_FILE_HELP)
     .option(
       '--local <json>',
       "ctx.local, to watch as someone else (default: the recorder's)",

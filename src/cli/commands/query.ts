@@ -2,20 +2,22 @@ import { once } from 'node:events';
 import { type Command, Option } from 'commander';
 import { RetickError } from '../../format/errors.ts';
 import { toJson } from '../../format/json.ts';
-import type { SourceLocation } from '../../format/source-location.ts';
-import { formatLocation } from '../../format/source-location.ts';
+import { formatLocation, type SourceLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
 import type { GameDriver, QueryOptions } from '../../node/driver/driver.ts';
 import { readRecording } from '../../node/files/read.ts';
-import type { LocatedAnswer } from '../../node/query/query-file.ts';
-import { queryRecording } from '../../node/query/query-file.ts';
+import { type LocatedAnswer, queryRecording } from '../../node/query/query-file.ts';
 import type { QueryProgress } from '../../query/query.ts';
 import { playedToEnd } from '../../run/verdict.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
-import type { GameFlags } from '../options/game.ts';
-import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
-import { oneEngine } from '../options/pool.ts';
-import { fileAndLine, json, wholeNumber } from '../options/values.ts';
+import {
+  addGameOptions,
+  commandLine,
+  GAME_HELP,
+  type GameFlags,
+  gameFor,
+} from '../options/game.ts';
+import { fileAndLine, json, oneEngine, wholeNumber } from '../options/values.ts';
 import { Exit, noteExit, say } from '../output/print.ts';
 
 type Flags = GameFlags &

@@ -9,14 +9,14 @@ import { bundleOf, type GameDriver } from '../../node/driver/driver.ts';
 import { folderSaves } from '../../node/files/folder-saves.ts';
 import { readRecording } from '../../node/files/read.ts';
 import { type Destination, RecordingFile } from '../../node/files/recording-file.ts';
-import type { Script } from '../../node/scripts/json-lines.ts';
 import { openScript } from '../../node/scripts/open-script.ts';
 import { recordHeadless } from '../../node/scripts/record-headless.ts';
+import type { Script } from '../../node/scripts/script.ts';
 import { listenToSupervisor } from '../../node/scripts/supervision/supervised.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
 import { BUILD } from '../../run/game.ts';
+import { interruption } from '../options/interruption.ts';
 import { type RecordFlags, startOptionsOf } from '../options/recording.ts';
-import { interruption } from '../options/serving.ts';
 import { describeError, Exit, noteExit, say } from '../output/print.ts';
 import { reportRecorded } from '../output/recorded.ts';
 

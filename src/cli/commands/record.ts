@@ -2,12 +2,14 @@ import { type Command, Option } from 'commander';
 import { RetickError } from '../../format/errors.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { checkDestination } from '../../node/files/destination.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import { needsSupervisor, supervise } from '../../node/scripts/supervision/supervisor.ts';
 import { addGameOptions, commandLine, GAME_HELP, gameFor } from '../options/game.ts';
+import { interruption } from '../options/interruption.ts';
 import { type RecordFlags, startOptionsOf } from '../options/recording.ts';
-import { addServingOptions, interruption, serveOptionsOf } from '../options/serving.ts';
+import { addServingOptions, serveOptionsOf } from '../options/serving.ts';
 import { isoTime, json, share, wholeNumber } from '../options/values.ts';
-import { say, shownName } from '../output/print.ts';
+import { say } from '../output/print.ts';
 
 const EXAMPLES = `
 Examples:
@@ -61,7 +63,7 @@ async function run(path: string, flags: RecordFlags): Promise<void> {
   const game = await gameFor('record', path, flags);
   const { output, force, keep, script = path } = flags;
   checkDestination(flags, [path, script, ...(await filesToSpare(game, output))]);
-  const onPruned = (file: string): void => say(`Deleted ${shownName(file)} (--keep ${keep}).`);
+  const onPruned = (file: string): void => say(`Deleted ${printablePath(file)} (--keep ${keep}).`);
   const destination = { output, force, keep, gamePath: path, onPruned };
   if (keep && output) say('--keep prunes nothing when --output names the file.');
   if (isHeadless) {

@@ -4,16 +4,16 @@ import type { GameDriver } from '../../node/driver/driver.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { checkDestination } from '../../node/files/destination.ts';
 import { listRecordings } from '../../node/files/list-recordings.ts';
-import type { FileOutcome } from '../../node/rerun/rerun-files.ts';
-import { rerunFiles } from '../../node/rerun/rerun-files.ts';
+import { printablePath } from '../../node/files/paths.ts';
+import { type FileOutcome, rerunFiles } from '../../node/rerun/rerun-files.ts';
 import { JUnitReport } from '../../node/verify/junit.ts';
 import { describeOutcome, failedOutcome } from '../../run/rerun-outcome.ts';
 import { addBuildsOption, filesByBuild } from '../options/builds.ts';
 import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
-import type { PoolFlags } from '../options/pool.ts';
-import { addPoolOptions, junitPath, planOf } from '../options/pool.ts';
-import { interruption } from '../options/serving.ts';
-import { count, Exit, noteExit, print, printJson, say, shownName } from '../output/print.ts';
+import { interruption } from '../options/interruption.ts';
+import { addPoolOptions, type PoolFlags, planOf } from '../options/pool.ts';
+import { junitPath } from '../options/report.ts';
+import { count, Exit, noteExit, print, printJson, say } from '../output/print.ts';
 import { Progress } from '../output/progress.ts';
 import { describeRun } from '../output/verdict.ts';
 
@@ -74,7 +74,7 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
   }
   checkDestination(flags, [path, ...files, ...(await filesToSpare(game, output))]);
   const report = new JUnitReport('rerun');
-  if (junit) new JUnitReport('rerun').write(junit, 'The run did not finish.');
+  if (junit) report.writePlaceholder(junit);
   const progress = new Progress(files.length);
   const statuses = new Map<string, number>();
   let done = 0;
@@ -126,7 +126,7 @@ function lastLine(
   game: GameDriver,
   { update }: Flags,
 ): string | undefined {
-  if (written !== undefined) return `${update ? 'Updated' : 'Wrote'} ${shownName(written)}`;
+  if (written !== undefined) return `${update ? 'Updated' : 'Wrote'} ${printablePath(written)}`;
   return status === 'changed'
     ? `To accept it: ${commandLine('rerun', game.spec, file)} --update`
     : undefined;

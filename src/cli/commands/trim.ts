@@ -1,19 +1,18 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { writeOutput } from '../../node/files/atomic-write.ts';
 import { checkDestination } from '../../node/files/destination.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import { readRecording } from '../../node/files/read.ts';
-import { checkTickRange } from '../../node/query/query-file.ts';
+import { withoutExtension } from '../../node/files/recording-names.ts';
+import { checkTickRange } from '../../node/query/tick-range.ts';
 import { trimmed } from '../../node/rerun/trimmed.ts';
 import { addBuildsOption, gameOfFile } from '../options/builds.ts';
-import type { GameFlags } from '../options/game.ts';
-import { gameFor } from '../options/game.ts';
-import { aboveZero } from '../options/pool.ts';
-import { wholeNumber } from '../options/values.ts';
-import { count, print, printJson, shownName } from '../output/print.ts';
+import { type GameFlags, gameFor } from '../options/game.ts';
+import { aboveZero, wholeNumber } from '../options/values.ts';
+import { count, print, printJson } from '../output/print.ts';
 
 type Flags = GameFlags & {
   output?: string;
@@ -55,7 +54,7 @@ export function addTrim(program: Command): void {
 
 async function run(path: string, file: string, flags: Flags): Promise<void> {
   const game = await gameOfFile(await gameFor('trim', path, flags), file, flags);
-  const { output = `${file.replace(/\.retick$/i, '')}.trim.retick`, force, from, minutes } = flags;
+  const { output = `${withoutExtension(file)}.trim.retick`, force, from, minutes } = flags;
   if ((from ?? minutes) === undefined)
     throw new RetickError('usage', 'Say what to keep, with --minutes or --from.', {
       argument: '--minutes',
@@ -73,6 +72,6 @@ async function run(path: string, file: string, flags: Flags): Promise<void> {
   if (flags.json) printJson({ file: output, startTick, ticks: lastTick, bytes: bytes.length });
   else
     print(
-      `Wrote ${shownName(output)}: ticks ${startTick} to ${lastTick}, ${count(bytes.length, 'byte')}`,
+      `Wrote ${printablePath(output)}: ticks ${startTick} to ${lastTick}, ${count(bytes.length, 'byte')}`,
     );
 }

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { printable } from '../../format/text.ts';
 import { workOnQueue } from '../../node/verify/queue/worker.ts';
 import { GAME_HELP, gameFor } from '../options/game.ts';
+import { interruption } from '../options/interruption.ts';
 import { addPoolOptions, type PoolFlags, planOf } from '../options/pool.ts';
-import { interruption } from '../options/serving.ts';
 import { count, print, printJson, say } from '../output/print.ts';
 import { describeVerdict } from '../output/verdict.ts';
 

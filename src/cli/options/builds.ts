@@ -6,7 +6,7 @@ import type { GameDriver } from '../../node/driver/driver.ts';
 import { naming } from '../../node/files/formats.ts';
 import { readRecording } from '../../node/files/read.ts';
 
-export type BuildsFlags = { builds?: string };
+type BuildsFlags = { builds?: string };
 
 export function addBuildsOption(command: Command): Command {
   return command.option(

@@ -8,9 +8,10 @@ import {
 } from '../../node/driver/driver.ts';
 import { openGame } from '../../node/games/open-game.ts';
 import { say } from '../output/print.ts';
-import { shellWord } from '../output/shell-word.ts';
+import { flagWords, shellWord } from '../output/shell-word.ts';
 
 export const GAME_HELP = 'a .ts, .js, .mjs or .lua module, or an .html file or a folder';
+export const NEWEST_FILE_HELP = "a recording (default: the game's newest time-stamped one, here)";
 
 export type GameFlags = Pick<GameSpec, 'root' | 'watch' | 'builds'>;
 
@@ -59,8 +60,6 @@ export function commandLine(
   { engine, local }: { engine?: string; local?: string } = {},
 ): string {
   const asPath = (name: string): string => (name.startsWith('-') ? `./${name}` : name);
-  const flags = Object.entries({ engine, root, watch, builds, local }).flatMap(([name, value]) =>
-    value === undefined ? [] : [`--${name}`, value],
-  );
+  const flags = flagWords({ engine, root, watch, builds, local });
   return ['retick', command, asPath(path), asPath(file), ...flags].map(shellWord).join(' ');
 }

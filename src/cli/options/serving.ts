@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { STOP_SIGNALS } from '../../node/files/stop-signals.ts';
 import type { ServeOptions } from '../../node/serve/options.ts';
 import { describeError, print, printJson, say } from '../output/print.ts';
 import { reportRecorded } from '../output/recorded.ts';
+import { interruption } from './interruption.ts';
 import { wholeNumber } from './values.ts';
 
 export type ServingFlags = { open: boolean; port?: number; json?: boolean };
@@ -11,21 +11,6 @@ export function addServingOptions(command: Command): Command {
   return command
     .option('--no-open', 'print the URL, but do not open a browser')
     .option('--port <n>', 'the port on 127.0.0.1; 0 takes any free one', wholeNumber(0, 65_535));
-}
-
-/** `npm start` and `npx` pass on a Ctrl+C that the terminal has sent here too. */
-const REPEAT_MS = 500;
-
-/** Aborted by the first signal to stop. A later one ends the process as usual. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of STOP_SIGNALS) {
-    process.on(signal, function interrupt() {
-      controller.abort();
-      setTimeout(() => process.off(signal, interrupt), REPEAT_MS).unref();
-    });
-  }
-  return controller.signal;
 }
 
 export function serveOptionsOf({

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { messageOf } from '../../format/errors.ts';
 import type { SourceLocation } from '../../format/source-location.ts';
+import { ENGINES, type Engine } from '../../node/browsers/engines.ts';
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -54,3 +55,33 @@ export function fileAndLine(text: string): SourceLocation {
   if (file && Number(line) > 0) return { file, line: Number(line) };
   throw new InvalidArgumentError('It must be a file and a line, such as src/shop.ts:12.');
 }
+
+/** Comma-separated words, added to those of an earlier use of the flag. */
+export function wordList(text: string, earlier: string[] = []): string[] {
+  const words = text.split(',').map((word) => word.trim());
+  return [...new Set([...earlier, ...words.filter(Boolean)])];
+}
+
+export function engineList(text: string, earlier?: Engine[]): Engine[] {
+  const names = wordList(text.toLowerCase(), earlier);
+  if (names.length > 0 && names.every((name) => ENGINES.includes(name as Engine))) {
+    return names as Engine[];
+  }
+  throw new InvalidArgumentError(`It must be a list of ${ENGINES.join(', ')}.`);
+}
+
+export function oneEngine(text: string): Engine {
+  const [engine, ...others] = engineList(text);
+  if (others.length === 0) return engine;
+  throw new InvalidArgumentError(`It must be one of ${ENGINES.join(', ')}.`);
+}
+
+export function aboveZero(unit: string): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (value > 0 && Number.isFinite(value)) return value;
+    throw new InvalidArgumentError(`It must be a number of ${unit} above 0.`);
+  };
+}
+
+export const seconds = aboveZero('seconds');

@@ -1,8 +1,9 @@
 import { formatLocation } from '../../format/source-location.ts';
 import { printable } from '../../format/text.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import type { FileVerdict } from '../../node/verify/batch.ts';
 import { crashKey } from '../../run/crash-key.ts';
-import { count, shownName } from './print.ts';
+import { count } from './print.ts';
 
 type Group = { files: Set<string>; shortest: FileVerdict };
 
@@ -28,7 +29,7 @@ export class CrashGroups {
       .slice(0, MAX_SHOWN)
       .flatMap(({ files, shortest: { file, at, message = '', ticks } }) => [
         `  ${count(files.size, 'file')}${at ? ` at ${formatLocation(at)}` : ''}: ${printable(message.replace(/^.*? when recorded: /, ''), 300)}`,
-        `    shortest: ${shownName(file)}, ${count(ticks, 'tick')}`,
+        `    shortest: ${printablePath(file)}, ${count(ticks, 'tick')}`,
       ]);
     const more = groups.length - MAX_SHOWN;
     return [

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { styleText } from 'node:util';
 import type { DiagnosisResult, SourceReader } from '../../diagnose/diagnosis.ts';
 import type { Paint } from '../../diagnose/report/terminal.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import { readText } from '../../node/files/read.ts';
 import { writeReport } from '../../node/files/report-file.ts';
-import { noteVerdict, printJson, say, shownName } from './print.ts';
+import { noteVerdict, printJson, say } from './print.ts';
 
 export type ReportFlags = { json?: boolean; html?: string; tickTimeout: number };
 
@@ -41,5 +42,5 @@ export async function report(
   const withoutFrames = hung.then(() => htmlReport({ diagnosis }, readSource));
   const page = await Promise.race([htmlReport(result, readSource), withoutFrames]);
   writeReport(path, page);
-  say(`Wrote ${shownName(path)}`);
+  say(`Wrote ${printablePath(path)}`);
 }

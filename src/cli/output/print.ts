@@ -2,6 +2,7 @@ import { isRetickError, messageOf } from '../../format/errors.ts';
 import { toJson } from '../../format/json.ts';
 import { formatLocation, type SourceLocation } from '../../format/source-location.ts';
 import { escapeCharacter, printable, UNPRINTABLE } from '../../format/text.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import type { Verdict } from '../../run/verdict.ts';
 
 export const Exit = { ok: 0, found: 1, couldNotRun: 2, incomplete: 3 } as const;
@@ -31,11 +32,6 @@ export function escapeLines(text: string): string {
   return text.replace(UNPRINTABLE, (found) => (found === '\n' ? found : escapeCharacter(found)));
 }
 
-/** A file's name within one line, even if it holds a line end. */
-export function shownName(path: string): string {
-  return printable(path, 4096);
-}
-
 /** A result, on stdout. */
 export function print(line: string): void {
   process.stdout.write(`${escapeLines(line)}\n`);
@@ -54,7 +50,7 @@ export function say(line: string): void {
 export function describeError(error: unknown, place?: SourceLocation): string {
   const name = error instanceof Error && !isRetickError(error) ? `${error.name}: ` : '';
   const path = isRetickError(error) && 'path' in error ? error.path : undefined;
-  const message = path ? messageOf(error).replaceAll(path, shownName) : messageOf(error);
+  const message = path ? messageOf(error).replaceAll(path, printablePath) : messageOf(error);
   const lines = (name + message).split('\n', 20).map((line) => printable(line, 1000));
   return lines.join('\n') + (place ? `\n  at ${formatLocation(place)}` : '');
 }

@@ -1,6 +1,7 @@
 import { show } from '../../format/text.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import type { Recorded } from '../../node/scripts/record-headless.ts';
-import { count, describeError, Exit, noteExit, print, printJson, say, shownName } from './print.ts';
+import { count, describeError, Exit, noteExit, print, printJson, say } from './print.ts';
 
 export function reportRecorded(
   { file, ticks, result, thrown, thrownBy, at }: Recorded,
@@ -18,5 +19,5 @@ export function reportRecorded(
   }
   const outcome = result === undefined ? '' : `, result ${show(result)}`;
   if (flags.json) printJson({ file, ticks, result });
-  else print(`Recorded ${shownName(file)}: ${count(ticks, 'tick')}${outcome}`);
+  else print(`Recorded ${printablePath(file)}: ${count(ticks, 'tick')}${outcome}`);
 }

@@ -1,10 +1,17 @@
-import { shownName } from './print.ts';
+import { printablePath } from '../../node/files/paths.ts';
 
 /** An argument as it can be pasted into this platform's shell. */
 export function shellWord(word: string): string {
-  const shown = shownName(word);
+  const shown = printablePath(word);
   if (process.platform === 'win32') return windowsWord(shown);
   return /^[\w./:=@+-]+$/.test(shown) ? shown : `'${shown.replaceAll("'", `'\\''`)}'`;
+}
+
+/** `--name value` for each flag that has a value. */
+export function flagWords(flags: Record<string, string | undefined>): string[] {
+  return Object.entries(flags).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, value],
+  );
 }
 
 /**

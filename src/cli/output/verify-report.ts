@@ -36,8 +36,7 @@ export class VerifyReport {
 
   constructor(settings: ReportSettings) {
     this.settings = settings;
-    // A path that cannot be written should not cost a whole run, nor an old report pass for new.
-    if (settings.junit) new JUnitReport().write(settings.junit, 'The run did not finish.');
+    if (settings.junit) this.junit.writePlaceholder(settings.junit);
     // Also when a reader such as `head` closes the output.
     process.once('exit', () => {
       if (this.verdicts < settings.total) noteExit(Exit.couldNotRun);

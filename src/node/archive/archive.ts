@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import type { Bundle } from '../build/bundle.ts';
 import type { GameDriver } from '../driver/driver.ts';
 import { BuildStore } from '../files/build-store.ts';
-import { portablePath } from '../files/fingerprints.ts';
-import { withFile } from '../files/read.ts';
+import { withFile } from '../files/file-errors.ts';
+import { portablePath } from '../files/paths.ts';
 
 export type Archived = { build: string; folder: string; files: number; addedBytes: number };
 
@@ -34,7 +34,6 @@ export async function archiveGame(
   });
   const build = store.add({
     kind,
-
     ...facts,
     archivedAt: Date.now(),
     root: inBase(root),

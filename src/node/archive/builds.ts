@@ -7,19 +7,16 @@ import { show } from '../../format/text.ts';
 import { checkKind } from '../../run/policy.ts';
 import type { Bundle } from '../build/bundle.ts';
 import type { GameDriver } from '../driver/driver.ts';
-import type { Manifest } from '../files/build-store.ts';
-import { BuildStore } from '../files/build-store.ts';
+import { BuildStore, type Manifest, type StoredBuild } from '../files/build-store.ts';
 import { driverFor } from '../games/open-game.ts';
 import { isOutsideName } from '../games/page/outside-source.ts';
-
-type Kept = Manifest & { id: string };
 
 /** Finds the build that each recording names, in an archive or else in the game as it is now. */
 export class Builds {
   private readonly game: GameDriver;
   private readonly store: BuildStore;
-  private readonly kept: Kept[];
-  private readonly opened = new Map<Kept, Promise<GameDriver>>();
+  private readonly kept: StoredBuild[];
+  private readonly opened = new Map<StoredBuild, Promise<GameDriver>>();
 
   constructor(game: GameDriver, folder: string) {
     this.game = game;
@@ -45,7 +42,7 @@ export class Builds {
     throw new RetickError('file', problem, { path: this.store.folder });
   }
 
-  private open(build: Kept): Promise<GameDriver> {
+  private open(build: StoredBuild): Promise<GameDriver> {
     const { store, game } = this;
     const base = store.checkOut(build);
     const [root, path] = [build.root, build.entry].map((each) => join(base, each));
@@ -72,7 +69,7 @@ function isBuildOf(header: Header, { kind, version, fingerprints }: Manifest): b
   const files = ownFiles(header);
   if (kind !== header.kind) return false;
   if (files.length === 0) return header.version !== '' && header.version === version;
-  return files.every(([name, print]) => fingerprints[name] === print);
+  return files.every(([name, fingerprint]) => fingerprints[name] === fingerprint);
 }
 
 /** To the nearest packages above the game as it is now. */

@@ -7,8 +7,6 @@ import { Processes } from './processes.ts';
 import { drivePuppeteer } from './puppeteer.ts';
 import { driveWebKit } from './webdriver.ts';
 
-export type { Browser };
-
 /** Starts a browser with no window. It ends with this process, however that ends. */
 export async function launchBrowser(
   engine: BrowserEngine,

@@ -11,8 +11,7 @@ import { publicFolderOf, referencedTsconfig, viteAliases, viteImports } from './
 import { exposeClasses } from './expose-classes.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
-import type { Overlay } from './overlay.ts';
-import { overlayPlugin } from './overlay.ts';
+import { type Overlay, overlayPlugin } from './overlay.ts';
 import { GAME, MARK_IMPORT, META, wrapBundle } from './wrap-bundle.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */

@@ -1,6 +1,6 @@
 import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type MagicString from 'magic-string';
-import type { Position } from './line-probe.ts';
+import type { Position } from './parse.ts';
 
 /** What one pass has made of the code. `map` is undefined if it has changed nothing. */
 export type Edited = { code: string; map(): string | undefined };

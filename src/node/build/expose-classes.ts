@@ -2,7 +2,7 @@ import type { Class } from 'acorn';
 import { simple } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { PRIVATE_READER, SOURCE_NAME } from '../../state/code.ts';
-import { parseProgram } from './lower-exponent.ts';
+import { parseProgram } from './parse.ts';
 
 type ExposeOptions = {
   sourceType?: 'module' | 'script';

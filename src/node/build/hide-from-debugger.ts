@@ -1,6 +1,6 @@
 import { simple } from 'acorn-walk';
 import MagicString from 'magic-string';
-import { parseProgram } from './lower-exponent.ts';
+import { parseProgram } from './parse.ts';
 
 export function debuggerStatementsIn(code: string): { start: number; end: number }[] {
   const found: { start: number; end: number }[] = [];

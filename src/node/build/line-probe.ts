@@ -9,14 +9,10 @@ import {
   isLoop,
 } from '../../diagnose/module/instrument/syntax.ts';
 import { defined } from '../../format/assert.ts';
-import type { SourceLocation } from '../../format/source-location.ts';
-import { sameLocation } from '../../format/source-location.ts';
+import { type SourceLocation, sameLocation } from '../../format/source-location.ts';
 import { LINE_HOOK } from '../../portable/hooks.ts';
 import { shownPath } from '../files/paths.ts';
-import { parseProgram } from './lower-exponent.ts';
-
-/** Lines count from 1, and columns from 0. */
-export type Position = { line: number; column: number };
+import { type Position, parseProgram } from './parse.ts';
 
 /** From a position in served code to the user's file, line and name for what stands there. */
 export type OriginAt = (position: Position) => (SourceLocation & { name?: string }) | undefined;

@@ -13,8 +13,7 @@ import { checkGame, type Game, type GameIdentity, identityOf } from '../../run/g
 import { located } from '../../run/rerun-outcome.ts';
 import { localReplayer, type Replayer } from '../../run/session.ts';
 import { shownPath } from '../files/paths.ts';
-import type { Edited } from './edits.ts';
-import { unediter } from './edits.ts';
+import { type Edited, unediter } from './edits.ts';
 import '../files/node-saves.ts';
 import type { Bundle } from './bundle.ts';
 import { SourceMapper } from './source-mapper.ts';

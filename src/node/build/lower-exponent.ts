@@ -1,14 +1,9 @@
-import {
-  type AnyNode,
-  type AssignmentExpression,
-  type BinaryExpression,
-  type MemberExpression,
-  type Program,
-  parse,
-} from 'acorn';
+import type { AnyNode, AssignmentExpression, BinaryExpression, MemberExpression } from 'acorn';
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { POWER_GLOBAL } from '../../portable/hooks.ts';
+import type { Edited } from './edits.ts';
+import { parseProgram } from './parse.ts';
 
 type LowerOptions = {
   /** Unless given, the code is read as a module, or failing that as a script. */
@@ -17,12 +12,6 @@ type LowerOptions = {
   source?: string;
   /** For code that a minifier will see, which would turn `Math.pow(x, y)` into `x ** y`. */
   beforeMinifier?: boolean;
-};
-
-type Lowered = {
-  code: string;
-  /** The source map as JSON, or undefined if the code needed no change. */
-  map(): string | undefined;
 };
 
 // It declares nothing, so it also works in a function that is sent to a worker as text.
@@ -34,11 +23,11 @@ const MAYBE_OPERATOR = /(?<![/*])\*\*(?![*/])|\*\/\*\*|\*\*\/[*/]/;
  * Replaces `**` and `**=` by calls of the portable power function, since no wrapper can reach an
  * operator. Every line keeps its number. Throws a SyntaxError if the code is not JavaScript.
  */
-export function lowerExponent(code: string, options: LowerOptions = {}): Lowered {
+export function lowerExponent(code: string, options: LowerOptions = {}): Edited {
   const guardsPow = options.beforeMinifier === true && /\bpow\b/.test(code);
   if (!guardsPow && !MAYBE_OPERATOR.test(code.replaceAll(POWER, '')))
     return { code, map: () => undefined };
-  const edits = new Edits(code);
+  const edits = new ExponentEdits(code);
   const statements: AnyNode[][] = [];
   full(parseProgram(code, options.sourceType), (node) => {
     if (node.type === 'BinaryExpression' && node.operator === '**') edits.lowerOperator(node);
@@ -58,31 +47,8 @@ export function lowerExponent(code: string, options: LowerOptions = {}): Lowered
   };
 }
 
-export function parseProgram(
-  code: string,
-  sourceType?: 'module' | 'script',
-  withLocations = false,
-): Program {
-  const parseAs = (type: 'module' | 'script'): Program =>
-    parse(code, {
-      ecmaVersion: 'latest',
-      sourceType: type,
-      preserveParens: true,
-      locations: withLocations,
-      ranges: withLocations,
-      // CommonJS files and event handlers may return.
-      allowReturnOutsideFunction: true,
-    });
-  if (sourceType) return parseAs(sourceType);
-  try {
-    return parseAs('module');
-  } catch {
-    return parseAs('script');
-  }
-}
-
 /** Inner expressions come first, so each edit goes around those before it. */
-class Edits {
+class ExponentEdits {
   readonly text: MagicString;
   private readonly code: string;
   private readonly openedAt = new Set<number>();

@@ -4,8 +4,9 @@ import { messageOf, RetickError } from '../../format/errors.ts';
 import { printable, show } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { plainPath } from '../../lua/sources.ts';
+import { withFile } from '../files/file-errors.ts';
 import { shownPath } from '../files/paths.ts';
-import { readText, readUtf8, withFile } from '../files/read.ts';
+import { readText, readUtf8 } from '../files/read.ts';
 
 const SETTINGS_FILE = 'retick.json';
 const SETTINGS = ['name', 'version', 'ticksPerSecond', 'screen', 'sounds', 'compat'];

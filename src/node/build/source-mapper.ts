@@ -4,13 +4,12 @@ import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { ownFrame, type SourceLocation } from '../../format/source-location.ts';
 import { parseStack } from '../../format/stack.ts';
 import { isOwnFile, shownPath } from '../files/paths.ts';
-import type { Position } from './line-probe.ts';
+import type { Position } from './parse.ts';
 
 /** Leads from positions in a bundle to the user's own files. */
 export class SourceMapper {
   private readonly bundle: { root: string; map: string };
   private trace: TraceMap | undefined;
-
   private readonly unedit: (position: Position) => Position;
 
   /** `unedit` is for a bundle that runs with hooks in it. */

@@ -3,8 +3,7 @@ import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { mayShortCircuit, nameOf } from '../../diagnose/module/instrument/syntax.ts';
 import { WRITE_HOOK } from '../../portable/hooks.ts';
-import type { Position } from './line-probe.ts';
-import { parseProgram } from './lower-exponent.ts';
+import { type Position, parseProgram } from './parse.ts';
 
 // It begins with a name, so that it cannot continue a line that has no semicolon, and it works
 // where there is no hook.

@@ -1,6 +1,6 @@
-import { DEV_CLIENT_HOOK } from '../../page/runtime/schema.ts';
-
 // Vite's client is no part of the game, so it gets timers and a socket that are not recorded.
+
+import { DEV_CLIENT_HOOK } from '../../page/runtime/schema.ts';
 
 const GLOBALS =
   'WebSocket,SharedWorker,fetch,setTimeout,clearTimeout,setInterval,clearInterval,Math,Date';

@@ -8,8 +8,7 @@ import { shownPath } from '../files/paths.ts';
 import { driverFor } from '../games/open-game.ts';
 import { Pool } from '../verify/pool/pool.ts';
 import { DEFAULT_LIMITS } from '../verify/pool/protocol.ts';
-import type { Edit } from './edits.ts';
-import { Edits, lineByLine } from './edits.ts';
+import { type Edit, Edits, lineByLine } from './edits.ts';
 
 type Blame = { game: GameDriver; older: GameDriver; bytes: Uint8Array } & TracerOptions;
 
@@ -29,7 +28,7 @@ export async function blameEdit(diagnosis: Diagnosis, request: Blame): Promise<v
     say(`Undoing ${undone.length} of the edits`);
     const mixed = await driverFor({ ...game.spec, overlay: edits.undoing(undone) });
     const pool = new Pool(
-      { game: mixed, engines: [engine], jobs: 1, limits: { ...DEFAULT_LIMITS, tickTimeout } },
+      { game: mixed, jobs: 1, limits: { ...DEFAULT_LIMITS, tickTimeout } },
       engine,
     );
     const verdict = await pool

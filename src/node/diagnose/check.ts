@@ -17,9 +17,9 @@ import { memorySaves } from '../../sources/saves.ts';
 import type { Engine } from '../browsers/engines.ts';
 import type { GameDriver } from '../driver/driver.ts';
 import { openModuleTracer } from '../games/module/tracer.ts';
-import type { Script } from '../scripts/json-lines.ts';
-import { randomInput, type TimedInput } from '../scripts/random-input.ts';
+import { randomInput } from '../scripts/random-input.ts';
 import { type RecordingSink, recordHeadless } from '../scripts/record-headless.ts';
+import type { Script, ScriptEvent } from '../scripts/script.ts';
 import { withTracer } from './diagnose-files.ts';
 
 type CheckRequest = Pick<RecordOptions, 'params' | 'startTime'> & {
@@ -74,7 +74,7 @@ async function play(
   const load = loaderIn(debugBuild, sandbox);
   let game: Game;
   // Random input needs the screen's size, so it is made only once the game has loaded.
-  function* randomEvents(): Generator<TimedInput> {
+  function* randomEvents(): Generator<ScriptEvent> {
     yield* randomInput(debugBuild.build.code, screenOf(game), ticks, seed);
   }
   const script = request.script ?? { events: randomEvents(), ticks };

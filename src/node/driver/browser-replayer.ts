@@ -11,8 +11,7 @@ import {
   type RemoteReplay,
   type ReplayVisit,
 } from '../../run/remote.ts';
-import type { RerunOutcome, RerunReport } from '../../run/rerun-outcome.ts';
-import { located } from '../../run/rerun-outcome.ts';
+import { located, type RerunOutcome, type RerunReport } from '../../run/rerun-outcome.ts';
 import type { ReplaySession, RerunControl } from '../../run/session.ts';
 import { makeVerdict, type ReplayReport } from '../../run/verdict.ts';
 import { type Token, unflatten } from '../../state/flat-tree.ts';

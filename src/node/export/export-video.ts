@@ -3,21 +3,19 @@ import { join } from 'node:path';
 import { bytesOf } from '../../format/bytes.ts';
 import { RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import type { Camera, Clip } from '../../player/camera-protocol.ts';
-import { CAMERA_GLOBAL } from '../../player/camera-protocol.ts';
+import { CAMERA_GLOBAL, type Camera, type Clip } from '../../player/camera-protocol.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import type { Browser } from '../browsers/browser.ts';
 import type { BrowserEngine, Engine } from '../browsers/engines.ts';
 import { launchBrowser } from '../browsers/launch.ts';
 import { callPage } from '../driver/call-page.ts';
 import type { GameDriver } from '../driver/driver.ts';
-import { writeWhole } from '../files/atomic-write.ts';
-import { errorCode, fileError } from '../files/read.ts';
+import { nothingWritten, writeWhole } from '../files/atomic-write.ts';
+import { errorCode, fileError } from '../files/file-errors.ts';
 import { inTemporaryFolder } from '../files/temporary-folder.ts';
 import { serve } from '../http/server.ts';
-import { checkTickRange } from '../query/query-file.ts';
-import type { VideoFormat } from './encoder.ts';
-import { encode, requireFfmpeg } from './encoder.ts';
+import { checkTickRange } from '../query/tick-range.ts';
+import { encode, requireFfmpeg, type VideoFormat } from './encoder.ts';
 
 export type VideoOptions = {
   format: VideoFormat;
@@ -82,7 +80,7 @@ export async function exportVideo(
       return { file: output, bytes, frames };
     });
   return inTemporaryFolder(film).catch((error) => {
-    if (signal.aborted) throw new RetickError('interrupted', 'Stopped. Nothing was written.');
+    if (signal.aborted) throw nothingWritten();
     throw errorCode(error) ? fileError('write', output, error) : error;
   });
 }

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { RetickError } from '../../format/errors.ts';
 import { checkDestination } from './destination.ts';
-import { withFile } from './read.ts';
+import { withFile } from './file-errors.ts';
 import { renameOver } from './rename.ts';
 
 /**
@@ -21,7 +22,7 @@ export function writeAtomically(
     return;
   }
   const target = stats ? realpathSync.native(path) : path;
-  const temporary = `${target}.${randomBytes(4).toString('hex')}.tmp`;
+  const temporary = temporaryBeside(target);
   try {
     writeFileSync(temporary, data, { flag: 'wx', flush });
     renameOver(temporary, target);
@@ -38,7 +39,7 @@ export async function writeWhole(
   write: (path: string) => Promise<void>,
 ): Promise<number> {
   const path = existsSync(output) ? realpathSync.native(output) : output;
-  const temporary = `${path}.${randomBytes(4).toString('hex')}.tmp`;
+  const temporary = temporaryBeside(path);
   mkdirSync(dirname(path), { recursive: true });
   try {
     await write(temporary);
@@ -50,10 +51,19 @@ export async function writeWhole(
   return statSync(path).size;
 }
 
+/** For a command that was stopped during `writeWhole`. */
+export function nothingWritten(): RetickError {
+  return new RetickError('interrupted', 'Stopped. Nothing was written.');
+}
+
 /** For a command's result: it makes the folder, and a failure names the file. */
 export function writeOutput(path: string, data: Uint8Array | string): void {
   withFile('write', path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeAtomically(path, data);
   });
+}
+
+function temporaryBeside(path: string): string {
+  return `${path}.${randomBytes(4).toString('hex')}.tmp`;
 }

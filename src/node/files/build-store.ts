@@ -1,13 +1,14 @@
-import { createHash } from 'node:crypto';
+// A folder of builds. Each file is kept once, by the hash of what it holds, and each build is a list of those.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
 import type { Header } from '../../format/header.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { writeAtomically } from './atomic-write.ts';
-import { readText, withFile } from './read.ts';
-
-// A folder of builds. Each file is kept once, by the hash of what it holds, and each build is a list of those.
+import { contentHash, isContentHash } from './content-hash.ts';
+import { withFile } from './file-errors.ts';
+import { readText } from './read.ts';
 
 export const DEFAULT_BUILDS = '.retick/builds';
 
@@ -28,15 +29,12 @@ export type Manifest = {
   usesPackages?: boolean;
 };
 
+export type StoredBuild = Manifest & { id: string };
+
 const MARK = 'retick-builds.txt';
-const HASH = /^[\da-f]{32}$/;
 
 export function isArchive(folder: string): boolean {
   return existsSync(join(folder, MARK));
-}
-
-function hashOf(contents: Uint8Array | string): string {
-  return createHash('sha256').update(contents).digest('hex').slice(0, 32);
 }
 
 export class BuildStore {
@@ -57,7 +55,7 @@ export class BuildStore {
 
   /** Gives its hash. */
   put(contents: Uint8Array | string): string {
-    const hash = hashOf(contents);
+    const hash = contentHash(contents);
     const name = join('files', hash);
     if (existsSync(join(this.folder, name))) return hash;
     this.write(name, contents);
@@ -66,23 +64,21 @@ export class BuildStore {
   }
 
   get(hash: string): Buffer {
-    const path = join(this.folder, 'files', HASH.test(hash) ? hash : 'none');
+    const path = join(this.folder, 'files', isContentHash(hash) ? hash : 'none');
     const contents = withFile('read', path, () => readFileSync(path));
-    if (hashOf(contents) === hash) return contents;
-    throw new RetickError('file', `${path} is damaged. Delete it, and archive that build again.`, {
-      path,
-    });
+    if (contentHash(contents) === hash) return contents;
+    throw damagedError(path);
   }
 
   /** Gives the build's id, which is the same for the same files. */
   add(manifest: Manifest): string {
-    const id = hashOf(JSON.stringify({ ...manifest, archivedAt: 0 })).slice(0, 12);
+    const id = contentHash(JSON.stringify({ ...manifest, archivedAt: 0 })).slice(0, 12);
     this.write(join('builds', `${id}.json`), `${JSON.stringify(manifest, null, 2)}\n`);
     return id;
   }
 
   /** Newest first. */
-  list(): (Manifest & { id: string })[] {
+  list(): StoredBuild[] {
     if (!isArchive(this.folder)) {
       throw new RetickError(
         'file',
@@ -100,12 +96,12 @@ export class BuildStore {
   }
 
   /** Writes out a build's files, unless they are there, and gives their folder. */
-  checkOut({ id, files }: Manifest & { id: string }): string {
+  checkOut({ id, files }: StoredBuild): string {
     const folder = resolve(this.folder, 'checkouts', id);
     this.write(join('checkouts', '.gitignore'), '*\n');
     for (const [name, hash] of Object.entries(files)) {
       const path = join(folder, name);
-      if (!existsSync(path) || hashOf(readFileSync(path)) !== hash)
+      if (!existsSync(path) || contentHash(readFileSync(path)) !== hash)
         this.write(path, this.get(hash));
     }
     return realpathSync.native(folder);
@@ -124,15 +120,15 @@ function readManifest(path: string): Manifest {
   try {
     const manifest: Manifest = JSON.parse(readText(path));
     const paths = [manifest.root, manifest.entry, ...Object.keys(manifest.files)];
-    if (
-      isPlainObject(manifest.fingerprints) &&
-      paths.every((each) => !each.split(/[\\/]/).includes('..'))
-    )
-      return manifest;
+    const leavesFolder = (each: string): boolean => each.split(/[\\/]/).includes('..');
+    if (isPlainObject(manifest.fingerprints) && !paths.some(leavesFolder)) return manifest;
   } catch {
     // The message below covers this too.
   }
-  throw new RetickError('file', `${path} is damaged. Delete it, and archive that build again.`, {
-    path,
-  });
+  throw damagedError(path);
+}
+
+function damagedError(path: string): RetickError {
+  const message = `${path} is damaged. Delete it, and archive that build again.`;
+  return new RetickError('file', message, { path });
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { RetickError } from '../../format/errors.ts';
 
 /** Not by name, since links and a disk that ignores case give one file many names. */
-export function isSameFile(one: string, other: string): boolean {
+function isSameFile(one: string, other: string): boolean {
   if (!existsSync(one) || !existsSync(other)) return false;
   const [a, b] = [one, other].map((path) => statSync(path, { bigint: true }));
   // Some network drives number no files.

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { sep } from 'node:path';
+import { portablePath } from './paths.ts';
 
 /** The same whatever the line ends and the byte order mark, which git and editors change. */
 export function portableText(contents: Uint8Array): string {
@@ -11,10 +12,6 @@ export function portableText(contents: Uint8Array): string {
 export function fingerprint(contents: Uint8Array): string {
   const canonical = isUtf8(contents) ? portableText(contents) : contents;
   return createHash('sha256').update(canonical).digest('hex').slice(0, 10);
-}
-
-export function portablePath(root: string, path: string): string {
-  return relative(root, path).replaceAll(sep, '/');
 }
 
 /** Such as `node_modules/three`, for a file of an installed package. */

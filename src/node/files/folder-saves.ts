@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { show } from '../../format/text.ts';
 import type { Saves } from '../../sources/saves.ts';
 import { writeAtomically } from './atomic-write.ts';
-import { errorCode, reasonOf } from './read.ts';
+import { errorCode, reasonOf } from './file-errors.ts';
 import { fileStem } from './recording-names.ts';
 import { StorageFile } from './storage-file.ts';
 

@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
-import { withFile } from './read.ts';
+import { withFile } from './file-errors.ts';
 import { EXTENSION } from './recording-names.ts';
 
 /** The named files, and the recordings at any depth in the named folders, each once. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { threadId } from 'node:worker_threads';
-import { errorCode } from './read.ts';
+import { errorCode } from './file-errors.ts';
 
 // Waiting is counted in polls, since a game's clock may stand in for the real one.
 const POLL_MS = 1;

@@ -8,8 +8,9 @@ import { concatBytes } from '../../format/bytes.ts';
 import { chunkSize, encodeChunk, PREAMBLE, readChunks } from '../../format/container.ts';
 import { isRetickError } from '../../format/errors.ts';
 import { type Header, readHeader } from '../../format/header.ts';
-import { portablePath } from './fingerprints.ts';
-import { readHead, withFile } from './read.ts';
+import { withFile } from './file-errors.ts';
+import { portablePath } from './paths.ts';
+import { readHead } from './read.ts';
 
 /** An optional chunk, straight after the header. */
 const ORIGIN_CHUNK = 192;

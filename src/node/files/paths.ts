@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { withFile } from './read.ts';
+import { printable } from '../../format/text.ts';
+import { withFile } from './file-errors.ts';
 
 /** Whether a file is retick's own code, such as the Lua adapter in a game's bundle. */
 export function isOwnFile(path: string): boolean {
@@ -16,10 +17,20 @@ export function builtFile(name: string): string {
   return readFileSync(builtPath(name), 'utf8');
 }
 
+/** From `root`, with forward slashes on every platform. */
+export function portablePath(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/');
+}
+
 /** A path as the user would type it here. It has forward slashes, which Windows takes too. */
 export function shownPath(path: string): string {
-  const near = relative('.', path).replaceAll(sep, '/');
+  const near = portablePath('.', path);
   return near.startsWith('../../') ? path.replaceAll(sep, '/') : near;
+}
+
+/** A file's name within one line, even if it holds a line end. */
+export function printablePath(path: string): string {
+  return printable(path, 4096);
 }
 
 /** The real paths of a file, or of all that a folder holds. */

@@ -5,8 +5,9 @@ import { compact } from '../../format/compact.ts';
 import { type Header, readHeader } from '../../format/header.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { alreadyThere, checkDestination } from './destination.ts';
+import { errorCode, fileError, withFile } from './file-errors.ts';
 import { markFor, readOrigin, withMark } from './origin.ts';
-import { errorCode, fileError, readInput, withFile } from './read.ts';
+import { readInput } from './read.ts';
 import { nextStampedName, pruneRecordings } from './recording-names.ts';
 
 export type Destination = {

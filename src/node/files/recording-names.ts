@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
+import { withFile } from './file-errors.ts';
 import { isSameGame, markOf, type Origin, readOrigin } from './origin.ts';
-import { withFile } from './read.ts';
 
 export const EXTENSION = '.retick';
 /** Where a dev server keeps its recordings, from the project's folder. */
@@ -10,6 +10,10 @@ export const DEV_RECORDINGS = '.retick/recordings';
 const STAMPED = /^(.+)-(\d{8}-\d{6})Z(?:-(\d+))?\.retick$/;
 
 type Stamped = { path: string; stamp: string; number: number };
+
+export function withoutExtension(path: string): string {
+  return path.replace(/\.retick$/i, '');
+}
 
 /** A game's name as part of a file name. */
 export function fileStem(gameName: string): string {

@@ -1,5 +1,5 @@
 import { renameSync } from 'node:fs';
-import { errorCode } from './read.ts';
+import { errorCode } from './file-errors.ts';
 
 const HELD = ['EPERM', 'EACCES', 'EBUSY'];
 const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1600];

@@ -1,7 +1,8 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
-import { readHead, withFile } from './read.ts';
+import { withFile } from './file-errors.ts';
+import { readHead } from './read.ts';
 
 const HEAD_BYTES = 2048;
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { errorCode, readRange } from './read.ts';
+import { errorCode } from './file-errors.ts';
+import { readRange } from './read.ts';
 
 /** A key with its new value, or with null if it was removed. */
 export type StorageChange = [key: string, value: string | null];

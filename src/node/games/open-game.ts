@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
 import type { GameDriver, GameSpec } from '../driver/driver.ts';
-import { withFile } from '../files/read.ts';
+import { withFile } from '../files/file-errors.ts';
 import { matchingRoot } from './page/entry.ts';
 
 const MODULE_EXTENSIONS = /^\.([cm]?[jt]s|[jt]sx|lua)$/;

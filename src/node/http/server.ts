@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { isRetickError, messageOf, RetickError } from '../../format/errors.ts';
-import { errorCode, reasonOf } from '../files/read.ts';
+import { errorCode, reasonOf } from '../files/file-errors.ts';
 import { type Exchange, NOT_FOUND, plain, type Reply } from './exchange.ts';
 import { fileReply, requestedFile } from './file-reply.ts';
 
@@ -69,12 +69,18 @@ async function answer(
 }
 
 /** The Host check stops DNS rebinding; the others stop requests made by pages of other sites. */
-function isOwn({ headers, socket, method }: IncomingMessage): boolean {
+function isOwn(request: IncomingMessage): boolean {
+  const { headers, socket } = request;
   const hosts = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`);
   if (!hosts.includes(headers.host ?? '')) return false;
   if (headers.origin !== undefined && headers.origin !== `http://${headers.host}`) return false;
+  return !isSentByOtherSite(request);
+}
+
+/** Following a link from another site does not count. */
+export function isSentByOtherSite({ headers, method }: IncomingMessage): boolean {
   const followsLink = method === 'GET' && headers['sec-fetch-dest'] === 'document';
-  return followsLink || !['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
+  return !followsLink && ['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
 }
 
 export function sendFailure(response: ServerResponse, error: unknown): void {

@@ -5,8 +5,9 @@ import { dmoFromJson, dmoJsonLines } from '../../format/dmo/json.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import { writeWhole } from '../files/atomic-write.ts';
+import { nothingWritten, writeWhole } from '../files/atomic-write.ts';
 import { checkDestination } from '../files/destination.ts';
+import { errorCode, fileError, reasonOf } from '../files/file-errors.ts';
 import {
   type FileFormat,
   formatByName,
@@ -15,7 +16,6 @@ import {
   readWithFormat,
 } from '../files/formats.ts';
 import { lineBatches } from '../files/line-batches.ts';
-import { errorCode, fileError, reasonOf } from '../files/read.ts';
 import { scriptFlags, scriptLines } from './input-script.ts';
 import { recordingJsonLines } from './recording-json.ts';
 
@@ -70,8 +70,7 @@ export async function convertFile(
       recordFlags,
     };
   } catch (error) {
-    if (options.signal?.aborted)
-      throw new RetickError('interrupted', 'Stopped. Nothing was written.');
+    if (options.signal?.aborted) throw nothingWritten();
     if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
     throw fileError('write', output, error);
   }

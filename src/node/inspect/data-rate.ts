@@ -5,6 +5,3 @@ export function dataRateOf(bytes: number, durationMs: number): DataRate {
   const kbPerMinute = durationMs ? Number(((bytes * 60) / durationMs).toFixed(2)) : null;
   return { durationMs: Math.round(durationMs), bytes, kbPerMinute };
 }
-
-/** Each list in a summary stops here, whatever the file holds. */
-export const MAX_LISTED = 10_000;

@@ -2,7 +2,8 @@ import { DMO_TICKS_PER_SECOND } from '../../format/dmo/header.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import type { DmoCommand, DmoHeader } from '../../format/dmo/types.ts';
 import { localStart, MAX_START_SECONDS } from '../scripts/start-time.ts';
-import { type DataRate, dataRateOf, MAX_LISTED } from './data-rate.ts';
+import { type DataRate, dataRateOf } from './data-rate.ts';
+import { MAX_LISTED } from './list-limit.ts';
 
 /** The format stores no name for it. */
 export type Embedded = { tick: number; op: DmoCommand['op']; bytes: number };

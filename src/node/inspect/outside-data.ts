@@ -1,7 +1,7 @@
 import type { Entry } from '../../format/entries.ts';
 import { show } from '../../format/text.ts';
 import { baseKind } from '../../journal/outcome.ts';
-import { MAX_LISTED } from './data-rate.ts';
+import { MAX_LISTED } from './list-limit.ts';
 
 /** All the answers of one kind and name. */
 export type Outside = {

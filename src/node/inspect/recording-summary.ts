@@ -5,8 +5,9 @@ import { RecordingReader } from '../../format/recording-reader.ts';
 import { printable } from '../../format/text.ts';
 import { MAX_WARNINGS } from '../../page/runtime/schema.ts';
 import { localStart } from '../scripts/start-time.ts';
-import { type DataRate, dataRateOf, MAX_LISTED } from './data-rate.ts';
+import { type DataRate, dataRateOf } from './data-rate.ts';
 import { type EntryMeaning, moduleMeaning, pageMeaning } from './entry-meaning.ts';
+import { MAX_LISTED } from './list-limit.ts';
 import { type Outside, OutsideData } from './outside-data.ts';
 
 type Listed = {

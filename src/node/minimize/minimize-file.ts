@@ -5,22 +5,20 @@ import { compileExpression } from '../../query/script-evaluator.ts';
 import { crashKey } from '../../run/crash-key.ts';
 import { checkKind } from '../../run/policy.ts';
 import type { RerunOutcome, RerunReport } from '../../run/rerun-outcome.ts';
-import type { Plan } from '../verify/pool/pool.ts';
-import { Pool } from '../verify/pool/pool.ts';
-import type { PlaySize } from './minimizer.ts';
-import { Minimizer } from './minimizer.ts';
+import { type Plan, Pool } from '../verify/pool/pool.ts';
+import { Minimizer, type PlaySize } from './minimizer.ts';
 import { modulePlay } from './module-play.ts';
 import { pagePlay } from './page-play.ts';
 import type { EditablePlay } from './play.ts';
 
-export type MinimizeRequest = {
+type MinimizeRequest = {
   until?: string;
   signal: AbortSignal;
   /** Called after each rerun, with the smallest play so far. */
   onProgress(size: PlaySize, reruns: number): void;
 };
 
-export type Minimized = Pick<RerunOutcome, 'at' | 'message'> & {
+type Minimized = Pick<RerunOutcome, 'at' | 'message'> & {
   bytes: Uint8Array;
   before: PlaySize;
   after: PlaySize;

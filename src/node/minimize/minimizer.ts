@@ -1,6 +1,5 @@
 import { shrink } from '../../diagnose/shrink.ts';
-import type { EditablePlay, PlayedEvent, Span } from './play.ts';
-import { isWithin } from './play.ts';
+import { type EditablePlay, isWithin, type PlayedEvent, type Span } from './play.ts';
 
 export type PlaySize = { events: number; ticks: number; seconds: number };
 

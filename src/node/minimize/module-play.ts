@@ -2,8 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { INPUT, isAnswer } from '../../journal/journal.ts';
 import type { Input } from '../../sources/input.ts';
-import type { EditablePlay, PlayedEvent, Span } from './play.ts';
-import { fileOfTicks, isWithin } from './play.ts';
+import { type EditablePlay, fileOfTicks, isWithin, type PlayedEvent, type Span } from './play.ts';
 
 /** A module game's time is its ticks, counted from the file's first. */
 export function modulePlay(recording: RecordingReader, checkEvery: number): EditablePlay {

@@ -2,19 +2,25 @@ import type { Entry } from '../../format/entries.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { BOOKMARK, CRASH, isFact, VIEW } from '../../journal/journal.ts';
 import { baseKind } from '../../journal/outcome.ts';
-import type { Task } from '../../page/runtime/schema.ts';
 import {
   CHECK,
   isAddress,
   isPersonsInput,
   streamOf,
+  type Task,
   taskEntry,
   taskOf,
   timesOf,
   UNHEARD_EVENT,
 } from '../../page/runtime/schema.ts';
-import type { EditablePlay, PlayedEvent, Span } from './play.ts';
-import { fileOfTicks, isWithin, timeAfterCuts } from './play.ts';
+import {
+  type EditablePlay,
+  fileOfTicks,
+  isWithin,
+  type PlayedEvent,
+  type Span,
+  timeAfterCuts,
+} from './play.ts';
 
 /** A task with what it read, or entries that belong to no task. */
 type Part = { task?: Task; entries: Entry[]; event?: PlayedEvent };

@@ -1,11 +1,10 @@
-import type { Entry } from '../../format/entries.ts';
-import { splitEntry } from '../../format/entries.ts';
+// A recording's play, as something to take input and time out of.
+
+import { type Entry, splitEntry } from '../../format/entries.ts';
 import type { Header } from '../../format/header.ts';
 import { RecordingWriter } from '../../format/recording-writer.ts';
 import type { SnapshotStart } from '../../format/start.ts';
 import { EMPTY_DIGEST } from '../../state/digest.ts';
-
-// A recording's play, as something to take input and time out of.
 
 /** From just after `from` up to `to`, in the play's own unit of time. */
 export type Span = { from: number; to: number };

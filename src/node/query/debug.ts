@@ -6,7 +6,7 @@ import { Playback } from '../../run/playback.ts';
 import type { Verdict } from '../../run/verdict.ts';
 import type { Bundle } from '../build/bundle.ts';
 import { bundleFor, loaderFor } from '../build/load-bundle.ts';
-import { checkTickRange } from './query-file.ts';
+import { checkTickRange } from './tick-range.ts';
 
 type DebugOptions = {
   at?: number;

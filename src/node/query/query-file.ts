@@ -6,10 +6,11 @@ import type { SourceLocation } from '../../format/source-location.ts';
 import type { CodeSite, Query, QueryAnswer, QueryProgress } from '../../query/query.ts';
 import { checkKind } from '../../run/policy.ts';
 import type { GameDriver, QueryOptions } from '../driver/driver.ts';
+import { checkTickRange } from './tick-range.ts';
 
 export type LocatedAnswer = Omit<QueryAnswer, 'site'> & { writtenAt?: SourceLocation };
 
-export type QueryRequest = QueryOptions &
+type QueryRequest = QueryOptions &
   Partial<Pick<Query, 'from' | 'to' | 'line'>> &
   Pick<Query, 'kind' | 'expression'>;
 
@@ -45,15 +46,6 @@ export async function* queryRecording(
     if (stop) return stop;
   }
   return undefined;
-}
-
-export function checkTickRange(from: number, to: number, lastTick: number): void {
-  if (from <= Math.min(to, lastTick)) return;
-  const message =
-    from > lastTick
-      ? `The recording ends at tick ${Math.max(0, lastTick)}, so it has no tick ${from}.`
-      : `--from ${from} lies after --to ${to}.`;
-  throw new RetickError('usage', message, { argument: '--from' });
 }
 
 /** From the game's folder, or else from the working folder, as retick prints its paths. */

@@ -1,14 +1,12 @@
 import { once } from 'node:events';
 import { messageOf } from '../../format/errors.ts';
-import type { RerunOutcome } from '../../run/rerun-outcome.ts';
-import { failedOutcome } from '../../run/rerun-outcome.ts';
+import { failedOutcome, type RerunOutcome } from '../../run/rerun-outcome.ts';
 import type { Engine } from '../browsers/engines.ts';
 import { writeOutput } from '../files/atomic-write.ts';
 import { readOrigin, withMark } from '../files/origin.ts';
 import { readRecording } from '../files/read.ts';
 import { inOrder } from '../verify/in-order.ts';
-import type { Plan } from '../verify/pool/pool.ts';
-import { Pool } from '../verify/pool/pool.ts';
+import { type Plan, Pool } from '../verify/pool/pool.ts';
 
 export type FileOutcome = Omit<RerunOutcome, 'bytes'> & {
   file: string;

@@ -1,7 +1,6 @@
 import { messageOf } from '../../format/errors.ts';
 import type { RerunOptions } from '../../run/rerun.ts';
-import type { RerunOutcome } from '../../run/rerun-outcome.ts';
-import { failedOutcome } from '../../run/rerun-outcome.ts';
+import { failedOutcome, type RerunOutcome } from '../../run/rerun-outcome.ts';
 import { openGame } from '../games/open-game.ts';
 import { Pool } from '../verify/pool/pool.ts';
 import { DEFAULT_LIMITS } from '../verify/pool/protocol.ts';
@@ -10,7 +9,7 @@ import { DEFAULT_LIMITS } from '../verify/pool/protocol.ts';
 export async function openRerunPool(path: string, options: RerunOptions): Promise<Pool> {
   const game = await openGame(path, options);
   const engine = options.engine ?? game.defaultEngine;
-  return new Pool({ game, engines: [engine], jobs: 1, limits: DEFAULT_LIMITS }, engine);
+  return new Pool({ game, jobs: 1, limits: DEFAULT_LIMITS }, engine);
 }
 
 export async function rerunPath(

@@ -1,8 +1,7 @@
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { trim } from '../../run/trim.ts';
 import { bundleFor, loaderFor } from '../build/load-bundle.ts';
-import type { GameDriver } from '../driver/driver.ts';
-import { bundleOf } from '../driver/driver.ts';
+import { bundleOf, type GameDriver } from '../driver/driver.ts';
 
 /** A module game's recording from that tick on. One that starts no earlier stays as it is. */
 export async function trimmed(

@@ -3,7 +3,7 @@
 import { writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test as base, type Page } from '@playwright/test';
-import { injectedCode } from '../games/page/files.ts';
+import { injectedCode } from '../games/page/injected-script.ts';
 
 /** Set with `test.use({ retick })`, or under `use` in the config. */
 export type RetickTestOptions = {

@@ -2,10 +2,9 @@
 import { basename, resolve } from 'node:path';
 import { afterAll, test } from 'vitest';
 import type { RerunOptions } from '../../run/rerun.ts';
-import type { RerunOutcome } from '../../run/rerun-outcome.ts';
-import { describeOutcome } from '../../run/rerun-outcome.ts';
-import { portablePath } from '../files/fingerprints.ts';
+import { describeOutcome, type RerunOutcome } from '../../run/rerun-outcome.ts';
 import { listRecordings } from '../files/list-recordings.ts';
+import { portablePath } from '../files/paths.ts';
 import { readRecording } from '../files/read.ts';
 import { openRerunPool } from '../rerun/rerun-path.ts';
 import type { Pool } from '../verify/pool/pool.ts';

@@ -2,7 +2,7 @@ import { DmoReader } from '../../format/dmo/reader.ts';
 import type { DmoCommand, DmoHeader } from '../../format/dmo/types.ts';
 import type { InputEvent } from '../../sources/input.ts';
 import { DmoInput } from './dmo-input.ts';
-import type { Script, ScriptEvent } from './json-lines.ts';
+import type { Script, ScriptEvent } from './script.ts';
 import { MAX_OFFSET_SECONDS, MAX_START_SECONDS, offsetName } from './start-time.ts';
 
 /** A demo's input, start and markers, for a module game. It checks every command and keeps none. */

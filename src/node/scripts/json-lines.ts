@@ -2,24 +2,9 @@ import { messageOf, RetickError } from '../../format/errors.ts';
 import { printable, show } from '../../format/text.ts';
 import { isPlainObject } from '../../format/values.ts';
 import { type InputEvent, inputProblem, inUsualOrder } from '../../sources/input.ts';
-import type { TimeZone } from '../../sources/zone.ts';
+import { printablePath } from '../files/paths.ts';
 import { readLines } from '../files/read.ts';
-
-export type ScriptEvent = { tick: number; event: InputEvent };
-
-/** Input to play without a person. A script may also fix how the run starts. */
-export type Script = {
-  /** In order of their ticks, from 1 up. They may be read from the file as they are needed. */
-  events: Iterable<ScriptEvent>;
-  /** How long it runs unless the command says. */
-  ticks: number;
-  seed?: number;
-  startTime?: number;
-  zone?: TimeZone;
-  markers?: { tick: number; name: string }[];
-  /** What the user should be told, such as what was skipped. */
-  notes?: string[];
-};
+import type { Script, ScriptEvent } from './script.ts';
 
 const KEY_CODE = /^(F\d+|[A-Z][a-z]+([A-Z\d][a-z]*)*)$/;
 
@@ -27,7 +12,7 @@ const KEY_CODE = /^(F\d+|[A-Z][a-z]+([A-Z\d][a-z]*)*)$/;
 export function readLinesScript(path: string): Script {
   const notes: string[] = [];
   const events = [...eventsIn(path, notes)].sort((a, b) => a.tick - b.tick);
-  if (events.length === 0) notes.push(`${printable(path, 4096)} holds no events.`);
+  if (events.length === 0) notes.push(`${printablePath(path)} holds no events.`);
   return { events, ticks: events.at(-1)?.tick ?? 0, notes };
 }
 
@@ -57,7 +42,7 @@ function* eventsIn(path: string, notes: string[]): Generator<ScriptEvent, void> 
     const { code } = parsed.event as { code?: unknown };
     if (typeof code === 'string' && !KEY_CODE.test(code) && notes.length === 0) {
       notes.push(
-        `${printable(path, 4096)}, line ${number}: the game gets the code ${show(code, 40)} as it is, but ` +
+        `${printablePath(path)}, line ${number}: the game gets the code ${show(code, 40)} as it is, but ` +
           'browsers send codes such as KeyA, Digit1, Space and ArrowLeft.',
       );
     }

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { RetickError } from '../../format/errors.ts';
 import { formatOf, naming, readWithFormat } from '../files/formats.ts';
 import { dmoScript } from './dmo-script.ts';
-import { readLinesScript, type Script, streamLinesScript } from './json-lines.ts';
+import { readLinesScript, streamLinesScript } from './json-lines.ts';
+import type { Script } from './script.ts';
 
 /** A longer script would take many times its size as objects. A pipe, read only once, has size 0. */
 const WORTH_STREAMING = 4 * 1024 * 1024;

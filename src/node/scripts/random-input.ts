@@ -1,5 +1,5 @@
 import { Mt19937 } from '../../portable/mt19937.ts';
-import type { InputEvent } from '../../sources/input.ts';
+import type { ScriptEvent } from './script.ts';
 
 const USUAL_KEYS = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown', 'Space', 'Enter'];
 // As a string or as a field: `code === 'KeyA'`, `held.KeyA` and `{ KeyA: left }` are all common.
@@ -10,15 +10,13 @@ const KEY_CHARACTER = /(?:== |case |has\(|\[)"([a-z\d])"/g;
 // One tick in so many has each kind of event.
 const TICKS_PER = { key: 6, move: 3, click: 20, wheel: 40 };
 
-export type TimedInput = { tick: number; event: InputEvent };
-
 /** A restless player: the keys that the game's code names and the usual ones, and the mouse. */
 export function* randomInput(
   code: string,
   { width, height }: { width: number; height: number },
   ticks: number,
   seed: number,
-): Generator<TimedInput> {
+): Generator<ScriptEvent> {
   const generator = new Mt19937(seed);
   const below = (range: number): number => generator.next() % Math.max(1, Math.floor(range));
   const keys = [...new Set([...USUAL_KEYS, ...keysNamedIn(code)])];

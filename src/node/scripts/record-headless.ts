@@ -6,7 +6,7 @@ import type { GameLoader } from '../../run/bundled.ts';
 import { checkGame, identityOf } from '../../run/game.ts';
 import { type RecordOptions, recordWith } from '../../run/record.ts';
 import type { Recorder, TickObserver } from '../../run/recorder.ts';
-import type { Script } from './json-lines.ts';
+import type { Script } from './script.ts';
 
 type HeadlessPlay = {
   script: Script;

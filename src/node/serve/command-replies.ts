@@ -10,8 +10,7 @@ import { fileURLToPath } from 'node:url';
 import type { GameSite } from '../driver/driver.ts';
 import { VIDEO_FORMATS } from '../export/encoder.ts';
 import { inTemporaryFolder } from '../files/temporary-folder.ts';
-import type { Exchange, Reply } from '../http/exchange.ts';
-import { plain, readBody } from '../http/exchange.ts';
+import { type Exchange, plain, type Reply, readBody } from '../http/exchange.ts';
 import { typeOf } from '../http/file-reply.ts';
 
 type SiteGame = NonNullable<GameSite['game']>;

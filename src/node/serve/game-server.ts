@@ -4,12 +4,11 @@ import { once } from 'node:events';
 import { basename } from 'node:path';
 import { defined } from '../../format/assert.ts';
 import { messageOf } from '../../format/errors.ts';
-import { printable } from '../../format/text.ts';
-import type { NamedRecording } from '../../player/setup.ts';
-import { idOf } from '../../player/setup.ts';
+import { idOf, type NamedRecording } from '../../player/setup.ts';
 import { digestText } from '../../state/digest.ts';
 import { OWN_PATH, ROUTES } from '../../upload/protocol.ts';
 import type { GameDriver, GameSite, RecorderSiteOptions } from '../driver/driver.ts';
+import { printablePath } from '../files/paths.ts';
 import { readInput } from '../files/read.ts';
 import {
   destinationOf,
@@ -64,7 +63,7 @@ export async function playInBrowser(
     { ...site, path: site.path + (options.address ?? '') },
     { ...options, destination },
   );
-  await server.run(() => `Playing ${printable(path, 4096)}. Press Ctrl+C to end.`);
+  await server.run(() => `Playing ${printablePath(path)}. Press Ctrl+C to end.`);
 }
 
 export class GameServer {
@@ -91,7 +90,6 @@ export class GameServer {
   /** Gives the files that were recorded. */
   async run(instructions: (url: string) => string): Promise<string[]> {
     const { site, options, uploads } = this;
-
     const server = await serve({
       port: options.port,
       // Browsers keep saves by port.
@@ -152,7 +150,6 @@ export class GameServer {
       name: exchange.url.searchParams.get('name') ?? '',
       bytes: await readBody(exchange),
     };
-
     this.lent.set(idOf(recording), recording);
     for (const id of [...this.lent.keys()].slice(0, -MAX_LENT)) this.lent.delete(id);
     return plain(204, '');
@@ -175,7 +172,7 @@ export class GameServer {
       named(file),
       undefined,
     );
-    this.options.say(`Playing ${printable(file, 4096)}. Close the tab, or press Ctrl+C, to end.`);
+    this.options.say(`Playing ${printablePath(file)}. Close the tab, or press Ctrl+C, to end.`);
     return redirect(exchange, this.site.path);
   }
 

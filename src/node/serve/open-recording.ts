@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
 import { isRetickError, reworded } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import { printable } from '../../format/text.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { checkKind, describeChanges } from '../../run/policy.ts';
 import type { GameDriver } from '../driver/driver.ts';
+import { printablePath } from '../files/paths.ts';
 import { readRecording } from '../files/read.ts';
 import { DEV_RECORDINGS, newestRecording } from '../files/recording-names.ts';
 
@@ -21,7 +21,7 @@ export async function openRecording(
       await nameOf(game),
       game.spec.path,
     );
-  const shown = printable(path, 4096);
+  const shown = printablePath(path);
   const bytes = readRecording(path);
   // A game that does not build is no fault of the file's.
   await game.build();

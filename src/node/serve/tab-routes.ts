@@ -3,15 +3,12 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import type { ErrorData } from '../../format/error-data.ts';
-import { deserializeError } from '../../format/error-data.ts';
+import { deserializeError, type ErrorData } from '../../format/error-data.ts';
 import { LIMITS } from '../../format/limits.ts';
-import type { Locate } from '../../format/source-location.ts';
-import { formatLocation } from '../../format/source-location.ts';
+import { formatLocation, type Locate } from '../../format/source-location.ts';
 import { decodeValue } from '../../format/values.ts';
 import { ROUTES } from '../../upload/protocol.ts';
-import type { Exchange, Reply } from '../http/exchange.ts';
-import { plain, readBody } from '../http/exchange.ts';
+import { type Exchange, plain, type Reply, readBody } from '../http/exchange.ts';
 import type { UploadReceiver } from './upload-receiver.ts';
 
 export class TabRoutes {

@@ -10,6 +10,7 @@ import { printable } from '../../format/text.ts';
 import { decodeValue } from '../../format/values.ts';
 import type { CommandMessage, Outcome, TabMessage } from '../../upload/protocol.ts';
 import type { GameSite } from '../driver/driver.ts';
+import { printablePath } from '../files/paths.ts';
 import { type Destination, RecordingFile } from '../files/recording-file.ts';
 import { nextNumberedName } from '../files/recording-names.ts';
 import type { Recorded } from '../scripts/record-headless.ts';
@@ -41,7 +42,6 @@ export class UploadReceiver {
   private readonly options: ReceiverOptions;
   private readonly tabs = new Map<string, TabConnection>();
   private readonly incoming = new Map<TabConnection, Incoming>();
-
   private readonly warnings = new Set<string>();
   private readonly reports: Promise<void>[] = [];
   /** A finished recording in which nothing happened. The next one replaces it. */
@@ -113,7 +113,7 @@ export class UploadReceiver {
       this.files.delete(id);
       if (statSync(recorded.file, { throwIfNoEntry: false })?.isFile()) {
         rmSync(recorded.file);
-        this.options.say(`Deleted ${printable(recorded.file, 4096)}, in which nothing happened.`);
+        this.options.say(`Deleted ${printablePath(recorded.file)}, in which nothing happened.`);
       }
     } else if (this.files.size > 0 && !takenOver && !this.options.destination.folder) {
       this.options.say('The page was loaded again, so another file begins.');

@@ -16,8 +16,7 @@ function xml(text: string): string {
 /** Verdicts as JUnit XML: a suite for each engine, and a case for each file. */
 export class JUnitReport {
   private readonly suites = new Map<string, Suite>();
-
-  private readonly command: string;
+  private readonly command: 'verify' | 'rerun';
 
   constructor(command: 'verify' | 'rerun' = 'verify') {
     this.command = command;
@@ -49,6 +48,11 @@ export class JUnitReport {
     ]);
     const root = `<testsuites name="retick ${this.command}" ${totals(all)}>`;
     return `<?xml version="1.0" encoding="UTF-8"?>\n${[root, ...suites].join('\n')}\n</testsuites>\n`;
+  }
+
+  /** So that a path that cannot be written costs no whole run, and no old report passes for new. */
+  writePlaceholder(path: string): void {
+    new JUnitReport(this.command).write(path, 'The run did not finish.');
   }
 
   /** `unfinished` says why some files have no verdict, and fails the report. */

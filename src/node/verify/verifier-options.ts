@@ -5,6 +5,7 @@ import type { VerifyOptions } from '../../run/playback.ts';
 import { checkPolicy } from '../../run/policy.ts';
 import type { VerifierOptions } from '../../run/verifier.ts';
 import { ENGINES } from '../browsers/engines.ts';
+import { MAX_JOBS } from './pool/protocol.ts';
 
 /** What a value must be, in words and as a test. */
 type Rule = { mustBe: string; test(value: unknown): boolean };
@@ -36,7 +37,7 @@ const FILE_RULES: Rules<VerifyOptions> = {
 
 const VERIFIER_RULES: Rules<VerifierOptions> = {
   ...FILE_RULES,
-  jobs: wholeNumber(1, 1024),
+  jobs: wholeNumber(1, MAX_JOBS),
   maxQueue: wholeNumber(0),
   engine: oneOf(ENGINES),
   timeout: seconds,

@@ -38,7 +38,7 @@ export function openVerifier(path: string, options: VerifierOptions): Verifier {
     // Now, so that a later edit changes no verdict. If it fails, each file's verdict says so.
     game.build().catch(() => {});
     const engine = namedEngine ?? game.defaultEngine;
-    return new Pool({ game, engines: [engine], jobs, limits }, engine);
+    return new Pool({ game, jobs, limits }, engine);
   });
   // As for a folder with no page in it. Each file gets that as its verdict too.
   opening.catch(() => {});

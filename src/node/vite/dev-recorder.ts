@@ -15,14 +15,13 @@ import { checkWatch } from '../games/page/driver.ts';
 import { PageFiles } from '../games/page/files.ts';
 import { recorderSite } from '../games/page/recorder-site.ts';
 import { fileAt, isFromViteSource, isProxied, ViteSource } from '../games/page/vite-source.ts';
-import type { Reply } from '../http/exchange.ts';
-import { destinationOf, plain, readBody, redirect } from '../http/exchange.ts';
-import { send, sendFailure } from '../http/server.ts';
+import { destinationOf, plain, type Reply, readBody, redirect } from '../http/exchange.ts';
+import { isSentByOtherSite, send, sendFailure } from '../http/server.ts';
 import { TabRoutes } from '../serve/tab-routes.ts';
 import { UploadReceiver } from '../serve/upload-receiver.ts';
 import { DevReplays } from './dev-replays.ts';
 
-export type DevOptions = { watch?: string; keep: number; tests: string };
+type DevOptions = { watch?: string; keep: number; tests: string };
 
 /** What a browser asks for that has to be rewritten. Vite answers the rest by itself. */
 const REWRITTEN = /^(document|i?frame|script|(shared)?worker|style)$/;
@@ -145,13 +144,12 @@ function hostOf({ headers }: IncomingMessage): string {
 
 /** A dev server may be open to the network, and retick's routes write files and fetch from other sites. */
 function isOwn(request: IncomingMessage): boolean {
-  const { headers, socket, method } = request;
+  const { headers, socket } = request;
   const { host, hostname } = new URL(`http://${hostOf(request)}`);
   const isLocalName =
     /(^|\.)localhost$|^\[::1\]$/.test(hostname) || (isIP(hostname) && LOOPBACK.test(hostname));
   if (!isLocalName || !LOOPBACK.test(socket.remoteAddress ?? '')) return false;
   if (headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== host)
     return false;
-  const followsLink = method === 'GET' && headers['sec-fetch-dest'] === 'document';
-  return followsLink || !['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
+  return !isSentByOtherSite(request);
 }

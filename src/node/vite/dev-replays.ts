@@ -1,3 +1,6 @@
+// The player for a dev server's recordings. It has a port of its own, so that a replay shares no
+// storage, cache or back end with the live game.
+
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
@@ -5,7 +8,7 @@ import { readHeader } from '../../format/header.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { writeOutput } from '../files/atomic-write.ts';
-import { portablePath } from '../files/fingerprints.ts';
+import { portablePath } from '../files/paths.ts';
 import { readRecording } from '../files/read.ts';
 import {
   DEV_RECORDINGS,
@@ -13,15 +16,13 @@ import {
   fileStem,
   newestRecording,
   nextNumberedName,
+  withoutExtension,
 } from '../files/recording-names.ts';
 import { PageBuilds } from '../games/page/builds.ts';
 import type { PageFiles } from '../games/page/files.ts';
 import { playerSite } from '../games/page/player-site.ts';
 import { PageReplaySite } from '../games/page/replay-site.ts';
 import { GameServer } from '../serve/game-server.ts';
-
-// The player for a dev server's recordings. It has a port of its own, so that a replay shares no
-// storage, cache or back end with the live game.
 
 export class DevReplays {
   /** Where the recordings are. */
@@ -59,10 +60,7 @@ export class DevReplays {
   /** Never replaces a file. */
   keep(bytes: Uint8Array, name: string): string {
     const { header } = new RecordingReader(bytes);
-    const wanted = join(
-      this.tests,
-      fileStem(name.replace(/\.retick$/i, '') || header.name) + EXTENSION,
-    );
+    const wanted = join(this.tests, fileStem(withoutExtension(name) || header.name) + EXTENSION);
     const path = existsSync(wanted) ? nextNumberedName(wanted) : wanted;
     writeOutput(path, bytes);
     return portablePath(this.project, path);

@@ -2,8 +2,10 @@ import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../format/errors.ts';
 import { buildGame } from '../build/bundle.ts';
-import { fingerprint, portablePath } from '../files/fingerprints.ts';
-import { readText, withFile } from '../files/read.ts';
+import { withFile } from '../files/file-errors.ts';
+import { fingerprint } from '../files/fingerprints.ts';
+import { portablePath } from '../files/paths.ts';
+import { readText } from '../files/read.ts';
 
 type Project = {
   root: string;

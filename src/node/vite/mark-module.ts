@@ -2,7 +2,7 @@ import type { AnyNode, Program } from 'acorn';
 import MagicString from 'magic-string';
 import { MODULE_GLOBAL } from '../../portable/hooks.ts';
 import { BUILD, type Build } from '../../run/game.ts';
-import { parseProgram } from '../build/lower-exponent.ts';
+import { parseProgram } from '../build/parse.ts';
 import type { Role } from './games.ts';
 
 /** The start of the name of a module that is evaluated just before one of a game's. */

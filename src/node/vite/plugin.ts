@@ -74,7 +74,6 @@ function recordUnderDevServer({
       const { DevRecorder } = await import('./dev-recorder.ts');
       const attached = await DevRecorder.attach(server, { watch, keep, tests });
       const { close } = server;
-
       // Before Vite closes the sockets on which the last pieces come.
       server.close = () => attached.close().then(close);
     },

@@ -18,7 +18,6 @@ const KEY_OF_LOCAL = /(?:\[["']local["']\]|\.local_)\.(\w+)/g;
 export function debugBuildOf(bundle: Bundle): DebugBuild {
   const { entry, code, files, lowered } = bundle;
   const sourceMapper = new SourceMapper(bundle);
-
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
   return new DebugBuild({
     code,

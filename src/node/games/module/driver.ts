@@ -2,10 +2,8 @@
 
 import { resolve } from 'node:path';
 import type { Tracer } from '../../../diagnose/tracer.ts';
-import type { Change } from '../../../format/errors.ts';
-import { RetickError } from '../../../format/errors.ts';
-import type { Header } from '../../../format/header.ts';
-import { readHeader } from '../../../format/header.ts';
+import { type Change, RetickError } from '../../../format/errors.ts';
+import { type Header, readHeader } from '../../../format/header.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import type { Query } from '../../../query/query.ts';
@@ -31,7 +29,6 @@ import { fingerprint } from '../../files/fingerprints.ts';
 const SUPPORTED: Feature[] = [
   'check',
   'trim',
-
   'ticks',
   'script',
   'local',

@@ -3,8 +3,7 @@ import type MagicString from 'magic-string';
 import { defined } from '../../../format/assert.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import { inDependency } from '../../../format/source-location.ts';
-import type { Query } from '../../../query/query.ts';
-import { noCodeAt, notInGame } from '../../../query/query.ts';
+import { noCodeAt, notInGame, type Query } from '../../../query/query.ts';
 import { queryModule } from '../../../query/query-module.ts';
 import { BUILD } from '../../../run/game.ts';
 import type { Bundle } from '../../build/bundle.ts';
@@ -15,8 +14,8 @@ import { loaderFor } from '../../build/load-bundle.ts';
 import { SourceMapper } from '../../build/source-mapper.ts';
 import { traceWrites } from '../../build/trace-writes.ts';
 import type { Answers, QueryOptions } from '../../driver/driver.ts';
-import { portablePath } from '../../files/fingerprints.ts';
-import { shownPath } from '../../files/paths.ts';
+import { portablePath, shownPath } from '../../files/paths.ts';
+
 export function queryBundle(
   bundle: Bundle,
   recording: RecordingReader,

@@ -7,16 +7,14 @@ import {
 } from '../../../player/module/setup.ts';
 import { verify } from '../../../run/verify.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
-import type { Bundle } from '../../build/bundle.ts';
-import { bundleGame } from '../../build/bundle.ts';
+import { type Bundle, bundleGame } from '../../build/bundle.ts';
 import { editedOf, unediter } from '../../build/edits.ts';
 import { isLua } from '../../build/game-entry.ts';
 import { debuggerStatementsIn, hiddenFromDebugger } from '../../build/hide-from-debugger.ts';
 import { loaderFor } from '../../build/load-bundle.ts';
 import { SourceMapper } from '../../build/source-mapper.ts';
 import type { GameSite, GameSpec } from '../../driver/driver.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { HTML, scriptReply } from '../../http/exchange.ts';
+import { type Exchange, HTML, type Reply, scriptReply } from '../../http/exchange.ts';
 import { fileReply, requestedFile } from '../../http/file-reply.ts';
 import { playerHtml } from '../../http/player-html.ts';
 import { tracedBundle } from './query.ts';

@@ -1,10 +1,10 @@
+// Where a replay opens its page, which is where the page was when it was recorded.
+
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import { OUTSIDE_PATH } from '../../../page/runtime/outside-files.ts';
 import { factsOf, isAddress } from '../../../page/runtime/schema.ts';
 import { fileWithin, withIndex } from '../../http/file-reply.ts';
 import type { PageFiles } from './files.ts';
-
-// Where a replay opens its page, which is where the page was when it was recorded.
 
 export type Address = {
   url: URL;

@@ -1,3 +1,5 @@
+// A page is served from its folder, or by Vite if the folder has a Vite config.
+
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Header } from '../../../format/header.ts';
@@ -9,8 +11,6 @@ import { entryOf, pageName } from './entry.ts';
 import { folderSource } from './file-source.ts';
 import { PageFiles } from './files.ts';
 import { ViteSource } from './vite-source.ts';
-
-// A page is served from its folder, or by Vite if the folder has a Vite config.
 
 export class PageBuilds {
   readonly spec: GameSpec;

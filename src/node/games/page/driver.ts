@@ -1,18 +1,7 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Query } from '../../../query/query.ts';
-import type {
-  Answers,
-  ExportedPage,
-  KeptFiles,
-  PageExportOptions,
-  QueryOptions,
-} from '../../driver/driver.ts';
-import { portablePath } from '../../files/fingerprints.ts';
-import { isOutsideName } from './outside-source.ts';
-import { queryPage } from './query.ts';
 // Web pages, recorded as they are.
 
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { InspectableReplayer } from '../../../diagnose/page/tracer.ts';
 import type { Tracer } from '../../../diagnose/tracer.ts';
 import { assert } from '../../../format/assert.ts';
@@ -21,20 +10,29 @@ import type { Header } from '../../../format/header.ts';
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import type { InspectRequest, TickInspection } from '../../../page/runtime/inspect-tick.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
+import type { Query } from '../../../query/query.ts';
 import { browsersIn, type Engine } from '../../browsers/engines.ts';
 import { findBrowser } from '../../browsers/find.ts';
-import { parseProgram } from '../../build/lower-exponent.ts';
+import { parseProgram } from '../../build/parse.ts';
 import { BrowserReplayer } from '../../driver/browser-replayer.ts';
 import type {
+  Answers,
+  ExportedPage,
   Feature,
   GameDriver,
   GameSite,
   GameSpec,
+  KeptFiles,
+  PageExportOptions,
+  QueryOptions,
   RecorderSiteOptions,
   TracerOptions,
 } from '../../driver/driver.ts';
+import { portablePath } from '../../files/paths.ts';
 import { PageBuilds } from './builds.ts';
+import { isOutsideName } from './outside-source.ts';
 import { playerSite } from './player-site.ts';
+import { queryPage } from './query.ts';
 import { recorderSite } from './recorder-site.ts';
 import { type PageReplayOptions, PageReplaySite } from './replay-site.ts';
 

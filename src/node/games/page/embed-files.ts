@@ -5,20 +5,20 @@ import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { EMBEDDED_IMPORT_HOOK, fileAtPath, fragmentFor } from '../../../page/runtime/embedded.ts';
-import type { ExportedFile } from '../../../page/runtime/exported-files.ts';
-import { fileToken } from '../../../page/runtime/exported-files.ts';
+import { type ExportedFile, fileToken } from '../../../page/runtime/exported-files.ts';
 import { mapEveryCssUrl, servedPathOf } from '../../../page/runtime/outside-files.ts';
 import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
-import type { ExportedSite } from '../../../page/setup.ts';
-import { FRAME_SETUP } from '../../../page/setup.ts';
+import { type ExportedSite, FRAME_SETUP } from '../../../page/setup.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
-import { parseProgram } from '../../build/lower-exponent.ts';
-import type { SentFiles } from './export.ts';
-import { injectedCode } from './files.ts';
+import { parseProgram } from '../../build/parse.ts';
 import { scriptLiteral } from './hook-places.ts';
-import { INJECTED_PATH } from './rewrite-html.ts';
+import { attributeOf } from './html-attribute.ts';
+import { INJECTED_PATH, injectedCode } from './injected-script.ts';
 
-/** A dev server's are larger than the code. */
+/** What the server has sent, by path and query. */
+export type SentFiles = Map<string, { type: string; bytes: Buffer } | { movedTo: string }>;
+
+/** A dev server's source maps are larger than the code. */
 const INLINE_MAP = /\n\/\/# sourceMappingURL=data:\S*\s*$/;
 const SITE = 'http://site';
 const URL_ATTRIBUTES = /^(\w+ (src|poster)|(link|image|use) href|object data)$/;
@@ -96,7 +96,7 @@ class Embedder {
     let base = path;
     const visit = (node: Tree.ChildNode): void => {
       if (!('tagName' in node)) return;
-      const href = node.tagName === 'base' && node.attrs.find(({ name }) => name === 'href')?.value;
+      const href = node.tagName === 'base' && attributeOf(node, 'href');
       if (href) base = pathOf(href, path) ?? base;
       this.rewriteElement(node, text, base);
       node.childNodes.forEach(visit);
@@ -105,12 +105,9 @@ class Embedder {
     return text.toString();
   }
 
-  private rewriteElement(
-    { tagName, attrs, childNodes, sourceCodeLocation }: Tree.Element,
-    text: MagicString,
-    base: string,
-  ): void {
-    const type = attrs.find(({ name }) => name === 'type')?.value.trim() ?? '';
+  private rewriteElement(element: Tree.Element, text: MagicString, base: string): void {
+    const { tagName, attrs, childNodes, sourceCodeLocation } = element;
+    const type = attributeOf(element, 'type')?.trim() ?? '';
     const isImportMap = tagName === 'script' && type === 'importmap';
     const embeddedValue = (name: string, value: string): string | undefined => {
       if (name === 'style') return this.css(value, base);

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { RetickError } from '../../../format/errors.ts';
-import { withFile } from '../../files/read.ts';
+import { withFile } from '../../files/file-errors.ts';
 
 /** The real path of a page's HTML file, given that file or its folder. */
 export function entryOf(path: string): string {

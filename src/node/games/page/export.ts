@@ -12,20 +12,15 @@ import type { ReplayVisit } from '../../../run/remote.ts';
 import { playedToEnd } from '../../../run/verdict.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import type { BrowserEngine } from '../../browsers/engines.ts';
-import type { ReplaySite } from '../../driver/browser-replayer.ts';
-import { BrowserReplayer } from '../../driver/browser-replayer.ts';
+import { BrowserReplayer, type ReplaySite } from '../../driver/browser-replayer.ts';
 import type { ExportedPage, PageExportOptions } from '../../driver/driver.ts';
-import { portablePath } from '../../files/fingerprints.ts';
-import { filesAt } from '../../files/paths.ts';
+import { filesAt, portablePath } from '../../files/paths.ts';
 import type { Exchange, Reply } from '../../http/exchange.ts';
 import { checkExportSize, OFFLINE, playerHtml } from '../../http/player-html.ts';
-import { embedFiles } from './embed-files.ts';
+import { embedFiles, type SentFiles } from './embed-files.ts';
 import { urlPathOf } from './file-source.ts';
 import { isOutsideName } from './outside-source.ts';
 import type { PageReplayOptions, PageReplaySite } from './replay-site.ts';
-
-/** What the server has sent, by path and query. */
-export type SentFiles = Map<string, { type: string; bytes: Buffer } | { movedTo: string }>;
 
 /** Replays a page once in a browser, and puts all that it was sent into a player's page. */
 export async function exportPageGame(
@@ -58,7 +53,6 @@ export async function exportPageGame(
       (each) => !isOutsideName(each),
     );
     const page = new URL(prepared.path, replayer.url);
-
     for (const file of named) {
       const url = new URL(urlPathOf(root, join(root, file)), page);
       if (!sent.has(url.pathname) && !/\.([cm]?[jt]sx?|html?)$/.test(file))

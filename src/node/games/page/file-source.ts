@@ -1,3 +1,5 @@
+// Where a page's files come from, before they are rewritten: a folder, or Vite.
+
 import { realpathSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -5,16 +7,14 @@ import { RetickError } from '../../../format/errors.ts';
 import type { FormatRules } from '../../../format/versions.ts';
 import type { Overlay } from '../../build/overlay.ts';
 import type { GameSpec } from '../../driver/driver.ts';
-import { portablePath } from '../../files/fingerprints.ts';
-import { readInput, withFile } from '../../files/read.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { NOT_FOUND, redirect } from '../../http/exchange.ts';
+import { withFile } from '../../files/file-errors.ts';
+import { portablePath } from '../../files/paths.ts';
+import { readInput } from '../../files/read.ts';
+import { type Exchange, NOT_FOUND, type Reply, redirect } from '../../http/exchange.ts';
 import { fileReply, fileWithin, requestedFile, typeOf } from '../../http/file-reply.ts';
 import { entryOf } from './entry.ts';
 import { packedFileFor, unpackBuildFile } from './packed-files.ts';
 import type { Rewriting } from './rewriter.ts';
-
-// Where a page's files come from, before they are rewritten: a folder, or Vite.
 
 /** `file` is its place on disk. `asItIs` answers for one that needs no rewriting. */
 export type SourceFile = {

@@ -4,28 +4,22 @@ import { join } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import type { Change } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { ownFrame } from '../../../format/source-location.ts';
-import type { StackFrame } from '../../../format/stack.ts';
-import { parseStack } from '../../../format/stack.ts';
+import { ownFrame, type SourceLocation } from '../../../format/source-location.ts';
+import { parseStack, type StackFrame } from '../../../format/stack.ts';
 import { outsideUrlOf } from '../../../page/runtime/outside-files.ts';
-import type { InjectedSetup } from '../../../page/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import { isViteClient } from '../../build/vite-client.ts';
-import { fingerprint, portablePath } from '../../files/fingerprints.ts';
-import { builtFile, shownPath } from '../../files/paths.ts';
+import { fingerprint } from '../../files/fingerprints.ts';
+import { portablePath, shownPath } from '../../files/paths.ts';
 import { readText } from '../../files/read.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { plain, scriptReply } from '../../http/exchange.ts';
+import { type Exchange, plain, type Reply } from '../../http/exchange.ts';
 import { fileWithin, withIndex } from '../../http/file-reply.ts';
 import type { FileSource } from './file-source.ts';
 import { outsideReply } from './outside-reply.ts';
 import { isOutsideName } from './outside-source.ts';
-import type { Rewriting } from './rewriter.ts';
-import { addressKey, Rewriter } from './rewriter.ts';
-import type { ScriptTag } from './script-tag.ts';
-import { scriptTagIn } from './script-tag.ts';
+import { addressKey, Rewriter, type Rewriting } from './rewriter.ts';
+import { type ScriptTag, scriptTagIn } from './script-tag.ts';
 
 const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
 const PRINTS_KEPT = 20;
@@ -138,15 +132,4 @@ export class PageFiles {
     const path = file ? portablePath(this.source.root, file) : pathname;
     return this.rewriter.reply(exchange, { ...found, path }, rewriting) ?? found.asItIs();
   }
-}
-
-/** The recorder or the replayer, which a served page gets as its first script. A string is code that gives the setup. */
-export function injectedCode(setup: InjectedSetup | string): string {
-  const given =
-    typeof setup === 'string' ? setup : `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
-  return `((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`;
-}
-
-export function injectedScript(setup: InjectedSetup): Reply {
-  return scriptReply(injectedCode(setup));
 }

@@ -4,7 +4,7 @@ import type { AnyNode } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { PLACE_HOOK, UNREACHED_HOOK } from '../../../page/runtime/schema.ts';
-import { parseProgram } from '../../build/lower-exponent.ts';
+import { parseProgram } from '../../build/parse.ts';
 
 export type Places = {
   /** Whether the page is shown in the player's frame, which it must not notice. */

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { RetickError } from '../../../format/errors.ts';
 import type { KeptFiles } from '../../driver/driver.ts';
 import { isArchive } from '../../files/build-store.ts';
-import { fingerprint, portablePath } from '../../files/fingerprints.ts';
+import { fingerprint } from '../../files/fingerprints.ts';
+import { portablePath } from '../../files/paths.ts';
 import { readText } from '../../files/read.ts';
 import type { PageBuilds } from './builds.ts';
 
@@ -26,7 +27,6 @@ export async function filesOfPage(builds: PageBuilds): Promise<KeptFiles> {
       [],
   );
   const packages = [...new Set(named)].map((name) => join(root, name)).filter(existsSync);
-
   const files = [...own, ...packages.flatMap((folder) => filesIn(folder, []))];
   return {
     root,

@@ -1,14 +1,12 @@
 // Other sites' files, kept by the hash of what they hold.
-import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { writeAtomically } from '../../files/atomic-write.ts';
+import { contentHash, isContentHash } from '../../files/content-hash.ts';
 
 /** A file, or where its address leads instead. */
 export type OutsideFile = { type: string; body: Buffer; isPublic: boolean; movedTo?: string };
-
-const HASH = /^[\da-f]{32}$/;
 
 export class OutsideCache {
   readonly folder =
@@ -18,16 +16,16 @@ export class OutsideCache {
   /** Returns its hash. */
   async put(url: URL, { body, ...head }: OutsideFile): Promise<string> {
     const stored = Buffer.concat([Buffer.from(`${JSON.stringify(head)}\n`), body]);
-    const hash = hashOf(stored);
+    const hash = contentHash(stored);
     await this.write(join('files', hash), stored);
-    await this.write(join('addresses', hashOf(url.href)), hash);
+    await this.write(join('addresses', contentHash(url.href)), hash);
     return hash;
   }
 
   /** Undefined if it is not there, or not whole. */
   async get(hash: string): Promise<OutsideFile | undefined> {
-    const stored = HASH.test(hash) ? await this.read(join('files', hash)) : undefined;
-    if (!stored || hashOf(stored) !== hash) return undefined;
+    const stored = isContentHash(hash) ? await this.read(join('files', hash)) : undefined;
+    if (!stored || contentHash(stored) !== hash) return undefined;
     const headEnd = stored.indexOf('\n');
     return {
       ...JSON.parse(stored.toString('utf8', 0, headEnd)),
@@ -37,7 +35,7 @@ export class OutsideCache {
 
   /** The hash of what the address last gave. */
   async latestAt(url: URL): Promise<string> {
-    return String((await this.read(join('addresses', hashOf(url.href)))) ?? '');
+    return String((await this.read(join('addresses', contentHash(url.href)))) ?? '');
   }
 
   private read(name: string): Promise<Buffer | undefined> {
@@ -50,8 +48,4 @@ export class OutsideCache {
     await mkdir(dirname(path), { recursive: true });
     writeAtomically(path, contents, { flush: false });
   }
-}
-
-export function hashOf(contents: Buffer | string): string {
-  return createHash('sha256').update(contents).digest('hex').slice(0, 32);
 }

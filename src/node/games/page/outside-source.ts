@@ -2,7 +2,8 @@
 import { messageOf, RetickError } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
 import { notInCache } from '../../../page/runtime/outside-files.ts';
-import { hashOf, OutsideCache, type OutsideFile } from './outside-cache.ts';
+import { contentHash } from '../../files/content-hash.ts';
+import { OutsideCache, type OutsideFile } from './outside-cache.ts';
 
 export interface OutsideSource {
   /** Undefined if it cannot be had. */
@@ -14,7 +15,7 @@ const PATIENCE_MS = 120_000;
 
 /** How a header's `files` names it. A query may hold a secret, so it counts by its hash. */
 function nameOf({ origin, pathname, search }: URL): string {
-  return origin + pathname + (search && `?${hashOf(search).slice(0, 8)}`);
+  return origin + pathname + (search && `?${contentHash(search).slice(0, 8)}`);
 }
 
 export function isOutsideName(name: string): boolean {

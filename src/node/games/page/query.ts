@@ -1,6 +1,5 @@
 import type { RecordingReader } from '../../../format/recording-reader.ts';
-import type { Query, QueryProgress } from '../../../query/query.ts';
-import { noCodeAt, notInGame } from '../../../query/query.ts';
+import { noCodeAt, notInGame, type Query, type QueryProgress } from '../../../query/query.ts';
 import { LineProbe } from '../../build/line-probe.ts';
 import type { BrowserReplayer } from '../../driver/browser-replayer.ts';
 import type { PageReplayOptions } from './replay-site.ts';

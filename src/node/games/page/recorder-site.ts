@@ -4,10 +4,10 @@ import type { RecordSetup } from '../../../page/setup.ts';
 import { JOINING_PATH } from '../../../upload/protocol.ts';
 import type { GameSite, RecorderSiteOptions } from '../../driver/driver.ts';
 import { destinationOf } from '../../http/exchange.ts';
-import { injectedScript, type PageFiles } from './files.ts';
+import type { PageFiles } from './files.ts';
+import { INJECTED_PATH, injectedScript } from './injected-script.ts';
 import { isolate, needsIsolation } from './isolation.ts';
 import { Downloads } from './outside-source.ts';
-import { INJECTED_PATH } from './rewrite-html.ts';
 
 const INJECTED: Record<string, string | undefined> = {
   document: INJECTED_PATH,

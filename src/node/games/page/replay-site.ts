@@ -23,13 +23,12 @@ import { type Finding, versionNote, warningFinding } from '../../../run/verdict.
 import { JOINING_PATH } from '../../../upload/protocol.ts';
 import type { ReplaySite, RerunVisit } from '../../driver/browser-replayer.ts';
 import { destinationOf, type Exchange, NOT_FOUND, plain, type Reply } from '../../http/exchange.ts';
-import type { Address } from './address.ts';
-import { addressOf } from './address.ts';
+import { type Address, addressOf } from './address.ts';
 import type { PageBuilds } from './builds.ts';
-import { injectedScript, type PageFiles } from './files.ts';
+import type { PageFiles } from './files.ts';
+import { INJECTED_PATH, injectedScript } from './injected-script.ts';
 import { isolate } from './isolation.ts';
 import { cachedFiles, isOutsideName } from './outside-source.ts';
-import { INJECTED_PATH } from './rewrite-html.ts';
 import type { Rewriting } from './rewriter.ts';
 import { judgeUnchecked } from './unchecked.ts';
 

@@ -2,11 +2,11 @@ import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { isAssetPath, mapCssUrls, OUTSIDE_PATH } from '../../../page/runtime/outside-files.ts';
 import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
-import { OWN_PATH } from '../../../upload/protocol.ts';
+import { attributeOf } from './html-attribute.ts';
 import { rewriteScript, type ScriptOptions } from './rewrite-script.ts';
 import { TAG_SCRIPT } from './script-tag.ts';
 
-export type HtmlOptions = ScriptOptions & {
+type HtmlOptions = ScriptOptions & {
   /** The path of retick's script. */
   injected: string;
   replaying: boolean;
@@ -24,8 +24,6 @@ const LOADING: Record<string, string | undefined> = {
   base: 'href',
 };
 const LOADING_LINK = /stylesheet|preload/i;
-
-export const INJECTED_PATH = `${OWN_PATH}page.js`;
 
 /** Puts retick's script first in a page. Every line keeps its number, and every element its place. */
 export function rewriteHtml(html: string, options: HtmlOptions): string {
@@ -45,8 +43,7 @@ export function rewriteHtml(html: string, options: HtmlOptions): string {
 
 function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlOptions): void {
   const { tagName, attrs, sourceCodeLocation } = element;
-  const attribute = (name: string): string | undefined =>
-    attrs.find((each) => each.name === name)?.value;
+  const attribute = (name: string): string | undefined => attributeOf(element, name);
   const replace = (name: string, replacement = ''): void => {
     const place = sourceCodeLocation?.attrs?.[name];
     if (!place) return;

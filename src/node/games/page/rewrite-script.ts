@@ -1,12 +1,10 @@
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { IMPORT_HOOK } from '../../../page/runtime/schema.ts';
-import type { Edited } from '../../build/edits.ts';
-import { editedOf, unediter } from '../../build/edits.ts';
-import type { Position } from '../../build/line-probe.ts';
-import { lowerExponent, parseProgram } from '../../build/lower-exponent.ts';
-import type { Places } from './hook-places.ts';
-import { hookPlaces, scriptLiteral } from './hook-places.ts';
+import { type Edited, editedOf, unediter } from '../../build/edits.ts';
+import { lowerExponent } from '../../build/lower-exponent.ts';
+import { type Position, parseProgram } from '../../build/parse.ts';
+import { hookPlaces, type Places, scriptLiteral } from './hook-places.ts';
 
 export type ScriptOptions = Places & {
   /** Whether `**` is made portable and `import()` a task. */

@@ -8,8 +8,7 @@ import { isViteClient, setClientAside } from '../../build/vite-client.ts';
 import { destinationOf, type Exchange, HTML, type Reply } from '../../http/exchange.ts';
 import type { OutsideSource } from './outside-source.ts';
 import { rewriteHtml } from './rewrite-html.ts';
-import type { ScriptOptions } from './rewrite-script.ts';
-import { rewriteScript, unrewriter } from './rewrite-script.ts';
+import { rewriteScript, type ScriptOptions, unrewriter } from './rewrite-script.ts';
 import { SourceLines } from './source-lines.ts';
 
 /** How one recording or replay wants its files. */
@@ -31,7 +30,7 @@ export type Rewriting = {
 };
 
 /** `url` is set for a file of another site's. */
-export type ServedFile = { path: string; type: string; bytes: Buffer; url?: URL; file?: string };
+type ServedFile = { path: string; type: string; bytes: Buffer; url?: URL; file?: string };
 
 const SCRIPT = 'text/javascript';
 
@@ -42,7 +41,6 @@ export class Rewriter {
     string,
     { source: Buffer; body: Uint8Array; lines: SourceLines }
   >();
-
   private readonly lines = new Map<string, SourceLines>();
 
   /**
@@ -148,7 +146,6 @@ export function addressKey({ pathname, search }: Pick<URL, 'pathname' | 'search'
 function urlMapper(origin: string, outsideBase: URL | undefined): (url: string) => string {
   return (url) => {
     const namesSite = /^(https?:)?\/\//i.test(url) || (outsideBase && url.startsWith('/'));
-
     const base = outsideBase ?? origin;
     return (
       (namesSite && URL.canParse(url, String(base)) && servedPathOf(new URL(url, base), origin)) ||

@@ -1,4 +1,5 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { attributeOf } from './html-attribute.ts';
 
 export const TAG_SCRIPT = /(^|\/)retick-page(\.min)?\.js([?#]|$)/;
 
@@ -9,10 +10,8 @@ export function scriptTagIn(html: string): ScriptTag {
   const waiting: Tree.ChildNode[] = html.includes('retick-page') ? [...parse(html).childNodes] : [];
   for (const node of waiting) {
     if (!('tagName' in node)) continue;
-    const attribute = (name: string): string | undefined =>
-      node.attrs.find((each) => each.name === name)?.value;
-    if (node.tagName === 'script' && TAG_SCRIPT.test(attribute('src') ?? '')) {
-      return { version: attribute('data-version'), watch: attribute('data-watch') };
+    if (node.tagName === 'script' && TAG_SCRIPT.test(attributeOf(node, 'src') ?? '')) {
+      return { version: attributeOf(node, 'data-version'), watch: attributeOf(node, 'data-watch') };
     }
     waiting.push(...node.childNodes);
   }

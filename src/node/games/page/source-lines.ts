@@ -6,12 +6,13 @@ import { unescape as decodeUrl } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { AnyMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import type { SourceLocation } from '../../../format/source-location.ts';
-import type { OriginAt, Position } from '../../build/line-probe.ts';
+import type { OriginAt } from '../../build/line-probe.ts';
+import type { Position } from '../../build/parse.ts';
 import { shownPath } from '../../files/paths.ts';
 import { readText } from '../../files/read.ts';
 
 /** A script or a page as its source gave it. */
-export type SentFile = {
+type SentFile = {
   /** Where it is on disk, if it is. */
   file?: string;
   text(): string;

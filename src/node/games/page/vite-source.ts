@@ -10,11 +10,9 @@ import { unescape as decodeUrl } from 'node:querystring';
 import { buffer } from 'node:stream/consumers';
 import type { ViteDevServer } from 'vite';
 import { SETTINGS_PLUGIN } from '../../build/vite-project.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { NOT_FOUND } from '../../http/exchange.ts';
+import { type Exchange, NOT_FOUND, type Reply } from '../../http/exchange.ts';
 import { withIndex } from '../../http/file-reply.ts';
-import type { FileSource, SourceFile } from './file-source.ts';
-import { urlPathOf } from './file-source.ts';
+import { type FileSource, type SourceFile, urlPathOf } from './file-source.ts';
 import type { Rewriting } from './rewriter.ts';
 
 const TOKEN_HEADER = 'x-retick-source';

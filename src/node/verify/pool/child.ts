@@ -15,11 +15,12 @@ import { STOP_SIGNALS } from '../../files/stop-signals.ts';
 import { driverFor } from '../../games/open-game.ts';
 import { LeakedGlobals } from './leaked-globals.ts';
 import { plainVerdict } from './plain-verdict.ts';
-import type { Answer, Job } from './protocol.ts';
 import {
+  type Answer,
   Cell,
   type ChildSetup,
   type FromChild,
+  type Job,
   killGroup,
   noteEnding,
   type ToChild,

@@ -1,8 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { RetickError } from '../../../format/errors.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
-import type { RerunReport } from '../../../run/rerun-outcome.ts';
-import { failedOutcome } from '../../../run/rerun-outcome.ts';
+import { failedOutcome, type RerunReport } from '../../../run/rerun-outcome.ts';
 import { failedVerdict, hangError, type Verdict } from '../../../run/verdict.ts';
 import type { OnChanged } from '../../../run/verify.ts';
 import { type Engine, isSafari } from '../../browsers/engines.ts';
@@ -25,18 +24,16 @@ export type Plan = { game: GameDriver; engines: readonly Engine[]; jobs?: number
 /** Child processes, started as they are needed, that each replay one file at a time. */
 export class Pool implements Runner {
   readonly capacity: number;
-  private readonly plan: Plan;
+  private readonly plan: Omit<Plan, 'engines'>;
   private readonly engine: Engine;
-
   private readonly all = new Set<VerifierProcess>();
   private readonly idle: VerifierProcess[] = [];
   private readonly slots: Semaphore;
   private closed = false;
 
-  constructor(plan: Plan, engine: Engine) {
+  constructor(plan: Omit<Plan, 'engines'>, engine: Engine) {
     this.plan = plan;
     this.engine = engine;
-
     // A browser keeps more than one core busy.
     const share = engine === 'node' ? 1 : 2;
     const wanted = plan.jobs ?? Math.ceil(availableParallelism() / share);

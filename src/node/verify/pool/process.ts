@@ -6,12 +6,13 @@ import { assert } from '../../../format/assert.ts';
 import { deserializeError } from '../../../format/error-data.ts';
 import type { OnChanged } from '../../../run/verify.ts';
 import { hasExited } from '../../browsers/processes.ts';
-import { reasonOf } from '../../files/read.ts';
-import type { Answer, Job } from './protocol.ts';
+import { reasonOf } from '../../files/file-errors.ts';
 import {
+  type Answer,
   type ChildSetup,
   ENDING_FD,
   type FromChild,
+  type Job,
   killGroup,
   type Limits,
   type ProcessEnding,

@@ -18,6 +18,7 @@ export type Limits = {
 };
 
 export const DEFAULT_LIMITS: Limits = { tickTimeout: 20, maxMemory: 1024 };
+export const MAX_JOBS = 1024;
 
 export type ChildSetup = { game: GameSpec; engine: Engine };
 export type Job =

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Cluster, ClusterOptions, Redis, RedisOptions } from 'ioredis';
 import { messageOf, RetickError } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
-import { errorCode } from '../../files/read.ts';
+import { errorCode } from '../../files/file-errors.ts';
 import { require } from '../../files/require.ts';
 
 export type Client = Redis | Cluster;

@@ -20,7 +20,7 @@ import { PayloadStore } from './payloads.ts';
 import { type Connection, connect, disconnect, queueError } from './redis.ts';
 import { watchForTrouble } from './trouble.ts';
 
-export type WorkerListeners = {
+type WorkerListeners = {
   signal: AbortSignal;
   onReady(queue: string, jobs: number): void;
   onVerdict(jobId: string, verdict: Verdict): void;
