@@ -9,7 +9,7 @@ import { openScript } from '../../node/scripts/open-script.ts';
 import { gameFor } from '../options/game.ts';
 import { addReportOptions } from '../options/report.ts';
 import { engineList, isoTime, json, wholeNumber, wordList } from '../options/values.ts';
-import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
+import { type ReportFlags, reportDiagnosis, sayProgress } from '../output/diagnosis.ts';
 import { say } from '../output/print.ts';
 
 type Flags = ReportFlags & {
@@ -95,7 +95,7 @@ async function run(path: string, flags: Flags): Promise<void> {
       ...(flags.conditions ?? USUAL_CONDITIONS),
       ...(flags.pairs ? ['pairs' as const] : []),
     ].filter((name) => !flags.skip?.includes(name)),
-    say: progress,
+    say: sayProgress,
   };
-  await report(() => check(request), flags);
+  await reportDiagnosis(() => check(request), flags);
 }

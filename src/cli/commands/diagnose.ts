@@ -5,7 +5,7 @@ import { addBuildsOption, gameOfFile } from '../options/builds.ts';
 import { addGameOptions, GAME_HELP, type GameFlags, gameFor } from '../options/game.ts';
 import { addReportOptions } from '../options/report.ts';
 import { engineList, json } from '../options/values.ts';
-import { progress, type ReportFlags, report } from '../output/diagnosis.ts';
+import { type ReportFlags, reportDiagnosis, sayProgress } from '../output/diagnosis.ts';
 
 type Flags = ReportFlags & GameFlags & { against?: string; local?: unknown; engine?: Engine[] };
 
@@ -49,6 +49,6 @@ async function run(
   const { against, local, engine: engines, tickTimeout } = flags;
   const older = against === undefined ? undefined : await openOlderBuild(game, against);
   const { diagnoseFiles } = await import('../../node/diagnose/diagnose-files.ts');
-  const request = { game, file, otherFile, older, local, engines, tickTimeout, say: progress };
-  await report(() => diagnoseFiles(request), flags);
+  const request = { game, file, otherFile, older, local, engines, tickTimeout, say: sayProgress };
+  await reportDiagnosis(() => diagnoseFiles(request), flags);
 }

@@ -86,7 +86,7 @@ async function run(path: string, file: string | undefined, flags: Flags): Promis
   }
   checkDestination({ output, force }, [recorded, ...(await filesToSpare(game, output))]);
   const exported = format
-    ? await filmed(game, recording, output, { ...flags, format })
+    ? await exportVideoWithProgress(game, recording, output, { ...flags, format })
     : await exportPage(game, recording, output, { ...flags, say });
   if (flags.json) return printJson(exported);
   const held =
@@ -97,7 +97,7 @@ async function run(path: string, file: string | undefined, flags: Flags): Promis
   print(`Exported ${printablePath(output)}: ${size} KB${held && `, with ${held}`}`);
 }
 
-async function filmed(
+async function exportVideoWithProgress(
   game: GameDriver,
   recording: NamedRecording,
   output: string,

@@ -92,10 +92,9 @@ async function run(path: string, file: string, flags: Flags): Promise<void> {
   }
   if (flags.json) return printJson({ file: output, ...found });
   print(`Wrote ${printablePath(output)}: ${inWords(found.after)}, from ${inWords(found.before)}`);
-  if (until === undefined)
-    print(
-      `It crashes${found.at ? ` at ${formatLocation(found.at)}` : ''}: ${printable(found.message ?? '')}`,
-    );
+  if (until !== undefined) return;
+  const where = found.at ? ` at ${formatLocation(found.at)}` : '';
+  print(`It crashes${where}: ${printable(found.message ?? '')}`);
 }
 
 function inWords({ events, ticks, seconds }: PlaySize): string {

@@ -81,8 +81,9 @@ async function run(path: string, file: string, expression: string, flags: Flags)
     if (!process.stdout.write(text.join(''))) await once(process.stdout, 'drain');
   }
   if (total > 0 && defined === 0) say('It has no value in any tick. Is it spelt as in the game?');
-  if (total === 0 && line)
+  if (total === 0 && line) {
     say('That line did not run in these ticks. A replay does not call draw().');
+  }
   reportStop(next.value, game, file, kind === 'at' && total === 0);
 }
 

@@ -83,11 +83,8 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
       ...describeOutcome(outcome),
       lastLine(outcome, game, flags),
     ]);
-    report.add(
-      { ...outcome, message: outcome.message ?? outcome.changes[0]?.message },
-      seconds,
-      lines,
-    );
+    const message = outcome.message ?? outcome.changes[0]?.message;
+    report.add({ ...outcome, message }, seconds, lines);
     noteExit(exitFor(outcome, update));
     statuses.set(outcome.status, (statuses.get(outcome.status) ?? 0) + 1);
     done++;
@@ -101,18 +98,15 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
   const signal = interruption();
   try {
     for (const [build, own] of await filesByBuild(game, files, flags, onMissing)) {
-      if (!signal.aborted)
-        await rerunFiles(
-          { ...plan, game: build },
-          { files: own, output, update, signal, onOutcome },
-        );
+      if (signal.aborted) break;
+      await rerunFiles({ ...plan, game: build }, { files: own, output, update, signal, onOutcome });
     }
   } finally {
     progress.stop();
-    if (done > 1)
-      say(
-        `\n${count(done, 'file')}: ${[...statuses].map(([status, amount]) => `${amount} ${status}`).join(', ')}.`,
-      );
+    if (done > 1) {
+      const shares = [...statuses].map(([status, amount]) => `${amount} ${status}`);
+      say(`\n${count(done, 'file')}: ${shares.join(', ')}.`);
+    }
     const unfinished =
       done < files.length ? `Stopped after ${done} of ${count(files.length, 'file')}.` : undefined;
     if (unfinished) noteExit(Exit.couldNotRun);

@@ -55,10 +55,11 @@ export function addTrim(program: Command): void {
 async function run(path: string, file: string, flags: Flags): Promise<void> {
   const game = await gameOfFile(await gameFor('trim', path, flags), file, flags);
   const { output = `${withoutExtension(file)}.trim.retick`, force, from, minutes } = flags;
-  if ((from ?? minutes) === undefined)
+  if ((from ?? minutes) === undefined) {
     throw new RetickError('usage', 'Say what to keep, with --minutes or --from.', {
       argument: '--minutes',
     });
+  }
   checkDestination({ output, force }, [path, file, ...(await filesToSpare(game, output))]);
   const whole = readRecording(file);
   const { header, firstTick, lastTick } = new RecordingReader(whole);
@@ -69,9 +70,9 @@ async function run(path: string, file: string, flags: Flags): Promise<void> {
   checkTickRange(startTick, lastTick, lastTick);
   const bytes = await trimmed(game, whole, startTick);
   writeOutput(output, bytes);
-  if (flags.json) printJson({ file: output, startTick, ticks: lastTick, bytes: bytes.length });
-  else
-    print(
-      `Wrote ${printablePath(output)}: ticks ${startTick} to ${lastTick}, ${count(bytes.length, 'byte')}`,
-    );
+  if (flags.json) {
+    return printJson({ file: output, startTick, ticks: lastTick, bytes: bytes.length });
+  }
+  const size = count(bytes.length, 'byte');
+  print(`Wrote ${printablePath(output)}: ticks ${startTick} to ${lastTick}, ${size}`);
 }

@@ -97,7 +97,7 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
     for (const engine of plan.engines) report.add({ file, ...failedVerdict(error), engine }, 0);
   };
   try {
-    for (const [build, own] of await filesByBuild(game, files, flags, onMissing))
+    for (const [build, own] of await filesByBuild(game, files, flags, onMissing)) {
       await verifyOnEngines(
         { ...plan, game: build, queue },
         {
@@ -119,6 +119,7 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
           },
         },
       );
+    }
   } finally {
     report.finish(signal.aborted);
   }

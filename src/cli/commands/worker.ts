@@ -9,7 +9,7 @@ import { describeVerdict } from '../output/verdict.ts';
 
 type Flags = PoolFlags & { queue: string; json?: boolean };
 
-const EXAMPLE = `
+const EXAMPLES = `
 Example:
   retick worker game.ts --queue redis://127.0.0.1:6379            on each machine
   retick verify game.ts replays/ --queue redis://127.0.0.1:6379   wherever the files are
@@ -25,7 +25,7 @@ export function addWorker(program: Command): void {
     .requiredOption('--queue <url>', 'the Redis server, such as redis://127.0.0.1:6379');
   addPoolOptions(command)
     .option('--json', 'print one verdict a line, with its job and engine')
-    .addHelpText('after', EXAMPLE)
+    .addHelpText('after', EXAMPLES)
     .action(run);
 }
 

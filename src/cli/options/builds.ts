@@ -3,7 +3,7 @@ import { RetickError } from '../../format/errors.ts';
 import { readHeader } from '../../format/header.ts';
 import type { Builds } from '../../node/archive/builds.ts';
 import type { GameDriver } from '../../node/driver/driver.ts';
-import { naming } from '../../node/files/formats.ts';
+import { prefixFileName } from '../../node/files/formats.ts';
 import { readRecording } from '../../node/files/read.ts';
 
 type BuildsFlags = { builds?: string };
@@ -26,11 +26,12 @@ export async function gameOfFile(
   { builds }: BuildsFlags,
 ): Promise<GameDriver> {
   if (builds === undefined) return game;
-  if (file === undefined)
+  if (file === undefined) {
     throw new RetickError('usage', 'With --builds, name the recording.', { argument: '--builds' });
+  }
   const found = await buildsIn(game, builds);
   const header = readHeader(readRecording(file));
-  return found.gameFor(header).catch((error) => Promise.reject(naming(file, error)));
+  return found.gameFor(header).catch((error) => Promise.reject(prefixFileName(file, error)));
 }
 
 /** The files of each build. `onMissing` is told of a file that has none. */

@@ -25,12 +25,7 @@ export class CrashGroups {
   lines(): string[] {
     const groups = [...this.groups.values()].sort((a, b) => b.files.size - a.files.size);
     if (groups.length === 0) return [];
-    const lines = groups
-      .slice(0, MAX_SHOWN)
-      .flatMap(({ files, shortest: { file, at, message = '', ticks } }) => [
-        `  ${count(files.size, 'file')}${at ? ` at ${formatLocation(at)}` : ''}: ${printable(message.replace(/^.*? when recorded: /, ''), 300)}`,
-        `    shortest: ${printablePath(file)}, ${count(ticks, 'tick')}`,
-      ]);
+    const lines = groups.slice(0, MAX_SHOWN).flatMap(describeGroup);
     const more = groups.length - MAX_SHOWN;
     return [
       `${count(groups.length, 'kind')} of crash:`,
@@ -38,4 +33,14 @@ export class CrashGroups {
       ...(more > 0 ? [`  and ${more} more`] : []),
     ];
   }
+}
+
+function describeGroup({ files, shortest }: Group): string[] {
+  const { file, at, message = '', ticks } = shortest;
+  const where = at ? ` at ${formatLocation(at)}` : '';
+  const thrown = printable(message.replace(/^.*? when recorded: /, ''), 300);
+  return [
+    `  ${count(files.size, 'file')}${where}: ${thrown}`,
+    `    shortest: ${printablePath(file)}, ${count(ticks, 'tick')}`,
+  ];
 }

@@ -10,7 +10,7 @@ import { noteVerdict, printJson, say } from './print.ts';
 export type ReportFlags = { json?: boolean; html?: string; tickTimeout: number };
 
 /** Progress is for a person who waits, and would only clutter a log. */
-export function progress(line: string): void {
+export function sayProgress(line: string): void {
   if (process.stderr.isTTY) say(line);
 }
 
@@ -18,7 +18,8 @@ function sourceReader(embedded: SourceReader | undefined): SourceReader {
   return (file) => (existsSync(file) ? readText(file) : embedded?.(file));
 }
 
-export async function report(
+/** Runs a diagnosis under the tick timeout, prints it, and writes the HTML report if asked. */
+export async function reportDiagnosis(
   diagnose: () => Promise<DiagnosisResult>,
   flags: ReportFlags,
 ): Promise<void> {

@@ -3,6 +3,9 @@ import { printable, show } from '../../format/text.ts';
 import type { Verdict } from '../../run/verdict.ts';
 import { count } from './print.ts';
 
+/** What a verdict and a rerun's outcome have in common. */
+type RunFacts = { status: string } & Pick<Verdict, 'ticks' | 'startTick' | 'tick' | 'result'>;
+
 const STATUS_WIDTH = 'incomplete '.length;
 const INDENT = ' '.repeat(STATUS_WIDTH);
 
@@ -19,15 +22,10 @@ export function describeVerdict(subject: string, verdict: Verdict & { next?: str
 
 export function describeRun(
   subject: string,
-  {
-    status,
-    ticks,
-    startTick,
-    tick,
-    result,
-  }: { status: string } & Pick<Verdict, 'ticks' | 'startTick' | 'tick' | 'result'>,
+  run: RunFacts,
   details: (string | undefined)[],
 ): string[] {
+  const { status, ticks, startTick, tick, result } = run;
   const facts = [
     tick === undefined
       ? (ticks > 0 || status === 'match') && count(ticks, 'tick')

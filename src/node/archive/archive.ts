@@ -32,24 +32,22 @@ export async function archiveGame(
     publicFolder: each.publicFolder && inBase(each.publicFolder),
     version1: each.version1 && movable(each.version1),
   });
+  const putFile = (file: string): string =>
+    store.put(withFile('read', file, () => readFileSync(file)));
   const build = store.add({
     kind,
     ...facts,
     archivedAt: Date.now(),
     root: inBase(root),
     entry: inBase(entry),
-    files: Object.fromEntries(
-      all.map((file) => [
-        inBase(file),
-        store.put(withFile('read', file, () => readFileSync(file))),
-      ]),
-    ),
+    files: Object.fromEntries(all.map((file) => [inBase(file), putFile(file)])),
     bundle: bundle && store.put(JSON.stringify(movable(bundle))),
     usesPackages: packages !== undefined,
   });
-  if (packages)
+  if (packages) {
     say(
       'Note: a Vite project is kept without its packages, and runs with those that are installed then.',
     );
+  }
   return { build, folder, files: all.length, addedBytes: store.addedBytes };
 }

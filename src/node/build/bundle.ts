@@ -23,7 +23,9 @@ export type Bundle = {
   code: string;
   /** The source map of `code`, as JSON. Its sources are paths from `root`. */
   map: string;
+  /** The fingerprint of each file and package that went into it. */
   files: Record<string, string>;
+  /** Whether `**` has been made portable. */
   lowered: boolean;
   publicFolder?: string;
   /** The game as it was compiled when files had format version 1, if that was otherwise. */

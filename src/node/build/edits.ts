@@ -12,8 +12,10 @@ export function editedOf(text: MagicString): Edited {
   };
 }
 
+export type PositionMapper = (position: Position) => Position;
+
 /** Leads back through passes that keep every line. A hook counts as the code that it goes before. */
-export function unediter(passes: readonly Edited[]): (position: Position) => Position {
+export function mapBackThrough(passes: readonly Edited[]): PositionMapper {
   const maps = passes.flatMap(({ map }) => map() ?? []).map((map) => new TraceMap(map));
   const back = (at: Position, map: TraceMap): Position => {
     const { column } = originalPositionFor(map, { ...at, bias: LEAST_UPPER_BOUND });

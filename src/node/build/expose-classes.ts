@@ -33,8 +33,9 @@ export function exposeClasses(
     const values = fields.map((field) => `"${field}":o.${field}`);
     const reader = `;static ${PRIVATE_READER}(o){if(${fields[0]} in o)return{${values}}}`;
     if (fields.length > 0) text.appendLeft(body.end - 1, reader);
-    if (keepsNames && id)
+    if (keepsNames && id) {
       text.appendLeft(body.end - 1, `;static ${SOURCE_NAME}(){return"${id.name}"}`);
+    }
   };
   simple(parseProgram(code, sourceType), { ClassDeclaration: expose, ClassExpression: expose });
   if (!text.hasChanged()) return undefined;

@@ -80,10 +80,8 @@ export class LineProbe {
           .map((identifier) => origin(identifier as Identifier))
           .flatMap((at) => (at?.file === this.file ? [[at.name ?? name, name]] : [])),
       );
-      for (const [name, variable] of [
-        ...renamed,
-        ...scope.variables.map(({ name }) => [name, name]),
-      ]) {
+      const asWritten = scope.variables.map(({ name }) => [name, name]);
+      for (const [name, variable] of [...renamed, ...asWritten]) {
         if (this.names.has(name) && !variables.has(name)) variables.set(name, variable);
       }
     }
@@ -116,11 +114,9 @@ function withCall(code: string, ancestors: AnyNode[], call: string): MagicString
   const text = new MagicString(code);
   const [parent, node] = ancestors.slice(-2);
   if (node.type === 'BlockStatement') return text.appendLeft(headOf(node), `;${call};`);
+  const surround = (before: string, after: string): MagicString =>
+    text.prependRight(node.start, before).appendLeft(node.end, after);
+  if (!STATEMENT.test(node.type)) return surround(`(${call},`, ')');
   const isListed = /^(Program|BlockStatement|StaticBlock|SwitchCase)$/.test(parent.type);
-  const [before, after] = !STATEMENT.test(node.type)
-    ? [`(${call},`, ')']
-    : isListed
-      ? [`${call};`, '']
-      : [`{${call};`, '}'];
-  return text.prependRight(node.start, before).appendLeft(node.end, after);
+  return isListed ? surround(`${call};`, '') : surround(`{${call};`, '}');
 }

@@ -13,7 +13,7 @@ import { checkGame, type Game, type GameIdentity, identityOf } from '../../run/g
 import { located } from '../../run/rerun-outcome.ts';
 import { localReplayer, type Replayer } from '../../run/session.ts';
 import { shownPath } from '../files/paths.ts';
-import { type Edited, unediter } from './edits.ts';
+import { type Edited, mapBackThrough } from './edits.ts';
 import '../files/node-saves.ts';
 import type { Bundle } from './bundle.ts';
 import { SourceMapper } from './source-mapper.ts';
@@ -32,7 +32,7 @@ export function loaderFor(bundle: Bundle, form?: Edited | 'mapped'): GameLoader 
   const hooked = form === 'mapped' ? undefined : form;
   const { files, lowered } = bundle;
   const filename = `retick-game-${++scripts}.js`;
-  const sourceMapper = new SourceMapper(bundle, hooked && unediter([hooked]));
+  const sourceMapper = new SourceMapper(bundle, hooked && mapBackThrough([hooked]));
   const code = hooked?.code ?? bundle.code + (form || debuggerUrl() ? mapComment(bundle) : '');
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
   return bundledLoader(runInThisContext(code, { filename }), environmentFor(bundle), {

@@ -25,8 +25,9 @@ const MAYBE_OPERATOR = /(?<![/*])\*\*(?![*/])|\*\/\*\*|\*\*\/[*/]/;
  */
 export function lowerExponent(code: string, options: LowerOptions = {}): Edited {
   const guardsPow = options.beforeMinifier === true && /\bpow\b/.test(code);
-  if (!guardsPow && !MAYBE_OPERATOR.test(code.replaceAll(POWER, '')))
+  if (!guardsPow && !MAYBE_OPERATOR.test(code.replaceAll(POWER, ''))) {
     return { code, map: () => undefined };
+  }
   const edits = new ExponentEdits(code);
   const statements: AnyNode[][] = [];
   full(parseProgram(code, options.sourceType), (node) => {

@@ -4,17 +4,18 @@ import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { ownFrame, type SourceLocation } from '../../format/source-location.ts';
 import { parseStack } from '../../format/stack.ts';
 import { isOwnFile, shownPath } from '../files/paths.ts';
+import type { PositionMapper } from './edits.ts';
 import type { Position } from './parse.ts';
 
 /** Leads from positions in a bundle to the user's own files. */
 export class SourceMapper {
   private readonly bundle: { root: string; map: string };
   private trace: TraceMap | undefined;
-  private readonly unedit: (position: Position) => Position;
+  private readonly mapBack: PositionMapper;
 
-  /** `unedit` is for a bundle that runs with hooks in it. */
-  constructor(bundle: { root: string; map: string }, unedit = (position: Position) => position) {
-    this.unedit = unedit;
+  /** `mapBack` is for a bundle that runs with hooks in it. */
+  constructor(bundle: { root: string; map: string }, mapBack = (position: Position) => position) {
+    this.mapBack = mapBack;
     this.bundle = bundle;
   }
 
@@ -43,7 +44,7 @@ export class SourceMapper {
       return { file: shownPath(resolve(this.bundle.root, place.file)), line: place.line };
     }
     const frames = parseStack(stack).filter(({ file }) => file.endsWith(scriptName));
-    const positions = frames.map(({ line, column }) => this.unedit({ line, column: column - 1 }));
+    const positions = frames.map(({ line, column }) => this.mapBack({ line, column: column - 1 }));
     return ownFrame(positions.flatMap(({ line, column }) => this.at(line, column) ?? []));
   }
 }

@@ -24,25 +24,26 @@ export async function blameEdit(diagnosis: Diagnosis, request: Blame): Promise<v
   const edits = new Edits(await older.sources(header), await game.sources(header));
   const tick = Math.max(diagnosis.tick ?? 0, diagnosis.ticks);
   const engine = request.engines?.[0] ?? game.defaultEngine;
-  const heals = async (undone: Edit[]): Promise<boolean> => {
+  const endsDivergence = async (undone: Edit[]): Promise<boolean> => {
     say(`Undoing ${undone.length} of the edits`);
     const mixed = await driverFor({ ...game.spec, overlay: edits.undoing(undone) });
-    const pool = new Pool(
-      { game: mixed, jobs: 1, limits: { ...DEFAULT_LIMITS, tickTimeout } },
-      engine,
-    );
+    const limits = { ...DEFAULT_LIMITS, tickTimeout };
+    const pool = new Pool({ game: mixed, jobs: 1, limits }, engine);
     const verdict = await pool
       .verifyUntil(bytes, { local }, tick + CONFIRMING_TICKS)
       .finally(() => pool.close());
     return playedToEnd(verdict.status) || (verdict.status === 'diverged' && verdict.tick > tick);
   };
-  if (edits.all.length === 0 || !(await heals(edits.all))) {
+  if (edits.all.length === 0 || !(await endsDivergence(edits.all))) {
     diagnosis.notes?.push(
       "Undoing every edit to the game's own text files does not end it. Look at its packages and assets.",
     );
     return;
   }
-  const lines = await shrink((await shrink(edits.all, heals)).flatMap(lineByLine), heals);
+  const lines = await shrink(
+    (await shrink(edits.all, endsDivergence)).flatMap(lineByLine),
+    endsDivergence,
+  );
   const [changedAt, ...alsoChangedAt] = lines.map(({ file, at }) => ({
     file: shownPath(file),
     line: at + 1,

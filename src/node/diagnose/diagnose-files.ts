@@ -31,16 +31,14 @@ export async function diagnoseFiles(request: DiagnoseRequest): Promise<Diagnosis
       ? [readRecording(file)]
       : await fromOneTick(game, [file, otherFile].map(readRecording));
   const formatVersion = versionOf(files[0]) === 1 ? 1 : undefined;
-  const result = await withTracer(
-    await game.openTracer({ ...options, formatVersion }),
-    (tracer) => {
-      const [first, second] = files.map((bytes) => new Recording(bytes));
-      for (const { header } of second ? [first, second] : [first])
-        checkKind(header, game.spec.kind);
-      if (!second) return diagnose(tracer, first);
-      return tracer.diagnosePair([first, second], compareFiles(first, second));
-    },
-  );
+  const tracer = await game.openTracer({ ...options, formatVersion });
+  const result = await withTracer(tracer, () => {
+    const recordings = files.map((bytes) => new Recording(bytes));
+    for (const { header } of recordings) checkKind(header, game.spec.kind);
+    const [first, second] = recordings;
+    if (!second) return diagnose(tracer, first);
+    return tracer.diagnosePair([first, second], compareFiles(first, second));
+  });
   const { older } = options;
   if (older) await blameEdit(result.diagnosis, { ...options, game, older, bytes: files[0] });
   return result;
@@ -62,11 +60,11 @@ async function fromOneTick(game: GameDriver, files: Uint8Array[]): Promise<Uint8
 /** What keeps `run` from its end becomes the verdict. */
 export async function withTracer(
   tracer: Tracer,
-  run: (tracer: Tracer) => Promise<DiagnosisResult>,
+  run: () => Promise<DiagnosisResult>,
 ): Promise<DiagnosisResult> {
   const { embeddedSource } = tracer;
   try {
-    return { ...(await run(tracer)), embeddedSource };
+    return { ...(await run()), embeddedSource };
   } catch (error) {
     const at = isRetickError(error) ? undefined : tracer.locate(error);
     return { diagnosis: failedVerdict(error, undefined, at), embeddedSource };

@@ -19,23 +19,23 @@ export class Edits {
 
   constructor(older: Sources, present: Sources) {
     // The entry may have been copied under another name.
-    const [gone, added] = [
-      [older, present],
-      [present, older],
-    ].map(([own, other]) => own.files.filter((name) => !other.files.includes(name)));
+    const gone = older.files.filter((name) => !present.files.includes(name));
+    const added = present.files.filter((name) => !older.files.includes(name));
     for (const name of present.files.filter((each) => TEXT.test(each))) {
       const isRenamed = gone.length === 1 && added.length === 1 && name === added[0];
       const paths = [join(older.root, isRenamed ? gone[0] : name), join(present.root, name)];
-      if (paths.every(existsSync))
+      if (paths.every(existsSync)) {
         this.add(realpathSync.native(paths[1]), linesOf(paths[0]), linesOf(paths[1]));
+      }
     }
   }
 
   /** The present build's files, with these edits undone. */
   undoing(edits: readonly Edit[]): Overlay {
     const files = new Map(edits.map(({ file }) => [file, [...(this.present.get(file) ?? [])]]));
-    for (const { file, at, removed, added } of edits.toReversed())
+    for (const { file, at, removed, added } of edits.toReversed()) {
       files.get(file)?.splice(at, added.length, ...removed);
+    }
     return Object.fromEntries(Array.from(files, ([file, lines]) => [file, lines.join('\n')]));
   }
 

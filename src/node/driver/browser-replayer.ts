@@ -120,8 +120,9 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
   private async visit({ path, isolated }: Omit<ReplayVisit, 'known'>): Promise<void> {
     // Going from one address to the same with a hash would not load the page again. And Firefox's
     // driver never hears that an isolated page has loaded, if the one before had frames.
-    if (path.includes('#') || isolated)
+    if (path.includes('#') || isolated) {
       await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
+    }
     await this.browser.open(new URL(path, this.server.url).href);
   }
 

@@ -14,8 +14,9 @@ export async function callPage<Value>(
   const encoded = await browser.evaluate<string | undefined>(
     `globalThis.${name}?.(${JSON.stringify(method)}, [${args}])`,
   );
-  if (encoded === undefined)
+  if (encoded === undefined) {
     throw new RetickError('browser', 'The page did not load, or the game left it.');
+  }
   const reply = decodeValue(Buffer.from(encoded, 'base64')) as RemoteReply;
   if ('error' in reply) throw deserializeError(reply.error);
   return reply.value as Value;

@@ -87,10 +87,11 @@ async function ffmpeg(
     await feed(child.stdin, input, ended);
     const [said, [code]] = await ended;
     signal.throwIfAborted();
-    if (code !== 0)
+    if (code !== 0) {
       throw new RetickError('file', `ffmpeg failed: ${printable(said.trim(), 500)}`, {
         path: String(args.at(-1)),
       });
+    }
   } finally {
     // It must have let go of its file before that is removed.
     kill();

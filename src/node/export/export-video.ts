@@ -60,10 +60,10 @@ export async function exportVideo(
       const { size, frames, hasSound } = await call<Clip>('open', from, to, fps);
       await browser.setViewport(size);
       const sound = hasSound && format !== 'gif' ? join(folder, 'sound.raw') : undefined;
-      for (let more = sound; more && !signal.aborted; ) {
+      while (sound && !signal.aborted) {
         const samples = await call<Float32Array>('nextSound');
-        await appendFile(more, bytesOf(samples));
-        if (samples.length === 0) more = undefined;
+        await appendFile(sound, bytesOf(samples));
+        if (samples.length === 0) break;
       }
       const onFrame = options.onStart(frames);
       async function* pictures(): AsyncGenerator<Uint8Array> {

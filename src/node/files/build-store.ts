@@ -101,8 +101,9 @@ export class BuildStore {
     this.write(join('checkouts', '.gitignore'), '*\n');
     for (const [name, hash] of Object.entries(files)) {
       const path = join(folder, name);
-      if (!existsSync(path) || contentHash(readFileSync(path)) !== hash)
+      if (!existsSync(path) || contentHash(readFileSync(path)) !== hash) {
         this.write(path, this.get(hash));
+      }
     }
     return realpathSync.native(folder);
   }

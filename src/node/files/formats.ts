@@ -35,6 +35,6 @@ export function readWithFormat(path: string): { bytes: Uint8Array; format?: File
 }
 
 /** Puts the file's name before a message about its contents. */
-export function naming(path: string, error: unknown): unknown {
+export function prefixFileName(path: string, error: unknown): unknown {
   return reworded(error, (message) => `${printable(path, 500)}: ${message}`);
 }

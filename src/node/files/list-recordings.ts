@@ -10,8 +10,9 @@ export function listRecordings(paths: readonly string[]): string[] {
   for (const path of paths) {
     const found = isFolder(path) ? [...walk(path, new Set())] : [path];
     // A typing error in a CI script must not pass as "nothing failed".
-    if (found.length === 0)
+    if (found.length === 0) {
       throw new RetickError('file', `${path} holds no ${EXTENSION} files.`, { path });
+    }
     for (const file of found) files.set(resolve(file), file);
   }
   return [...files.values()];

@@ -30,10 +30,8 @@ export function nextStampedName(gameName: string, folder = '.'): string {
   const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
   // Pruning frees low numbers within a second, and a new file must still sort as the newest.
   const latest = stampedRecordings(folder, gameName).find((each) => each.stamp === stamp);
-  return join(
-    folder,
-    `${fileStem(gameName)}-${stamp}Z${latest ? `-${latest.number + 1}` : ''}${EXTENSION}`,
-  );
+  const number = latest ? `-${latest.number + 1}` : '';
+  return join(folder, `${fileStem(gameName)}-${stamp}Z${number}${EXTENSION}`);
 }
 
 /** The first free name of `run-2.retick`, `run-3.retick` and so on, for `run.retick`. */

@@ -12,7 +12,7 @@ import {
   type FileFormat,
   formatByName,
   formatOf,
-  naming,
+  prefixFileName,
   readWithFormat,
 } from '../files/formats.ts';
 import { lineBatches } from '../files/line-batches.ts';
@@ -71,7 +71,7 @@ export async function convertFile(
     };
   } catch (error) {
     if (options.signal?.aborted) throw nothingWritten();
-    if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
+    if (isRetickError(error) || !errorCode(error)) throw prefixFileName(input, error);
     throw fileError('write', output, error);
   }
 }
@@ -114,10 +114,11 @@ async function conversionOf(input: Input, asScript: boolean): Promise<Conversion
         'A script is for module and Lua games. "retick inspect --timeline" lists a page\'s input.';
       throw new RetickError('unsupported', message, { feature: '.jsonl' });
     }
-    if (reader.start)
+    if (reader.start) {
       found.add(
         `The recording starts from a snapshot at tick ${reader.firstTick}, which a script cannot hold.`,
       );
+    }
     return {
       contents: lineBatches(scriptLines(reader, found)),
       warnings,

@@ -2,7 +2,7 @@ import { DmoReader } from '../../format/dmo/reader.ts';
 import type { DmoCommand } from '../../format/dmo/types.ts';
 import { RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import { naming, readWithFormat } from '../files/formats.ts';
+import { prefixFileName, readWithFormat } from '../files/formats.ts';
 import { type DmoSummary, summariseDmo } from './dmo-summary.ts';
 import { type TimelineEntry, timelineOf } from './recording-json.ts';
 import { type RecordingSummary, summariseRecording } from './recording-summary.ts';
@@ -24,6 +24,6 @@ export function inspectFile(path: string): Inspection {
     }
     throw new RetickError('damaged', 'This is not a retick recording, nor a .dmo file.');
   } catch (error) {
-    throw naming(path, error);
+    throw prefixFileName(path, error);
   }
 }

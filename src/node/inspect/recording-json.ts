@@ -32,8 +32,10 @@ export function* recordingJsonLines(reader: RecordingReader): Generator<string, 
   yield `  "ticks": ${Math.max(0, reader.lastTick)},`;
   yield `  "complete": ${reader.complete},`;
   const { start } = reader;
-  if (start)
-    yield `  "start": ${toJson({ tick: start.tick, running: digestToHex(start.running), hex: hexOf(start.snapshot) })},`;
+  if (start) {
+    const { tick, running, snapshot } = start;
+    yield `  "start": ${toJson({ tick, running: digestToHex(running), hex: hexOf(snapshot) })},`;
+  }
   const { changes } = reader.schedule;
   if (changes.length > 0) yield* jsonListLines('intervalChanges', changes, JSON.stringify);
   yield* jsonListLines('entries', timelineOf(reader), (entry) => toJson(withHex(entry)));

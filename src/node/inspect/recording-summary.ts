@@ -57,6 +57,9 @@ export function summariseRecording(bytes: Uint8Array): RecordingSummary {
     for (const entry of entries) contents.add(meaningOf(entry), tick);
   }
   const ticks = Math.max(0, reader.lastTick);
+  const durationMs = isPage
+    ? contents.latestMs
+    : (Math.max(0, ticks - reader.firstTick) * 1000) / header.ticksPerSecond;
   const offsetSeconds = Math.round(header.zoneOffsetMinutes * 60);
   const ending = reader.complete ? 'complete' : 'incomplete';
   return {
@@ -67,12 +70,7 @@ export function summariseRecording(bytes: Uint8Array): RecordingSummary {
     startTick: reader.start?.tick,
     intervalChanges: changes.length > 0 ? changes : undefined,
     status: contents.listed.crash ? 'crashed' : ending,
-    ...dataRateOf(
-      bytes.length,
-      isPage
-        ? contents.latestMs
-        : (Math.max(0, ticks - reader.firstTick) * 1000) / header.ticksPerSecond,
-    ),
+    ...dataRateOf(bytes.length, durationMs),
     ...contents.listed,
     inputs: Object.fromEntries(contents.inputs),
     outside: contents.outside.list(),

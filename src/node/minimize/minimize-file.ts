@@ -60,7 +60,7 @@ export async function minimizeFile(
       until === undefined
         ? outcome.status === 'crashed' && crashKey(outcome) === crashKey(first)
         : outcome.until?.isReached === true;
-    if (!fails(first) || !first.bytes) throw whyNot(first, until);
+    if (!fails(first) || !first.bytes) throw nothingToMinimize(first, until);
     let [size, reruns] = [before, 1];
     const minimizer: Minimizer = new Minimizer(first.bytes, {
       async stillFails(file) {
@@ -90,7 +90,7 @@ export async function minimizeFile(
   }
 }
 
-function whyNot(
+function nothingToMinimize(
   { status, message, until: condition, tick }: RerunReport,
   until: string | undefined,
 ): RetickError {

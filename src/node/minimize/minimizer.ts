@@ -31,12 +31,11 @@ export class Minimizer {
     for (let before: EditablePlay | undefined; before !== this.play; ) {
       before = this.play;
       await this.dropTypes();
-      for (
-        let length = Infinity;
-        this.play.length < length * (1 - 1 / SLICES);
-        await this.dropSlices()
-      )
+      // Again for as long as a round takes off more than a slice.
+      for (let length = Infinity; this.play.length < length * (1 - 1 / SLICES); ) {
         length = this.play.length;
+        await this.dropSlices();
+      }
       await this.dropEvents();
       await this.shortenWaits();
     }
@@ -112,7 +111,8 @@ export class Minimizer {
     if (!bytes) return false;
     const play = playOf(bytes);
     if (isSmaller(play, this.play)) {
-      Object.assign(this, { play, bytes });
+      this.play = play;
+      this.bytes = bytes;
       onSmaller(play);
     }
     return true;

@@ -12,8 +12,9 @@ export function modulePlay(recording: RecordingReader, checkEvery: number): Edit
   const ticks = Array.from(recording.records(), ({ tick, entries }) => {
     for (const entry of entries) {
       const input = entry.value as Input;
-      if (entry.kind === INPUT && input.type !== 'task')
+      if (entry.kind === INPUT && input.type !== 'task') {
         eventOf.set(entry, { type: input.type, at: tick - firstTick });
+      }
     }
     return entries.filter(({ kind }) => kind === INPUT || isAnswer(kind));
   });

@@ -51,14 +51,12 @@ function partsOf(entries: readonly Entry[]): Part[] {
     const task = taskOf(entry);
     const isOfTick =
       kind === VIEW || kind === BOOKMARK || isFact(baseKind(kind)) || isAddress(entry);
-    if (task) parts.push({ task, entries: [] });
-    else if (
+    const isDropped =
       kind === CRASH ||
       (kind === CHECK && name !== 'timers') ||
-      (kind === VIEW && name.startsWith(UNHEARD_EVENT))
-    )
-      continue;
-    else parts[isOfTick ? 0 : parts.length - 1].entries.push(entry);
+      (kind === VIEW && name.startsWith(UNHEARD_EVENT));
+    if (task) parts.push({ task, entries: [] });
+    else if (!isDropped) parts[isOfTick ? 0 : parts.length - 1].entries.push(entry);
   }
   return parts;
 }
@@ -79,8 +77,9 @@ function markEvents(parts: Part[]): PlayedEvent[] {
       if (answer && !own) entries.unshift(answer);
       return Object(answer?.value)[1];
     });
-    if (again !== true || events.at(-1)?.type !== task.type)
+    if (again !== true || events.at(-1)?.type !== task.type) {
       events.push({ type: task.type, at: task.at });
+    }
     part.event = events.at(-1);
   }
   return events;
@@ -95,18 +94,21 @@ function editedTicks(
   let carrier: Entry[] = [];
   const carried = new Map<string, Entry>();
   const handOver = (): void => {
-    for (const entry of carried.values())
+    for (const entry of carried.values()) {
       carrier.push({ ...entry, value: [UNREAD, ...(entry.value as unknown[]).slice(1)] });
+    }
     carried.clear();
   };
   const edited = ticks.map((parts, tick) =>
     parts.flatMap(({ task, entries, event }): Entry[][] => {
       if (!task) return [entries];
-      if (streamOf(parts[0].entries))
+      if (streamOf(parts[0].entries)) {
         return [[taskEntry({ ...task, at: timeAfterCuts(task.at, cuts) }), ...entries]];
+      }
       const passesTime = task.source === 'frame' || task.source === 'timer';
       const isLast = tick === ticks.length - 1;
-      if (event ? !kept.has(event) : passesTime && !isLast && isWithin(task.at, cuts)) {
+      const isCut = event ? !kept.has(event) : passesTime && !isLast && isWithin(task.at, cuts);
+      if (isCut) {
         const answers = task.frame ? [] : entries.filter(({ value }) => Array.isArray(value));
         for (const entry of answers) carried.set(`${entry.kind} ${entry.name}`, entry);
         return [];

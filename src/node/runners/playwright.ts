@@ -12,7 +12,7 @@ export type RetickTestOptions = {
 };
 
 /** A page that hangs must not keep the test's report waiting. */
-const PATIENCE_MS = 5000;
+const STOP_TIMEOUT_MS = 5000;
 
 /** Attaches the recording of the page's last load to each test that fails. */
 export const test = base.extend<RetickTestOptions>({
@@ -23,7 +23,7 @@ export const test = base.extend<RetickTestOptions>({
     if (testInfo.status === testInfo.expectedStatus || testInfo.status === 'skipped') return;
     const bytes = await Promise.race([
       recordingOf(page),
-      sleep(PATIENCE_MS, undefined, { ref: false }),
+      sleep(STOP_TIMEOUT_MS, undefined, { ref: false }),
     ]);
     if (!bytes) {
       testInfo.annotations.push({

@@ -5,6 +5,8 @@ import { DmoInput } from './dmo-input.ts';
 import type { Script, ScriptEvent } from './script.ts';
 import { MAX_OFFSET_SECONDS, MAX_START_SECONDS, offsetName } from './start-time.ts';
 
+type Start = Pick<Script, 'seed' | 'startTime' | 'zone'>;
+
 /** A demo's input, start and markers, for a module game. It checks every command and keeps none. */
 export function dmoScript(bytes: Uint8Array): Script {
   const reader = new DmoReader(bytes);
@@ -65,8 +67,8 @@ function completesCharacter(earlier: InputEvent | undefined, event: InputEvent):
   return true;
 }
 
-function startOf({ version, seed, startTime, tzOffset }: DmoHeader, notes: string[]) {
-  const start: Pick<Script, 'seed' | 'startTime' | 'zone'> = { seed };
+function startOf({ version, seed, startTime, tzOffset }: DmoHeader, notes: string[]): Start {
+  const start: Start = { seed };
   const lacks = (what: string, value: unknown): string =>
     value === null
       ? `A version ${version} demo has no ${what}`

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { RetickError } from '../../format/errors.ts';
-import { formatOf, naming, readWithFormat } from '../files/formats.ts';
+import { formatOf, prefixFileName, readWithFormat } from '../files/formats.ts';
 import { dmoScript } from './dmo-script.ts';
 import { readLinesScript, streamLinesScript } from './json-lines.ts';
 import type { Script } from './script.ts';
@@ -22,6 +22,6 @@ export function openScript(path: string): Script {
   try {
     return dmoScript(bytes);
   } catch (error) {
-    throw naming(path, error);
+    throw prefixFileName(path, error);
   }
 }

@@ -38,7 +38,7 @@ export type RecordingSink = {
 const TURN_TICKS = 256;
 const TURN_MS = 200;
 // At full speed the run would be over before any task that waits for something has an outcome.
-const TASK_PATIENCE_MS = 5000;
+const MAX_TASK_WAIT_MS = 5000;
 
 export async function recordHeadless(
   loader: GameLoader,
@@ -84,7 +84,7 @@ export async function recordHeadless(
         turnDueAt = performance.now() + TURN_MS;
       }
       waitedMs = run.awaitsTasks ? waitedMs : 0;
-      if (run.awaitsTasks && waitedMs < TASK_PATIENCE_MS) waitedMs += await waitOneTick(run);
+      if (run.awaitsTasks && waitedMs < MAX_TASK_WAIT_MS) waitedMs += await waitOneTick(run);
       const tick = run.tick + 1;
       for (; next.value?.tick === tick; next = events.next()) run.input(next.value.event);
       for (const name of markers.get(tick) ?? []) run.bookmark(name);

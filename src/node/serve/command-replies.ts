@@ -28,13 +28,8 @@ export function videoReply(game: SiteGame, exchange: Exchange): Promise<Reply> {
   const { format, from, to, fps } = Object.fromEntries(exchange.url.searchParams);
   return inTemporaryFolder(async (folder) => {
     const output = join(folder, `clip.${VIDEO_FORMATS.find((each) => each === format) ?? 'mp4'}`);
-    const { stderr } = await runCommand(
-      'export',
-      game,
-      { output, from, to, fps },
-      exchange,
-      folder,
-    );
+    const flags = { output, from, to, fps };
+    const { stderr } = await runCommand('export', game, flags, exchange, folder);
     if (!existsSync(output)) return plain(400, stderr.split('retick: ').at(-1) ?? '');
     return { type: typeOf(output), body: await readFile(output) };
   });

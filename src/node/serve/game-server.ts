@@ -97,8 +97,8 @@ export class GameServer {
       root: site.root,
       handle: (exchange) => this.handle(exchange),
       upgrade: (request, socket, head) => {
-        if (this.tabRoutes.upgrade(request, socket, head, () => this.endIfIdle()))
-          this.isLoading = false;
+        const isTab = this.tabRoutes.upgrade(request, socket, head, () => this.endIfIdle());
+        if (isTab) this.isLoading = false;
         else socket.destroy();
       },
     });
@@ -142,9 +142,10 @@ export class GameServer {
   private linkedBy(url: URL): NamedRecording | undefined {
     const id = url.searchParams.get('recording') ?? '';
     const recorded = this.uploads.files.get(id);
-    return recorded === undefined ? this.lent.get(id) : { ...named(recorded), id };
+    return recorded === undefined ? this.lent.get(id) : { ...readNamedRecording(recorded), id };
   }
 
+  /** Keeps a file that was opened in a tab, so that a link to it works. */
   private async borrow(exchange: Exchange): Promise<Reply> {
     const recording = {
       name: exchange.url.searchParams.get('name') ?? '',
@@ -168,10 +169,8 @@ export class GameServer {
       exchange.response.once('close', () => this.ending.abort());
       return stoppedPage(this.uploads);
     }
-    this.site = await defined(this.recorded, 'only a recording has a Stop page').playerSite(
-      named(file),
-      undefined,
-    );
+    const game = defined(this.recorded, 'only a recording has a Stop page');
+    this.site = await game.playerSite(readNamedRecording(file), undefined);
     this.options.say(`Playing ${printablePath(file)}. Close the tab, or press Ctrl+C, to end.`);
     return redirect(exchange, this.site.path);
   }
@@ -191,6 +190,6 @@ export class GameServer {
   }
 }
 
-function named(path: string): NamedRecording {
+function readNamedRecording(path: string): NamedRecording {
   return { name: basename(path), bytes: readInput(path) };
 }

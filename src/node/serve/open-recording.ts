@@ -14,13 +14,8 @@ export async function openRecording(
   file: string | undefined,
   say: (message: string) => void,
 ): Promise<NamedRecording & { path: string }> {
-  const path =
-    file ??
-    newestRecording(
-      ['.', join(game.spec.path, DEV_RECORDINGS)],
-      await nameOf(game),
-      game.spec.path,
-    );
+  const folders = ['.', join(game.spec.path, DEV_RECORDINGS)];
+  const path = file ?? newestRecording(folders, await nameOf(game), game.spec.path);
   const shown = printablePath(path);
   const bytes = readRecording(path);
   // A game that does not build is no fault of the file's.

@@ -92,14 +92,16 @@ export class UploadReceiver {
     else if (message.type === 'piece') this.append(tab, message.bytes, message.result);
     else if (message.type === 'end') this.finish(tab, message.outcome);
     else if (message.type === 'warning') {
-      if (this.isNews(message.message)) options.say(`Warning: ${printable(message.message, 1000)}`);
-    } else if (this.isNews(message.error.stack + message.error.message)) {
+      if (this.isFirstMention(message.message)) {
+        options.say(`Warning: ${printable(message.message, 1000)}`);
+      }
+    } else if (this.isFirstMention(message.error.stack + message.error.message)) {
       const error = deserializeError(message.error);
       options.onGameError?.(error, message.tick, site.locate(error));
     }
   }
 
-  private isNews(warning: string): boolean {
+  private isFirstMention(warning: string): boolean {
     if (this.warnings.has(warning) || this.warnings.size >= MAX_WARNINGS) return false;
     this.warnings.add(warning);
     return true;

@@ -53,10 +53,10 @@ export class DevRecorder {
         say: this.say,
         destination: { folder: replays.folder, keep },
         onRecorded() {},
-        onGameError: (error, tick, at) =>
-          this.say(
-            `The game threw at tick ${tick}${at ? `, ${formatLocation(at)}` : ''}: ${printable(messageOf(error))}`,
-          ),
+        onGameError: (error, tick, at) => {
+          const where = at ? `, ${formatLocation(at)}` : '';
+          this.say(`The game threw at tick ${tick}${where}: ${printable(messageOf(error))}`);
+        },
       },
     );
     this.tabRoutes = new TabRoutes(this.uploads);
@@ -108,8 +108,9 @@ export class DevRecorder {
     if (!isOwn(request)) return this.leaveUnrecorded(destination);
     const { pathname, searchParams } = exchange.url;
     const name = searchParams.get('replay');
-    if (name !== null && destination === 'document')
+    if (name !== null && destination === 'document') {
       return redirect(exchange, await this.replays.urlOf(name));
+    }
     if (pathname === ROUTES.keep) {
       const bytes = withHeader(
         await readBody(exchange),
@@ -149,7 +150,8 @@ function isOwn(request: IncomingMessage): boolean {
   const isLocalName =
     /(^|\.)localhost$|^\[::1\]$/.test(hostname) || (isIP(hostname) && LOOPBACK.test(hostname));
   if (!isLocalName || !LOOPBACK.test(socket.remoteAddress ?? '')) return false;
-  if (headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== host)
+  if (headers.origin !== undefined && headers.origin.replace(/^https?:\/\//, '') !== host) {
     return false;
+  }
   return !isSentByOtherSite(request);
 }

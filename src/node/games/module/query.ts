@@ -24,8 +24,9 @@ export function queryBundle(
 ): Answers {
   const { root, entry, files } = bundle;
   const line = query.line && { ...query.line, file: portablePath(root, query.line.file) };
-  if (line && !(line.file in files) && !inDependency(line))
+  if (line && !(line.file in files) && !inDependency(line)) {
     throw notInGame(shownPath(resolve(root, line.file)));
+  }
   const hooked = isLua(entry) ? undefined : hooksIn(bundle, query);
   const loader = loaderFor(bundle, hooked && editedOf(hooked));
   const progress = queryModule(loader, recording, { ...query, line }, { local });

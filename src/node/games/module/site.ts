@@ -8,7 +8,7 @@ import {
 import { verify } from '../../../run/verify.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import { type Bundle, bundleGame } from '../../build/bundle.ts';
-import { editedOf, unediter } from '../../build/edits.ts';
+import { editedOf, mapBackThrough } from '../../build/edits.ts';
 import { isLua } from '../../build/game-entry.ts';
 import { debuggerStatementsIn, hiddenFromDebugger } from '../../build/hide-from-debugger.ts';
 import { loaderFor } from '../../build/load-bundle.ts';
@@ -34,7 +34,7 @@ export function moduleSite(
     const code = hiddenFromDebugger(bundle.code).toString();
     if (!isTraced || isLua(bundle.entry)) return code;
     const traced = editedOf(tracedBundle({ ...bundle, code }));
-    tracedMapper = new SourceMapper(bundle, unediter([traced]));
+    tracedMapper = new SourceMapper(bundle, mapBackThrough([traced]));
     return traced.code;
   };
   return {

@@ -20,14 +20,16 @@ export async function addressOf(recording: RecordingReader, files: PageFiles): P
   const { path = entryPath } = factsOf(recording.header);
   const url = new URL(stored, `http://page${entryPath}`);
   if (!lowered) url.pathname = path;
-  else if (path.endsWith('/') && url.pathname === entryPath)
+  else if (path.endsWith('/') && url.pathname === entryPath) {
     url.pathname = entryPath.replace(/\/index\.html$/, '/');
+  }
   const page = url.pathname.replace(/^\/*/, '/');
   url.pathname = page;
   const isDeployed = !lowered && withIndex(page) !== entryPath;
   // A dev server has each module at its own path, whichever page it serves.
-  if (isDeployed && hasRoutes)
+  if (isDeployed && hasRoutes) {
     url.pathname = (await fileWithin(root, withIndex(page))) ? page : entryPath;
+  }
   if (!isDeployed || hasRoutes || (!page.endsWith('/') && (await fileWithin(root, page)))) {
     return { url, pathInRoot: (pathname) => pathname };
   }

@@ -14,6 +14,7 @@ import { ViteSource } from './vite-source.ts';
 
 export class PageBuilds {
   readonly spec: GameSpec;
+  /** Undefined without Vite, and empty for a dev server that is running already. */
   private readonly viteConfig: string | undefined;
   private fromFolder: PageFiles | undefined;
   private fromVite: Promise<PageFiles> | undefined;
@@ -38,8 +39,9 @@ export class PageBuilds {
   /** Today's code, or the files as that recording had them: one of format version 1 never had Vite's. */
   async filesFor(header?: Header): Promise<PageFiles> {
     const { viteConfig } = this;
-    if (viteConfig === undefined || !rulesOf(header?.formatVersion).storesWholeEvents)
+    if (viteConfig === undefined || !rulesOf(header?.formatVersion).storesWholeEvents) {
       return this.inFolder();
+    }
     this.fromVite ??= this.withVite(viteConfig);
     return this.fromVite;
   }
@@ -59,10 +61,8 @@ export class PageBuilds {
   private async withVite(config: string): Promise<PageFiles> {
     const { path, watch } = this.spec;
     const entry = statSync(path).isFile() ? realpathSync.native(path) : undefined;
-    return new PageFiles(
-      new ViteSource(await startVite(config, this.spec.overlay), { entry, owned: true }),
-      watch,
-    );
+    const vite = await startVite(config, this.spec.overlay);
+    return new PageFiles(new ViteSource(vite, { entry, owned: true }), watch);
   }
 }
 

@@ -77,11 +77,8 @@ class Embedder {
             .prependRight(source.start, `${EMBEDDED_IMPORT_HOOK}(`)
             .appendLeft(source.end, `,${scriptLiteral(base)})`);
         } else if (source.type === 'Literal' && /^\.{0,2}\//.test(String(source.value))) {
-          text.update(
-            source.start + 1,
-            source.end - 1,
-            this.tokenFor(String(source.value), base) ?? 'missing',
-          );
+          const token = this.tokenFor(String(source.value), base) ?? 'missing';
+          text.update(source.start + 1, source.end - 1, token);
         }
       });
     } catch (error) {
@@ -123,20 +120,18 @@ class Embedder {
       const place = sourceCodeLocation?.attrs?.[written];
       const changed = embeddedValue(name, value) ?? value;
       if (!place || changed === value) continue;
-      text.update(
-        place.startOffset,
-        place.endOffset,
-        `${written}="${changed.replace(/["&]/g, (each) => `&#${each.charCodeAt(0)};`)}"`,
-      );
+      const escaped = changed.replace(/["&]/g, (each) => `&#${each.charCodeAt(0)};`);
+      text.update(place.startOffset, place.endOffset, `${written}="${escaped}"`);
     }
     const place = childNodes[0]?.sourceCodeLocation;
     if (!place || !/^(script|style)$/.test(tagName)) return;
     const contents = text.original.slice(place.startOffset, place.endOffset);
     if (isImportMap) this.addImports(JSON.parse(contents).imports ?? {}, base);
-    else if (tagName === 'style')
+    else if (tagName === 'style') {
       text.update(place.startOffset, place.endOffset, this.css(contents, base));
-    else if (SCRIPT_TYPE.test(type))
+    } else if (SCRIPT_TYPE.test(type)) {
       text.update(place.startOffset, place.endOffset, this.script(contents, base));
+    }
   }
 
   /** A blob is no folder, so a name that ends in a slash becomes one for each file. */
@@ -144,8 +139,9 @@ class Embedder {
     for (const [name, url] of Object.entries(imports)) {
       const target = pathOf(url, base) ?? url;
       for (const [path, index] of Object.entries(this.paths)) {
-        if (name.endsWith('/') ? path.startsWith(target) : path === target)
+        if (name.endsWith('/') ? path.startsWith(target) : path === target) {
           this.imports[name + path.slice(target.length)] = index;
+        }
       }
     }
   }

@@ -35,7 +35,7 @@ export async function exportPageGame(
     webgl: true,
     locate: replays.locate,
     prepare: async (...args) => (prepared = await replays.prepare(...args)),
-    handle: (exchange) => noted(sent, exchange, replays.handle),
+    handle: (exchange) => handleAndKeep(sent, exchange, replays.handle),
     close: () => replays.close(),
   };
   const replayer = await BrowserReplayer.start(site, engine as BrowserEngine);
@@ -55,8 +55,9 @@ export async function exportPageGame(
     const page = new URL(prepared.path, replayer.url);
     for (const file of named) {
       const url = new URL(urlPathOf(root, join(root, file)), page);
-      if (!sent.has(url.pathname) && !/\.([cm]?[jt]sx?|html?)$/.test(file))
+      if (!sent.has(url.pathname) && !/\.([cm]?[jt]sx?|html?)$/.test(file)) {
         await (await fetch(url)).arrayBuffer();
+      }
     }
     const { recording: _, ...setup } = replays.setup;
     const { origin = 'http://127.0.0.1' } = factsOf(recording.header);
@@ -80,7 +81,7 @@ export async function exportPageGame(
   }
 }
 
-async function noted(
+async function handleAndKeep(
   sent: SentFiles,
   exchange: Exchange,
   handle: PageReplaySite['handle'],

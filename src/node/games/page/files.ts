@@ -22,7 +22,10 @@ import { addressKey, Rewriter, type Rewriting } from './rewriter.ts';
 import { type ScriptTag, scriptTagIn } from './script-tag.ts';
 
 const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
-const PRINTS_KEPT = 20;
+const FINGERPRINTS_KEPT = 20;
+
+/** A file's fingerprint, and the time at which it was served. */
+type Served = { fingerprint: string; at: number };
 
 /** A page game's files, as retick serves them. */
 export class PageFiles {
@@ -30,7 +33,7 @@ export class PageFiles {
   /** What `--watch` gives, or else the game's own settings. */
   readonly watch: string | undefined;
   /** For each file that has been asked for, its latest fingerprints and when they were taken. */
-  private readonly served = new Map<string, { print: string; at: number }[]>();
+  private readonly served = new Map<string, Served[]>();
   private readonly rewriter = new Rewriter();
 
   constructor(source: FileSource, watch: string | undefined) {
@@ -49,15 +52,15 @@ export class PageFiles {
 
   /** Of each file as it was last served. With `since`, of those that a page which began then was sent. */
   fingerprints(since?: number): Record<string, string> {
-    const found = [...this.served].flatMap(([path, prints]) => {
-      const isPage = /\.html?$/.test(path);
-      const taken =
-        since === undefined
-          ? prints.at(-1)
-          : isPage
-            ? prints.findLast(({ at }) => at <= since)
-            : prints.find(({ at }) => at >= since);
-      return taken ? [[path, taken.print]] : [];
+    const pick = (path: string, history: Served[]): Served | undefined => {
+      if (since === undefined) return history.at(-1);
+      // A page is served before its recording begins, and its other files afterwards.
+      if (/\.html?$/.test(path)) return history.findLast(({ at }) => at <= since);
+      return history.find(({ at }) => at >= since);
+    };
+    const found = [...this.served].flatMap(([path, history]) => {
+      const taken = pick(path, history);
+      return taken ? [[path, taken.fingerprint]] : [];
     });
     return Object.fromEntries(found.sort(([a], [b]) => (a < b ? -1 : 1)));
   }
@@ -70,8 +73,8 @@ export class PageFiles {
   async noteServed(file: string): Promise<void> {
     const path = portablePath(this.source.root, file);
     if (this.source.hasRoutes && /(^|\/)(\.|node_modules\/)/.test(path)) return;
-    const taken = { at: Date.now(), print: fingerprint(await readFile(file)) };
-    this.served.set(path, [...(this.served.get(path) ?? []).slice(1 - PRINTS_KEPT), taken]);
+    const taken = { at: Date.now(), fingerprint: fingerprint(await readFile(file)) };
+    this.served.set(path, [...(this.served.get(path) ?? []).slice(1 - FINGERPRINTS_KEPT), taken]);
   }
 
   /** A copy of a game's folder has another name, so only the files tell whether it is the same game. */
@@ -96,13 +99,8 @@ export class PageFiles {
       if (!/^https?:/.test(frame.file) || !URL.canParse(frame.file)) return [];
       const { pathname, search } = new URL(frame.file);
       if (pathname.startsWith(OWN_PATH) || isViteClient(pathname)) return [];
-      return this.inProject(
-        {
-          ...frame,
-          file: addressKey({ pathname: pathInRoot(pathname), search }),
-        },
-        isTraced,
-      );
+      const file = addressKey({ pathname: pathInRoot(pathname), search });
+      return this.inProject({ ...frame, file }, isTraced);
     });
     const { root } = this.source;
     return ownFrame(

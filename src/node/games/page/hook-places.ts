@@ -19,6 +19,9 @@ const HOOK = ` Reflect.apply(globalThis.${PLACE_HOOK}??(v=>v),0,[`;
 /** Code in a string that is run, and `location` taken under another name. */
 const UNREACHED =
   /\b(eval|Function|setTimeout)\(\s*["'`][^\n]{0,200}?\blocation\s*\.\s*(href|origin|host|port)|\blocation\s*:\s*[\w$]+[^{}=]{0,100}\}\s*=\s*(window|document|self|globalThis)\b/;
+/** The kinds of node that only read their children. */
+const READERS =
+  /^(Member|Binary|Logical|Conditional|Sequence|Array|Await|Yield|Import)Expression$|^(Return|Expression|With)Statement$|^(Property|PropertyDefinition|SpreadElement|TemplateLiteral)$/;
 
 /** A string for code that may stand in an HTML file. */
 export function scriptLiteral(text: string): string {
@@ -79,12 +82,8 @@ function hook(text: MagicString, ancestors: AnyNode[]): void {
   text.prependRight(node.start, `${key}${isConstructed ? ' (' : ''}${HOOK}`);
   text.appendLeft(node.end, isConstructed ? ']))' : '])');
   // The wrapping ends the chain that `a?.location.href` would have cut short.
-  if (
-    parent.type === 'MemberExpression' &&
-    parent.object === node &&
-    !parent.optional &&
-    isOptional(node)
-  ) {
+  const continuesChain = parent.type === 'MemberExpression' && parent.object === node;
+  if (continuesChain && !parent.optional && isOptional(node)) {
     const next = text.original.slice(node.end).search(/[.[]/) + node.end;
     text.prependRight(next, parent.computed ? '?.' : '?');
   }
@@ -116,9 +115,6 @@ function isRead(node: AnyNode, parent: AnyNode, grandparent: AnyNode | undefined
       return READERS.test(parent.type);
   }
 }
-
-const READERS =
-  /^(Member|Binary|Logical|Conditional|Sequence|Array|Await|Yield|Import)Expression$|^(Return|Expression|With)Statement$|^(Property|PropertyDefinition|SpreadElement|TemplateLiteral)$/;
 
 function isOptional(node: AnyNode): boolean {
   if (node.type === 'MemberExpression') return node.optional || isOptional(node.object);

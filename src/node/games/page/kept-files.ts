@@ -18,14 +18,7 @@ export async function filesOfPage(builds: PageBuilds): Promise<KeptFiles> {
   const { root, entry, hasRoutes } = page.source;
   await builds.close();
   const own = filesIn(root, []);
-  const named = own.flatMap(
-    (file) =>
-      (TEXT.test(file) &&
-        !hasRoutes &&
-        !/-lock\.json$/.test(file) &&
-        readText(file).match(PACKAGE)) ||
-      [],
-  );
+  const named = hasRoutes ? [] : own.flatMap(packagesNamedIn);
   const packages = [...new Set(named)].map((name) => join(root, name)).filter(existsSync);
   const files = [...own, ...packages.flatMap((folder) => filesIn(folder, []))];
   return {
@@ -38,6 +31,11 @@ export async function filesOfPage(builds: PageBuilds): Promise<KeptFiles> {
     version: page.tag.version,
     packages: hasRoutes ? join(root, 'node_modules') : undefined,
   };
+}
+
+function packagesNamedIn(file: string): string[] {
+  if (!TEXT.test(file) || /-lock\.json$/.test(file)) return [];
+  return readText(file).match(PACKAGE) ?? [];
 }
 
 function filesIn(folder: string, found: string[]): string[] {

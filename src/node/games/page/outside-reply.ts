@@ -24,8 +24,9 @@ export async function outsideReply(
   const destination = destinationOf(exchange);
   // As a document it would have this origin.
   const isAllowed = EMBEDDED.test(destination) || destination === 'empty';
-  if (!isAllowed || !URL.canParse(address) || !/^(GET|HEAD)$/.test(String(request.method)))
+  if (!isAllowed || !URL.canParse(address) || !/^(GET|HEAD)$/.test(String(request.method))) {
     return NOT_FOUND;
+  }
   const url = new URL(address);
   const found = await rewriting.outside.fileAt(url, request.headers['user-agent']);
   const file = destination !== 'empty' || found?.isPublic ? found : undefined;

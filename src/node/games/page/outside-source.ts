@@ -11,7 +11,7 @@ export interface OutsideSource {
 }
 
 const MAX_BYTES = 2 ** 29;
-const PATIENCE_MS = 120_000;
+const DOWNLOAD_TIMEOUT_MS = 120_000;
 
 /** How a header's `files` names it. A query may hold a secret, so it counts by its hash. */
 function nameOf({ origin, pathname, search }: URL): string {
@@ -63,7 +63,7 @@ async function download(url: URL, userAgent: string): Promise<OutsideFile | unde
     // Some sites answer by the browser, and some allow other origins only when one asks.
     headers: { 'User-Agent': userAgent, Origin: 'http://127.0.0.1' },
     redirect: 'manual',
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
   });
   const { headers, status, ok } = response;
   const type = headers.get('Content-Type') ?? 'application/octet-stream';

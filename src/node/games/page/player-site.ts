@@ -52,10 +52,8 @@ export function playerSite(
         return { type: 'application/json', body: JSON.stringify(visit) };
       }
       if (url.pathname === ROUTES.keep && keep) {
-        return plain(
-          200,
-          keep(replays.asOfThisBuild(await readBody(exchange)), url.searchParams.get('name') ?? ''),
-        );
+        const bytes = replays.asOfThisBuild(await readBody(exchange));
+        return plain(200, keep(bytes, url.searchParams.get('name') ?? ''));
       }
       // The game is only ever the player's frame.
       if (destinationOf(exchange) === 'document') return redirect(exchange, OWN_PATH);

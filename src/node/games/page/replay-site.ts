@@ -53,7 +53,8 @@ type Visit = {
   isolated?: boolean;
   setup: ReplaySetup;
   address: Address;
-  due: boolean;
+  /** True until the page has been served, which happens once for each replay. */
+  awaitsPage: boolean;
 };
 
 /** Serves a page so that it replays a recording. */
@@ -123,7 +124,7 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       unseen,
       outside: await cachedFiles(header.files),
     };
-    this.visit = { files, setup, rewriting, isolated, address, due: true };
+    this.visit = { files, setup, rewriting, isolated, address, awaitsPage: true };
     // What cannot be checked can still be watched.
     const verifies = !options.framed && !rerun && checks !== 'none';
     const unchecked = judgeUnchecked(recording, warnings, { strict: options.strict, verifies });
@@ -178,8 +179,8 @@ export class PageReplaySite implements ReplaySite<PageReplayOptions> {
       destination === 'document' ||
       (destination === 'iframe' && pathname === visit.address.url.pathname);
     // With no content the browser stays where it is, so a game that leaves its page still replays.
-    if (navigates && !visit.due) return plain(204, '');
-    if (navigates) visit.due = false;
+    if (navigates && !visit.awaitsPage) return plain(204, '');
+    if (navigates) visit.awaitsPage = false;
     const joins = rewriting.rules.recordsRealms && /^i?frame$/.test(destination);
     const injected = navigates ? INJECTED_PATH : joins ? JOINING_PATH : undefined;
     const url = new URL(exchange.url);

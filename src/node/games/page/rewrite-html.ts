@@ -54,22 +54,14 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   };
   if (tagName === 'meta') {
     const header = attribute('http-equiv') ?? '';
-    if (
-      /^content-security-policy/i.test(header) ||
-      (options.replaying && /^refresh/i.test(header))
-    ) {
-      replace('http-equiv');
-    }
+    const isRefresh = options.replaying && /^refresh/i.test(header);
+    if (isRefresh || /^content-security-policy/i.test(header)) replace('http-equiv');
   }
+  const rel = tagName === 'link' ? (attribute('rel') ?? '') : '';
   // These make a connection that no content security policy stops.
-  if (
-    tagName === 'link' &&
-    options.replaying &&
-    /preconnect|dns-prefetch/i.test(attribute('rel') ?? '')
-  )
-    replace('rel');
+  if (options.replaying && /preconnect|dns-prefetch/i.test(rel)) replace('rel');
   const { mapUrl } = options;
-  const isLoadingLink = tagName === 'link' && LOADING_LINK.test(attribute('rel') ?? '');
+  const isLoadingLink = LOADING_LINK.test(rel);
   if (tagName === 'script' || isLoadingLink) replace('integrity');
   const rewritten = (name: string, value: string): string => {
     if (name.startsWith('on')) return rewriteScript(value, { ...options, addHooks: undefined });
@@ -87,11 +79,8 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   const rewriteContents = (rewrite: (contents: string, line: number) => string): void => {
     if (!place) return;
     const { startOffset, endOffset, startLine } = place;
-    text.update(
-      startOffset,
-      endOffset,
-      rewrite(text.original.slice(startOffset, endOffset), startLine),
-    );
+    const contents = text.original.slice(startOffset, endOffset);
+    text.update(startOffset, endOffset, rewrite(contents, startLine));
   };
   if (mapUrl && tagName === 'style') rewriteContents((css) => mapCssUrls(css, mapUrl));
   if (mapUrl && tagName === 'script' && attribute('type') === 'importmap') {

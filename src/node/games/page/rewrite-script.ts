@@ -1,9 +1,9 @@
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { IMPORT_HOOK } from '../../../page/runtime/schema.ts';
-import { type Edited, editedOf, unediter } from '../../build/edits.ts';
+import { type Edited, editedOf, mapBackThrough, type PositionMapper } from '../../build/edits.ts';
 import { lowerExponent } from '../../build/lower-exponent.ts';
-import { type Position, parseProgram } from '../../build/parse.ts';
+import { parseProgram } from '../../build/parse.ts';
 import { hookPlaces, type Places, scriptLiteral } from './hook-places.ts';
 
 export type ScriptOptions = Places & {
@@ -28,11 +28,8 @@ export function rewriteScript(source: string, options: ScriptOptions): string {
 }
 
 /** Gives the way back from a position in the rewritten script to the one in `source`. */
-export function unrewriter(
-  source: string,
-  options: ScriptOptions,
-): (position: Position) => Position {
-  return unediter(passesOver(source, options));
+export function mapBackThroughRewrite(source: string, options: ScriptOptions): PositionMapper {
+  return mapBackThrough(passesOver(source, options));
 }
 
 function passesOver(source: string, options: ScriptOptions): Edited[] {

@@ -8,7 +8,7 @@ import { isViteClient, setClientAside } from '../../build/vite-client.ts';
 import { destinationOf, type Exchange, HTML, type Reply } from '../../http/exchange.ts';
 import type { OutsideSource } from './outside-source.ts';
 import { rewriteHtml } from './rewrite-html.ts';
-import { rewriteScript, type ScriptOptions, unrewriter } from './rewrite-script.ts';
+import { mapBackThroughRewrite, rewriteScript, type ScriptOptions } from './rewrite-script.ts';
 import { SourceLines } from './source-lines.ts';
 
 /** How one recording or replay wants its files. */
@@ -32,15 +32,14 @@ export type Rewriting = {
 /** `url` is set for a file of another site's. */
 type ServedFile = { path: string; type: string; bytes: Buffer; url?: URL; file?: string };
 
+type RewrittenScript = { source: Buffer; body: Uint8Array; lines: SourceLines };
+
 const SCRIPT = 'text/javascript';
 
 /** Rewrites pages, scripts and styles as they are served. */
 export class Rewriter {
   /** The latest version of each script, for each way of rewriting it. */
-  private readonly scripts = new Map<
-    string,
-    { source: Buffer; body: Uint8Array; lines: SourceLines }
-  >();
+  private readonly scripts = new Map<string, RewrittenScript>();
   private readonly lines = new Map<string, SourceLines>();
 
   /**
@@ -109,7 +108,7 @@ export class Rewriter {
         file: file.file,
         text,
         isHtml: false,
-        unrewriter: () => unrewriter(text(), common),
+        createMapBack: () => mapBackThroughRewrite(text(), common),
       });
       script = {
         source: bytes,
@@ -147,10 +146,8 @@ function urlMapper(origin: string, outsideBase: URL | undefined): (url: string) 
   return (url) => {
     const namesSite = /^(https?:)?\/\//i.test(url) || (outsideBase && url.startsWith('/'));
     const base = outsideBase ?? origin;
-    return (
-      (namesSite && URL.canParse(url, String(base)) && servedPathOf(new URL(url, base), origin)) ||
-      url
-    );
+    if (!namesSite || !URL.canParse(url, String(base))) return url;
+    return servedPathOf(new URL(url, base), origin) || url;
   };
 }
 

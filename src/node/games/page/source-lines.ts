@@ -6,6 +6,7 @@ import { unescape as decodeUrl } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import { AnyMap, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
 import type { SourceLocation } from '../../../format/source-location.ts';
+import type { PositionMapper } from '../../build/edits.ts';
 import type { OriginAt } from '../../build/line-probe.ts';
 import type { Position } from '../../build/parse.ts';
 import { shownPath } from '../../files/paths.ts';
@@ -18,7 +19,7 @@ type SentFile = {
   text(): string;
   isHtml: boolean;
   /** Leads back through retick's own rewriting. */
-  unrewriter?(): (position: Position) => Position;
+  createMapBack?(): PositionMapper;
 };
 
 const MAP_COMMENT = /\/\/[#@] sourceMappingURL=(\S+)\s*$/;
@@ -27,7 +28,7 @@ const BUNDLER_SCHEME = /^[a-z][\w-]+:\/\/[^/]*\//;
 
 export class SourceLines {
   private readonly sent: SentFile;
-  private unrewrite: ((position: Position) => Position) | undefined;
+  private mapBack: PositionMapper | undefined;
   private map: { trace: TraceMap; folder: string } | null | undefined;
 
   constructor(sent: SentFile) {
@@ -36,10 +37,10 @@ export class SourceLines {
 
   /** Undefined where nothing is known but the position itself. */
   at(position: Position): SourceLocation | undefined {
-    const { file, unrewriter } = this.sent;
+    const { file, createMapBack } = this.sent;
     if (file === undefined) return undefined;
-    if (this.sourceMap) this.unrewrite ??= unrewriter?.();
-    const found = this.originAt(this.unrewrite?.(position) ?? position);
+    if (this.sourceMap) this.mapBack ??= createMapBack?.();
+    const found = this.originAt(this.mapBack?.(position) ?? position);
     return { file: found?.file ?? shownPath(file), line: found?.line ?? position.line };
   }
 

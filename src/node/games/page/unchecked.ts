@@ -40,8 +40,9 @@ export function judgeUnchecked(
     if (tells) return [];
   }
   const elsewhere = warnings.find(({ topic }) => [FRAME, WORKER, LATE].includes(topic));
-  if (elsewhere && verifies)
+  if (elsewhere && verifies) {
     throw reject('checked', `Nothing of this game was checked. ${elsewhere.message}`);
+  }
   if (strict) throw reject('strict', NOTHING_CHECKED);
   return [NOTHING_CHECKED];
 }

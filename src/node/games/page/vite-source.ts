@@ -81,12 +81,14 @@ export class ViteSource implements FileSource {
     if (replaying && !isPlainGet) return NOT_FOUND;
     const answer = await this.ask(exchange);
     const { statusCode: status = 500, headers } = answer;
-    for (const [name, value = ''] of Object.entries(headers))
+    for (const [name, value = ''] of Object.entries(headers)) {
       if (!NOT_PASSED.test(name)) response.setHeader(name, value);
+    }
     // Dependencies have their version in their address, and a browser then need not compile them again.
     const caching = headers['cache-control'] ?? '';
-    if (caching.includes('immutable') && (framed || !this.owned))
+    if (caching.includes('immutable') && (framed || !this.owned)) {
       response.setHeader('Cache-Control', caching);
+    }
     const type = headers['content-type'] ?? 'application/octet-stream';
     const file = isPlainGet ? fileAt(this.vite, url.pathname) : undefined;
     if (status >= 300 || (!file && !REWRITTEN.test(type))) return { status, type, body: answer };

@@ -12,7 +12,7 @@ export type WatchdogData = { pipe: number; beats: Int32Array; scriptName: string
 export type WatchdogMessage = { stack?: string };
 
 /** How long a tick may go on after the signal. */
-const PATIENCE_MS = 1000;
+const GRACE_MS = 1000;
 
 const { pipe, beats, scriptName } = workerData as WatchdogData;
 
@@ -24,7 +24,7 @@ async function stop(): Promise<void> {
   send({});
   for (;;) {
     const beat = Atomics.load(beats, 0);
-    await sleep(PATIENCE_MS);
+    await sleep(GRACE_MS);
     const stack = beat === Atomics.load(beats, 0) && (await unwindIfInGame(scriptName));
     if (stack) send({ stack });
   }

@@ -77,16 +77,17 @@ async function answerTo(job: Job, replayer: Replayer): Promise<Answer> {
 async function run(job: Job): Promise<void> {
   const replayer = await defined(opening, 'the pool opens a process before it sends a file');
   // Not before the first file: a process may be slow to start, and no game has run in it yet.
-  if (cells[Cell.heartbeat]++ === 0)
+  if (cells[Cell.heartbeat]++ === 0) {
     setInterval(() => cells[Cell.heartbeat]++, HEARTBEAT_MS).unref();
+  }
   cells[Cell.tick] = -1;
   cells[Cell.task] = ++tasks;
   const answer = await answerTo(job, replayer).catch((error) => failedVerdict(error));
   // An error may mean that the browser has crashed. Memory is seldom given back.
   const clean = leakedGlobals ? leakedGlobals.sweep() : answer.status !== 'error';
-  const roomy = process.memoryUsage.rss() < (settings.limits.maxMemory * 2 ** 20) / 2;
+  const hasMemoryLeft = process.memoryUsage.rss() < (settings.limits.maxMemory * 2 ** 20) / 2;
   cells[Cell.task] = 0;
-  send({ type: 'answer', answer, reusable: clean && roomy });
+  send({ type: 'answer', answer, reusable: clean && hasMemoryLeft });
 }
 
 function noteTick(tick: number): void {

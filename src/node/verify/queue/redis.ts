@@ -86,12 +86,12 @@ export async function connect(url: string): Promise<Connection> {
   }
 }
 
-/** Gives `farewell` a moment, but does not wait for a Redis that is gone. */
+/** Gives `cleanUp` a moment, but does not wait for a Redis that is gone. */
 export async function disconnect(
   { redis, bulk }: Connection,
-  farewell: Promise<unknown>,
+  cleanUp: Promise<unknown>,
 ): Promise<void> {
-  await Promise.race([farewell.catch(() => {}), delay(CLOSE_MS, undefined, { ref: false })]);
+  await Promise.race([cleanUp.catch(() => {}), delay(CLOSE_MS, undefined, { ref: false })]);
   redis.disconnect();
   bulk.disconnect();
 }
