@@ -4,16 +4,16 @@ import type { GameDriver } from '../../node/driver/driver.ts';
 import { filesToSpare } from '../../node/driver/game-files.ts';
 import { checkDestination } from '../../node/files/destination.ts';
 import { listRecordings } from '../../node/files/list-recordings.ts';
-import type { FileOutcome } from '../../node/rerun/rerun-files.ts';
-import { rerunFiles } from '../../node/rerun/rerun-files.ts';
+import { printablePath } from '../../node/files/paths.ts';
+import { type FileOutcome, rerunFiles } from '../../node/rerun/rerun-files.ts';
 import { JUnitReport } from '../../node/verify/junit.ts';
 import { describeOutcome, failedOutcome } from '../../run/rerun-outcome.ts';
 import { addBuildsOption, filesByBuild } from '../options/builds.ts';
 import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
-import type { PoolFlags } from '../options/pool.ts';
-import { addPoolOptions, junitPath, planOf } from '../options/pool.ts';
-import { interruption } from '../options/serving.ts';
-import { count, Exit, noteExit, print, printJson, say, shownName } from '../output/print.ts';
+import { interruption } from '../options/interruption.ts';
+import { addPoolOptions, type PoolFlags, planOf } from '../options/pool.ts';
+import { junitPath } from '../options/report.ts';
+import { count, Exit, noteExit, print, printJson, say } from '../output/print.ts';
 import { Progress } from '../output/progress.ts';
 import { describeRun } from '../output/verdict.ts';
 
@@ -74,7 +74,7 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
   }
   checkDestination(flags, [path, ...files, ...(await filesToSpare(game, output))]);
   const report = new JUnitReport('rerun');
-  if (junit) new JUnitReport('rerun').write(junit, 'The run did not finish.');
+  if (junit) report.writePlaceholder(junit);
   const progress = new Progress(files.length);
   const statuses = new Map<string, number>();
   let done = 0;
@@ -83,11 +83,8 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
       ...describeOutcome(outcome),
       lastLine(outcome, game, flags),
     ]);
-    report.add(
-      { ...outcome, message: outcome.message ?? outcome.changes[0]?.message },
-      seconds,
-      lines,
-    );
+    const message = outcome.message ?? outcome.changes[0]?.message;
+    report.add({ ...outcome, message }, seconds, lines);
     noteExit(exitFor(outcome, update));
     statuses.set(outcome.status, (statuses.get(outcome.status) ?? 0) + 1);
     done++;
@@ -101,18 +98,15 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
   const signal = interruption();
   try {
     for (const [build, own] of await filesByBuild(game, files, flags, onMissing)) {
-      if (!signal.aborted)
-        await rerunFiles(
-          { ...plan, game: build },
-          { files: own, output, update, signal, onOutcome },
-        );
+      if (signal.aborted) break;
+      await rerunFiles({ ...plan, game: build }, { files: own, output, update, signal, onOutcome });
     }
   } finally {
     progress.stop();
-    if (done > 1)
-      say(
-        `\n${count(done, 'file')}: ${[...statuses].map(([status, amount]) => `${amount} ${status}`).join(', ')}.`,
-      );
+    if (done > 1) {
+      const shares = [...statuses].map(([status, amount]) => `${amount} ${status}`);
+      say(`\n${count(done, 'file')}: ${shares.join(', ')}.`);
+    }
     const unfinished =
       done < files.length ? `Stopped after ${done} of ${count(files.length, 'file')}.` : undefined;
     if (unfinished) noteExit(Exit.couldNotRun);
@@ -126,7 +120,7 @@ function lastLine(
   game: GameDriver,
   { update }: Flags,
 ): string | undefined {
-  if (written !== undefined) return `${update ? 'Updated' : 'Wrote'} ${shownName(written)}`;
+  if (written !== undefined) return `${update ? 'Updated' : 'Wrote'} ${printablePath(written)}`;
   return status === 'changed'
     ? `To accept it: ${commandLine('rerun', game.spec, file)} --update`
     : undefined;

@@ -12,9 +12,10 @@ import { checkPolicy } from '../../run/policy.ts';
 import { failedVerdict } from '../../run/verdict.ts';
 import { addBuildsOption, filesByBuild } from '../options/builds.ts';
 import { commandLine, GAME_HELP, gameFor } from '../options/game.ts';
-import { addPoolOptions, junitPath, type PoolFlags, planOf, wordList } from '../options/pool.ts';
-import { interruption } from '../options/serving.ts';
-import { isoTime, json, wholeNumber } from '../options/values.ts';
+import { interruption } from '../options/interruption.ts';
+import { addPoolOptions, type PoolFlags, planOf } from '../options/pool.ts';
+import { junitPath } from '../options/report.ts';
+import { isoTime, json, wholeNumber, wordList } from '../options/values.ts';
 import { describeError } from '../output/print.ts';
 import { shellWord } from '../output/shell-word.ts';
 import { VerifyReport } from '../output/verify-report.ts';
@@ -96,7 +97,7 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
     for (const engine of plan.engines) report.add({ file, ...failedVerdict(error), engine }, 0);
   };
   try {
-    for (const [build, own] of await filesByBuild(game, files, flags, onMissing))
+    for (const [build, own] of await filesByBuild(game, files, flags, onMissing)) {
       await verifyOnEngines(
         { ...plan, game: build, queue },
         {
@@ -118,6 +119,7 @@ async function run(path: string, paths: string[], flags: Flags): Promise<void> {
           },
         },
       );
+    }
   } finally {
     report.finish(signal.aborted);
   }

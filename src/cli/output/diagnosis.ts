@@ -2,14 +2,15 @@ import { existsSync } from 'node:fs';
 import { styleText } from 'node:util';
 import type { DiagnosisResult, SourceReader } from '../../diagnose/diagnosis.ts';
 import type { Paint } from '../../diagnose/report/terminal.ts';
+import { printablePath } from '../../node/files/paths.ts';
 import { readText } from '../../node/files/read.ts';
 import { writeReport } from '../../node/files/report-file.ts';
-import { noteVerdict, printJson, say, shownName } from './print.ts';
+import { noteVerdict, printJson, say } from './print.ts';
 
 export type ReportFlags = { json?: boolean; html?: string; tickTimeout: number };
 
 /** Progress is for a person who waits, and would only clutter a log. */
-export function progress(line: string): void {
+export function sayProgress(line: string): void {
   if (process.stderr.isTTY) say(line);
 }
 
@@ -17,7 +18,8 @@ function sourceReader(embedded: SourceReader | undefined): SourceReader {
   return (file) => (existsSync(file) ? readText(file) : embedded?.(file));
 }
 
-export async function report(
+/** Runs a diagnosis under the tick timeout, prints it, and writes the HTML report if asked. */
+export async function reportDiagnosis(
   diagnose: () => Promise<DiagnosisResult>,
   flags: ReportFlags,
 ): Promise<void> {
@@ -41,5 +43,5 @@ export async function report(
   const withoutFrames = hung.then(() => htmlReport({ diagnosis }, readSource));
   const page = await Promise.race([htmlReport(result, readSource), withoutFrames]);
   writeReport(path, page);
-  say(`Wrote ${shownName(path)}`);
+  say(`Wrote ${printablePath(path)}`);
 }

@@ -11,8 +11,7 @@ import { publicFolderOf, referencedTsconfig, viteAliases, viteImports } from './
 import { exposeClasses } from './expose-classes.ts';
 import { entrySource } from './game-entry.ts';
 import { lowerExponent } from './lower-exponent.ts';
-import type { Overlay } from './overlay.ts';
-import { overlayPlugin } from './overlay.ts';
+import { type Overlay, overlayPlugin } from './overlay.ts';
 import { GAME, MARK_IMPORT, META, wrapBundle } from './wrap-bundle.ts';
 
 /** A game and all that it imports, as text that runs on any engine. */
@@ -24,7 +23,9 @@ export type Bundle = {
   code: string;
   /** The source map of `code`, as JSON. Its sources are paths from `root`. */
   map: string;
+  /** The fingerprint of each file and package that went into it. */
   files: Record<string, string>;
+  /** Whether `**` has been made portable. */
   lowered: boolean;
   publicFolder?: string;
   /** The game as it was compiled when files had format version 1, if that was otherwise. */

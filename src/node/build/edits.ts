@@ -1,6 +1,6 @@
 import { LEAST_UPPER_BOUND, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import type MagicString from 'magic-string';
-import type { Position } from './line-probe.ts';
+import type { Position } from './parse.ts';
 
 /** What one pass has made of the code. `map` is undefined if it has changed nothing. */
 export type Edited = { code: string; map(): string | undefined };
@@ -12,8 +12,10 @@ export function editedOf(text: MagicString): Edited {
   };
 }
 
+export type PositionMapper = (position: Position) => Position;
+
 /** Leads back through passes that keep every line. A hook counts as the code that it goes before. */
-export function unediter(passes: readonly Edited[]): (position: Position) => Position {
+export function mapBackThrough(passes: readonly Edited[]): PositionMapper {
   const maps = passes.flatMap(({ map }) => map() ?? []).map((map) => new TraceMap(map));
   const back = (at: Position, map: TraceMap): Position => {
     const { column } = originalPositionFor(map, { ...at, bias: LEAST_UPPER_BOUND });

@@ -11,8 +11,7 @@ import {
   type RemoteReplay,
   type ReplayVisit,
 } from '../../run/remote.ts';
-import type { RerunOutcome, RerunReport } from '../../run/rerun-outcome.ts';
-import { located } from '../../run/rerun-outcome.ts';
+import { located, type RerunOutcome, type RerunReport } from '../../run/rerun-outcome.ts';
 import type { ReplaySession, RerunControl } from '../../run/session.ts';
 import { makeVerdict, type ReplayReport } from '../../run/verdict.ts';
 import { type Token, unflatten } from '../../state/flat-tree.ts';
@@ -121,8 +120,9 @@ export class BrowserReplayer<Options extends VerifyOptions = VerifyOptions> {
   private async visit({ path, isolated }: Omit<ReplayVisit, 'known'>): Promise<void> {
     // Going from one address to the same with a hash would not load the page again. And Firefox's
     // driver never hears that an isolated page has loaded, if the one before had frames.
-    if (path.includes('#') || isolated)
+    if (path.includes('#') || isolated) {
       await this.browser.open(new URL(BLANK_PATH, this.server.url).href);
+    }
     await this.browser.open(new URL(path, this.server.url).href);
   }
 

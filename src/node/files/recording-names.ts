@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import { RetickError } from '../../format/errors.ts';
+import { withFile } from './file-errors.ts';
 import { isSameGame, markOf, type Origin, readOrigin } from './origin.ts';
-import { withFile } from './read.ts';
 
 export const EXTENSION = '.retick';
 /** Where a dev server keeps its recordings, from the project's folder. */
@@ -10,6 +10,10 @@ export const DEV_RECORDINGS = '.retick/recordings';
 const STAMPED = /^(.+)-(\d{8}-\d{6})Z(?:-(\d+))?\.retick$/;
 
 type Stamped = { path: string; stamp: string; number: number };
+
+export function withoutExtension(path: string): string {
+  return path.replace(/\.retick$/i, '');
+}
 
 /** A game's name as part of a file name. */
 export function fileStem(gameName: string): string {
@@ -26,10 +30,8 @@ export function nextStampedName(gameName: string, folder = '.'): string {
   const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
   // Pruning frees low numbers within a second, and a new file must still sort as the newest.
   const latest = stampedRecordings(folder, gameName).find((each) => each.stamp === stamp);
-  return join(
-    folder,
-    `${fileStem(gameName)}-${stamp}Z${latest ? `-${latest.number + 1}` : ''}${EXTENSION}`,
-  );
+  const number = latest ? `-${latest.number + 1}` : '';
+  return join(folder, `${fileStem(gameName)}-${stamp}Z${number}${EXTENSION}`);
 }
 
 /** The first free name of `run-2.retick`, `run-3.retick` and so on, for `run.retick`. */

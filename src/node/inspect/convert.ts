@@ -5,17 +5,17 @@ import { dmoFromJson, dmoJsonLines } from '../../format/dmo/json.ts';
 import { DmoReader } from '../../format/dmo/reader.ts';
 import { isRetickError, RetickError } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import { writeWhole } from '../files/atomic-write.ts';
+import { nothingWritten, writeWhole } from '../files/atomic-write.ts';
 import { checkDestination } from '../files/destination.ts';
+import { errorCode, fileError, reasonOf } from '../files/file-errors.ts';
 import {
   type FileFormat,
   formatByName,
   formatOf,
-  naming,
+  prefixFileName,
   readWithFormat,
 } from '../files/formats.ts';
 import { lineBatches } from '../files/line-batches.ts';
-import { errorCode, fileError, reasonOf } from '../files/read.ts';
 import { scriptFlags, scriptLines } from './input-script.ts';
 import { recordingJsonLines } from './recording-json.ts';
 
@@ -70,9 +70,8 @@ export async function convertFile(
       recordFlags,
     };
   } catch (error) {
-    if (options.signal?.aborted)
-      throw new RetickError('interrupted', 'Stopped. Nothing was written.');
-    if (isRetickError(error) || !errorCode(error)) throw naming(input, error);
+    if (options.signal?.aborted) throw nothingWritten();
+    if (isRetickError(error) || !errorCode(error)) throw prefixFileName(input, error);
     throw fileError('write', output, error);
   }
 }
@@ -115,10 +114,11 @@ async function conversionOf(input: Input, asScript: boolean): Promise<Conversion
         'A script is for module and Lua games. "retick inspect --timeline" lists a page\'s input.';
       throw new RetickError('unsupported', message, { feature: '.jsonl' });
     }
-    if (reader.start)
+    if (reader.start) {
       found.add(
         `The recording starts from a snapshot at tick ${reader.firstTick}, which a script cannot hold.`,
       );
+    }
     return {
       contents: lineBatches(scriptLines(reader, found)),
       warnings,

@@ -2,8 +2,7 @@ import type { Entry } from '../../format/entries.ts';
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import { INPUT, isAnswer } from '../../journal/journal.ts';
 import type { Input } from '../../sources/input.ts';
-import type { EditablePlay, PlayedEvent, Span } from './play.ts';
-import { fileOfTicks, isWithin } from './play.ts';
+import { type EditablePlay, fileOfTicks, isWithin, type PlayedEvent, type Span } from './play.ts';
 
 /** A module game's time is its ticks, counted from the file's first. */
 export function modulePlay(recording: RecordingReader, checkEvery: number): EditablePlay {
@@ -13,8 +12,9 @@ export function modulePlay(recording: RecordingReader, checkEvery: number): Edit
   const ticks = Array.from(recording.records(), ({ tick, entries }) => {
     for (const entry of entries) {
       const input = entry.value as Input;
-      if (entry.kind === INPUT && input.type !== 'task')
+      if (entry.kind === INPUT && input.type !== 'task') {
         eventOf.set(entry, { type: input.type, at: tick - firstTick });
+      }
     }
     return entries.filter(({ kind }) => kind === INPUT || isAnswer(kind));
   });

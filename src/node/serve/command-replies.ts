@@ -10,8 +10,7 @@ import { fileURLToPath } from 'node:url';
 import type { GameSite } from '../driver/driver.ts';
 import { VIDEO_FORMATS } from '../export/encoder.ts';
 import { inTemporaryFolder } from '../files/temporary-folder.ts';
-import type { Exchange, Reply } from '../http/exchange.ts';
-import { plain, readBody } from '../http/exchange.ts';
+import { type Exchange, plain, type Reply, readBody } from '../http/exchange.ts';
 import { typeOf } from '../http/file-reply.ts';
 
 type SiteGame = NonNullable<GameSite['game']>;
@@ -29,13 +28,8 @@ export function videoReply(game: SiteGame, exchange: Exchange): Promise<Reply> {
   const { format, from, to, fps } = Object.fromEntries(exchange.url.searchParams);
   return inTemporaryFolder(async (folder) => {
     const output = join(folder, `clip.${VIDEO_FORMATS.find((each) => each === format) ?? 'mp4'}`);
-    const { stderr } = await runCommand(
-      'export',
-      game,
-      { output, from, to, fps },
-      exchange,
-      folder,
-    );
+    const flags = { output, from, to, fps };
+    const { stderr } = await runCommand('export', game, flags, exchange, folder);
     if (!existsSync(output)) return plain(400, stderr.split('retick: ').at(-1) ?? '');
     return { type: typeOf(output), body: await readFile(output) };
   });

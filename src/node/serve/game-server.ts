@@ -4,12 +4,11 @@ import { once } from 'node:events';
 import { basename } from 'node:path';
 import { defined } from '../../format/assert.ts';
 import { messageOf } from '../../format/errors.ts';
-import { printable } from '../../format/text.ts';
-import type { NamedRecording } from '../../player/setup.ts';
-import { idOf } from '../../player/setup.ts';
+import { idOf, type NamedRecording } from '../../player/setup.ts';
 import { digestText } from '../../state/digest.ts';
 import { OWN_PATH, ROUTES } from '../../upload/protocol.ts';
 import type { GameDriver, GameSite, RecorderSiteOptions } from '../driver/driver.ts';
+import { printablePath } from '../files/paths.ts';
 import { readInput } from '../files/read.ts';
 import {
   destinationOf,
@@ -64,7 +63,7 @@ export async function playInBrowser(
     { ...site, path: site.path + (options.address ?? '') },
     { ...options, destination },
   );
-  await server.run(() => `Playing ${printable(path, 4096)}. Press Ctrl+C to end.`);
+  await server.run(() => `Playing ${printablePath(path)}. Press Ctrl+C to end.`);
 }
 
 export class GameServer {
@@ -91,7 +90,6 @@ export class GameServer {
   /** Gives the files that were recorded. */
   async run(instructions: (url: string) => string): Promise<string[]> {
     const { site, options, uploads } = this;
-
     const server = await serve({
       port: options.port,
       // Browsers keep saves by port.
@@ -99,8 +97,8 @@ export class GameServer {
       root: site.root,
       handle: (exchange) => this.handle(exchange),
       upgrade: (request, socket, head) => {
-        if (this.tabRoutes.upgrade(request, socket, head, () => this.endIfIdle()))
-          this.isLoading = false;
+        const isTab = this.tabRoutes.upgrade(request, socket, head, () => this.endIfIdle());
+        if (isTab) this.isLoading = false;
         else socket.destroy();
       },
     });
@@ -144,15 +142,15 @@ export class GameServer {
   private linkedBy(url: URL): NamedRecording | undefined {
     const id = url.searchParams.get('recording') ?? '';
     const recorded = this.uploads.files.get(id);
-    return recorded === undefined ? this.lent.get(id) : { ...named(recorded), id };
+    return recorded === undefined ? this.lent.get(id) : { ...readNamedRecording(recorded), id };
   }
 
+  /** Keeps a file that was opened in a tab, so that a link to it works. */
   private async borrow(exchange: Exchange): Promise<Reply> {
     const recording = {
       name: exchange.url.searchParams.get('name') ?? '',
       bytes: await readBody(exchange),
     };
-
     this.lent.set(idOf(recording), recording);
     for (const id of [...this.lent.keys()].slice(0, -MAX_LENT)) this.lent.delete(id);
     return plain(204, '');
@@ -171,11 +169,9 @@ export class GameServer {
       exchange.response.once('close', () => this.ending.abort());
       return stoppedPage(this.uploads);
     }
-    this.site = await defined(this.recorded, 'only a recording has a Stop page').playerSite(
-      named(file),
-      undefined,
-    );
-    this.options.say(`Playing ${printable(file, 4096)}. Close the tab, or press Ctrl+C, to end.`);
+    const game = defined(this.recorded, 'only a recording has a Stop page');
+    this.site = await game.playerSite(readNamedRecording(file), undefined);
+    this.options.say(`Playing ${printablePath(file)}. Close the tab, or press Ctrl+C, to end.`);
     return redirect(exchange, this.site.path);
   }
 
@@ -194,6 +190,6 @@ export class GameServer {
   }
 }
 
-function named(path: string): NamedRecording {
+function readNamedRecording(path: string): NamedRecording {
   return { name: basename(path), bytes: readInput(path) };
 }

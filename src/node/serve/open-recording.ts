@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
 import { isRetickError, reworded } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
-import { printable } from '../../format/text.ts';
 import type { NamedRecording } from '../../player/setup.ts';
 import { checkKind, describeChanges } from '../../run/policy.ts';
 import type { GameDriver } from '../driver/driver.ts';
+import { printablePath } from '../files/paths.ts';
 import { readRecording } from '../files/read.ts';
 import { DEV_RECORDINGS, newestRecording } from '../files/recording-names.ts';
 
@@ -14,14 +14,9 @@ export async function openRecording(
   file: string | undefined,
   say: (message: string) => void,
 ): Promise<NamedRecording & { path: string }> {
-  const path =
-    file ??
-    newestRecording(
-      ['.', join(game.spec.path, DEV_RECORDINGS)],
-      await nameOf(game),
-      game.spec.path,
-    );
-  const shown = printable(path, 4096);
+  const folders = ['.', join(game.spec.path, DEV_RECORDINGS)];
+  const path = file ?? newestRecording(folders, await nameOf(game), game.spec.path);
+  const shown = printablePath(path);
   const bytes = readRecording(path);
   // A game that does not build is no fault of the file's.
   await game.build();

@@ -1,10 +1,10 @@
+// Where a replay opens its page, which is where the page was when it was recorded.
+
 import type { RecordingReader } from '../../../format/recording-reader.ts';
 import { OUTSIDE_PATH } from '../../../page/runtime/outside-files.ts';
 import { factsOf, isAddress } from '../../../page/runtime/schema.ts';
 import { fileWithin, withIndex } from '../../http/file-reply.ts';
 import type { PageFiles } from './files.ts';
-
-// Where a replay opens its page, which is where the page was when it was recorded.
 
 export type Address = {
   url: URL;
@@ -20,14 +20,16 @@ export async function addressOf(recording: RecordingReader, files: PageFiles): P
   const { path = entryPath } = factsOf(recording.header);
   const url = new URL(stored, `http://page${entryPath}`);
   if (!lowered) url.pathname = path;
-  else if (path.endsWith('/') && url.pathname === entryPath)
+  else if (path.endsWith('/') && url.pathname === entryPath) {
     url.pathname = entryPath.replace(/\/index\.html$/, '/');
+  }
   const page = url.pathname.replace(/^\/*/, '/');
   url.pathname = page;
   const isDeployed = !lowered && withIndex(page) !== entryPath;
   // A dev server has each module at its own path, whichever page it serves.
-  if (isDeployed && hasRoutes)
+  if (isDeployed && hasRoutes) {
     url.pathname = (await fileWithin(root, withIndex(page))) ? page : entryPath;
+  }
   if (!isDeployed || hasRoutes || (!page.endsWith('/') && (await fileWithin(root, page)))) {
     return { url, pathInRoot: (pathname) => pathname };
   }

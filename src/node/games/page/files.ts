@@ -4,31 +4,28 @@ import { join } from 'node:path';
 import { unescape as decodeUrl } from 'node:querystring';
 import type { Change } from '../../../format/errors.ts';
 import type { Header } from '../../../format/header.ts';
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { ownFrame } from '../../../format/source-location.ts';
-import type { StackFrame } from '../../../format/stack.ts';
-import { parseStack } from '../../../format/stack.ts';
+import { ownFrame, type SourceLocation } from '../../../format/source-location.ts';
+import { parseStack, type StackFrame } from '../../../format/stack.ts';
 import { outsideUrlOf } from '../../../page/runtime/outside-files.ts';
-import type { InjectedSetup } from '../../../page/setup.ts';
 import { compareBuilds } from '../../../run/policy.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
 import { isViteClient } from '../../build/vite-client.ts';
-import { fingerprint, portablePath } from '../../files/fingerprints.ts';
-import { builtFile, shownPath } from '../../files/paths.ts';
+import { fingerprint } from '../../files/fingerprints.ts';
+import { portablePath, shownPath } from '../../files/paths.ts';
 import { readText } from '../../files/read.ts';
-import type { Exchange, Reply } from '../../http/exchange.ts';
-import { plain, scriptReply } from '../../http/exchange.ts';
+import { type Exchange, plain, type Reply } from '../../http/exchange.ts';
 import { fileWithin, withIndex } from '../../http/file-reply.ts';
 import type { FileSource } from './file-source.ts';
 import { outsideReply } from './outside-reply.ts';
 import { isOutsideName } from './outside-source.ts';
-import type { Rewriting } from './rewriter.ts';
-import { addressKey, Rewriter } from './rewriter.ts';
-import type { ScriptTag } from './script-tag.ts';
-import { scriptTagIn } from './script-tag.ts';
+import { addressKey, Rewriter, type Rewriting } from './rewriter.ts';
+import { type ScriptTag, scriptTagIn } from './script-tag.ts';
 
 const LIBRARY = /node_modules|vendor|\blibs?\/|[.-]min\.js$/;
-const PRINTS_KEPT = 20;
+const FINGERPRINTS_KEPT = 20;
+
+/** A file's fingerprint, and the time at which it was served. */
+type Served = { fingerprint: string; at: number };
 
 /** A page game's files, as retick serves them. */
 export class PageFiles {
@@ -36,7 +33,7 @@ export class PageFiles {
   /** What `--watch` gives, or else the game's own settings. */
   readonly watch: string | undefined;
   /** For each file that has been asked for, its latest fingerprints and when they were taken. */
-  private readonly served = new Map<string, { print: string; at: number }[]>();
+  private readonly served = new Map<string, Served[]>();
   private readonly rewriter = new Rewriter();
 
   constructor(source: FileSource, watch: string | undefined) {
@@ -55,15 +52,15 @@ export class PageFiles {
 
   /** Of each file as it was last served. With `since`, of those that a page which began then was sent. */
   fingerprints(since?: number): Record<string, string> {
-    const found = [...this.served].flatMap(([path, prints]) => {
-      const isPage = /\.html?$/.test(path);
-      const taken =
-        since === undefined
-          ? prints.at(-1)
-          : isPage
-            ? prints.findLast(({ at }) => at <= since)
-            : prints.find(({ at }) => at >= since);
-      return taken ? [[path, taken.print]] : [];
+    const pick = (path: string, history: Served[]): Served | undefined => {
+      if (since === undefined) return history.at(-1);
+      // A page is served before its recording begins, and its other files afterwards.
+      if (/\.html?$/.test(path)) return history.findLast(({ at }) => at <= since);
+      return history.find(({ at }) => at >= since);
+    };
+    const found = [...this.served].flatMap(([path, history]) => {
+      const taken = pick(path, history);
+      return taken ? [[path, taken.fingerprint]] : [];
     });
     return Object.fromEntries(found.sort(([a], [b]) => (a < b ? -1 : 1)));
   }
@@ -76,8 +73,8 @@ export class PageFiles {
   async noteServed(file: string): Promise<void> {
     const path = portablePath(this.source.root, file);
     if (this.source.hasRoutes && /(^|\/)(\.|node_modules\/)/.test(path)) return;
-    const taken = { at: Date.now(), print: fingerprint(await readFile(file)) };
-    this.served.set(path, [...(this.served.get(path) ?? []).slice(1 - PRINTS_KEPT), taken]);
+    const taken = { at: Date.now(), fingerprint: fingerprint(await readFile(file)) };
+    this.served.set(path, [...(this.served.get(path) ?? []).slice(1 - FINGERPRINTS_KEPT), taken]);
   }
 
   /** A copy of a game's folder has another name, so only the files tell whether it is the same game. */
@@ -102,13 +99,8 @@ export class PageFiles {
       if (!/^https?:/.test(frame.file) || !URL.canParse(frame.file)) return [];
       const { pathname, search } = new URL(frame.file);
       if (pathname.startsWith(OWN_PATH) || isViteClient(pathname)) return [];
-      return this.inProject(
-        {
-          ...frame,
-          file: addressKey({ pathname: pathInRoot(pathname), search }),
-        },
-        isTraced,
-      );
+      const file = addressKey({ pathname: pathInRoot(pathname), search });
+      return this.inProject({ ...frame, file }, isTraced);
     });
     const { root } = this.source;
     return ownFrame(
@@ -138,15 +130,4 @@ export class PageFiles {
     const path = file ? portablePath(this.source.root, file) : pathname;
     return this.rewriter.reply(exchange, { ...found, path }, rewriting) ?? found.asItIs();
   }
-}
-
-/** The recorder or the replayer, which a served page gets as its first script. A string is code that gives the setup. */
-export function injectedCode(setup: InjectedSetup | string): string {
-  const given =
-    typeof setup === 'string' ? setup : `JSON.parse(${JSON.stringify(JSON.stringify(setup))})`;
-  return `((RETICK_SETUP)=>{${builtFile('retick-page-served.js')}\n})(${given});`;
-}
-
-export function injectedScript(setup: InjectedSetup): Reply {
-  return scriptReply(injectedCode(setup));
 }

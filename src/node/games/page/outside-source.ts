@@ -2,7 +2,8 @@
 import { messageOf, RetickError } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
 import { notInCache } from '../../../page/runtime/outside-files.ts';
-import { hashOf, OutsideCache, type OutsideFile } from './outside-cache.ts';
+import { contentHash } from '../../files/content-hash.ts';
+import { OutsideCache, type OutsideFile } from './outside-cache.ts';
 
 export interface OutsideSource {
   /** Undefined if it cannot be had. */
@@ -10,11 +11,11 @@ export interface OutsideSource {
 }
 
 const MAX_BYTES = 2 ** 29;
-const PATIENCE_MS = 120_000;
+const DOWNLOAD_TIMEOUT_MS = 120_000;
 
 /** How a header's `files` names it. A query may hold a secret, so it counts by its hash. */
 function nameOf({ origin, pathname, search }: URL): string {
-  return origin + pathname + (search && `?${hashOf(search).slice(0, 8)}`);
+  return origin + pathname + (search && `?${contentHash(search).slice(0, 8)}`);
 }
 
 export function isOutsideName(name: string): boolean {
@@ -62,7 +63,7 @@ async function download(url: URL, userAgent: string): Promise<OutsideFile | unde
     // Some sites answer by the browser, and some allow other origins only when one asks.
     headers: { 'User-Agent': userAgent, Origin: 'http://127.0.0.1' },
     redirect: 'manual',
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
   });
   const { headers, status, ok } = response;
   const type = headers.get('Content-Type') ?? 'application/octet-stream';

@@ -3,8 +3,7 @@ import { readHeader } from '../../../format/header.ts';
 import { RecordingReader } from '../../../format/recording-reader.ts';
 import { decodeValue } from '../../../format/values.ts';
 import { factsOf } from '../../../page/runtime/schema.ts';
-import type { FrameRequest, PagePlayerSetup } from '../../../page/setup.ts';
-import { OPEN_PATH } from '../../../page/setup.ts';
+import { type FrameRequest, OPEN_PATH, type PagePlayerSetup } from '../../../page/setup.ts';
 import type { NamedRecording } from '../../../player/setup.ts';
 import { OWN_PATH, ROUTES } from '../../../upload/protocol.ts';
 import type { GameSite } from '../../driver/driver.ts';
@@ -53,10 +52,8 @@ export function playerSite(
         return { type: 'application/json', body: JSON.stringify(visit) };
       }
       if (url.pathname === ROUTES.keep && keep) {
-        return plain(
-          200,
-          keep(replays.asOfThisBuild(await readBody(exchange)), url.searchParams.get('name') ?? ''),
-        );
+        const bytes = replays.asOfThisBuild(await readBody(exchange));
+        return plain(200, keep(bytes, url.searchParams.get('name') ?? ''));
       }
       // The game is only ever the player's frame.
       if (destinationOf(exchange) === 'document') return redirect(exchange, OWN_PATH);

@@ -2,11 +2,11 @@ import MagicString from 'magic-string';
 import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { isAssetPath, mapCssUrls, OUTSIDE_PATH } from '../../../page/runtime/outside-files.ts';
 import { SCRIPT_TYPE } from '../../../page/runtime/schema.ts';
-import { OWN_PATH } from '../../../upload/protocol.ts';
+import { attributeOf } from './html-attribute.ts';
 import { rewriteScript, type ScriptOptions } from './rewrite-script.ts';
 import { TAG_SCRIPT } from './script-tag.ts';
 
-export type HtmlOptions = ScriptOptions & {
+type HtmlOptions = ScriptOptions & {
   /** The path of retick's script. */
   injected: string;
   replaying: boolean;
@@ -24,8 +24,6 @@ const LOADING: Record<string, string | undefined> = {
   base: 'href',
 };
 const LOADING_LINK = /stylesheet|preload/i;
-
-export const INJECTED_PATH = `${OWN_PATH}page.js`;
 
 /** Puts retick's script first in a page. Every line keeps its number, and every element its place. */
 export function rewriteHtml(html: string, options: HtmlOptions): string {
@@ -45,8 +43,7 @@ export function rewriteHtml(html: string, options: HtmlOptions): string {
 
 function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlOptions): void {
   const { tagName, attrs, sourceCodeLocation } = element;
-  const attribute = (name: string): string | undefined =>
-    attrs.find((each) => each.name === name)?.value;
+  const attribute = (name: string): string | undefined => attributeOf(element, name);
   const replace = (name: string, replacement = ''): void => {
     const place = sourceCodeLocation?.attrs?.[name];
     if (!place) return;
@@ -57,22 +54,14 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   };
   if (tagName === 'meta') {
     const header = attribute('http-equiv') ?? '';
-    if (
-      /^content-security-policy/i.test(header) ||
-      (options.replaying && /^refresh/i.test(header))
-    ) {
-      replace('http-equiv');
-    }
+    const isRefresh = options.replaying && /^refresh/i.test(header);
+    if (isRefresh || /^content-security-policy/i.test(header)) replace('http-equiv');
   }
+  const rel = tagName === 'link' ? (attribute('rel') ?? '') : '';
   // These make a connection that no content security policy stops.
-  if (
-    tagName === 'link' &&
-    options.replaying &&
-    /preconnect|dns-prefetch/i.test(attribute('rel') ?? '')
-  )
-    replace('rel');
+  if (options.replaying && /preconnect|dns-prefetch/i.test(rel)) replace('rel');
   const { mapUrl } = options;
-  const isLoadingLink = tagName === 'link' && LOADING_LINK.test(attribute('rel') ?? '');
+  const isLoadingLink = LOADING_LINK.test(rel);
   if (tagName === 'script' || isLoadingLink) replace('integrity');
   const rewritten = (name: string, value: string): string => {
     if (name.startsWith('on')) return rewriteScript(value, { ...options, addHooks: undefined });
@@ -90,11 +79,8 @@ function rewriteElement(element: Tree.Element, text: MagicString, options: HtmlO
   const rewriteContents = (rewrite: (contents: string, line: number) => string): void => {
     if (!place) return;
     const { startOffset, endOffset, startLine } = place;
-    text.update(
-      startOffset,
-      endOffset,
-      rewrite(text.original.slice(startOffset, endOffset), startLine),
-    );
+    const contents = text.original.slice(startOffset, endOffset);
+    text.update(startOffset, endOffset, rewrite(contents, startLine));
   };
   if (mapUrl && tagName === 'style') rewriteContents((css) => mapCssUrls(css, mapUrl));
   if (mapUrl && tagName === 'script' && attribute('type') === 'importmap') {

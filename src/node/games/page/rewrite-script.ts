@@ -1,12 +1,10 @@
 import { full } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { IMPORT_HOOK } from '../../../page/runtime/schema.ts';
-import type { Edited } from '../../build/edits.ts';
-import { editedOf, unediter } from '../../build/edits.ts';
-import type { Position } from '../../build/line-probe.ts';
-import { lowerExponent, parseProgram } from '../../build/lower-exponent.ts';
-import type { Places } from './hook-places.ts';
-import { hookPlaces, scriptLiteral } from './hook-places.ts';
+import { type Edited, editedOf, mapBackThrough, type PositionMapper } from '../../build/edits.ts';
+import { lowerExponent } from '../../build/lower-exponent.ts';
+import { parseProgram } from '../../build/parse.ts';
+import { hookPlaces, type Places, scriptLiteral } from './hook-places.ts';
 
 export type ScriptOptions = Places & {
   /** Whether `**` is made portable and `import()` a task. */
@@ -30,11 +28,8 @@ export function rewriteScript(source: string, options: ScriptOptions): string {
 }
 
 /** Gives the way back from a position in the rewritten script to the one in `source`. */
-export function unrewriter(
-  source: string,
-  options: ScriptOptions,
-): (position: Position) => Position {
-  return unediter(passesOver(source, options));
+export function mapBackThroughRewrite(source: string, options: ScriptOptions): PositionMapper {
+  return mapBackThrough(passesOver(source, options));
 }
 
 function passesOver(source: string, options: ScriptOptions): Edited[] {

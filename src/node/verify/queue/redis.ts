@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Cluster, ClusterOptions, Redis, RedisOptions } from 'ioredis';
 import { messageOf, RetickError } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
-import { errorCode } from '../../files/read.ts';
+import { errorCode } from '../../files/file-errors.ts';
 import { require } from '../../files/require.ts';
 
 export type Client = Redis | Cluster;
@@ -86,12 +86,12 @@ export async function connect(url: string): Promise<Connection> {
   }
 }
 
-/** Gives `farewell` a moment, but does not wait for a Redis that is gone. */
+/** Gives `cleanUp` a moment, but does not wait for a Redis that is gone. */
 export async function disconnect(
   { redis, bulk }: Connection,
-  farewell: Promise<unknown>,
+  cleanUp: Promise<unknown>,
 ): Promise<void> {
-  await Promise.race([farewell.catch(() => {}), delay(CLOSE_MS, undefined, { ref: false })]);
+  await Promise.race([cleanUp.catch(() => {}), delay(CLOSE_MS, undefined, { ref: false })]);
   redis.disconnect();
   bulk.disconnect();
 }
