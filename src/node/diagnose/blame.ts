@@ -26,7 +26,12 @@ export async function blameEdit(diagnosis: Diagnosis, request: Blame): Promise<v
   const engine = request.engines?.[0] ?? game.defaultEngine;
   const endsDivergence = async (undone: Edit[]): Promise<boolean> => {
     say(`Undoing ${undone.length} of the edits`);
-    const mixed = await driverFor({ ...game.spec, overlay: edits.undoing(undone) });
+    // An archived build comes bundled, which would leave the edits in.
+    const mixed = await driverFor({
+      ...game.spec,
+      bundle: undefined,
+      overlay: edits.undoing(undone),
+    });
     const limits = { ...DEFAULT_LIMITS, tickTimeout };
     const pool = new Pool({ game: mixed, jobs: 1, limits }, engine);
     const verdict = await pool

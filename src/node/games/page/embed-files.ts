@@ -126,7 +126,7 @@ class Embedder {
     const place = childNodes[0]?.sourceCodeLocation;
     if (!place || !/^(script|style)$/.test(tagName)) return;
     const contents = text.original.slice(place.startOffset, place.endOffset);
-    if (isImportMap) this.addImports(JSON.parse(contents).imports ?? {}, base);
+    if (isImportMap) this.addImports(importsIn(contents), base);
     else if (tagName === 'style') {
       text.update(place.startOffset, place.endOffset, this.css(contents, base));
     } else if (SCRIPT_TYPE.test(type)) {
@@ -155,4 +155,13 @@ class Embedder {
 
 function pathOf(url: string, base: string): string | undefined {
   return URL.canParse(url, SITE + base) ? servedPathOf(new URL(url, SITE + base), SITE) : undefined;
+}
+
+/** A browser goes on without a map that it cannot read. */
+function importsIn(importMap: string): Record<string, string> {
+  try {
+    return JSON.parse(importMap).imports ?? {};
+  } catch {
+    return {};
+  }
 }
