@@ -15,10 +15,10 @@ export { type Context, defineGame, type Game, type GameSource, type View } from 
 export type { VerifyOptions } from './run/playback.ts';
 export type { VerifyPolicy } from './run/policy.ts';
 export { type Host, type RecordOptions, record } from './run/record.ts';
-export type { Run } from './run/recorder.ts';
 export { type Marker, type PlayOptions, play, type Replay } from './run/replay.ts';
 export { type RerunOptions, rerun } from './run/rerun.ts';
 export type { RerunChange, RerunOutcome } from './run/rerun-outcome.ts';
+export type { Run } from './run/run.ts';
 export type { SeekOptions } from './run/seeker.ts';
 export type { Difference, Finding, Verdict, VerdictFields } from './run/verdict.ts';
 export { createVerifier, type Verifier, type VerifierOptions } from './run/verifier.ts';

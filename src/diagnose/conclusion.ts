@@ -33,7 +33,9 @@ export function conclude(investigation: Investigation, comparison?: Comparison):
   if (!comparison) {
     if (verdict.status !== 'diverged') return { diagnosis: rejectedFor(hazards[0], diagnosis) };
     if (investigation.onlyResultDiffers) return { diagnosis };
-    const message = `${lost}: every run here does the same, so there is nothing to compare. ${verdict.message} ${advice}`;
+    const message =
+      `${lost}: every run here does the same, so there is nothing to compare. ` +
+      `${verdict.message} ${advice}`;
     return { diagnosis: { ...diagnosis, message, reproduced: false } };
   }
 
@@ -78,11 +80,11 @@ function isCovered(hazard: Cause, causes: readonly Cause[]): boolean {
 export function summarize({ compared, differences }: Explanation, otherwise = ''): string {
   const [first] = differences;
   if (!first) {
-    return `At tick ${compared.tick} the states are equal, but the game's calls are not. ${otherwise}`.trim();
+    const equal = `At tick ${compared.tick} the states are equal, but the game's calls are not.`;
+    return `${equal} ${otherwise}`.trim();
   }
   const { expected, actual } = first;
-  if (first.onlyOrder) {
-    return `At tick ${compared.tick}, only the order differs: ${fieldName(first)} is ${show(actual, 80)} instead of ${show(expected, 80)}.`;
-  }
-  return `At tick ${compared.tick}, ${fieldName(first)} is ${show(actual, 80)} instead of ${show(expected, 80)}.`;
+  const difference = `${fieldName(first)} is ${show(actual, 80)} instead of ${show(expected, 80)}`;
+  const order = first.onlyOrder ? 'only the order differs: ' : '';
+  return `At tick ${compared.tick}, ${order}${difference}.`;
 }

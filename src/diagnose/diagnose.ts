@@ -18,7 +18,7 @@ export async function diagnose(tracer: Tracer, recording: Recording): Promise<Di
   if (recording.lastTick < 0 || couldNotRun(verdict)) return { diagnosis: verdict };
   const diverged = verdict.status === 'diverged';
 
-  const older = diverged && (await compareBuilds(investigation));
+  const older = diverged && (await compareWithOlderBuild(investigation));
   if (older) return conclude(investigation, older);
 
   const varied = await investigation.varyConditions?.();
@@ -42,7 +42,9 @@ export function divergenceTick(verdict: Verdict): number {
   return verdict.status === 'diverged' ? verdict.tick : NEVER;
 }
 
-async function compareBuilds(investigation: Investigation): Promise<Comparison | undefined> {
+async function compareWithOlderBuild(
+  investigation: Investigation,
+): Promise<Comparison | undefined> {
   if (!investigation.compareWithOlder) return undefined;
   const { verdict, tried, notes } = investigation;
   tried.add('the older build');
@@ -80,7 +82,9 @@ async function compareEngines(
   // An engine that leaves the recording even sooner explains nothing about why this one does.
   if (there <= here && (here !== NEVER || there === NEVER)) return undefined;
   const comparison = await other.compareAt(Math.min(here, there), there > here);
-  const message = `${own} and ${engine} compute different states from the same inputs, so the logic uses something that is the engine's own.`;
+  const message =
+    `${own} and ${engine} compute different states from the same inputs, ` +
+    "so the logic uses something that is the engine's own.";
   if (there > here) return withDifference(comparison, 'engine', message, labels);
   const otherVerdict = { ...other.verdict, engine };
   return withDifference({ ...comparison, otherVerdict }, 'engine', message, labels.toReversed());

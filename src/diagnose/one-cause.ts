@@ -1,8 +1,7 @@
 // One fault shows in several values, and under several conditions. It is still told once.
 
 import { sameLocation } from '../format/source-location.ts';
-import type { Cause } from './diagnosis.ts';
-import { distinct } from './diagnosis.ts';
+import { type Cause, distinct } from './diagnosis.ts';
 import { wordCause } from './wording.ts';
 
 /** Merges the causes that the same lines of the game's own code stand behind. */

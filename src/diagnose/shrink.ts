@@ -1,4 +1,7 @@
-/** Drops ever smaller runs of parts, from the end, for as long as the rest still pass. One always stays. */
+/**
+ * Drops ever smaller runs of parts, from the end, for as long as the rest still pass.
+ * One always stays.
+ */
 export async function shrink<Part>(
   parts: Part[],
   passes: (some: Part[]) => Promise<boolean>,

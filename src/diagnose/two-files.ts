@@ -22,7 +22,9 @@ function headerFindings(first: Header, second: Header): Cause[] {
         ? changedFile(first, second)
         : diffStates({ [field]: whole.expected }, { [field]: whole.actual }, {}, 1).differences[0];
     const { path: expression, expected, actual } = found ?? whole;
-    const message = `The two files' headers differ in ${printable(expression)}: ${show(expected)} in the first, and ${show(actual)} in the second.`;
+    const message =
+      `The two files' headers differ in ${printable(expression)}: ` +
+      `${show(expected)} in the first, and ${show(actual)} in the second.`;
     return { kind: 'header', message, proven: false, expression, expected, actual, tick: 0 };
   });
 }
@@ -102,7 +104,9 @@ function inputFinding(name: string, tick: number, first: Entry[], second: Entry[
       entry.kind === INPUT ? entry.value : [describeEntry(entry), entry.value],
     ),
   );
-  const message = `The two files have different ${name} at tick ${tick}: ${show(expected)} in the first, and ${show(actual)} in the second.`;
+  const message =
+    `The two files have different ${name} at tick ${tick}: ${show(expected)} in the first, ` +
+    `and ${show(actual)} in the second.`;
   return {
     kind: 'inputs',
     message,

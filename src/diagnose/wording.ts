@@ -13,7 +13,10 @@ export function wordCause(facts: Omit<Cause, 'message'>, part?: string): string 
     );
   }
   if (kind === 'pairs-order') {
-    return `The game depends on the order of \`pairs\`, which stock Lua changes from run to run: in another order, tick ${tick} comes out otherwise.`;
+    return (
+      'The game depends on the order of `pairs`, which stock Lua changes from run to run: ' +
+      `in another order, tick ${tick} comes out otherwise.`
+    );
   }
   const reader = tick === 0 ? 'setup' : `tick ${tick}`;
   const values =

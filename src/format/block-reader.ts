@@ -41,7 +41,7 @@ export function outlineBlock(payload: Uint8Array): Block {
   const firstTick = input.varint();
   const tickCount = input.varint();
   if (tickCount === 0) throw damaged('a chunk holds no ticks');
-  const running: Digest = [input.u32(), input.u32()];
+  const running = input.digest();
   const columns = payload.subarray(input.offset);
   let inflated = 0;
   while (input.remaining > 0) inflated += readPacked(input).length;

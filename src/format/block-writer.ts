@@ -80,7 +80,8 @@ export class BlockWriter {
       ...Array.from(this.#columns.values(), encodeIntegers),
     ];
     const out = new ByteWriter().varint(this.#firstTick).varint(this.tickCount);
-    out.u32(this.#running[0]).u32(this.#running[1]);
+    out.digest(this.#running);
+    // The checks are random bits, which do not deflate.
     columns.forEach((column, i) => {
       writePacked(out, column, deflate && fixed[i] !== this.#checks);
     });

@@ -1,3 +1,4 @@
+import type { Digest } from './entries.ts';
 import { damaged } from './errors.ts';
 import { checkLimit } from './limits.ts';
 
@@ -21,6 +22,10 @@ export class ByteWriter {
       .u8(value >>> 8)
       .u8(value >>> 16)
       .u8(value >>> 24);
+  }
+
+  digest([low, high]: Digest): this {
+    return this.u32(low).u32(high);
   }
 
   f64(value: number): this {
@@ -96,6 +101,10 @@ export class ByteReader {
     return (this.u8() | (this.u8() << 8) | (this.u8() << 16) | (this.u8() << 24)) >>> 0;
   }
 
+  digest(): Digest {
+    return [this.u32(), this.u32()];
+  }
+
   f64(): number {
     const bytes = this.raw(8);
     return new DataView(bytes.buffer, bytes.byteOffset).getFloat64(0, true);
@@ -142,6 +151,11 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffe
     offset += part.length;
   }
   return whole;
+}
+
+/** Unlike `instanceof`, it also takes an array from another realm. */
+export function isByteArray(value: unknown): boolean {
+  return ArrayBuffer.isView(value) && (value as Uint8Array).BYTES_PER_ELEMENT === 1;
 }
 
 export function bytesOf(view: ArrayBufferView): Uint8Array {

@@ -9,7 +9,10 @@ export function isChecked(tick: number, checkEvery: number): boolean {
   return checkEvery > 0 && tick % checkEvery === 0;
 }
 
-/** Which ticks of a recording are checked: by its header's interval, until a time budget changes that. */
+/**
+ * Which ticks of a recording are checked: by its header's interval, until a time
+ * budget changes that.
+ */
 export class CheckSchedule {
   /** In the order of their ticks. */
   readonly changes: IntervalChange[] = [];

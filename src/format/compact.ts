@@ -3,8 +3,7 @@ import { BlockWriter } from './block-writer.ts';
 import { concatBytes } from './bytes.ts';
 import { ChunkKind, chunkSize, encodeChunk, preambleOf, readChunks } from './container.ts';
 import { splitEntry } from './entries.ts';
-import type { Header } from './header.ts';
-import { encodeHeader, readHeader } from './header.ts';
+import { encodeHeader, type Header, readHeader } from './header.ts';
 import { RecordingReader } from './recording-reader.ts';
 import { encodeEnd, MERGED_BYTES, MERGED_TICKS } from './recording-writer.ts';
 
@@ -29,6 +28,8 @@ export function compact(pieces: Uint8Array): Uint8Array {
     }
     merged ??= new BlockWriter(block.firstTick);
     for (const ticks = new BlockReader(block, schedule); ticks.nextTick < ticks.endTick; ) {
+      // Only a block's last tick has its whole running hash, and only there is more
+      // than a byte stored.
       const { entries, draws, check, running = [check ?? 0, 0] as const } = ticks.read();
       merged.add({
         entries: entries.map(splitEntry),

@@ -1,4 +1,4 @@
-import { ByteReader, ByteWriter, concatBytes } from './bytes.ts';
+import { ByteReader, ByteWriter, concatBytes, isByteArray } from './bytes.ts';
 import { damaged, RetickError } from './errors.ts';
 import { checkLimit } from './limits.ts';
 import { FORMAT_VERSION, isKnownVersion } from './versions.ts';
@@ -76,7 +76,7 @@ export function* chunksFrom(file: Uint8Array, first: number): Generator<Chunk, v
 }
 
 function checkPreamble(file: Uint8Array): void {
-  if (!(ArrayBuffer.isView(file) && file.BYTES_PER_ELEMENT === 1)) {
+  if (!isByteArray(file)) {
     throw new RetickError('usage', 'A recording must be given as a Uint8Array.', {
       argument: 'bytes',
     });

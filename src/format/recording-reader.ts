@@ -9,8 +9,7 @@ import { checkTickLimit, type Header, readHeader } from './header.ts';
 import { checkLimit } from './limits.ts';
 import { readPacked, unpack } from './packing.ts';
 import type { StoredResult } from './recording-writer.ts';
-import type { SnapshotStart } from './start.ts';
-import { decodeStart } from './start.ts';
+import { decodeStart, type SnapshotStart } from './start.ts';
 import { readValue } from './values.ts';
 import { rulesOf } from './versions.ts';
 
@@ -87,12 +86,8 @@ export class RecordingReader {
 
   #addStart({ payload, offset }: Chunk): void {
     const { kind, formatVersion } = this.header;
-    if (
-      this.start ||
-      this.lastTick >= 0 ||
-      kind !== 'module' ||
-      !rulesOf(formatVersion).startsFromSnapshots
-    ) {
+    const isAllowed = kind === 'module' && rulesOf(formatVersion).startsFromSnapshots;
+    if (!isAllowed || this.start || this.lastTick >= 0) {
       throw damaged(`the snapshot at byte ${offset} is out of place`);
     }
     this.start = decodeStart(payload);
@@ -130,9 +125,9 @@ export class RecordingReader {
     if (input.varint() !== this.lastTick + 1 || this.lastTick < 0) {
       throw damaged('ticks are missing before its end');
     }
-    if (input.remaining > 0) this.endState = [input.u32(), input.u32()];
+    if (input.remaining > 0) this.endState = input.digest();
     if (input.remaining > 0 && rulesOf(this.header.formatVersion).hashesAllState) {
-      const digest: Digest = [input.u32(), input.u32()];
+      const digest = input.digest();
       this.endResult = input.remaining > 0 ? { digest, value: readValue(input) } : { digest };
     }
     this.complete = true;

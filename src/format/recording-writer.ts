@@ -6,14 +6,15 @@ import type { Digest, SplitEntry } from './entries.ts';
 import { checkTickLimit, encodeHeader, type Header, type HeaderFields } from './header.ts';
 import { checkLimit } from './limits.ts';
 import { writePacked } from './packing.ts';
-import type { SnapshotStart } from './start.ts';
-import { encodeStart } from './start.ts';
+import { encodeStart, type SnapshotStart } from './start.ts';
 import { writeValue } from './values.ts';
 import { FORMAT_VERSION } from './versions.ts';
 
 // Longer blocks deflate better; shorter ones are quicker to seek into.
 export const MERGED_TICKS = 8192;
 export const MERGED_BYTES = 1024 * 1024;
+/** A smaller piece for `onChunk` is not deflated. */
+const DEFLATED_PIECE_BYTES = 1024;
 
 /** Data for an optional chunk, which readers that do not know its kind (128 to 255) skip. */
 export type Attachment = { kind: number; bytes: Uint8Array };
@@ -42,11 +43,14 @@ export class RecordingWriter {
   readonly #onChunk: ((piece: Uint8Array) => void) | undefined;
   readonly #head: Uint8Array[];
   #checkEvery: number;
+  /** The finished file's chunks after the header, as far as they are encoded. */
   #sealed: Uint8Array[];
   #windowStarts: WindowStart[] = [];
   /** What the sealed blocks count towards the limit on the whole. */
   sealedSize = 0;
+  /** The ticks that are in no sealed block yet. */
   #merged: BlockWriter;
+  /** The ticks that `onChunk` has not had yet. */
   #live: BlockWriter;
 
   constructor(
@@ -103,19 +107,20 @@ export class RecordingWriter {
     if (this.#merged.tickCount >= MERGED_TICKS || this.#merged.size >= MERGED_BYTES) this.#seal();
   }
 
-  /** Notes that the file could begin at the tick that was added last. That tick would then have these entries. */
+  /**
+   * Notes that the file could begin at the tick that was added last.
+   * That tick would then have these entries.
+   */
   markStart(start: SnapshotStart, entries: readonly SplitEntry[]): void {
     const { tick, running } = start;
     const first = new BlockWriter(tick);
     first.add({ entries, running, draws: 0, checked: this.isLastTickChecked });
     const checkEvery = this.#checkEvery;
-    const chunks = [
-      encodeStart(start),
-      ...(checkEvery === this.#header.checkEvery
-        ? []
-        : [encodeIntervalChange({ tick, checkEvery })]),
-      encodeChunk(ChunkKind.block, first.encode(true).payload),
-    ];
+    const chunks = [encodeStart(start)];
+    if (checkEvery !== this.#header.checkEvery) {
+      chunks.push(encodeIntervalChange({ tick, checkEvery }));
+    }
+    chunks.push(encodeChunk(ChunkKind.block, first.encode(true).payload));
     this.#seal();
     this.#windowStarts.push({
       tick,
@@ -150,7 +155,7 @@ export class RecordingWriter {
   /** Hands `onChunk` the ticks that it has not had yet. */
   flush(): void {
     if (this.#live.tickCount === 0) return;
-    const { payload } = this.#live.encode(this.#live.size > 1024);
+    const { payload } = this.#live.encode(this.#live.size > DEFLATED_PIECE_BYTES);
     this.#live = new BlockWriter(this.tick + 1);
     this.#onChunk?.(encodeChunk(ChunkKind.block, payload));
   }
@@ -192,9 +197,9 @@ export class RecordingWriter {
 
 export function encodeEnd(tickCount: number, { state, result }: Ending): Uint8Array {
   const end = new ByteWriter().varint(tickCount);
-  if (state) end.u32(state[0]).u32(state[1]);
+  if (state) end.digest(state);
   if (state && result) {
-    end.u32(result.digest[0]).u32(result.digest[1]);
+    end.digest(result.digest);
     if ('value' in result) writeValue(end, result.value);
   }
   return encodeChunk(ChunkKind.end, end.view());

@@ -10,7 +10,7 @@ export type SnapshotStart = { tick: number; running: Digest; snapshot: Uint8Arra
 export function encodeStart({ tick, running, snapshot }: SnapshotStart): Uint8Array {
   return encodeChunk(
     ChunkKind.start,
-    new ByteWriter().varint(tick).u32(running[0]).u32(running[1]).raw(snapshot).view(),
+    new ByteWriter().varint(tick).digest(running).raw(snapshot).view(),
   );
 }
 
@@ -18,7 +18,7 @@ export function decodeStart(payload: Uint8Array): SnapshotStart {
   const input = new ByteReader(payload);
   return {
     tick: input.varint(),
-    running: [input.u32(), input.u32()],
+    running: input.digest(),
     snapshot: input.raw(input.remaining),
   };
 }

@@ -4,7 +4,10 @@ import { defined } from './assert.ts';
 export const FORMAT_VERSION = 2;
 
 export type FormatRules = {
-  /** Whether the hash takes in classes, functions and hidden keys, and runs no getter. */
+  /**
+   * Whether the hash takes in classes, functions and hidden keys, and runs no getter.
+   * Such a file also stores the result.
+   */
   hashesAllState: boolean;
   /** Whether `Math` has the standard's answers at its edges, and a stored NaN has fixed bits. */
   standardMath: boolean;
@@ -14,7 +17,10 @@ export type FormatRules = {
   checksAttributes: boolean;
   /** Whether all of `navigator` and every WebGL query is journaled. */
   journalsWholeDevice: boolean;
-  /** Whether a recording proxy has keys and its prototype's own methods, and a response all its fields. */
+  /**
+   * Whether a recording proxy has keys and its prototype's own methods, and a
+   * response all its fields.
+   */
   hidesProxies: boolean;
   /** Whether a page gets `engine.js.gz` and the like as what is in them. */
   unpacksBuilds: boolean;
@@ -22,7 +28,10 @@ export type FormatRules = {
   recordsRealms: boolean;
   /** Whether a page sees its recorded address, and gets other sites' files from the cache. */
   mapsAddresses: boolean;
-  /** Whether a page's input events are stored whole, with their targets, and its watched value at the end. */
+  /**
+   * Whether a page's input events are stored whole, with their targets, and its
+   * watched value at the end.
+   */
   storesWholeEvents: boolean;
   /** Whether a module game is compiled by the tsconfig that Vite would take, through `references`. */
   followsReferences: boolean;

@@ -44,6 +44,11 @@ export function isAnswer(kind: string): boolean {
   return ![INPUT, CRASH, 'assert', COVERAGE, VIEW, REALM].includes(kind) && !isMarker(kind);
 }
 
+/** Whether the entry is a change to a save that succeeded. One that failed has another kind. */
+export function isWrite(kind: string): boolean {
+  return kind === 'storage.set' || kind === 'storage.remove' || kind === 'files.write';
+}
+
 export function isMarker(kind: string): boolean {
   return kind === 'marker' || kind === BOOKMARK;
 }

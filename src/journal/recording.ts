@@ -10,7 +10,6 @@ export class RecordingJournal implements Journal {
   readonly live = true;
   readonly facts: Facts;
   #entries: SplitEntry[] = [];
-
   readonly #onEntry: ((entry: Entry) => void) | undefined;
 
   /** With `onEntry` it gathers nothing itself. */

@@ -25,7 +25,9 @@ export class ReplayingJournal implements Journal {
   checks: Checks;
   /** This tick's first mismatch. It is kept because the game may catch what was thrown. */
   mismatch: RetickError | undefined;
-  /** If set, this machine answers a question about the locale that the file lacks, and this is told. */
+  /**
+   * If set, this machine answers a question about the locale that the file lacks, and this is told.
+   */
   onNewQuestion: ((asked: string) => void) | undefined;
   #waiting: Entry[] = [];
   #claimed = 0;

@@ -70,7 +70,7 @@ export class Canvas {
     this.push(thread, { value: Reflect.apply(value as () => unknown, owner, given) });
   }
 
-  /** With no screen every answer is a stand-in, which counts as 0. */
+  /** With no screen every answer is a null object, which counts as 0. */
   toNumber(thread: number): void {
     pushValue(this.vm, thread, Number(this.argument(thread, 1)));
   }

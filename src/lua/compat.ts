@@ -2,7 +2,7 @@ import { RetickError } from '../format/errors.ts';
 import { show } from '../format/text.ts';
 
 /** The versions whose libraries runtime/compat.lua can add to those of Lua 5.4. */
-export const COMPAT_VERSIONS = ['5.1', '5.2', 'luajit'] as const;
+const COMPAT_VERSIONS = ['5.1', '5.2', 'luajit'] as const;
 export type CompatVersion = (typeof COMPAT_VERSIONS)[number];
 
 const MISSING =
@@ -21,12 +21,16 @@ export function compatHint(message: string): string {
     ? 'luajit'
     : COMPAT_VERSIONS.find((each) => NAMES[each].test(name ?? module ?? ''));
   if (!version) return '';
-  return `. This is Lua 5.4. For an older library, put {"compat": "${version}"} in retick.json beside the game, or give luaGame() that option.`;
+  return (
+    `. This is Lua 5.4. For an older library, put {"compat": "${version}"} in retick.json ` +
+    'beside the game, or give luaGame() that option.'
+  );
 }
 
 export function checkCompat(given: unknown): CompatVersion | undefined {
   const found = COMPAT_VERSIONS.find((each) => each === String(given).trim().toLowerCase());
   if (found || given === undefined) return found;
-  const message = `compat must be one of ${COMPAT_VERSIONS.map((each) => `"${each}"`).join(', ')}, not ${show(given)}.`;
+  const versions = COMPAT_VERSIONS.map((each) => `"${each}"`).join(', ');
+  const message = `compat must be one of ${versions}, not ${show(given)}.`;
   throw new RetickError('usage', message, { argument: 'compat' });
 }

@@ -1,16 +1,18 @@
 import { messageOf } from '../format/errors.ts';
 import { jsonReady } from '../format/json.ts';
-import type { SourceLocation } from '../format/source-location.ts';
-import { sameLocation } from '../format/source-location.ts';
+import { type SourceLocation, sameLocation } from '../format/source-location.ts';
 import { show } from '../format/text.ts';
 import type { Interpreter, Variable } from '../query/interpreter.ts';
-import type { Evaluator } from '../query/query.ts';
-import { badExpression, noCodeAt } from '../query/query.ts';
-import type { LineListeners } from './line-hook.ts';
-import { hasCodeAt, hookEveryThread, lineFollower, locationOf } from './line-hook.ts';
+import { badExpression, type Evaluator, noCodeAt } from '../query/query.ts';
+import {
+  hasCodeAt,
+  hookEveryThread,
+  type LineListeners,
+  lineFollower,
+  locationOf,
+} from './line-hook.ts';
 import type { Inspector, LuaState } from './state.ts';
-import type { Reading } from './values.ts';
-import { pushValue, readValue } from './values.ts';
+import { pushValue, type Reading, readValue } from './values.ts';
 import type { Vm } from './vm.ts';
 import { WatchedPath } from './watched-path.ts';
 
@@ -21,7 +23,10 @@ const CALL = /[\w\])]\s*[({]|\bfunction\b/;
 const TEXT = /(["']).*?\1|\[\[.*?]]/g;
 const GENERATOR_PATH = '[math.random]';
 
-/** Looks into the runs of one Lua game, for queries and diagnoses. Until it is asked, it does nothing. */
+/**
+ * Looks into the runs of one Lua game, for queries and diagnoses.
+ * Until it is asked, it does nothing.
+ */
 export class LuaInterpreter implements Interpreter, Inspector {
   private latest: LuaState | undefined;
   private readonly onEnter: ((state: LuaState) => void)[] = [];

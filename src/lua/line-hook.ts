@@ -1,6 +1,5 @@
 import type { SourceLocation } from '../format/source-location.ts';
-import type { Heap } from './heap.ts';
-import { Global, Header, Tag, Thread } from './heap.ts';
+import { Global, Header, type Heap, Tag, Thread } from './heap.ts';
 import type { Vm } from './vm.ts';
 import { DEBUG_HOOK } from './wasm.ts';
 

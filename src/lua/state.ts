@@ -146,7 +146,10 @@ export class LuaState {
     return (heap.word(first) >>> 0) * 0x100000 + (heap.word(first + 4) >>> 12);
   }
 
-  /** Calls a function of runtime/probe.lua with what `push` pushes, and leaves its result on the stack. */
+  /**
+   * Calls a function of runtime/probe.lua with what `push` pushes, and leaves its
+   * result on the stack.
+   */
   probe(name: string, push: () => void, thread = this.vm.main): void {
     const { vm } = this;
     const base = vm.lua.lua_gettop(thread);

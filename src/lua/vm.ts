@@ -70,7 +70,9 @@ export class Vm {
     this.collector = new Collector(this.heap, lua, this.heap.word(this.main + Thread.global));
   }
 
-  /** Undoes all that has happened since the image was taken, within the same call or between calls. */
+  /**
+   * Undoes all that has happened since the image was taken, within the same call or between calls.
+   */
   rewind(image: Image): void {
     this.load(image);
     this.collector.epoch++;

@@ -1,5 +1,4 @@
-import type { Heap } from './heap.ts';
-import { isNil, isString, Node, Table, Tag, Value } from './heap.ts';
+import { type Heap, isNil, isString, Node, Table, Tag, Value } from './heap.ts';
 
 const PATH = /^state((?:\.[A-Za-z_]\w*|\[\d+\])*)$/;
 
@@ -24,7 +23,10 @@ export class WatchedPath {
       : new WatchedPath(keys.map((key) => (/^\d/.test(key) ? Number(key) : key)));
   }
 
-  /** True in doubt: for a table, whose contents are not watched, and for a field that a metatable may give. */
+  /**
+   * True in doubt: for a table, whose contents are not watched, and for a field that
+   * a metatable may give.
+   */
   mayHaveChanged(heap: Heap, stateSlot: number): boolean {
     let slot = stateSlot;
     for (const step of this.steps) {

@@ -11,6 +11,8 @@ type Callable = (...args: unknown[]) => unknown;
 const READING =
   /^(get(?!Context)|has|is[A-Z]|to[A-Z]|query|find|index|last|parse|(en|de)code|contains|matches|closest|includes|entries|keys?$|values?$|valueOf|forEach|item|at$|next$|map|filter|reduce|some|every|join|slice|subarray|\[Symbol)/;
 const LOOK_UP = /^(get|has)$/;
+/** How engines say that an object lacks a #private field. */
+const WRONG_RECEIVER = /private|must be an instance of|not the right class/i;
 /** Methods and getters that use #private fields, which a view lacks. */
 const needOwnObject = new WeakSet<Callable>();
 
@@ -36,7 +38,6 @@ export class CopyOnWrite {
   private makeView(original: object): object {
     let copy: object | undefined;
     const writable = (): object => (copy ??= shallowCopyOf(original));
-
     // A proxy must agree with what its target has fixed, so the target is a blank.
     const blank = typeof original === 'function' ? () => {} : Array.isArray(original) ? [] : {};
     return new Proxy(blank, {
@@ -87,13 +88,7 @@ export class CopyOnWrite {
       const result = Reflect.apply(called, receiver, args);
       return isGameCode ? this.viewOf(result) : result;
     } catch (error) {
-      if (
-        !(
-          error instanceof TypeError &&
-          /private|must be an instance of|not the right class/i.test(error.message)
-        )
-      )
-        throw error;
+      if (!(error instanceof TypeError && WRONG_RECEIVER.test(error.message))) throw error;
       needOwnObject.add(called);
       return this.viewOf(Reflect.apply(called, holder, args));
     }

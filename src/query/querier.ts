@@ -1,8 +1,14 @@
 import { isRetickError, messageOf } from '../format/errors.ts';
 import { printable, show } from '../format/text.ts';
 import type { Stop } from '../run/verdict.ts';
-import type { CodeSite, Evaluator, Query, QueryAnswer, QueryProgress } from './query.ts';
-import { badExpression } from './query.ts';
+import {
+  badExpression,
+  type CodeSite,
+  type Evaluator,
+  type Query,
+  type QueryAnswer,
+  type QueryProgress,
+} from './query.ts';
 
 type Outcome = Pick<QueryAnswer, 'value' | 'error'>;
 
@@ -68,7 +74,8 @@ export class Querier {
     if (this.failure) throw this.failure;
     if (stop?.status === 'diverged' && this.evaluator.ranGameCode) {
       throw badExpression(
-        `The replay diverged at tick ${stop.tick}. The expression calls the game's own code, which may have changed it. Ask for plain fields.`,
+        `The replay diverged at tick ${stop.tick}. The expression calls the game's own code, ` +
+          'which may have changed it. Ask for plain fields.',
       );
     }
     const done = stop !== undefined || tick >= query.to;

@@ -1,15 +1,13 @@
 import type { RecordingReader } from '../format/recording-reader.ts';
 import type { GameSource } from '../run/game.ts';
-import type { VerifyOptions } from '../run/playback.ts';
-import { Playback } from '../run/playback.ts';
+import { Playback, type VerifyOptions } from '../run/playback.ts';
 import { globalsOutsideTicks, unrecorded } from '../run/run-globals.ts';
 import { within } from '../sources/deterministic-globals.ts';
 import { realNow, SLICE_MS } from '../sources/event-loop.ts';
 import { interpreterOf } from './interpreter.ts';
 import { Querier } from './querier.ts';
 import type { Evaluator, Query, QueryProgress } from './query.ts';
-import type { ScriptHost } from './script-evaluator.ts';
-import { ScriptEvaluator } from './script-evaluator.ts';
+import { ScriptEvaluator, type ScriptHost } from './script-evaluator.ts';
 
 const MAX_HELD_ANSWERS = 1000;
 

@@ -1,6 +1,5 @@
 import { RetickError } from '../format/errors.ts';
-import type { SourceLocation } from '../format/source-location.ts';
-import { formatLocation } from '../format/source-location.ts';
+import { formatLocation, type SourceLocation } from '../format/source-location.ts';
 import { printable } from '../format/text.ts';
 import type { Stop } from '../run/verdict.ts';
 

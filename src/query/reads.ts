@@ -1,11 +1,11 @@
-type Slot = { read(): unknown; value: unknown };
+type Read = { read(): unknown; value: unknown };
 
 /** What one evaluation read, which tells cheaply whether a write can matter to it. */
 export class Reads {
   /** Set if it depends on something that cannot be watched, such as a closure's variables. */
   isOpaque = false;
-  private readonly slots: Slot[] = [];
-  private readonly byHolder = new Map<unknown, Slot[]>();
+  private readonly slots: Read[] = [];
+  private readonly byHolder = new Map<unknown, Read[]>();
   private keys: Set<unknown> | undefined = new Set();
 
   get size(): number {

@@ -4,8 +4,7 @@ import type { SourceLocation } from '../format/source-location.ts';
 import { show } from '../format/text.ts';
 import { LINE_HOOK, WRITE_HOOK } from '../portable/hooks.ts';
 import { CopyOnWrite } from './copy-on-write.ts';
-import type { CodeSite, Evaluator } from './query.ts';
-import { badExpression } from './query.ts';
+import { badExpression, type CodeSite, type Evaluator } from './query.ts';
 import type { Reads } from './reads.ts';
 
 export type Getters = Record<string, (() => unknown) | undefined>;

@@ -4,7 +4,10 @@ import type { UntilOutcome } from '../run/rerun-outcome.ts';
 import type { Evaluator } from './query.ts';
 import { ScriptEvaluator } from './script-evaluator.ts';
 
-/** Tells when an expression has become true. Until it first works, what it asks about may not be there yet. */
+/**
+ * Tells when an expression has become true.
+ * Until it first works, what it asks about may not be there yet.
+ */
 export class UntilCondition {
   isReached = false;
   private readonly expression: string;

@@ -1,5 +1,6 @@
 import { listenForInput } from '../sources/dom-input.ts';
-import { Recorder, type Run } from './recorder.ts';
+import { Recorder } from './recorder.ts';
+import type { Run } from './run.ts';
 
 /**
  * Feeds the pointer, touch, key, text, wheel, gamepad and focus events of a canvas to a run, until

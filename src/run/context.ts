@@ -38,7 +38,9 @@ export class TickGate implements Guard {
   /** While it is shut, what leaves no trace may still be read, such as `ctx.tick`. */
   allowsReading = false;
 
-  /** For code within a tick that a replay does not repeat, so that nothing it does reaches the run. */
+  /**
+   * For code within a tick that a replay does not repeat, so that nothing it does reaches the run.
+   */
   readOnly<Result>(run: () => Result): Result {
     const { open, allowsReading } = this;
     this.open = false;

@@ -9,12 +9,15 @@ import type { VisitedObject } from '../state/visits.ts';
 import { type CoverageEntries, hashOptionsOf, toEntries } from './coverage.ts';
 import { type FullCheck, type Hashed, MAX_NUMBERED } from './state-check.ts';
 
+/** Of one source or one shape, only so many closures or constants get a number. */
 const MAX_ALIKE = 64;
-
+/** Past this many shapes with hidden keys, objects of every shape are searched. */
 const MAX_SHAPES = 256;
 const MAX_UNSEEN = 10;
 
-/** The recorder's half of a `FullCheck`: it decides what the hash takes in, and says so in the file. */
+/**
+ * The recorder's half of a `FullCheck`: it decides what the hash takes in, and says so in the file.
+ */
 export class CoverageFinder {
   readonly #check: FullCheck;
   readonly #warn: (message: string) => void;
@@ -54,9 +57,10 @@ export class CoverageFinder {
     // Another walk, as for `run.hash()`, may have been the first to meet some.
     const hasAll = objects - this.#lastFound.objects === newcomers.length;
     const constants = this.#newConstants(hasAll ? newcomers : met);
-    const looks = check.isThorough || code.length > 0 || families !== this.#lastFound.families;
+    const mayHaveUnseen =
+      check.isThorough || code.length > 0 || families !== this.#lastFound.families;
     this.#lastFound = { families, objects };
-    if (looks) coverage.unseen = this.#announce();
+    if (mayHaveUnseen) coverage.unseen = this.#announce();
     if (code.length + constants.length > 0)
       check.number(Object.assign(coverage, { code, constants }));
     if (tick === 0) {
@@ -91,6 +95,7 @@ export class CoverageFinder {
     );
   }
 
+  /** What the last walk came across that the hash does not take in yet. */
   #wider(): CoverageEntries | undefined {
     const { found } = this.#check.hasher;
     const { shapes: known, readsPrivates } = this.#check.state;
@@ -122,7 +127,9 @@ export class CoverageFinder {
     return code;
   }
 
-  /** An enum's members may differ in nothing but which they are. They are frozen, or have no fields. */
+  /**
+   * An enum's members may differ in nothing but which they are. They are frozen, or have no fields.
+   */
   #newConstants(candidates: readonly VisitedObject[]): number[] {
     const { state } = this.#check;
     const constants: number[] = [];
@@ -149,6 +156,7 @@ export class CoverageFinder {
     return count < MAX_ALIKE;
   }
 
+  /** Warns of what no hash sees, and returns that for the file. */
   #announce(): Unseen[] {
     if (this.#unseenCount > MAX_UNSEEN) return [];
     const found = this.#unseen.find(this.#check.hasher);

@@ -62,7 +62,9 @@ export class CoverageFollower {
     );
   }
 
-  /** Two classes that are each met for the first time get the same number, so their names must tell. */
+  /**
+   * Two classes that are each met for the first time get the same number, so their names must tell.
+   */
   #compare(
     recorded: string,
     code: Code | undefined,

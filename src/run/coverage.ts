@@ -3,14 +3,17 @@
 import type { Entry } from '../format/entries.ts';
 import { damaged } from '../format/errors.ts';
 import { COVERAGE } from '../journal/journal.ts';
-import { parsePattern } from '../state/path-patterns.ts';
+import { isPattern } from '../state/path-patterns.ts';
 import type { Unseen } from '../state/unseen.ts';
 import type { Game } from './game.ts';
 
 export type CoverageEntries = {
   /** At tick 0: the game's `ignore` and `constant`, and whether it has a `checksum`. */
   options?: HashOptions;
-  /** The numbers that were given out since `setup` are forgotten, as a rolling window may begin just before. */
+  /**
+   * The numbers that were given out since `setup` are forgotten, as a rolling window
+   * may begin just before.
+   */
   restart?: true;
   /** More shapes whose objects are searched for hidden keys on every tick. */
   shapes?: string[];
@@ -28,18 +31,17 @@ export type CoverageEntries = {
 
 export type HashOptions = { ignore: string[]; constant: string[]; checksum: boolean };
 
+const MAX_LISTED = 4096;
+
 const isText = (value: unknown): boolean => typeof value === 'string';
-const isPath = (value: unknown): boolean =>
-  typeof value === 'string' && Boolean(parsePattern(value));
 const isListOf = (value: unknown, isItem: (item: never) => boolean): boolean =>
   Array.isArray(value) &&
   value.length <= MAX_LISTED &&
   value.every((item) => isItem(item as never));
-const MAX_LISTED = 4096;
 
 const VALID: Record<keyof CoverageEntries, (value: never) => boolean> = {
   options: (options: HashOptions) =>
-    isListOf(options?.ignore, isPath) && isListOf(options.constant, isPath),
+    isListOf(options?.ignore, isPattern) && isListOf(options.constant, isPattern),
   shapes: (shapes) => isListOf(shapes, isText),
   restart: (value) => value === true,
   privates: (value) => value === true,

@@ -14,5 +14,6 @@ export function drawsAttachment(draws: number): Attachment[] {
 export function drawsIn(recording: RecordingReader): number | undefined {
   const [stored] = recording.attachments(DRAWS_CHUNK);
   if (stored) return Number(decodeValue(stored));
-  return recording.endResult && 0;
+  // The chunk goes with a stored result, and is left out for a count of 0.
+  return recording.endResult ? 0 : undefined;
 }

@@ -8,7 +8,7 @@ import type { Input } from '../sources/input.ts';
 import type { Random } from '../sources/random.ts';
 import type { GameFiles, GameStorage } from '../sources/storage.ts';
 import type { StateTypes } from '../state/kinds.ts';
-import { parsePattern } from '../state/path-patterns.ts';
+import { isPattern } from '../state/path-patterns.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: a game that states no type may use its data freely
 type Untyped = any;
@@ -86,9 +86,15 @@ export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local
   ignore?: readonly string[];
   /** Paths of large parts that never change: they are hashed once, and snapshots share them. */
   constant?: readonly string[];
-  /** The game's own summary of its state. It is checked on each tick, and the whole state only now and then. */
+  /**
+   * The game's own summary of its state.
+   * It is checked on each tick, and the whole state only now and then.
+   */
   checksum?(state: State): unknown;
-  /** How to hash and copy objects whose insides retick cannot see, and the classes that a snapshot may hold. */
+  /**
+   * How to hash and copy objects whose insides retick cannot see, and the classes
+   * that a snapshot may hold.
+   */
   types?: StateTypes;
   /** A library's module state, swapped in around each step so that runs do not share it. */
   globals?: {
@@ -99,7 +105,10 @@ export interface Game<State = Untyped, Assets = Untyped, Params = Untyped, Local
   };
 }
 
-/** What a bundler knows of a game: under BUILD on the game, its loader, its `update` or `globalThis`. */
+/**
+ * What a bundler knows of a game: under BUILD on the game, its loader, its `update`
+ * or `globalThis`.
+ */
 export type Build = {
   /** A fingerprint for each file, by its path from the game's folder. */
   files: Record<string, string>;
@@ -171,9 +180,7 @@ export function checkGame(loaded: unknown): Game {
   }
   for (const member of ['ignore', 'constant'] as const) {
     const paths: unknown = game[member] ?? [];
-    const isPath = (path: unknown): boolean =>
-      typeof path === 'string' && Boolean(parsePattern(path));
-    if (Array.isArray(paths) && paths.every(isPath)) continue;
+    if (Array.isArray(paths) && paths.every(isPattern)) continue;
     const message = `\`${member}\` is a list of paths such as ['units[*].sprite'], not ${show(paths)}.`;
     throw new RetickError('invalid-game', message, { member });
   }

@@ -5,7 +5,10 @@ import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 
 const PAGE_TICKS = 16_384;
 
-/** The state hash of each tick of a recording, in 8 bytes a tick. A tick that was not hashed has none. */
+/**
+ * The state hash of each tick of a recording, in 8 bytes a tick.
+ * A tick that was not hashed has none.
+ */
 export class HashLog {
   lastTick: number;
   /** The running hash that a recording of these ticks has. */

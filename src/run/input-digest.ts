@@ -4,7 +4,7 @@ import { isPlainObject } from '../format/values.ts';
 import { INPUT, sourceOf } from '../journal/journal.ts';
 import { combine, digestToHex, EMPTY_DIGEST } from '../state/digest.ts';
 import { Hasher } from '../state/hasher.ts';
-import { sortKeys } from './policy.ts';
+import { sortKeys } from './sort-keys.ts';
 
 const POINTER = ['x', 'y', 'button'];
 /** The fields that tell one play from another. A sender could vary any other for free. */

@@ -12,7 +12,10 @@ installHiddenLinks();
 // A loader may await, so its globals stay on meanwhile, and only one can run at a time.
 let lastLoad: Promise<unknown> = Promise.resolve();
 
-/** Evaluates the game's module code with these globals if it is given as a function, and runs its `load`. */
+/**
+ * Evaluates the game's module code with these globals if it is given as a function,
+ * and runs its `load`.
+ */
 export async function instantiate(
   source: GameSource,
   runGlobals: DeterministicGlobals,

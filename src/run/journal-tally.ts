@@ -1,15 +1,12 @@
 import type { TickRecord } from '../format/block-reader.ts';
 import type { Header } from '../format/header.ts';
-import { isAnswer } from '../journal/journal.ts';
+import { isAnswer, isWrite } from '../journal/journal.ts';
 import { InputDigest } from './input-digest.ts';
 import { allowedAnswerKey } from './policy.ts';
 import type { PortableSnapshot } from './snapshot-file.ts';
 import type { Verdict } from './verdict.ts';
 
 const MAX_NAMES = 1000;
-// A write that succeeded tells the game nothing. Were it an answer, allowing a game to save its
-// high score would also allow a forged one to be read. A failed write has another kind.
-const WRITES = new Set(['storage.set', 'storage.remove', 'files.write']);
 
 /** Sums up what came from outside, as each tick is first replayed. */
 export class JournalTally {
@@ -26,7 +23,9 @@ export class JournalTally {
   add({ tick, entries }: TickRecord): void {
     this.#inputs.add(tick, entries);
     for (const entry of entries) {
-      if (!isAnswer(entry.kind) || WRITES.has(entry.kind)) continue;
+      // A write that succeeded tells the game nothing. Were it an answer, allowing a game to save
+      // its high score would also allow a forged one to be read.
+      if (!isAnswer(entry.kind) || isWrite(entry.kind)) continue;
       let key = allowedAnswerKey(entry, this.#allow);
       if (this.#answers.size >= MAX_NAMES && !this.#answers.has(key)) key = '(others)';
       this.#answers.set(key, (this.#answers.get(key) ?? 0) + 1);

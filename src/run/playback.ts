@@ -25,8 +25,7 @@ import {
 } from './policy.ts';
 import { type ExternalIo, globalsOutsideTicks, type RunStart, unrecorded } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
-import type { PortableSnapshot } from './snapshot-file.ts';
-import { decodeSnapshot } from './snapshot-file.ts';
+import { decodeSnapshot, type PortableSnapshot } from './snapshot-file.ts';
 import { resultMismatch } from './stored-result.ts';
 import {
   failedVerdict,
@@ -168,11 +167,8 @@ export class Playback {
     let difference: string | undefined;
     try {
       simulation.advance(inputs);
-      if (
-        fullCheck &&
-        !simulation.isAtSnapshot &&
-        (tick === 0 || record.entries.length > inputs.length)
-      ) {
+      const mayHaveCoverage = tick === 0 || record.entries.length > inputs.length;
+      if (fullCheck && !simulation.isAtSnapshot && mayHaveCoverage) {
         difference = simulation.hashing(() =>
           this.coverage.follow(simulation, fullCheck, record.entries),
         );
@@ -215,9 +211,9 @@ export class Playback {
     return this.lastHash;
   }
 
+  /** Why it stops after the file's last tick. */
   atEnd(): Stop {
     const { complete, endState, lastTick: tick } = this.reader;
-
     const checked = endState !== undefined || this.reader.schedule.includes(tick);
     if (checked || !complete) return stopAtEnd(this.reader);
     return { status: 'error', tick, message: damaged('its last check is missing').message };

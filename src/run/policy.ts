@@ -3,9 +3,10 @@ import { type Change, RetickError } from '../format/errors.ts';
 import type { Header } from '../format/header.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
 import { printable, show } from '../format/text.ts';
-import { isPlainObject, sameValue } from '../format/values.ts';
+import { isPlainObject } from '../format/values.ts';
 import { describeEntry, sourceOf } from '../journal/journal.ts';
 import type { Build, GameIdentity } from './game.ts';
+import { sameInAnyKeyOrder } from './sort-keys.ts';
 
 /** What a verifier demands of a recording, beyond that it replays. */
 export type VerifyPolicy = {
@@ -18,7 +19,10 @@ export type VerifyPolicy = {
     /** The start time that it must have, in milliseconds since 1970 or as a Date. */
     startTime?: number | Date;
   };
-  /** The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given. With this or `expect`, a file that starts from a snapshot needs `snapshot` here. */
+  /**
+   * The outside answers that may occur, each as `kind` or `kind:name`. Any, unless given.
+   * With this or `expect`, a file that starts from a snapshot needs `snapshot` here.
+   */
   allow?: readonly string[];
   /** Rejects a longer recording. */
   maxTicks?: number;
@@ -104,7 +108,7 @@ export function enforcePolicy(
   }
   for (const field of EXPECTABLE) {
     const wanted = expected(expect, field);
-    if (wanted === undefined || sameValue(sortKeys(wanted), sortKeys(header[field]))) continue;
+    if (wanted === undefined || sameInAnyKeyOrder(wanted, header[field])) continue;
     throw reject(
       'expect',
       `Its ${field} is ${show(header[field])}, but ${show(wanted)} was expected.`,
@@ -113,14 +117,6 @@ export function enforcePolicy(
   if (maxTicks !== undefined && lastTick > maxTicks) {
     throw reject('maxTicks', `It has ${lastTick} ticks, and at most ${maxTicks} are allowed.`);
   }
-}
-
-/** Params that went through a database come back with their keys in another order. */
-export function sortKeys(value: unknown, mapLeaf = (leaf: unknown) => leaf): unknown {
-  if (Array.isArray(value)) return value.map((item) => sortKeys(item, mapLeaf));
-  if (!isPlainObject(value)) return mapLeaf(value);
-  const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key], mapLeaf)]));
 }
 
 /** The key that an outside answer has in `verdict.journal`, unless `allow` forbids it. */

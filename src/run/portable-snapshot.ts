@@ -5,16 +5,17 @@ import { EMPTY_DIGEST } from '../state/digest.ts';
 import { portableCopy } from '../state/portable-copier.ts';
 import { readPortableCopy } from '../state/portable-reader.ts';
 import { hashOptionsOf } from './coverage.ts';
-import type { Game } from './game.ts';
-import { identityOf } from './game.ts';
+import { type Game, identityOf } from './game.ts';
 import type { Simulation } from './simulation.ts';
-import type { PortableSnapshot } from './snapshot-file.ts';
-import { encodeSnapshot, readingSnapshot } from './snapshot-file.ts';
+import { encodeSnapshot, type PortableSnapshot, readingSnapshot } from './snapshot-file.ts';
 import { WHY_NOT_PORTABLE } from './why-not-portable.ts';
 
 // Takes a run's state to another process, and puts it in place there.
 
-/** Throws for a state that cannot travel. With `isLive` that includes a task, whose body would be needed. */
+/**
+ * Throws for a state that cannot travel.
+ * With `isLive` that includes a task, whose body would be needed.
+ */
 export function portableSnapshot(simulation: Simulation, isLive = true): Uint8Array<ArrayBuffer> {
   const { game, start, state, params, globals, tick } = simulation;
   const tasks = simulation.tasks.save().map(({ label }) => label);
@@ -69,7 +70,10 @@ export function checkSnapshotOf(
     });
 }
 
-/** For a run that has just had its `setup`, which tells what the game's code and constants are called. */
+/**
+ * For a run that has just had its `setup`, which tells what the game's code and
+ * constants are called.
+ */
 export function loadSnapshot(simulation: Simulation, snapshot: PortableSnapshot): void {
   const { tick, generators, voices, coverage } = snapshot;
   const check = defined(simulation.fullCheck, 'a file of format version 1 has no snapshot');
@@ -80,7 +84,6 @@ export function loadSnapshot(simulation: Simulation, snapshot: PortableSnapshot)
   const shared = { types: simulation.game.types ?? {}, setupConstants: check.state.setupConstants };
   const lost = (): Promise<never> =>
     Promise.reject(new Error('The task began before the snapshot.'));
-
   const tasks = snapshot.tasks.map((label) => ({ label, body: lost }));
   const { replaced, knownSaves } = simulation;
   readingSnapshot(() => {

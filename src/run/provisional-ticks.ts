@@ -25,7 +25,10 @@ export type RecordedStep = {
 
 type Kept = RecordedStep & { snapshot: Snapshot<InPlaceCopy> };
 
-/** The last ticks of a run, which can still be taken back, and what they would have done to the world. */
+/**
+ * The last ticks of a run, which can still be taken back, and what they would have
+ * done to the world.
+ */
 export class ProvisionalTicks {
   readonly #limit: number;
   readonly #simulation: Simulation;
@@ -87,7 +90,9 @@ export class ProvisionalTicks {
     const simulation = this.#simulation;
     const index = this.#kept.findIndex((each) => each.tick === tick);
     if (index < 0) {
-      const message = `rollback() takes a tick from ${this.#kept[0].tick} to ${simulation.tick}, not ${show(tick, 60)}. Earlier ones are final.`;
+      const message =
+        `rollback() takes a tick from ${this.#kept[0].tick} to ${simulation.tick}, ` +
+        `not ${show(tick, 60)}. Earlier ones are final.`;
       throw new RetickError('usage', message, { argument: 'tick' });
     }
     const dropped = this.#kept.splice(index + 1);
@@ -95,8 +100,10 @@ export class ProvisionalTicks {
     if (dropped.length === 0) return [kept, dropped];
     for (const step of dropped) {
       if (step.outcomes.length > 0) this.#outcomes.set(step.tick, step.outcomes);
-      for (const { template } of step.entries)
-        simulation.io.journal.facts.forget(template[0], template[1]);
+      for (const { template } of step.entries) {
+        const [kind, name] = template;
+        simulation.io.journal.facts.forget(kind, name);
+      }
     }
     this.#saves.dropAfter(tick);
     const restore = (): void => simulation.restore(kept.snapshot);

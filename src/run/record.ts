@@ -4,7 +4,6 @@ import { checkHeaderFields, type Header } from '../format/header.ts';
 import { RecordingWriter } from '../format/recording-writer.ts';
 import { show } from '../format/text.ts';
 import { asRecorded, sameValue } from '../format/values.ts';
-import { FORMAT_VERSION } from '../format/versions.ts';
 import { RecordingJournal } from '../journal/recording.ts';
 import type { Speaker } from '../sources/audio.ts';
 import { natively } from '../sources/deterministic-globals.ts';
@@ -15,13 +14,16 @@ import { digestToHex, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
 import { hashOptionsOf } from './coverage.ts';
 import { type GameSource, identityOf } from './game.ts';
 import { instantiate } from './instance.ts';
-import { sortKeys } from './policy.ts';
-import type { RecorderParts } from './recorder.ts';
-import { Recorder, type Run, type TickObserver } from './recorder.ts';
-import { type ExternalIo, globalsOutsideTicks, type RunStart } from './run-globals.ts';
+import { checkBudgetOption, checkLiveOptions, startOf, withStartOf } from './record-options.ts';
+import { Recorder, type RecorderParts, type TickObserver } from './recorder.ts';
+import type { Run } from './run.ts';
+import { type ExternalIo, globalsOutsideTicks } from './run-globals.ts';
 import { Simulation } from './simulation.ts';
-import type { PortableSnapshot } from './snapshot-file.ts';
-import { decodeSnapshot, readingSnapshot } from './snapshot-file.ts';
+import { decodeSnapshot, type PortableSnapshot, readingSnapshot } from './snapshot-file.ts';
+
+const OPTION_NAMES =
+  'seed, startTime, params, local, host, checkEvery, checkBudget, rollback, from, ' +
+  'keepMinutes, onChunk and onWarning';
 
 /** Replaces parts of the real world. */
 export type Host = Partial<Saves> & {
@@ -47,7 +49,9 @@ export type RecordOptions = {
   checkEvery?: number;
   /** In place of `checkEvery`: the share of a tick's time that checks may take, such as 0.1. */
   checkBudget?: number;
-  /** The last so many ticks, up to 600, stay provisional, so that `run.rollback` can take them back. */
+  /**
+   * The last so many ticks, up to 600, stay provisional, so that `run.rollback` can take them back.
+   */
   rollback?: number;
   /** What `snapshot()` gave. The run goes on from that tick, with its seed, start time and params. */
   from?: Uint8Array;
@@ -111,7 +115,7 @@ export async function openRecorder<State>(
   checkHeaderFields(start);
   const warn = warnerFor(onWarning);
   for (const name of Object.keys(options).filter((key) => !(key in start))) {
-    warn(`record() has no option ${show(name, 60)}. It takes ${OPTIONS}.`);
+    warn(`record() has no option ${show(name, 60)}. It takes ${OPTION_NAMES}.`);
   }
   const zone = host.zone ?? systemZone();
   let saves: Saves | undefined;
@@ -156,58 +160,6 @@ export async function openRecorder<State>(
   });
 }
 
-const OPTIONS =
-  'seed, startTime, params, local, host, checkEvery, checkBudget, rollback, from, keepMinutes, onChunk and onWarning';
-const MAX_ROLLBACK = 600;
-
-function checkLiveOptions(rollback = 0, keepMinutes = 1): void {
-  if (!(Number.isInteger(rollback) && rollback >= 0 && rollback <= MAX_ROLLBACK)) {
-    throw new RetickError(
-      'usage',
-      `rollback must be a whole number from 0 to ${MAX_ROLLBACK}, not ${show(rollback)}.`,
-      { argument: 'rollback' },
-    );
-  }
-  if (!(Number.isFinite(keepMinutes) && keepMinutes > 0)) {
-    throw new RetickError(
-      'usage',
-      `keepMinutes must be a number above 0, not ${show(keepMinutes)}.`,
-      { argument: 'keepMinutes' },
-    );
-  }
-}
-
-function checkBudgetOption(share: number, checkEvery: number | undefined): void {
-  const problem =
-    (checkEvery !== undefined && 'picks the interval, so it cannot go with checkEvery') ||
-    (!(typeof share === 'number' && share > 0 && share <= 1) &&
-      `must be above 0 and at most 1, such as 0.1 for 10%, not ${show(share)}`);
-  if (problem)
-    throw new RetickError('usage', `checkBudget ${problem}.`, { argument: 'checkBudget' });
-}
-
-/** An option that says otherwise than the snapshot is a mistake, or the snapshot is of another match. */
-function withStartOf(
-  { seed, startTime, params }: PortableSnapshot,
-  options: RecordOptions,
-): RecordOptions {
-  const own = { seed, startTime, params };
-  for (const [name, value] of Object.entries(own)) {
-    const given = Reflect.get(options, name);
-    if (
-      given === undefined ||
-      sameValue(sortKeys(given instanceof Date ? given.getTime() : given), sortKeys(value))
-    )
-      continue;
-    throw new RetickError(
-      'usage',
-      `The snapshot's ${name} is ${show(value)}, not ${show(given)}.`,
-      { argument: name },
-    );
-  }
-  return { ...options, ...own };
-}
-
 function checkRestored(
   run: Recorder<unknown>,
   { hash, coverage, version }: PortableSnapshot,
@@ -237,21 +189,4 @@ export function warnerFor(
     said.add(message);
     natively(() => onWarning(message));
   };
-}
-
-function startOf({
-  seed,
-  startTime,
-  params = {},
-  local = {},
-  checkEvery = 1,
-}: RecordOptions): RunStart {
-  return natively(() => ({
-    formatVersion: FORMAT_VERSION,
-    checkEvery,
-    seed: seed ?? crypto.getRandomValues(new Uint32Array(1))[0],
-    startTime: startTime instanceof Date ? startTime.getTime() : (startTime ?? Date.now()),
-    params: asRecorded(params, 'params'),
-    local: asRecorded(local, 'local'),
-  }));
 }

@@ -1,10 +1,11 @@
 import type { Entry } from '../format/entries.ts';
 import { answerOf, Facts, factName } from '../journal/facts.ts';
-import type { FactKind } from '../journal/journal.ts';
-import { isFact } from '../journal/journal.ts';
+import { type FactKind, isFact } from '../journal/journal.ts';
 import { baseKind } from '../journal/outcome.ts';
 
-/** A recording's answers about the time zone and the locale, for code that may ask other questions. */
+/**
+ * A recording's answers about the time zone and the locale, for code that may ask other questions.
+ */
 export class RecordedFacts {
   private readonly facts = new Facts();
   private readonly offsetMs: number;

@@ -20,55 +20,14 @@ import { CheckBudget } from './check-budget.ts';
 import { toEntries } from './coverage.ts';
 import { CoverageFinder } from './coverage-finder.ts';
 import { drawsAttachment } from './draw-count.ts';
+import { FlushTimer } from './flush-timer.ts';
 import type { Game } from './game.ts';
 import { portableSnapshot } from './portable-snapshot.ts';
-import type { RecordedStep } from './provisional-ticks.ts';
-import { ProvisionalTicks } from './provisional-ticks.ts';
+import { ProvisionalTicks, type RecordedStep } from './provisional-ticks.ts';
 import { RollingWindow } from './rolling-window.ts';
+import type { Run } from './run.ts';
 import type { Simulation } from './simulation.ts';
 import { storedResultOf } from './stored-result.ts';
-
-/** A game being played and recorded. */
-export interface Run<State = unknown> {
-  /** The last tick that ran: 0 after `setup`. */
-  readonly tick: number;
-  /** What `setup` returned, as it is now. Only `update` may change it. */
-  readonly state: State;
-  /** The game, as it was loaded for this run. */
-  readonly game: Game<State>;
-  /** What the file says about itself, such as the seed. */
-  readonly header: Header;
-  /** True once it is finished, or the game has thrown. */
-  readonly done: boolean;
-  /** The present interval between checks: the header's, unless `checkBudget` has picked another. */
-  readonly checkEvery: number;
-  /** The event belongs to the next step. */
-  input(event: InputEvent): void;
-  /** Runs one tick. If the game throws, the tick and the error are stored and it is rethrown. */
-  step(): void;
-  /**
-   * Goes back to just after `tick`, which must be the last final one or later. The ticks after it leave
-   * the file, with their input. It needs the option `rollback`.
-   */
-  rollback(tick: number): Promise<void>;
-  /** The present tick as bytes, for `record(game, { from })` in any process or engine. */
-  snapshot(): Uint8Array<ArrayBuffer>;
-  /** Calls the game's `draw`, with a null canvas if there is no canvas, and counts it in the file. */
-  draw(canvas?: HTMLCanvasElement, alpha?: number): void;
-  /** Of the state and the generators only, as 16 hex digits, for lockstep peers to compare. */
-  hash(): string;
-  /** What the game's `result` gives now. */
-  result(): unknown;
-  /** The recording up to the last final tick, as a whole file. Play can go on. */
-  bytes(): Uint8Array<ArrayBuffer>;
-  /** Ends the recording and returns it. */
-  finish(): Uint8Array<ArrayBuffer>;
-  /**
-   * Ends the recording, and frees the state, such as a Lua VM or a physics world. After it,
-   * `bytes` and `finish` still give the file, and `draw`, `hash` and `result` throw.
-   */
-  dispose(): void;
-}
 
 /** Sees each recorded tick, and may add optional chunks to the file. */
 export interface TickObserver {
@@ -84,8 +43,9 @@ export type RecorderParts = {
   /** The running hash of the ticks that `writer` already has. */
   running: Digest;
   observer?: TickObserver;
-  /** How many ticks stay provisional, and how many the file keeps. */
+  /** How many ticks stay provisional. */
   rollback?: number;
+  /** How many ticks the file keeps. */
   windowTicks?: number;
   checkBudget?: number;
   /** False where outcomes come through `deliver`, and no task's body runs. */
@@ -93,9 +53,9 @@ export type RecorderParts = {
   warn(message: string): void;
 };
 
-// Half of the second that a kill may lose; the rest is for the piece to reach the disk.
-const FLUSH_MS = 500;
+const MAX_CRASH_MESSAGE = 4096;
 
+/** Steps a `Simulation`, and writes each tick with its entries and its check. */
 export class Recorder<State> implements Run<State> {
   readonly header: Header;
   /** Sources of input that are polled, or that hold events back until a step is due. */
@@ -105,6 +65,7 @@ export class Recorder<State> implements Run<State> {
   readonly #simulation: Simulation;
   readonly #journal: RecordingJournal;
   readonly #writer: RecordingWriter;
+  readonly #flushTimer: FlushTimer;
   readonly #observer: TickObserver | undefined;
   #running: Digest;
   readonly #coverage: CoverageFinder | undefined;
@@ -119,8 +80,6 @@ export class Recorder<State> implements Run<State> {
   #disposed = false;
   #status: 'playing' | 'finished' | 'crashed' | 'cut short' = 'playing';
   #finished: Uint8Array<ArrayBuffer> | undefined;
-  #flushTimer: ReturnType<typeof setTimeout> | undefined;
-  #flushDueAt = 0;
 
   constructor(parts: RecorderParts) {
     this.header = parts.header;
@@ -129,6 +88,7 @@ export class Recorder<State> implements Run<State> {
     this.#simulation = parts.simulation;
     this.#journal = parts.journal;
     this.#writer = parts.writer;
+    this.#flushTimer = new FlushTimer(parts.writer, parts.header.ticksPerSecond);
     this.#running = parts.running;
     this.#observer = parts.observer;
     const { fullCheck } = parts.simulation;
@@ -173,10 +133,7 @@ export class Recorder<State> implements Run<State> {
   }
 
   get randomDraws(): number {
-    return Object.values(this.#simulation.generators.positions()).reduce(
-      (sum, each) => sum + each,
-      0,
-    );
+    return this.#simulation.generators.drawn;
   }
 
   /** A task's outcome, for the next step. */
@@ -227,7 +184,7 @@ export class Recorder<State> implements Run<State> {
     }
     this.#observer?.afterTick(this.#simulation);
     this.#startTasks();
-    if (this.#writer.unflushedTicks > 0) this.#flushWhenDue();
+    this.#flushTimer.afterTick(this.tick === this.#simulation.firstTick);
   }
 
   async rollback(tick: number): Promise<void> {
@@ -240,9 +197,10 @@ export class Recorder<State> implements Run<State> {
     }
     const [kept, dropped] = this.#provisional.rollBack(tick);
     this.#running = kept.running;
-    const isFinding = ({ template: [kind, name] }: SplitEntry): boolean =>
+    // The file has lost what these entries told a replay, so it must be told again.
+    const widensCoverage = ({ template: [kind, name] }: SplitEntry): boolean =>
       kind === COVERAGE && name !== 'plain';
-    if (dropped.some(({ entries }) => entries.some(isFinding))) this.#coverage?.startOver();
+    if (dropped.some(({ entries }) => entries.some(widensCoverage))) this.#coverage?.startOver();
   }
 
   snapshot(): Uint8Array<ArrayBuffer> {
@@ -291,7 +249,6 @@ export class Recorder<State> implements Run<State> {
   #runTick(inputs: Input[]): { thrown: unknown } | undefined {
     const simulation = this.#simulation;
     const journal = this.#journal;
-
     this.#stepping = true;
     try {
       for (const input of inputs) {
@@ -306,7 +263,7 @@ export class Recorder<State> implements Run<State> {
       if (checked && hash) this.#running = combine(this.#running, hash);
       return undefined;
     } catch (thrown) {
-      journal.add({ kind: CRASH, name: '', value: messageOf(thrown).slice(0, 4096) });
+      journal.add({ kind: CRASH, name: '', value: messageOf(thrown).slice(0, MAX_CRASH_MESSAGE) });
       return { thrown };
     } finally {
       this.#stepping = false;
@@ -320,7 +277,9 @@ export class Recorder<State> implements Run<State> {
   }
 
   #stepOf(inputs: Input[], isWhole: boolean): Omit<RecordedStep, 'checkEvery'> {
-    const [simulation, running, draws] = [this.#simulation, this.#running, this.#draws];
+    const simulation = this.#simulation;
+    const running = this.#running;
+    const draws = this.#draws;
     const { tick } = simulation;
     const entries = this.#journal.take();
     const window = isWhole ? this.#window : undefined;
@@ -354,7 +313,8 @@ export class Recorder<State> implements Run<State> {
   }
 
   #hashTick(): Digest {
-    const [simulation, coverage] = [this.#simulation, this.#coverage];
+    const simulation = this.#simulation;
+    const coverage = this.#coverage;
     if (!coverage) return simulation.hash();
     const { digest, entries } = simulation.hashing(() => coverage.hashTick(simulation));
     for (const entry of entries) this.#journal.add(entry);
@@ -363,23 +323,6 @@ export class Recorder<State> implements Run<State> {
 
   #startTasks(): void {
     if (this.#runsTasks) this.#simulation.tasks.start(this.deliver, this.#provisional?.finalTasks);
-  }
-
-  /** After a second of game time or half a second of real time, even if no step follows. */
-  #flushWhenDue(): void {
-    const now = realNow();
-    if (this.#flushTimer === undefined) {
-      this.#flushDueAt = now + FLUSH_MS;
-      this.#flushTimer = setTimeout(() => this.#flush(), FLUSH_MS);
-    }
-    const full = this.#writer.unflushedTicks >= this.header.ticksPerSecond;
-    if (full || this.tick === this.#simulation.firstTick || now >= this.#flushDueAt) this.#flush();
-  }
-
-  #flush(): void {
-    clearTimeout(this.#flushTimer);
-    this.#flushTimer = undefined;
-    this.#writer.flush();
   }
 
   #ending(status = this.#status): Ending | undefined {
@@ -419,7 +362,7 @@ export class Recorder<State> implements Run<State> {
       this.#simulation.tasks.start(this.deliver);
     this.#simulation.voices.connect(undefined);
     platform.flushSaves?.();
-    this.#flush();
+    this.#flushTimer.flush();
     const ending = this.#ending(status);
     this.#status = status;
     this.#finished = this.#writer.bytes(ending);

@@ -6,7 +6,6 @@ import type { Change } from '../format/errors.ts';
 import { jsonReady } from '../format/json.ts';
 import { asRecorded, encodeValue } from '../format/values.ts';
 import type { Token } from '../state/flat-tree.ts';
-
 import type { RerunReport } from './rerun-outcome.ts';
 import type { ReplayReport } from './verdict.ts';
 
@@ -67,7 +66,9 @@ export function progressOf(tick: number, report: ReplayReport | undefined): Remo
   };
 }
 
-/** A result need not be plain data, but a message must be. Any other crosses as `--json` prints it. */
+/**
+ * A result need not be plain data, but a message must be. Any other crosses as `--json` prints it.
+ */
 export function sendable(result: unknown): unknown {
   try {
     return asRecorded(result);

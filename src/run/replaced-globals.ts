@@ -1,8 +1,8 @@
 // A library such as seedrandom puts a function of its own in the place of Math.random.
 
-type Slot = { owner: object; key: string; name: string };
+type GlobalProperty = { owner: object; key: string; name: string };
 
-const slot = (owner: object, name: string): Slot => ({
+const slot = (owner: object, name: string): GlobalProperty => ({
   owner,
   key: name.replace(/.*\./, ''),
   name,
@@ -27,18 +27,18 @@ const IN_ANY_TICK = SLOTS.slice(0, 2);
 export class ReplacedGlobals {
   /** By name, such as `Math.random`. */
   values: Record<string, unknown>;
-  #any: boolean;
+  #hasAny: boolean;
 
   constructor(values: Record<string, unknown> = {}) {
     this.values = { ...values };
-    this.#any = Object.keys(values).length > 0;
+    this.#hasAny = Object.keys(values).length > 0;
   }
 
   /** Puts them in place, until the returned function is called. `watchesAll` while a game starts. */
   enter(watchesAll = false): () => void {
-    const slots = watchesAll || this.#any ? SLOTS : IN_ANY_TICK;
+    const slots = watchesAll || this.#hasAny ? SLOTS : IN_ANY_TICK;
     const outer = slots.map(({ owner, key }) => Reflect.get(owner, key));
-    for (const { owner, key, name } of this.#any ? slots : []) {
+    for (const { owner, key, name } of this.#hasAny ? slots : []) {
       if (name in this.values) Reflect.set(owner, key, this.values[name]);
     }
     return () => {
@@ -46,11 +46,11 @@ export class ReplacedGlobals {
         const { owner, key, name } = slots[index];
         const present = Reflect.get(owner, key);
         if (present === outer[index]) {
-          if (this.#any) delete this.values[name];
+          if (this.#hasAny) delete this.values[name];
           continue;
         }
         this.values[name] = present;
-        this.#any = true;
+        this.#hasAny = true;
         Reflect.set(owner, key, outer[index]);
       }
     };

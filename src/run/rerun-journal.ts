@@ -4,8 +4,14 @@ import type { Entry } from '../format/entries.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
 import { show } from '../format/text.ts';
 import { asRecorded } from '../format/values.ts';
-import type { FactKind, NoteKind } from '../journal/journal.ts';
-import { describeEntry, isAnswer, sourceOf } from '../journal/journal.ts';
+import {
+  describeEntry,
+  type FactKind,
+  isAnswer,
+  isWrite,
+  type NoteKind,
+  sourceOf,
+} from '../journal/journal.ts';
 import { baseKind, outcomeOf } from '../journal/outcome.ts';
 import { RecordingJournal } from '../journal/recording.ts';
 import type { Saves } from '../sources/saves.ts';
@@ -14,9 +20,7 @@ import type { RerunLog } from './rerun-outcome.ts';
 
 // A module game's outside world as its recording shows it. Answers go by name, not by order.
 
-type Dated = Entry & { tick: number };
-
-const WRITES = ['storage.set', 'storage.remove', 'files.write'];
+type RecordedAnswer = Entry & { tick: number };
 
 /** Journals a new recording, whose answers come from an old one. */
 export class RerunJournal extends RecordingJournal {
@@ -25,7 +29,7 @@ export class RerunJournal extends RecordingJournal {
   private readonly log: RerunLog;
   private readonly recordedFacts: RecordedFacts;
   /** By kind and name. Of saves, only what was there before the game wrote it. */
-  private readonly answers = new Map<string, Dated[]>();
+  private readonly answers = new Map<string, RecordedAnswer[]>();
   private readonly callsThisTick = new Map<string, number>();
   private readonly asserted = new Set<string>();
   private unmetAsserts: Entry[] = [];
@@ -41,7 +45,7 @@ export class RerunJournal extends RecordingJournal {
         const { kind, name } = entry;
         const save = `${sourceOf(kind)} ${name}`;
         if (kind === 'assert') this.asserted.add(name);
-        else if (WRITES.includes(kind)) written.add(save);
+        else if (isWrite(kind)) written.add(save);
         else if (isAnswer(kind) && !written.has(save)) this.remember({ ...entry, tick });
       }
     }
@@ -122,13 +126,10 @@ export class RerunJournal extends RecordingJournal {
     const index = this.unmetAsserts.findIndex((entry) => entry.name === name);
     const actual = asRecorded(value);
     if (index < 0) this.changeAssert(name, undefined, actual);
-    else
-      this.log.compare(
-        `assert:${name}`,
-        this.record.tick,
-        this.unmetAsserts.splice(index, 1)[0].value,
-        actual,
-      );
+    else {
+      const [recorded] = this.unmetAsserts.splice(index, 1);
+      this.log.compare(`assert:${name}`, this.record.tick, recorded.value, actual);
+    }
   }
 
   private changeAssert(name: string, expected: unknown, actual: unknown): void {
@@ -137,7 +138,7 @@ export class RerunJournal extends RecordingJournal {
     this.log.change({ path: `assert:${name}`, tick: this.record.tick, expected, actual, message });
   }
 
-  private remember(answer: Dated): void {
+  private remember(answer: RecordedAnswer): void {
     const key = `${baseKind(answer.kind)} ${answer.name}`;
     if (!this.answers.get(key)?.push(answer)) this.answers.set(key, [answer]);
   }

@@ -1,30 +1,29 @@
-import type { TickRecord } from '../format/block-reader.ts';
 import { damaged } from '../format/errors.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
-import { show } from '../format/text.ts';
 import { rulesOf } from '../format/versions.ts';
-import { BOOKMARK, INPUT } from '../journal/journal.ts';
-import type { Input, TaskOutcome } from '../sources/input.ts';
-import { isTaskOutcome } from '../sources/input.ts';
+import { BOOKMARK } from '../journal/journal.ts';
 import { drawsIn } from './draw-count.ts';
 import type { GameSource } from './game.ts';
 import { checkKind, compareBuilds } from './policy.ts';
 import { openRecorder } from './record.ts';
 import type { Recorder, TickObserver } from './recorder.ts';
 import { RerunJournal } from './rerun-journal.ts';
-import type { RerunReport } from './rerun-outcome.ts';
-import { firstCrashTick, RerunLog } from './rerun-outcome.ts';
+import { firstCrashTick, RerunLog, type RerunReport } from './rerun-outcome.ts';
+import { TaskOutcomes } from './rerun-tasks.ts';
 import type { Simulation } from './simulation.ts';
 
 // Plays a module game's recorded input on today's code, and records that anew.
 
+type RerunListeners = {
+  onTick?(tick: number): void;
+  /** Asked after each tick. True ends the rerun there. */
+  isOver?(simulation: Simulation): boolean;
+};
+
 export async function rerunModule(
   source: GameSource,
   recording: RecordingReader,
-  {
-    onTick,
-    isOver,
-  }: { onTick?(tick: number): void; isOver?(simulation: Simulation): boolean } = {},
+  { onTick, isOver }: RerunListeners = {},
 ): Promise<RerunReport> {
   const { header, lastTick } = recording;
   checkKind(header, 'module');
@@ -105,39 +104,4 @@ function whyNoResult({ header, complete }: RecordingReader): string {
   return complete
     ? 'The game had no result() when it was recorded'
     : 'The file was cut short and holds no result';
-}
-
-/** Hands over each recorded outcome at its tick, or as soon after it as the game has begun that task. */
-class TaskOutcomes {
-  private readonly log: RerunLog;
-  private readonly recordedLabels = new Set<string>();
-  private waiting: TaskOutcome[] = [];
-
-  constructor(recording: RecordingReader, log: RerunLog) {
-    this.log = log;
-    for (const { entries } of recording.records()) {
-      for (const { kind, name, value } of entries) {
-        if (kind === 'task') this.recordedLabels.add(name);
-        // It may have begun before the snapshot that the file starts from.
-        if (kind === INPUT && isTaskOutcome(value)) this.recordedLabels.add(value.label);
-      }
-    }
-  }
-
-  inputsFor({ entries }: TickRecord, pending: string[]): Input[] {
-    const recorded = entries.flatMap(({ kind, value }) => (kind === INPUT ? (value as Input) : []));
-    const due = [...this.waiting, ...recorded];
-    for (const label of pending.filter((each) => !this.recordedLabels.has(each))) {
-      this.log.noteLacking(`task ${show(label)}`, 'a failure');
-      due.push({ type: 'task', label, error: 'The recording has no outcome for this task.' });
-    }
-    this.waiting = [];
-    return due.filter((input) => {
-      if (!isTaskOutcome(input)) return true;
-      const index = pending.indexOf(input.label);
-      if (index < 0) this.waiting.push(input);
-      else pending.splice(index, 1);
-      return index >= 0;
-    });
-  }
 }

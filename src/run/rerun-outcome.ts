@@ -1,10 +1,8 @@
-import type { ErrorData } from '../format/error-data.ts';
-import { deserializeError, serializeError } from '../format/error-data.ts';
+import { deserializeError, type ErrorData, serializeError } from '../format/error-data.ts';
 import { messageOf } from '../format/errors.ts';
 import type { RecordingReader } from '../format/recording-reader.ts';
 import type { StoredResult } from '../format/recording-writer.ts';
-import type { Locate, SourceLocation } from '../format/source-location.ts';
-import { formatLocation } from '../format/source-location.ts';
+import { formatLocation, type Locate, type SourceLocation } from '../format/source-location.ts';
 import { printable, show } from '../format/text.ts';
 import { isPlainObject, sameValue } from '../format/values.ts';
 import { CRASH } from '../journal/journal.ts';
@@ -59,7 +57,10 @@ export type RerunOutcome = {
 /** `problem` is set if the expression threw on every tick. */
 export type UntilOutcome = { isReached: boolean; problem?: string };
 
-/** An outcome whose error has not been traced to its line yet. `until` is there if it was given a condition. */
+/**
+ * An outcome whose error has not been traced to its line yet.
+ * `until` is there if it was given a condition.
+ */
 export type RerunReport = RerunOutcome & { thrown?: ErrorData; until?: UntilOutcome };
 
 const MAX_CHANGES = 20;

@@ -1,10 +1,8 @@
 import { messageOf } from '../format/errors.ts';
 import { RecordingReader } from '../format/recording-reader.ts';
 import type { GameSource } from './game.ts';
-import type { RerunOutcome } from './rerun-outcome.ts';
-import { failedOutcome } from './rerun-outcome.ts';
-import type { Replayer, RerunControl } from './session.ts';
-import { localReplayer } from './session.ts';
+import { failedOutcome, type RerunOutcome } from './rerun-outcome.ts';
+import { localReplayer, type Replayer, type RerunControl } from './session.ts';
 
 /** For a game that is given by its path. */
 export type RerunOptions = {

@@ -1,5 +1,4 @@
-import type { Digest, SplitEntry } from '../format/entries.ts';
-import { splitEntry } from '../format/entries.ts';
+import { type Digest, type SplitEntry, splitEntry } from '../format/entries.ts';
 import { messageOf } from '../format/errors.ts';
 import { checkLimit } from '../format/limits.ts';
 import type { SnapshotStart } from '../format/start.ts';

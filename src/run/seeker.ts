@@ -102,9 +102,9 @@ export class Seeker {
   playTo(target: number, deadline = NEVER): void {
     this.#refuseIfDisposed('step');
     if (this.verdict) return;
-    for (let well = false; !well; ) {
-      well = this.survey(target, deadline) && this.#follow(target, deadline);
-      if (!well && !this.#recover()) break;
+    for (let ok = false; !ok; ) {
+      ok = this.survey(target, deadline) && this.#follow(target, deadline);
+      if (!ok && !this.#recover()) break;
     }
     this.setSpeaker(this.#speaker);
   }
@@ -273,17 +273,17 @@ export class Seeker {
   /** One slice of a seek. True once it is over. */
   #approach(target: number, deadline: number): boolean {
     if (this.fault && target >= this.viewer.tick) return true;
-    let well = true;
+    let ok = true;
     if (this.#isNew(target) && this.#frontRunner !== this.viewer) {
-      well = this.survey(target, deadline);
+      ok = this.survey(target, deadline);
     } else {
       const jump = this.#jumpFor(target);
       if (jump === 'restart') this.restart();
-      else if (jump) well = this.#restore(jump);
-      well &&= this.#follow(target, deadline);
+      else if (jump) ok = this.#restore(jump);
+      ok &&= this.#follow(target, deadline);
     }
     // A run that has begun again is given its first tick, so that there is always a state.
-    if (!well && this.#recover()) this.run(this.viewer, this.firstTick, NEVER);
+    if (!ok && this.#recover()) this.run(this.viewer, this.firstTick, NEVER);
     return this.viewer.tick === Math.min(target, this.ending?.tick ?? NEVER);
   }
 

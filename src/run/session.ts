@@ -7,8 +7,7 @@ import { type StateTree, toStateTree } from '../state/tree.ts';
 import { buildOf, type GameSource } from './game.ts';
 import { Playback, type VerifyOptions } from './playback.ts';
 import { rerunModule } from './rerun-module.ts';
-import type { RerunReport } from './rerun-outcome.ts';
-import { located } from './rerun-outcome.ts';
+import { located, type RerunReport } from './rerun-outcome.ts';
 import type { Verdict } from './verdict.ts';
 
 /** One recording being replayed with no screen, from tick 0 forwards. */
@@ -25,7 +24,10 @@ export interface ReplaySession {
   close(): void;
 }
 
-/** `onTick` is as for `runTo`. `until` is an expression that ends the rerun once it is true, which only a command's replayer takes. */
+/**
+ * `onTick` is as for `runTo`. `until` is an expression that ends the rerun once it is true, which
+ * only a command's replayer takes.
+ */
 export type RerunControl = { onTick?(tick: number): void; until?: string };
 
 /** One build of a game on one engine. It replays one recording at a time, on a fresh instance. */

@@ -1,6 +1,5 @@
 import type { Digest } from '../format/entries.ts';
-import { RetickError } from '../format/errors.ts';
-import { asRecorded, isPlainObject } from '../format/values.ts';
+import { asRecorded } from '../format/values.ts';
 import type { Mt19937State } from '../portable/mt19937.ts';
 import { type SavedVoices, Voices } from '../sources/audio.ts';
 import { active, natively, within } from '../sources/deterministic-globals.ts';
@@ -9,9 +8,9 @@ import { Generators, GLOBAL_STREAM, streamFor } from '../sources/random.ts';
 import type { KnownSaves } from '../sources/storage.ts';
 import { type PendingTask, Tasks } from '../sources/tasks.ts';
 import type { ConstantParts } from '../state/constant-parts.ts';
-import type { InPlaceCopy } from '../state/copier.ts';
-import { Copier, type StateCopy } from '../state/copier.ts';
+import { Copier, type InPlaceCopy, type StateCopy } from '../state/copier.ts';
 import { combine, EMPTY_DIGEST, sameDigest } from '../state/digest.ts';
+import type { StateTypes } from '../state/kinds.ts';
 import { type Relink, restoreState } from '../state/restore.ts';
 import { StateHasher } from '../state/state-hasher.ts';
 import { type ContextSources, RunContext, TickGate } from './context.ts';
@@ -19,6 +18,7 @@ import { type Context, type Game, identityOf } from './game.ts';
 import type { Instance } from './instance.ts';
 import { checkSnapshotOf, loadSnapshot } from './portable-snapshot.ts';
 import { ReplacedGlobals } from './replaced-globals.ts';
+import { checkReturnedByUpdate, refuseAsync } from './returned-value.ts';
 import {
   type ExternalIo,
   globalsOutsideTicks,
@@ -150,7 +150,7 @@ export class Simulation implements ContextSources {
     const { game, gate } = this;
     this.tick = tick;
     this.inputs = inputs;
-    this.runGlobals.setElapsed((tick * 1000) / this.#ticksPerSecond);
+    this.runGlobals.setElapsed(this.#elapsedMs);
     this.voices.beginTick(tick);
     const outerGlobals = game.globals?.save();
     game.globals?.restore(this.globals);
@@ -159,8 +159,10 @@ export class Simulation implements ContextSources {
     gate.open = true;
     const putBackGlobals = this.replaced.enter(tick === 0);
     try {
-      if (tick > 0) this.#checkReturned(game.update(this.state, this.#context));
-      else this.state = refuseAsync('setup', game.setup(this.#context, this.instance.assets));
+      if (tick > 0) {
+        const returned = game.update(this.state, this.#context);
+        checkReturnedByUpdate(returned, this.state, this.onWarning);
+      } else this.state = refuseAsync('setup', game.setup(this.#context, this.instance.assets));
     } finally {
       putBackGlobals();
       gate.open = false;
@@ -181,7 +183,7 @@ export class Simulation implements ContextSources {
 
   /** Runs work on the state, which may call the game's `checksum` and `types`. */
   hashing<Result>(work: () => Result): Result {
-    this.#hashGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    this.#hashGlobals.setElapsed(this.#elapsedMs);
     return within(this.#hashGlobals, work);
   }
 
@@ -194,7 +196,7 @@ export class Simulation implements ContextSources {
   /** It gets portable globals too, but of its own, so that asking for it changes nothing. */
   result(state = this.state): unknown {
     const runGlobals = globalsOutsideTicks('result', this.start, unrecorded(this.io));
-    runGlobals.setElapsed((this.tick * 1000) / this.#ticksPerSecond);
+    runGlobals.setElapsed(this.#elapsedMs);
     const ask = (): unknown => refuseAsync('result', this.game.result?.(state));
     return this.replaced.during(() => within(runGlobals, ask));
   }
@@ -213,8 +215,7 @@ export class Simulation implements ContextSources {
   /** Whether `result` leaves the state as it is, as a sort would not. It tries that on a copy. */
   resultIsPure(): boolean {
     return this.#withCopy(this.#copy([this.state]), (state) => {
-      const hash = (): Digest =>
-        this.hashing(() => new StateHasher(this.game.types ?? {}).hash(state, true));
+      const hash = (): Digest => this.hashing(() => new StateHasher(this.#types).hash(state, true));
       const before = hash();
       this.result(state);
       return sameDigest(before, hash());
@@ -226,7 +227,7 @@ export class Simulation implements ContextSources {
     try {
       return use(state);
     } finally {
-      if (this.#disposes) new StateHasher(this.game.types ?? {}).dispose(state);
+      if (this.#disposes) new StateHasher(this.#types).dispose(state);
     }
   }
 
@@ -287,8 +288,16 @@ export class Simulation implements ContextSources {
     return this.#nullCanvas;
   }
 
+  get #elapsedMs(): number {
+    return (this.tick * 1000) / this.#ticksPerSecond;
+  }
+
+  get #types(): StateTypes {
+    return this.game.types ?? {};
+  }
+
   get #disposes(): boolean {
-    return Object.values(this.game.types ?? {}).some((type) => type.dispose);
+    return Object.values(this.#types).some((type) => type.dispose);
   }
 
   #disposeState(): void {
@@ -302,42 +311,8 @@ export class Simulation implements ContextSources {
   get #presentCopier(): Copier {
     const constantParts = this.fullCheck?.state.constantParts;
     if (!this.#copier || this.#copier.constantParts !== constantParts) {
-      this.#copier = { copier: new Copier(this.game.types ?? {}, constantParts), constantParts };
+      this.#copier = { copier: new Copier(this.#types, constantParts), constantParts };
     }
     return this.#copier.copier;
   }
-
-  /** A reducer would record and match, and never move. A short arrow function may return any part. */
-  #checkReturned(returned: unknown): void {
-    const { state } = this;
-    if (typeof returned !== 'object' || returned === null || returned === state) return;
-    refuseAsync('update', returned);
-    if (Object(state) !== state) return;
-    const fields = Object.values(Object.getOwnPropertyDescriptors(state));
-    if (fields.some(({ value }) => value === returned)) return;
-    const keys = isPlainObject(state) ? Object.keys(state) : [];
-    if (keys.length > 0 && keys.every((key) => key in returned)) {
-      const message =
-        'update() returned a new state, but must change the one that it is given, ' +
-        'as Object.assign(state, next) does.';
-      throw new RetickError('invalid-game', message, { member: 'update' });
-    }
-    if (isPlainObject(state) || Object.getPrototypeOf(returned) !== Object.getPrototypeOf(state))
-      return;
-    this.onWarning?.(
-      'update() returned what looks like a new state, and retick does not use that. ' +
-        'Keep it in a field of the state, as in state.current = next(state.current).',
-    );
-  }
-}
-
-function refuseAsync<Result>(name: string, result: Result): Result {
-  if (!(result instanceof Promise)) return result;
-  // Whatever it goes on to do fails too, and this error already says why.
-  result.catch(() => {});
-  throw new RetickError(
-    'invalid-game',
-    `${name}() must be synchronous. Load assets in load(), and wait for things with ctx.task().`,
-    { member: name },
-  );
 }

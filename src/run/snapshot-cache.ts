@@ -6,7 +6,9 @@ import type { Simulation, Snapshot } from './simulation.ts';
 /** A snapshot holds functions and prototypes by reference, so it belongs to one instance. */
 export type CachedSnapshot = Snapshot & {
   instance: Instance;
-  /** Of what `result` gave for it when it was taken. If that changes, it reads more than the state. */
+  /**
+   * Of what `result` gave for it when it was taken. If that changes, it reads more than the state.
+   */
   result: Digest | undefined;
 };
 
@@ -84,7 +86,6 @@ export class SnapshotCache {
     this.#spread.push(snapshot);
     // Only a state that has grown since the spacing was chosen overflows.
     const spread = this.#spread;
-
     thin(spread, budget, (i) =>
       i === 0
         ? Number.POSITIVE_INFINITY

@@ -1,9 +1,8 @@
-import { ByteReader, ByteWriter, concatBytes } from '../format/bytes.ts';
+import { ByteReader, ByteWriter, concatBytes, isByteArray } from '../format/bytes.ts';
 import { ChunkKind, chunkSize, chunksFrom, encodeChunk } from '../format/container.ts';
 import type { Digest } from '../format/entries.ts';
 import { isRetickError, messageOf, RetickError } from '../format/errors.ts';
-import type { Header } from '../format/header.ts';
-import { checkHeaderFields, checkTickLimit } from '../format/header.ts';
+import { checkHeaderFields, checkTickLimit, type Header } from '../format/header.ts';
 import { readPacked, unpack, writePacked } from '../format/packing.ts';
 import { printable } from '../format/text.ts';
 import { readValue, writeValue } from '../format/values.ts';
@@ -11,8 +10,7 @@ import { COVERAGE } from '../journal/journal.ts';
 import type { Mt19937State } from '../portable/mt19937.ts';
 import type { SavedVoices, Voice } from '../sources/audio.ts';
 import type { PortableCopy, PortablePart } from '../state/portable-copier.ts';
-import type { CoverageEntries } from './coverage.ts';
-import { coverageIn } from './coverage.ts';
+import { type CoverageEntries, coverageIn } from './coverage.ts';
 import type { GameIdentity } from './game.ts';
 
 // A portable snapshot as bytes. It is untrusted data.
@@ -52,7 +50,7 @@ export function encodeSnapshot({
 }
 
 export function decodeSnapshot(bytes: Uint8Array): PortableSnapshot {
-  if (!(ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1)) {
+  if (!isByteArray(bytes)) {
     throw new RetickError('usage', 'A snapshot must be given as a Uint8Array.', {
       argument: 'from',
     });
@@ -72,6 +70,7 @@ export function decodeSnapshot(bytes: Uint8Array): PortableSnapshot {
     const snapshot = readValue(contents) as PortableSnapshot;
     const { copy } = snapshot;
     copy.parts = [];
+    // It starts below zero, since the parts together may be larger than one value.
     const budget = { nodes: -MAX_CELLS };
     while (contents.remaining > 0) copy.parts.push(readValue(contents, 0, budget) as PortablePart);
     checkSize(0, copy.cells);
@@ -115,13 +114,10 @@ function checkFields({
   const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && Number(value) >= 0;
   checkHeaderFields({ name, version, ticksPerSecond, seed, startTime });
   checkTickLimit({ kind: 'module', ticksPerSecond }, tick);
-  coverageIn(
-    Object.entries({ options: coverage.options, shapes: coverage.shapes }).map(([name, value]) => ({
-      kind: COVERAGE,
-      name,
-      value,
-    })),
-  );
+  coverageIn([
+    { kind: COVERAGE, name: 'options', value: coverage.options },
+    { kind: COVERAGE, name: 'shapes', value: coverage.shapes },
+  ]);
   const isGenerator = ([name, { words, index, blocks }]: [string, Mt19937State]): boolean =>
     typeof name === 'string' &&
     words instanceof Int32Array &&
@@ -135,12 +131,12 @@ function checkFields({
     [pitch, volume].every(Number.isFinite) &&
     pitch > 0 &&
     endTick >= 0;
-  const isSound =
+  const isWellFormed =
     [tick, hash[0], hash[1], voices.lastId].every(isCount) &&
     generators instanceof Map &&
     [...generators].every(isGenerator) &&
     voices.playing.every(isVoice) &&
     tasks.every((label) => typeof label === 'string') &&
     copy.packed instanceof Uint8Array;
-  if (!isSound) throw new Error('a field is malformed');
+  if (!isWellFormed) throw new Error('a field is malformed');
 }

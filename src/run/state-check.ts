@@ -30,7 +30,10 @@ export type Hashed = { readonly game: Game; readonly tick: number; readonly stat
 /** All that a run's check has learnt. It is replaced and never changed, so snapshots can share it. */
 export type CheckState = Coverage & {
   readonly options: HashOptions;
-  /** Code that came after `setup`, and objects that count by which they are, in the order of their numbers. */
+  /**
+   * Code that came after `setup`, and objects that count by which they are, in the
+   * order of their numbers.
+   */
   readonly numberedCode: ReadonlyMap<Code, number>;
   readonly numberedObjects: readonly object[];
   /** The module's frozen objects that the state held after `setup`. */
@@ -42,7 +45,10 @@ export type CheckState = Coverage & {
   readonly constantParts: ConstantParts;
 };
 
-/** A thorough walk costs several quick ones. A game with a `checksum` has said that its state is large. */
+/**
+ * A thorough walk costs several quick ones.
+ * A game with a `checksum` has said that its state is large.
+ */
 const THOROUGH_TICKS = { usual: 60, withChecksum: 300 };
 
 /** A game may make a closure or a frozen object for every entity, and only so many get a number. */
@@ -57,7 +63,7 @@ export function version1Check(run: Hashed): StateCheck {
 /**
  * Which class, function or constant a field holds counts by the order in which the run first met
  * them. The file says at which ticks that was, so the hash of a tick does not depend on which other
- * ticks were hashed. `CoverageFinder` writes that, and `extend` follows it.
+ * ticks were hashed. `CoverageFinder` writes that, and `CoverageFollower` follows it.
  */
 export class FullCheck implements StateCheck {
   hasher!: StateHasher;
@@ -116,7 +122,10 @@ export class FullCheck implements StateCheck {
     );
   }
 
-  /** The same in every build, compiled or not. It learns code, so each side takes it at the same ticks. */
+  /**
+   * The same in every build, compiled or not.
+   * It learns code, so each side takes it at the same ticks.
+   */
   plainHash(): number {
     const { ignore, plainCode } = this.#state;
     this.#plainHasher ??= new StateHasher(this.#types, ignore);
@@ -195,7 +204,9 @@ export class FullCheck implements StateCheck {
     this.state = { ...this.#state, setupCode, setupConstants };
   }
 
-  /** Forgets the numbers that were given out after `setup`, which a snapshot cannot take elsewhere. */
+  /**
+   * Forgets the numbers that were given out after `setup`, which a snapshot cannot take elsewhere.
+   */
   forgetNumbers(): void {
     this.state = {
       ...this.#state,

@@ -1,20 +1,17 @@
-import type { Entry } from '../format/entries.ts';
-import { splitEntry } from '../format/entries.ts';
+import { type Entry, splitEntry } from '../format/entries.ts';
 import { RetickError } from '../format/errors.ts';
 import { RecordingReader } from '../format/recording-reader.ts';
 import { RecordingWriter } from '../format/recording-writer.ts';
 import { FORMAT_VERSION } from '../format/versions.ts';
 import { EMPTY_DIGEST } from '../state/digest.ts';
-import type { Token } from '../state/flat-tree.ts';
-import { flatten } from '../state/flat-tree.ts';
+import { flatten, type Token } from '../state/flat-tree.ts';
 import { toStateTree } from '../state/tree.ts';
 import type { GameSource } from './game.ts';
 import { Playback } from './playback.ts';
 import { portableSnapshot } from './portable-snapshot.ts';
 import { rerunModule } from './rerun-module.ts';
 import type { Simulation } from './simulation.ts';
-import type { Stop } from './verdict.ts';
-import { playedToEnd } from './verdict.ts';
+import { playedToEnd, type Stop } from './verdict.ts';
 
 /**
  * The same play from `tick` on, as a file that starts from a snapshot. It is recorded anew, and is given
@@ -39,6 +36,7 @@ export async function trim(game: GameSource, bytes: Uint8Array, tick: number): P
       `It does not replay past tick ${lastTick}, so it cannot be cut there. ${message}`,
     );
   }
+  // This draft has no true checks. The rerun takes only its entries.
   const writer = new RecordingWriter({ ...header, formatVersion: FORMAT_VERSION }, undefined, {
     tick,
     running: EMPTY_DIGEST,
@@ -65,6 +63,7 @@ export async function trim(game: GameSource, bytes: Uint8Array, tick: number): P
   if (endsAlike && outcome.bytes && outcome.changes.length === 0) return outcome.bytes;
   throw new RetickError(
     'diverged',
-    `From a snapshot of tick ${tick} the game goes otherwise, so it keeps something outside its state. "retick check" names that.`,
+    `From a snapshot of tick ${tick} the game goes otherwise, ` +
+      'so it keeps something outside its state. "retick check" names that.',
   );
 }

@@ -124,12 +124,16 @@ export function makeVerdict(header: Header, report: ReplayReport, locate?: Locat
   };
 }
 
-/** A file from a deployed site has no fingerprints, so its version is all that tells of another build. */
+/**
+ * A file from a deployed site has no fingerprints, so its version is all that tells
+ * of another build.
+ */
 export function versionNote(changed: readonly Change[] = []): string | undefined {
   const change = changed.find(({ file }) => file === '(version)');
   return (
     change &&
-    `It was recorded with version ${show(change.recorded, 60)}, and this build is ${show(change.present, 60)}.`
+    `It was recorded with version ${show(change.recorded, 60)}, ` +
+      `and this build is ${show(change.present, 60)}.`
   );
 }
 
@@ -149,6 +153,11 @@ export function failedVerdict(error: unknown, header?: Header, at?: SourceLocati
     ...(own?.code === 'rejected' && own.changes && { changed: own.changes }),
     ...(at && { at }),
   };
+}
+
+/** The verdict for a replay that its caller has ended early. */
+export function stoppedVerdict(tick: number): Verdict {
+  return { status: 'incomplete', ticks: tick, tick, message: 'It was stopped here.' };
 }
 
 /** The error for a replay in which no tick has ended for this long. */

@@ -10,7 +10,9 @@ export type VerifierOptions = VerifyOptions & {
   maxQueue?: number;
   /** `node` unless given, or `chromium` for a page. */
   engine?: 'node' | 'chromium' | 'firefox' | 'webkit';
-  /** Seconds for a whole file, once its turn has come. 60 unless given, and `Infinity` for no limit. */
+  /**
+   * Seconds for a whole file, once its turn has come. 60 unless given, and `Infinity` for no limit.
+   */
   timeout?: number;
   /** Seconds in which a tick must end. 20 unless given. */
   tickTimeout?: number;
@@ -30,7 +32,9 @@ export type Verifier = {
    * verifier is closed (`invalid-call`), or an option is wrong (`usage`).
    */
   verify(bytes: Uint8Array, options?: VerifyOptions): Promise<Verdict>;
-  /** Ends the processes. Each unfinished file gets the verdict `error`, with the code `interrupted`. */
+  /**
+   * Ends the processes. Each unfinished file gets the verdict `error`, with the code `interrupted`.
+   */
   close(): Promise<void>;
 };
 

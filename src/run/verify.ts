@@ -3,13 +3,15 @@ import { RecordingReader } from '../format/recording-reader.ts';
 import type { GameSource } from './game.ts';
 import type { VerifyOptions } from './playback.ts';
 import { localReplayer, type Replayer } from './session.ts';
-import { failedVerdict, type Verdict } from './verdict.ts';
+import { failedVerdict, stoppedVerdict, type Verdict } from './verdict.ts';
 
 /** Called and awaited before the first tick, if the build differs. */
 export type OnChanged = (changed: readonly Change[]) => unknown;
+
 type VerifyListeners = {
   onChanged?: OnChanged;
-  onTick?(tick: number): void /** A replay that gets past this tick ends as `incomplete`. */;
+  onTick?(tick: number): void;
+  /** A replay that gets past this tick ends as `incomplete`. */
   until?: number;
 };
 
@@ -35,14 +37,7 @@ export async function verifyWith(
     if (session.changed.length > 0) await onChanged?.(session.changed);
     const verdict = await session.runTo(until, onTick);
     session.close();
-    return (
-      verdict ?? {
-        status: 'incomplete',
-        ticks: until,
-        tick: until,
-        message: 'It was stopped here.',
-      }
-    );
+    return verdict ?? stoppedVerdict(until);
   } catch (error) {
     const at = replayer.locate(error);
     return failedVerdict(error, recording?.header, at && { ...at, phase: 'module' });

@@ -112,7 +112,10 @@ export class Voices {
     });
   }
 
-  /** Silences the old speaker, and has the new one take up each voice where it now is. Gives the old one. */
+  /**
+   * Silences the old speaker, and has the new one take up each voice where it now is.
+   * Gives the old one.
+   */
   connect(speaker: Speaker | undefined): Speaker | undefined {
     const old = this.#speaker;
     if (speaker === old) return old;

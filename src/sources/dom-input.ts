@@ -14,7 +14,6 @@ const PIXELS_PER_LINE = 16;
 const GAMEPAD_STEPS = 128;
 // These would scroll the page under the game, or open Firefox's quick find.
 const PAGE_KEYS = /^(Arrow|Page|( |Home|End|\/|')$)/;
-
 const MODIFIER_KEYS = /^(Shift|Control|Alt|Meta)$/;
 
 const rounded = (value: number): number => Math.round(value) || 0;
@@ -165,8 +164,8 @@ function pictureBox(canvas: HTMLCanvasElement): Screen & { left: number; top: nu
   const outer = canvas.getBoundingClientRect();
   const style = getComputedStyle(canvas);
   const zoom = outer.width / canvas.offsetWidth || 1;
-  const [left, right, top, bottom] = (['Left', 'Right', 'Top', 'Bottom'] as const).map((phase) => {
-    const edges = [style[`border${phase}Width`], style[`padding${phase}`]];
+  const [left, right, top, bottom] = (['Left', 'Right', 'Top', 'Bottom'] as const).map((side) => {
+    const edges = [style[`border${side}Width`], style[`padding${side}`]];
     return zoom * edges.reduce((sum, edge) => sum + (Number.parseFloat(edge) || 0), 0);
   });
   const room = { width: outer.width - left - right, height: outer.height - top - bottom };

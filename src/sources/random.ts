@@ -50,6 +50,11 @@ export class Generators {
     return stream.generator;
   }
 
+  /** The draws of all generators together. */
+  get drawn(): number {
+    return this.#used().reduce((sum, [, generator]) => sum + generator.drawn, 0);
+  }
+
   /** How far each generator in use has come. */
   positions(): Record<string, number> {
     return Object.fromEntries(this.#used().map(([name, generator]) => [name, generator.drawn]));

@@ -16,7 +16,10 @@ export class Tasks {
     this.#pending.push({ label, body });
   }
 
-  /** Runs the bodies not yet begun, of all or of some. Only a live run calls this, and only between ticks. */
+  /**
+   * Runs the bodies not yet begun, of all or of some.
+   * Only a live run calls this, and only between ticks.
+   */
   start(
     deliver: (outcome: TaskOutcome) => void,
     tasks: readonly PendingTask[] = this.#pending,

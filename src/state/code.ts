@@ -94,7 +94,9 @@ export function codeName(code: object | symbol): string {
   return typeof name === 'string' ? name.replace(/^(bound )*_*|\$?\d+$/g, '').slice(0, 80) : '';
 }
 
-/** Whether two names tell that they are of different code. One that a minifier chose tells nothing. */
+/**
+ * Whether two names tell that they are of different code. One that a minifier chose tells nothing.
+ */
 export function namesDiffer(first: string, second: string): boolean {
   return first !== second && first.length > 2 && second.length > 2;
 }

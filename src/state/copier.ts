@@ -5,8 +5,7 @@ import { proxyParts } from './hidden-links.ts';
 import { type Family, Kind, opaqueFamily, type StateType, type StateTypes } from './kinds.ts';
 import { hasGetter, hasHiddenKeys, type Property, propertiesOf } from './properties.ts';
 import type { Shape } from './shapes.ts';
-import type { Tape } from './tape.ts';
-import { packTape, Tag } from './tape.ts';
+import { packTape, Tag, type Tape } from './tape.ts';
 import type { VisitedObject } from './visits.ts';
 import { Walker } from './walker.ts';
 
@@ -42,7 +41,6 @@ export class Copier extends Walker {
   private kept: unknown[] = [];
   private readonly keptIndexes = new Map<unknown, number>();
   private keptSize = 0;
-
   private readonly byReference = opaqueFamily(null);
   private readonly proxyFamily = opaqueFamily(null, Kind.proxy);
   private readonly constants: ConstantParts | undefined;
@@ -61,7 +59,10 @@ export class Copier extends Walker {
     return { packed, cells: this.tape.length, kept: this.kept, size };
   }
 
-  /** Unless it is `thorough`, it looks for hidden keys only on objects that are new or have another shape. */
+  /**
+   * Unless it is `thorough`, it looks for hidden keys only on objects that are new or
+   * have another shape.
+   */
   copyInPlace(state: unknown, thorough: boolean): InPlaceCopy {
     this.layOut(state, thorough);
     const tape = this.tape.copy();

@@ -14,8 +14,8 @@ const RECENT_TEXTS = 256;
 const RECENT_LENGTH = 64;
 
 /**
- * Hashes data by its enumerable fields and its items. `StateHasher` adds all else that a state may
- * hold. Keep one for each run: it is quickest on objects that it has met before.
+ * Hashes data, such as a result, by its enumerable fields and its items. `StateHasher` adds all
+ * else that a state may hold. Keep one for each run: it is quickest on objects that it has met.
  */
 export class Hasher extends Walker {
   /** A state repeats a few words, such as its kinds of unit. This finds them quicker than a Map. */

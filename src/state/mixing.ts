@@ -13,6 +13,7 @@ const rotate = (word: number, bits: number): number => (word << bits) | (word >>
 
 export const xxRound = (lane: number, word: number): number =>
   imul(rotate((lane + imul(word, PRIME_2)) | 0, 13), PRIME_1);
+
 const lanes = new Int32Array(4);
 
 function avalanche(word: number): number {

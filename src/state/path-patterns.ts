@@ -19,6 +19,10 @@ export function parsePattern(text: string): PathPattern | undefined {
   );
 }
 
+export function isPattern(value: unknown): boolean {
+  return typeof value === 'string' && parsePattern(value) !== undefined;
+}
+
 /** Whether a path, as a diff gives it, lies at or in a place that fits a pattern's text. */
 export function isUnder(path: string, patternText: string): boolean {
   const keys = parsePattern(path.replace(/\.values\(\)|\.get(?=\()/g, '')) ?? [];

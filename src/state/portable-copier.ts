@@ -2,15 +2,21 @@ import { RetickError } from '../format/errors.ts';
 import { printable, typeName } from '../format/text.ts';
 import { codeName } from './code.ts';
 import type { ConstantParts } from './constant-parts.ts';
-import type { ObjectLayout, StateCopy } from './copier.ts';
-import { Copier, isFrozenLeaf } from './copier.ts';
+import { Copier, isFrozenLeaf, type ObjectLayout, type StateCopy } from './copier.ts';
 import { frozenOutsideTicks } from './hidden-links.ts';
-import type { Family, StateType, StateTypes } from './kinds.ts';
-import { BY_REFERENCE, Kind, VIEWS } from './kinds.ts';
+import {
+  BY_REFERENCE,
+  type Family,
+  Kind,
+  type StateType,
+  type StateTypes,
+  VIEWS,
+} from './kinds.ts';
 import type { VisitedObject } from './visits.ts';
 import { pathInside } from './walker.ts';
 
-// Copies a state for another process, where only data and the classes that the game names mean the same.
+// Copies a state for another process, where only data and the classes that the game
+// names mean the same.
 
 /** What both processes know by name or by number. */
 export type SharedCode = {
@@ -159,12 +165,8 @@ class PortableCopier extends Copier {
   protected override isKeptByReference(visited: VisitedObject, family: Family): boolean {
     const { object } = visited;
     if (this.known.has(object)) return true;
-    if (
-      !frozenOutsideTicks.has(object) ||
-      !isFrozenLeaf(object, family) ||
-      this.declaredConstant?.digestOf(object)
-    )
-      return false;
+    const isModuleConstant = frozenOutsideTicks.has(object) && isFrozenLeaf(object, family);
+    if (!isModuleConstant || this.declaredConstant?.digestOf(object)) return false;
     throw cannotTravel(
       this.pathOf(visited),
       "is one of the module's frozen objects",

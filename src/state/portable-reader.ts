@@ -1,9 +1,14 @@
 import { show } from '../format/text.ts';
 import type { ObjectLayout, StateCopy } from './copier.ts';
-import type { Family, StateTypes } from './kinds.ts';
-import { Kind, opaqueFamily } from './kinds.ts';
-import type { PortableCopy, PortableLayout, PortablePart, SharedCode } from './portable-copier.ts';
-import { BUILT_INS, staticMembersOf } from './portable-copier.ts';
+import { type Family, Kind, opaqueFamily, type StateTypes } from './kinds.ts';
+import {
+  BUILT_INS,
+  type PortableCopy,
+  type PortableLayout,
+  type PortablePart,
+  type SharedCode,
+  staticMembersOf,
+} from './portable-copier.ts';
 import { nodesOf } from './restore.ts';
 import { shapeOf } from './shapes.ts';
 import { Tag, unpackTape } from './tape.ts';

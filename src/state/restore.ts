@@ -14,7 +14,10 @@ export type Node = { layout: ObjectLayout; fields: number; contents: number; end
 /** A key, a value, a getter and a setter. */
 const PROPERTY_CELLS = 4;
 
-/** Builds a new state from a copy, or puts the old one back. A copy can be restored any number of times. */
+/**
+ * Builds a new state from a copy, or puts the old one back.
+ * A copy can be restored any number of times.
+ */
 export function restoreState(
   copy: StateCopy | InPlaceCopy,
   relink: Relink = (kept) => kept,

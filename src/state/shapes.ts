@@ -31,7 +31,9 @@ type Routines = {
   make(prototype: object | null): Fields;
 };
 
-/** A list of keys in order. Shapes in frequent use get routines of their own, with the same output. */
+/**
+ * A list of keys in order. Shapes in frequent use get routines of their own, with the same output.
+ */
 export class Shape implements Routines {
   readonly keys: readonly string[];
   readonly digest: Digest;

@@ -38,7 +38,7 @@ export function toStateTree(
 ): StateTree {
   const ignored = keysByHolder(
     state,
-    ignore.flatMap((path) => [parsePattern(path) ?? []]),
+    ignore.map((path) => parsePattern(path) ?? []),
   );
   const families = new Map<object | null, Family>();
   const met = new Map<unknown, StateTree>();

@@ -96,7 +96,9 @@ export class Visits {
     return count;
   }
 
-  /** Forgets what has left the state at once, since a game may replace a large buffer on every tick. */
+  /**
+   * Forgets what has left the state at once, since a game may replace a large buffer on every tick.
+   */
   endWalk(): void {
     const { met, displaced, spare, added, walks } = this;
     while (met.length > this.count) displaced.push(met.pop() as VisitedObject);

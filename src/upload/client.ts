@@ -14,13 +14,15 @@ type SocketListeners = {
 
 const COMMAND_ENDED = 'The retick command has ended.';
 
+/** Set once this page has connected to a command. An exported page never does. */
+let isServed = false;
+
 /** A tab's connection to the command that served it. */
 export class UploadSocket {
   /** Set once the command has said that it is ending, or has gone. */
   ended = false;
   private readonly path = `${ROUTES.upload}?tab=${natively(() => crypto.randomUUID())}`;
   private readonly socket = new WebSocket(`${location.origin.replace('http', 'ws')}${this.path}`);
-
   private sent = 0;
   private isClosing = false;
   private readonly unsent: Uint8Array<ArrayBuffer>[] = [];
@@ -102,7 +104,9 @@ export class Upload {
     if (!this.failure) this.socket.send({ type: 'piece', bytes, result });
   }
 
-  /** Sends at once, since the tab may be closing. Resolves when the file is finished or has failed. */
+  /**
+   * Sends at once, since the tab may be closing. Resolves when the file is finished or has failed.
+   */
   finish(outcome: Outcome): Promise<void> {
     this.socket.send({ type: 'end', outcome });
     return this.settled;
@@ -113,9 +117,6 @@ export class Upload {
     this.onSettled();
   }
 }
-
-/** Set once this page has connected to a command. An exported page never does. */
-let isServed = false;
 
 /** Gives the command's answer, or throws its refusal. */
 export async function postToServer(

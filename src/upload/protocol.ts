@@ -14,7 +14,10 @@ export const ROUTES = {
    * also posted here as beacons, with `&index=` and their number from 0.
    */
   upload: `${OWN_PATH}upload`,
-  /** Takes an `ErrorData`, and answers with its `file:line`, or with nothing. `?traced` is for a copy whose writes are traced. */
+  /**
+   * Takes an `ErrorData`, and answers with its `file:line`, or with nothing.
+   * `?traced` is for a copy whose writes are traced.
+   */
   locate: `${OWN_PATH}locate`,
   /** Takes a recording and `?name=`, so that links to it work for as long as the command runs. */
   lend: `${OWN_PATH}lend`,
@@ -22,7 +25,10 @@ export const ROUTES = {
   diagnose: `${OWN_PATH}diagnose`,
   /** Takes a recording and `?format=`, `from`, `to` and `fps`, and answers with the video. */
   video: `${OWN_PATH}video`,
-  /** Under a dev server: takes a recording and `?name=`, saves it as a test, and answers with its path. */
+  /**
+   * Under a dev server: takes a recording and `?name=`, saves it as a test, and
+   * answers with its path.
+   */
   keep: `${OWN_PATH}keep`,
 } as const;
 

@@ -65,7 +65,7 @@ export class DisplayListScreen implements Screen {
 
   private makeCanvas(width: number, height: number): object {
     const canvasObject: CanvasObject = { maker: 'canvas', values: [width, height], commands: [] };
-    const config = (index: number): PropertyDescriptor => ({
+    const sizeProperty = (index: number): PropertyDescriptor => ({
       get: () => canvasObject.values[index],
       set(length) {
         canvasObject.values[index] = length;
@@ -74,7 +74,7 @@ export class DisplayListScreen implements Screen {
     });
     const canvas = { style: {}, getContext: () => context };
     const context = this.pen(canvasObject, { canvas });
-    Object.defineProperties(canvas, { width: config(0), height: config(1) });
+    Object.defineProperties(canvas, { width: sizeProperty(0), height: sizeProperty(1) });
     this.canvasObjects.set(markForeign(canvas), canvasObject);
     return canvas;
   }

@@ -58,7 +58,9 @@ export async function diagnoseMatch(
     if (lost && decisive.length === 0) {
       return asOneOfTwo(await diagnoseAlone(lost.config.recording), runs.indexOf(lost), earlier);
     }
-    const message = `${openingOf(decisive)}The two files differ from tick ${tick} on. Could not reproduce them both, so there are no states to compare. ${RECORD_EVIDENCE}`;
+    const message =
+      `${openingOf(decisive)}The two files differ from tick ${tick} on. ` +
+      `Could not reproduce them both, so there are no states to compare. ${RECORD_EVIDENCE}`;
     return {
       diagnosis: { ...diagnosis, message, reproduced: false, differences: [], findings: earlier },
     };

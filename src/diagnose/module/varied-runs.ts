@@ -53,7 +53,8 @@ async function fromEvidence({
     explanation.findings.push(...(await explainDivergence(baseline, best)).explanation.findings);
   } else {
     explanation.notes.push(
-      'No run here does what the recorder did, so the cause is not known. Look at what the marked line depends on.',
+      'No run here does what the recorder did, so the cause is not known. ' +
+        'Look at what the marked line depends on.',
     );
   }
   return comparisonOf(baseline, disagreement, explanation, false);
@@ -105,7 +106,9 @@ function suspectOf(
     const message = 'A timer or a promise changes what the logic sees between ticks.';
     return { kind: 'between-ticks', message };
   }
-  const differs = `The game differs in ${describeCondition(condition)}, but no single value was found to blame.`;
+  const differs =
+    `The game differs in ${describeCondition(condition)}, ` +
+    'but no single value was found to blame.';
   const resumes = ' The tick resumes a generator, whose progress lies outside the state.';
   return { kind: 'condition', message: differs + (resumesAt ? resumes : ''), readAt: resumesAt };
 }

@@ -10,7 +10,7 @@ import { diffStates } from '../../state/diff.ts';
 /** What one replay did in the tick, and the way from its stacks to the user's lines. */
 export type InspectedTick = { seen: TickInspection; locate: Locate };
 
-/** `sought` is set where it takes another replay to find the line. */
+/** `traceTarget` is set where it takes another replay to find the line. */
 export type PageDifference = Difference & { traceTarget?: TraceTarget };
 
 const MAX_FIELDS = 20;

@@ -59,7 +59,6 @@ export class PageTracer implements Tracer {
         compareAt: (tick, isExpected) => this.compare(recording, tick, other, isExpected),
       };
     };
-
     return {
       verdict,
       tried: new Set([`a replay in ${engine}`]),

@@ -98,7 +98,6 @@ function framesOf({ frames }: DivergenceHistory, { compared }: Diagnosis): Html 
 /** The labels stand outside the stretched picture, so that they keep their size on a phone. */
 function plotOf({ counts }: DivergenceHistory, divergedAt: number): Html | false {
   if (counts.length === 0) return false;
-
   const [first, last] = [counts[0][0], counts[counts.length - 1][0]];
   const most = Math.max(1, ...counts.map(([, fields]) => fields));
   const bars = counts.map(([tick, fields]) => {

@@ -49,7 +49,9 @@ function symptom({ differences = [], compared, tick }: Diagnosis, paint: Paint):
     const [expected, actual] = [difference.expected, difference.actual].map((each) =>
       show(each, 70),
     );
-    return `  ${fieldName(difference)}: ${difference.onlyOrder ? 'only the order differs; ' : ''}expected ${paint('green', expected)}, actual ${paint('red', actual)}`;
+    const order = difference.onlyOrder ? 'only the order differs; ' : '';
+    const values = `expected ${paint('green', expected)}, actual ${paint('red', actual)}`;
+    return `  ${fieldName(difference)}: ${order}${values}`;
   });
   const more = total > rows.length ? [`  and ${total - rows.length} more`] : [];
   const fields = total === 1 ? '1 field differs' : `${total} fields differ`;

@@ -93,5 +93,8 @@ function shortLength({ lengthTicks }: DmoHeader, lastTick: number): string | und
 
 function farStart({ startTime }: DmoHeader): string | undefined {
   if ((startTime ?? 0) < FAR_START) return undefined;
-  return `header.startTime is ${startTime}, thousands of years ahead. It counts seconds, not milliseconds.`;
+  return (
+    `header.startTime is ${startTime}, thousands of years ahead. ` +
+    'It counts seconds, not milliseconds.'
+  );
 }

@@ -1,3 +1,4 @@
+import { isByteArray } from '../bytes.ts';
 import { RetickError } from '../errors.ts';
 import { BitReader } from './bits.ts';
 import { COMMAND_KINDS, type CommandKind, DELTA_BITS, numberBits } from './commands.ts';
@@ -24,7 +25,7 @@ export class DmoReader implements IterableIterator<DmoCommand> {
 
   /** Throws if the header is bad. */
   constructor(bytes: Uint8Array) {
-    if (!(ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1)) {
+    if (!isByteArray(bytes)) {
       throw new RetickError('usage', 'A .dmo file must be given as a Uint8Array.', {
         argument: 'bytes',
       });

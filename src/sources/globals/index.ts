@@ -3,11 +3,11 @@
 import { installLocalTime } from './local-time.ts';
 import { installLocale } from './locale.ts';
 import { installPortable } from './portable.ts';
-import { installChance } from './random.ts';
+import { installRandom } from './random.ts';
 import { installTime } from './time.ts';
 
 installPortable();
-installChance();
+installRandom();
 installTime();
 installLocalTime();
 installLocale();

@@ -33,7 +33,7 @@ export function installLocalTime(): void {
     const time = getTime.call(date);
     return (time - toWallTime(time, runGlobals)) / 60_000;
   });
-  replaceText('toDateString', (_ambient, _date, wall) => dateText(wall));
+  replaceText('toDateString', (_runGlobals, _date, wall) => dateText(wall));
   replaceText('toTimeString', zonedTimeText);
   replaceText('toString', (runGlobals, date, wall) => {
     return `${dateText(wall)} ${zonedTimeText(runGlobals, date, wall)}`;

@@ -14,7 +14,7 @@ const LOCALE_METHODS: [{ prototype: object }, ...string[]][] = [
 /** How each Intl object was made, which is the same on every machine, unlike its resolved options. */
 const origins = new WeakMap<object, string>();
 /** Objects made before retick was imported go by the order in which a run first uses them. */
-const strangers = new WeakMap<DeterministicGlobals, Map<object, string>>();
+const earlierObjects = new WeakMap<DeterministicGlobals, Map<object, string>>();
 
 export function installLocale(): void {
   for (const [{ prototype }, ...keys] of LOCALE_METHODS) {
@@ -93,8 +93,8 @@ function answerer(name: string, key: string): InGame {
 function originOf(made: object, name: string, runGlobals: DeterministicGlobals): string {
   const origin = origins.get(made);
   if (origin) return origin;
-  const met = strangers.get(runGlobals) ?? new Map<object, string>();
-  strangers.set(runGlobals, met);
+  const met = earlierObjects.get(runGlobals) ?? new Map<object, string>();
+  earlierObjects.set(runGlobals, met);
   if (!met.has(made)) met.set(made, `${name}#${runGlobals.phase ?? ''}${met.size}`);
   return defined(met.get(made), 'each formatter is noted before it is named');
 }

@@ -3,7 +3,7 @@ import type { Mt19937 } from '../../portable/mt19937.ts';
 import { active } from '../deterministic-globals.ts';
 import { replace, replaceInGame } from './replace.ts';
 
-export function installChance(): void {
+export function installRandom(): void {
   replace(Math, 'random', (native) => () => active.runGlobals?.generator.float() ?? native());
   replaceInGame(crypto, 'getRandomValues', ({ generator, shared }, self, args, native) => {
     // The engine's own refuses floats and overlong arrays.

@@ -75,7 +75,9 @@ export class AccessLogger {
     };
   }
 
-  /** Makes loops throw after so many turns in all. The returned function ends that, and counts them. */
+  /**
+   * Makes loops throw after so many turns in all. The returned function ends that, and counts them.
+   */
   limitTurns(maxTurns: number): () => number {
     this.turns = 0;
     this.maxTurns = maxTurns;

@@ -3,8 +3,8 @@ import { isOwned, type Scope } from './hidden.ts';
 import {
   ABSENT,
   elementsOf,
+  hasWeakKeys,
   isBinary,
-  isWeakCollection,
   kindsOf,
   reorder,
   STORES,
@@ -35,7 +35,7 @@ export function reachable(
       for (const kind of kindsOf(holder)) {
         if (kind === 'items') take(holder, kind);
         else if (kind === 'weak' && !followsWeak) continue;
-        else if (isWeakCollection(holder) && (kind === 'entries' || kind === 'members')) {
+        else if (hasWeakKeys(holder, kind)) {
           weak.push([holder, kind]);
         } else take(holder, kind, STORES[kind].keys(holder));
       }
@@ -91,7 +91,7 @@ export class Checkpoint {
       return;
     }
     const store = STORES[kind];
-    const isWeak = isWeakCollection(holder) && (kind === 'entries' || kind === 'members');
+    const isWeak = hasWeakKeys(holder, kind);
     const present = isWeak ? heldKeys(holder, kind, this.objects) : store.keys(holder);
     const sameKeys = present.length === keys.length && present.every((key, i) => key === keys[i]);
     if (!sameKeys) {

@@ -1,5 +1,6 @@
 import { defined } from '../../../format/assert.ts';
 import { typeName } from '../../../format/text.ts';
+import { sourceOf } from '../../../state/code.ts';
 import { BY_REFERENCE } from '../../../state/kinds.ts';
 import { putItems } from './checkpoint.ts';
 import { isOwned, Scope } from './hidden.ts';
@@ -7,8 +8,8 @@ import { fingerprint, type HeapPath, type PathStep } from './path.ts';
 import {
   ABSENT,
   elementsOf,
+  hasWeakKeys,
   isBinary,
-  isWeakCollection,
   kindsOf,
   leadsToCode,
   reorder,
@@ -91,7 +92,7 @@ class HeapComparer {
       for (const kind of kindsOf(pair.right)) {
         const visit = (): void => this.visitStore(pair, kind);
         const keyed = kind === 'entries' || kind === 'members';
-        if (keyed && isWeakCollection(pair.right)) this.weak.push(() => this.visitWeak(pair, kind));
+        if (hasWeakKeys(pair.right, kind)) this.weak.push(() => this.visitWeak(pair, kind));
         else if (leadsToCode(kind) || kind === 'weak') this.later.push(visit);
         else if (keyed && STORES[kind].keys(pair.right).some(isOwned)) this.later.push(visit);
         else visit();
@@ -221,8 +222,7 @@ function heapPathOf(pair: Pair): HeapPath {
 function areAlike(right: object, wrong: object): boolean {
   if (right instanceof Scope) return wrong instanceof Scope && right.layout === wrong.layout;
   if (typeof right === 'function') {
-    const { toString: sourceOf } = Function.prototype;
-    return typeof wrong === 'function' && sourceOf.call(right) === sourceOf.call(wrong);
+    return typeof wrong === 'function' && sourceOf(right) === sourceOf(wrong);
   }
   if (typeName(right) !== typeName(wrong) || wrong instanceof Scope) return false;
   if (isBinary(right)) return elementsOf(right).length === elementsOf(wrong).length;

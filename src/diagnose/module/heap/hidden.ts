@@ -24,7 +24,10 @@ class Adopter {
   }
 }
 
-/** A private field on the closure itself: the game cannot see it, and it is far quicker than a WeakMap. */
+/**
+ * A private field on the closure itself: the game cannot see it, and it is far
+ * quicker than a WeakMap.
+ */
 export class Closure extends Adopter {
   #scope: Scope | undefined;
 

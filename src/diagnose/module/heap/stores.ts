@@ -173,14 +173,17 @@ export function kindsOf(holder: object): StoreKind[] {
   return kinds;
 }
 
-/** Whether the store leads to code, and to what that keeps alive, and not to the holder's own data. */
+/**
+ * Whether the store leads to code, and to what that keeps alive, and not to the holder's own data.
+ */
 export function leadsToCode(kind: StoreKind): boolean {
   return kind === 'closure' || kind === 'prototype' || kind === 'getters';
 }
 
-/** Its keys cannot be listed, only tried. */
-export function isWeakCollection(holder: object): boolean {
-  return holder instanceof WeakMap || holder instanceof WeakSet;
+/** Whether these are the contents of a WeakMap or a WeakSet, whose keys can only be tried. */
+export function hasWeakKeys(holder: object, kind: StoreKind): boolean {
+  const isWeak = holder instanceof WeakMap || holder instanceof WeakSet;
+  return isWeak && (kind === 'entries' || kind === 'members');
 }
 
 export function isBinary(holder: object): boolean {

@@ -3,7 +3,13 @@ import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { assert } from '../../../format/assert.ts';
 import { Scopes, type StaticScope } from './scopes.ts';
-import type { AccessKind, AccessSite, Instrumented, ScopeLayout } from './sites.ts';
+import {
+  type AccessKind,
+  type AccessSite,
+  type Instrumented,
+  KEYED_METHODS,
+  type ScopeLayout,
+} from './sites.ts';
 import {
   accessKindOf,
   contains,
@@ -24,7 +30,6 @@ import {
 } from './syntax.ts';
 
 const TRACER = '__retick_tracer';
-const KEYED_METHODS = /^(get|has|set|add|delete)$/;
 const WRITES_FIRST_ARGUMENT = /^(assign|set|define(Property|Properties)|deleteProperty)$/;
 const READS_ARGUMENTS = /^(Object|Reflect|Array|JSON)$/;
 

@@ -56,7 +56,9 @@ export class Scopes {
     return undefined;
   }
 
-  /** Other kinds of scope, such as a `switch`, have no place for a declaration, and are not traced. */
+  /**
+   * Other kinds of scope, such as a `switch`, have no place for a declaration, and are not traced.
+   */
   private addScope({ type, block, variables }: Scope): void {
     if (!['function', 'catch', 'for', 'block'].includes(type)) return;
     const node = syntaxOf(block);

@@ -10,6 +10,9 @@ export function isAssignment(accessKind: AccessKind): boolean {
   return accessKind === 'write' || accessKind === 'update' || accessKind === 'adjust';
 }
 
+/** The methods of a Map or a Set whose first argument is a key. */
+export const KEYED_METHODS = /^(get|has|set|add|delete)$/;
+
 export type AccessSite = {
   accessKind: AccessKind;
   /** Where it is in the bundle. */

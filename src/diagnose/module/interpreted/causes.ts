@@ -6,8 +6,7 @@ import type { Cause } from '../../diagnosis.ts';
 import { shrink } from '../../shrink.ts';
 import { wordCause } from '../../wording.ts';
 import type { Condition } from '../runs/condition.ts';
-import type { RunConfig } from '../runs/trial.ts';
-import { stepOfTick, Trial, tickOfStep } from '../runs/trial.ts';
+import { type RunConfig, stepOfTick, Trial, tickOfStep } from '../runs/trial.ts';
 import { inProject, interpreterIn, linesNaming, traceLines } from './lines.ts';
 
 // Proves causes in a game of another language: each is undone, and the tick must then come out right.
@@ -172,13 +171,9 @@ async function originOf({ pair, tick }: Search, name: string, root: string): Pro
   const { ran, changes } = await traceLines(config, [first, after], look);
   const line = ran[changes[0].at(-1) ?? -1];
   const inDraw = root === 'state' ? 'draw-changes-state' : 'draw-changes-hidden-state';
-  const kind = restored
-    ? 'missing-from-snapshot'
-    : line?.phase === 'draw'
-      ? inDraw
-      : 'hidden-state';
+  const kind = line?.phase === 'draw' ? inDraw : 'hidden-state';
   return {
-    kind,
+    kind: restored ? 'missing-from-snapshot' : kind,
     snapshotTick,
     writtenAt: line && inProject(config, line),
     writtenTick: line && tickOfStep(first),

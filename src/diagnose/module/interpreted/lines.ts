@@ -1,10 +1,12 @@
 import { defined } from '../../../format/assert.ts';
 import { toJson } from '../../../format/json.ts';
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { formatLocation, phaseOfTick } from '../../../format/source-location.ts';
+import {
+  formatLocation,
+  phaseOfTick,
+  type SourceLocation,
+} from '../../../format/source-location.ts';
 import type { Interpreter } from '../../../query/interpreter.ts';
-import type { RunConfig } from '../runs/trial.ts';
-import { isTickStep, Trial, tickOfStep } from '../runs/trial.ts';
+import { isTickStep, type RunConfig, Trial, tickOfStep } from '../runs/trial.ts';
 
 // Which lines of a game in another language ran in a step, and which of them changed a value.
 

@@ -1,17 +1,17 @@
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { sameLocation } from '../../../format/source-location.ts';
+import { type SourceLocation, sameLocation } from '../../../format/source-location.ts';
 import type { FoundDifference } from '../../diagnosis.ts';
 import type { Explanation } from '../../tracer.ts';
-import type { RunConfig, Trial } from '../runs/trial.ts';
-import { stepOfTick } from '../runs/trial.ts';
+import { type RunConfig, stepOfTick, type Trial } from '../runs/trial.ts';
 import { streamPath } from '../trace/writers.ts';
 import { interpretedCauses } from './causes.ts';
-import type { LineTrace } from './lines.ts';
-import { inProject, interpreterIn, traceLines } from './lines.ts';
+import { inProject, interpreterIn, type LineTrace, traceLines } from './lines.ts';
 
 const TRACED_FIELDS = 20;
 
-/** Adds the lines and the causes, for a game in another language. A run that cannot be made here has no config. */
+/**
+ * Adds the lines and the causes, for a game in another language.
+ * A run that cannot be made here has no config.
+ */
 export async function traceInterpreted(
   configs: readonly (RunConfig | undefined)[],
   tick: number,
@@ -23,7 +23,7 @@ export async function traceInterpreted(
   const fields = differences
     .toSorted((a, b) => Number(isGenerator(b)) - Number(isGenerator(a)))
     .slice(0, TRACED_FIELDS);
-  const sides: Side[] = [];
+  const sides: TracedRun[] = [];
   for (const config of configs.filter((each) => each !== undefined)) {
     const looksOf = (trial: Trial) => fields.map(({ path }) => lookAt(trial, path));
     sides.push({ config, ...(await traceLines(config, [step - 1, step + 1], looksOf)) });
@@ -45,7 +45,7 @@ export async function traceInterpreted(
   }
 }
 
-type Side = LineTrace & { config: RunConfig };
+type TracedRun = LineTrace & { config: RunConfig };
 
 function isGenerator({ path }: FoundDifference): boolean {
   return /^\[math\.random]$|^ctx\.random/.test(path);
@@ -63,7 +63,7 @@ function lookAt(trial: Trial, path: string): () => unknown {
 
 /** A line that changed the field in one run only is the news. `order` is from 0 to 1. */
 function writerAmong(
-  sides: Side[],
+  sides: TracedRun[],
   field: number,
 ): { line: SourceLocation; order: number } | undefined {
   const writes = sides.toReversed().map(({ config, ran, changes }) =>

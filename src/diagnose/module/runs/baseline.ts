@@ -160,7 +160,7 @@ export async function runBeside(
     debugBuild === baseline.config.debugBuild && recording === baseline.config.recording;
   const varied = sameStart ? firstVariedTick(condition, baseline.config.condition) : 0;
   const skipped = Math.min(varied, baseline.lastTick);
-  await trial.runTo(2 * skipped);
+  await trial.runTo(stepOfTick(skipped) - 1);
   if (skipped > 0) playback.running = baseline.runningAt(skipped - 1);
 
   const margin = CHECKS_TO_AGREE * (recording.reader.schedule.longestGap || recording.lastTick);

@@ -40,7 +40,9 @@ export const CONDITION_NAMES = [
 ] as const;
 export type ConditionName = (typeof CONDITION_NAMES)[number];
 
-/** A Lua game replays whatever the order of `pairs`, so that matters only if it also runs elsewhere. */
+/**
+ * A Lua game replays whatever the order of `pairs`, so that matters only if it also runs elsewhere.
+ */
 export const USUAL_CONDITIONS = CONDITION_NAMES.filter((name) => name !== 'pairs');
 
 /** What a condition varies most. A run as another viewer draws too. */

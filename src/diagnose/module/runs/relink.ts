@@ -1,5 +1,6 @@
 import { show } from '../../../format/text.ts';
 import type { Game } from '../../../run/game.ts';
+import { sourceOf } from '../../../state/code.ts';
 import { isFrozenLeaf } from '../../../state/copier.ts';
 import { BY_REFERENCE, familyOf } from '../../../state/kinds.ts';
 import type { Relink } from '../../../state/restore.ts';
@@ -27,7 +28,7 @@ export function nameCode(roots: Scope, { types = {} }: Game): CodeNames {
       if (isFrozenLeaf(each, familyOf(each, types))) name(each, `constant ${show(each)}`);
     }
     if (typeof each !== 'function') continue;
-    const source = Function.prototype.toString.call(each);
+    const source = sourceOf(each);
     name(each, `function ${source}`);
     if (Object.hasOwn(each, 'prototype')) name(each.prototype, `prototype ${source}`);
   }

@@ -6,8 +6,7 @@ import {
   phaseOfTick,
   type SourceLocation,
 } from '../../../format/source-location.ts';
-import type { Interpreter } from '../../../query/interpreter.ts';
-import { interpreterOf } from '../../../query/interpreter.ts';
+import { type Interpreter, interpreterOf } from '../../../query/interpreter.ts';
 import type { Game } from '../../../run/game.ts';
 import { Playback } from '../../../run/playback.ts';
 import type { Simulation } from '../../../run/simulation.ts';
@@ -89,12 +88,8 @@ export class Trial {
     trial.playback = await trial.loading(() => Playback.open(loader, recording.bytes, { local }));
     if (options.watchedLocal) trial.playback.start.local = options.watchedLocal;
     if (condition.earlierTicks !== undefined) {
-      await trial.runTo(
-        Math.min(
-          trial.firstStep + stepOfTick(condition.earlierTicks),
-          stepOfTick(recording.lastTick),
-        ) + 1,
-      );
+      const lastStep = trial.firstStep + stepOfTick(condition.earlierTicks);
+      await trial.runTo(Math.min(lastStep, stepOfTick(recording.lastTick)) + 1);
       trial.position = trial.firstStep;
     }
     const { playback, simulation } = trial;

@@ -88,7 +88,9 @@ export function watchLocal(local: unknown, keys: Set<string>): object | undefine
   });
 }
 
-/** Other viewers to try: each key that the game reads, with values that it names or that are usual. */
+/**
+ * Other viewers to try: each key that the game reads, with values that it names or that are usual.
+ */
 export function guessLocals(keys: ReadonlySet<string>, baseline: Baseline): unknown[] {
   const { local, params } = baseline.config.recording.header;
   const words = new Set(isPlainObject(params) ? Object.values(params).flat() : []);

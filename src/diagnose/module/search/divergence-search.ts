@@ -1,5 +1,6 @@
 import { messageOf } from '../../../format/errors.ts';
 import { printable } from '../../../format/text.ts';
+import { sameDigest } from '../../../state/digest.ts';
 import type { Cause } from '../../diagnosis.ts';
 import { SEE_RECIPES } from '../../wording.ts';
 import { Baseline, type Divergence, runBeside } from '../runs/baseline.ts';
@@ -204,7 +205,7 @@ export class DivergenceSearch {
     const beforeTick = ({ playback, simulation }: Trial): void => {
       const { lastHash, tick } = playback;
       if (dirtyTick !== undefined || !lastHash) return;
-      if (simulation.hash().join() !== lastHash.join()) dirtyTick = tick + 1;
+      if (!sameDigest(simulation.hash(), lastHash)) dirtyTick = tick + 1;
     };
     const { trial, divergence } = await runBeside(this.baseline, config, {
       watchedLocal: watches ? watchLocal(condition.local, this.localKeys) : undefined,
@@ -237,7 +238,8 @@ export class DivergenceSearch {
     this.giveUp(
       condition,
       "the state holds a library's closure",
-      `Snapshots were not tried to the end: they cannot copy the variables of a library's functions, such as ${printable(path, 200)}. ` +
+      "Snapshots were not tried to the end: they cannot copy the variables of a library's " +
+        `functions, such as ${printable(path, 200)}. ` +
         `Replays are exact, but seeking back starts from tick 0. ${SEE_RECIPES}`,
     );
   }
@@ -248,7 +250,8 @@ export class DivergenceSearch {
       this.giveUp(
         divergence.config.condition,
         'the state holds a part of ctx',
-        'Snapshots were not tried to the end: the state holds a part of ctx, which no other instance can use.',
+        'Snapshots were not tried to the end: the state holds a part of ctx, ' +
+          'which no other instance can use.',
       );
       return undefined;
     }

@@ -51,7 +51,10 @@ export function drawFailureOf({ drawFailure, config }: Trial): Cause | string | 
   const location = ownFrame(config.debugBuild.framesIn((thrown as Error | undefined)?.stack));
   if (!isOutsideTick(thrown)) {
     const where = location ? ` at ${formatLocation(location)}` : '';
-    return `With no screen, draw threw${where} after tick ${tick}, so its later lines were not tried: ${message}`;
+    return (
+      `With no screen, draw threw${where} after tick ${tick}, ` +
+      `so its later lines were not tried: ${message}`
+    );
   }
   const expression = `ctx.${thrown.member}`;
   const writtenAt = location && { ...location, phase: 'draw' as const };
@@ -65,7 +68,9 @@ export async function stateChangesInDraw(config: RunConfig, tick: number): Promi
   const causes = changes.map(
     ({ path, entity, expected, actual, writtenAt }): Cause => ({
       kind: 'draw-changes-state',
-      message: `draw changes \`state.${path}\` before tick ${tick}. No later tick was seen to differ for it.`,
+      message:
+        `draw changes \`state.${path}\` before tick ${tick}. ` +
+        'No later tick was seen to differ for it.',
       proven: false,
       expression: `state.${path}`,
       writtenAt,

@@ -3,7 +3,7 @@
 import type { Access, Log } from '../heap/access-logger.ts';
 import type { HeapSlot } from '../heap/path.ts';
 import { isBinary, kindsOf } from '../heap/stores.ts';
-import { isAssignment } from '../instrument/sites.ts';
+import { isAssignment, KEYED_METHODS } from '../instrument/sites.ts';
 
 /** The key of a slot that stands for all of a collection. */
 export const ANY_KEY = Symbol('any key');
@@ -19,7 +19,6 @@ export type Write = {
   changes: Access[];
 };
 
-const KEYED = /^(get|has|set|add|delete)$/;
 const ONLY_WRITES = /^(push|unshift|fill|clear|add|set\w*)$/;
 const READS_AND_WRITES = /^(pop|shift|splice|sort|reverse|copyWithin|delete|exec|test)$/;
 
@@ -122,7 +121,7 @@ function concerning(log: Log, { holder, key }: AccessTarget): Access[] {
     const { accessKind } = access.site;
     if (accessKind === 'readAll' || accessKind === 'writeAll') return true;
     if (!isCollection) return sameProperty(access.key, key);
-    if (accessKind === 'call' && KEYED.test(access.key as string) && !isBinary(holder)) {
+    if (accessKind === 'call' && KEYED_METHODS.test(access.key as string) && !isBinary(holder)) {
       return access.argument === key;
     }
     const resizes = access.key === 'size' || (access.key === 'length' && accessKind !== 'read');

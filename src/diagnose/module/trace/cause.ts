@@ -1,5 +1,8 @@
-import type { SourceLocation } from '../../../format/source-location.ts';
-import { inDependency, sameLocation } from '../../../format/source-location.ts';
+import {
+  inDependency,
+  type SourceLocation,
+  sameLocation,
+} from '../../../format/source-location.ts';
 import { toPlainData, toStateTree } from '../../../state/tree.ts';
 import type { Cause } from '../../diagnosis.ts';
 import { oneCausePerFault } from '../../one-cause.ts';
@@ -159,18 +162,17 @@ async function describe(
   };
   const cause = inOwnCode({ ...facts, message: wordCause(facts) });
   if (heapPath[0].key === REPLACED && heapPath.length > 1) {
-    cause.message = `The game has replaced \`${String(heapPath[1].key)}\` with a function of its own. ${cause.message}`;
+    cause.message =
+      `The game has replaced \`${String(heapPath[1].key)}\` with a function of its own. ` +
+      `${cause.message}`;
   }
   const isShared =
     writer?.advances && writer.location.phase === 'draw' && !inDependency(writer.location);
   const writtenAt = isShared && callerToBlame(writer.location, writer.callers);
   if (!writtenAt) return [cause];
   const { expression, tick } = facts;
-  const ownRead =
-    (readAt &&
-      (inDependency(readAt) || sameLocation(readAt, writer.location)) &&
-      callerToBlame(readAt, reading.callers)) ||
-    readAt;
+  const isReadInHelper = readAt && (inDependency(readAt) || sameLocation(readAt, writer.location));
+  const ownRead = (isReadInHelper && callerToBlame(readAt, reading.callers)) || readAt;
   const message = `This call is what changes \`${expression}\`.`;
   return [
     cause,
@@ -214,9 +216,7 @@ async function valueAround(
 ): Promise<unknown> {
   const trial = await run.goTo(step);
   const { generators, game } = trial.simulation;
-  if (heapPath[0].key === GENERATORS) {
-    return Object.values(generators.positions()).reduce((sum, drawn) => sum + drawn, 0);
-  }
+  if (heapPath[0].key === GENERATORS) return generators.drawn;
   const isEmpty = (value: unknown): boolean =>
     value === ABSENT || value === undefined || value === null;
   let { value } = follow(trial.roots, heapPath);

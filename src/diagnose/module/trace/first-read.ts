@@ -5,7 +5,7 @@ import { readsOf } from './accesses.ts';
 import { targetsOf } from './origin.ts';
 import type { RewindableRun } from './rewindable-run.ts';
 
-/** `places` begins with the first read, and `order` is small if that came early in the step. */
+/** `locations` begins with the first read, and `order` is small if that came early in the step. */
 export type FirstRead = {
   item: HeapDifference;
   locations: SourceLocation[];
