@@ -28,8 +28,7 @@ export function compact(pieces: Uint8Array): Uint8Array {
     }
     merged ??= new BlockWriter(block.firstTick);
     for (const ticks = new BlockReader(block, schedule); ticks.nextTick < ticks.endTick; ) {
-      // Only a block's last tick has its whole running hash, and only there is more
-      // than a byte stored.
+      // Of any tick but a block's last, only the low byte of the running hash is known or needed.
       const { entries, draws, check, running = [check ?? 0, 0] as const } = ticks.read();
       merged.add({
         entries: entries.map(splitEntry),
