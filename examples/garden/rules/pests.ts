@@ -7,9 +7,12 @@ import { addEffect, playVariant } from './feedback.ts';
 const BITE_TICKS = 50;
 const PLANT_RADIUS = 20;
 const PRICK = 3;
+/** Less health than this is only rounding: six sixths taken from 1 leave 1.7e-16. */
+const LEAST_HEALTH = 1e-9;
 
 export function hurt(field: Field, pest: Pest, damage: number): void {
   pest.health -= damage / (PESTS[pest.kind].health * field.toughness);
+  if (pest.health < LEAST_HEALTH) pest.health = 0;
   pest.hurtAt = field.time;
 }
 
