@@ -5,8 +5,8 @@ import { type Action, buttonsOf } from './buttons.ts';
 import { middleOf, type Plot, type Point, plotMiddle } from './layout.ts';
 import { priceOf } from './rules/planting.ts';
 import { isThirsty } from './rules/pots.ts';
-import { purchasesLeft } from './rules/shop.ts';
-import { type PlantKind, WARES } from './species.ts';
+import { whyNotSold } from './rules/shop.ts';
+import type { PlantKind } from './species.ts';
 import type { Field, State } from './state.ts';
 
 /** What it wants in each column, and the order in which it fills them. */
@@ -63,8 +63,7 @@ function nextErrand(state: State): Errand | undefined {
   };
   const ware = field.light <= 5 ? 'oil' : 'swarm';
   const shopping =
-    purchasesLeft(state) > 0 &&
-    profile.pearls >= WARES[ware].pearls &&
+    !whyNotSold(state, ware) &&
     (ware === 'oil' || (field.wave > purchasesMade(state) && field.glow < 30));
 
   if (dialog?.kind === 'shop' && shopping) {

@@ -6,7 +6,7 @@ import type { Mode, State, Tool } from './state.ts';
 export type Action =
   | { type: 'tool'; tool: Tool }
   | { type: 'water'; pot: number }
-  | { type: 'open'; dialog: 'shop' | 'paused' }
+  | { type: 'open'; dialog: 'shop' | 'paused' | 'abandon' }
   | { type: 'choose' | 'buy'; ware: Ware }
   | { type: 'start'; mode: Mode }
   | { type: 'close' };
@@ -17,9 +17,9 @@ export type Button = { action: Action; box: Box; keys: string[]; label?: string 
 export const TOOLS: Tool[] = [...PLANT_KINDS, 'trowel'];
 export const POT_KEYS = ['KeyQ', 'KeyW', 'KeyE'];
 
-const LEFT = box(366, 424, 186, 50);
-const MIDDLE = box(467, 424, 186, 50);
-const RIGHT = box(568, 424, 186, 50);
+const LEFT = box(246, 500, 300, 80);
+const MIDDLE = box(410, 500, 300, 80);
+const RIGHT = box(574, 500, 300, 80);
 
 const digit = (index: number): string[] => [`Digit${index + 1}`, `Numpad${index + 1}`];
 
@@ -38,7 +38,7 @@ const IN_SHOP: Button[] = [
   ...WARE_KINDS.map(
     (ware, i): Button => ({
       action: { type: 'choose', ware },
-      box: box(296 + i * 180, 226, 168, 182),
+      box: box(190, 186 + i * 102, 740, 92),
       keys: digit(i),
     }),
   ),
@@ -63,9 +63,15 @@ export function buttonsOf({ dialog, field }: State): Button[] {
         { action: { type: 'open', dialog: 'shop' }, box: LEFT, keys: ['Escape'], label: 'Not now' },
         { action: { type: 'buy', ware: dialog.ware }, box: RIGHT, keys: accept, label: 'Buy it' },
       ];
+    case 'abandon':
+      // The safe answer lies where the question was asked, and has the keys that come by habit.
+      return [
+        { ...otherMode, box: RIGHT, keys: ['KeyY'], label: 'Give it up' },
+        { action: { type: 'close' }, box: LEFT, keys: [...accept, 'Escape'], label: 'Play on' },
+      ];
     case 'paused':
       return [
-        otherMode,
+        { ...otherMode, action: { type: 'open', dialog: 'abandon' } },
         {
           action: { type: 'close' },
           box: RIGHT,

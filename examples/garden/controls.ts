@@ -7,7 +7,7 @@ import { useTool } from './rules/planting.ts';
 import { water } from './rules/pots.ts';
 import { keepBest } from './rules/profile.ts';
 import { buy, choose } from './rules/shop.ts';
-import { newField, type State } from './state.ts';
+import { newField, SECOND, type State } from './state.ts';
 
 const ARROWS = new Map([
   ['ArrowLeft', { x: -1, y: 0 }],
@@ -15,6 +15,10 @@ const ARROWS = new Map([
   ['ArrowUp', { x: 0, y: -1 }],
   ['ArrowDown', { x: 0, y: 1 }],
 ]);
+
+const DOUBLE_PRESS_TICKS = SECOND / 2;
+/** Wide enough for a finger's second tap on a phone. */
+const DOUBLE_PRESS_RADIUS = 60;
 
 export function handleInput(state: State, ctx: Context, input: Input): void {
   switch (input.type) {
@@ -28,7 +32,9 @@ export function handleInput(state: State, ctx: Context, input: Input): void {
     case 'pointerup':
       if (state.dragging) useToolAt(state, ctx, input);
       state.dragging = false;
-      if (input.pointerType === 'touch') state.pointer = null;
+      if (input.pointerType !== 'touch') break;
+      state.tap = { x: input.x, y: input.y, tick: state.tick };
+      state.pointer = null;
       break;
     case 'keydown':
       if (!input.control && !input.meta && !input.alt) pressKey(state, ctx, input.code);
@@ -39,7 +45,14 @@ export function handleInput(state: State, ctx: Context, input: Input): void {
   }
 }
 
+/** The second half of a double press on a dialog's button is not meant for what lay behind it. */
+function repeatsDialogPress({ dialogPress, tick }: State, point: Point | null): boolean {
+  if (!dialogPress || !point || tick - dialogPress.tick > DOUBLE_PRESS_TICKS) return false;
+  return Math.hypot(point.x - dialogPress.x, point.y - dialogPress.y) <= DOUBLE_PRESS_RADIUS;
+}
+
 function press(state: State, ctx: Context, point: Point): void {
+  if (repeatsDialogPress(state, point)) return;
   const button = buttonsOf(state).find(({ box }) => contains(box, point));
   state.dragging = button?.action.type === 'tool';
   if (button) act(state, ctx, button.action);
@@ -52,7 +65,9 @@ function pressKey(state: State, ctx: Context, code: string): void {
   const arrow = ARROWS.get(code);
   if (button) act(state, ctx, button.action);
   else if (arrow && !state.dialog) movePointer(state, arrow);
-  else if (code === 'Space' || code === 'Enter') useToolAt(state, ctx, state.pointer);
+  else if ((code === 'Space' || code === 'Enter') && !repeatsDialogPress(state, state.pointer)) {
+    useToolAt(state, ctx, state.pointer);
+  }
 }
 
 function movePointer(state: State, step: Point): void {
@@ -69,6 +84,7 @@ function useToolAt(state: State, ctx: Context, point: Point | null): void {
 
 function act(state: State, ctx: Context, action: Action): void {
   ctx.audio.play('tap');
+  if (state.dialog && state.pointer) state.dialogPress = { ...state.pointer, tick: state.tick };
   switch (action.type) {
     case 'tool':
       state.tool = action.tool;

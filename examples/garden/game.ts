@@ -32,6 +32,8 @@ export default defineGame<State, undefined, Params>({
       tool: 'tuffet',
       pointer: null,
       dragging: false,
+      tap: null,
+      dialogPress: null,
       dialog: null,
       notice: null,
     };

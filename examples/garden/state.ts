@@ -71,7 +71,11 @@ export type Profile = {
   bought: number;
 };
 
-export type Dialog = { kind: 'shop' | 'paused' | 'won' | 'lost' } | { kind: 'confirm'; ware: Ware };
+export type Dialog =
+  { kind: 'shop' | 'paused' | 'abandon' | 'won' | 'lost' } | { kind: 'confirm'; ware: Ware };
+
+/** Where the player did something, and at which of the game's ticks. */
+export type Touch = Point & { tick: number };
 
 export type State = {
   tick: number;
@@ -83,6 +87,10 @@ export type State = {
   pointer: Point | null;
   /** Whether the press that is going on began on a seed card. */
   dragging: boolean;
+  /** The last tap. A finger cannot hover, so what it touched is named for a while. */
+  tap: Touch | null;
+  /** Where the pointer was when a dialog's button was last pressed. */
+  dialogPress: Touch | null;
   dialog: Dialog | null;
   notice: { text: string; tick: number } | null;
 };

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { plotMiddle } from '../../examples/garden/layout.ts';
 import { startGarden } from './harness.js';
-import { button, click, send, type, waitUntil } from './playing.js';
+import { button, click, FINGER, send, type, waitUntil } from './playing.js';
 
 const PLOT = plotMiddle({ lane: 1, column: 3 });
 const plantOf = (run) => run.state.field.lanes[1].plants[3];
-const FINGER = { pointerType: 'touch', pointerId: 0, button: 0 };
 
 const WAYS = {
   clicks(run) {

@@ -60,7 +60,8 @@ test('a mode is known in any letter case, and an unknown one is named', async ()
 
 test.for(['night', 'endless'])('drawing %s play with no screen changes nothing', async (mode) => {
   const run = await startGarden({ params: { mode }, checkEvery: 0 });
-  for (const code of ['KeyS', 'Digit2', 'Enter', 'KeyP', 'KeyP', 'Digit6', 'ArrowUp', 'Digit1']) {
+  const dialogs = ['KeyS', 'Digit1', 'Enter', 'KeyP', 'KeyM', 'Escape'];
+  for (const code of [...dialogs, 'Digit6', 'ArrowUp', 'Digit1']) {
     type(run, code);
     drawHarmlessly(run);
   }

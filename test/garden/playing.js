@@ -2,6 +2,8 @@ import { buttonsOf } from '../../examples/garden/buttons.ts';
 import { middleOf } from '../../examples/garden/layout.ts';
 import { garden } from './harness.js';
 
+export const FINGER = { pointerType: 'touch', pointerId: 0, button: 0 };
+
 export function send(run, ...events) {
   for (const event of events) run.input(event);
   run.step();

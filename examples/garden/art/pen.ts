@@ -1,12 +1,20 @@
 import type { Box } from '../layout.ts';
 
 export type Paint = string | CanvasGradient;
-type TextStyle = { size: number; colour?: string; align?: CanvasTextAlign; serif?: boolean };
+/** Text that is wider than its `room` is squeezed to fit. */
+type TextStyle = {
+  size: number;
+  colour?: string;
+  align?: CanvasTextAlign;
+  serif?: boolean;
+  room?: number;
+};
 
 export const TURN = 2 * Math.PI;
 export const INK = '#1b1633';
 export const CREAM = '#fff4dc';
 export const GOLD = '#ffd866';
+export const ROSE = '#ff8f9a';
 export const MIST = '#b9b4dd';
 
 const SANS = 'ui-rounded, "Trebuchet MS", "URW Gothic", system-ui, sans-serif';
@@ -24,9 +32,12 @@ export const clamp01 = (value: number): number => Math.max(0, Math.min(1, value)
 /** The few shapes that all the art is made of. Points are flat lists: x, y, x, y. */
 export class Pen {
   readonly context: CanvasRenderingContext2D;
+  /** No text is drawn smaller than this, in screen units. */
+  readonly leastTextSize: number;
 
-  constructor(context: CanvasRenderingContext2D) {
+  constructor(context: CanvasRenderingContext2D, leastTextSize = 0) {
     this.context = context;
+    this.leastTextSize = leastTextSize;
     context.lineCap = 'round';
     context.lineJoin = 'round';
     context.textBaseline = 'middle';
@@ -139,16 +150,21 @@ export class Pen {
     return gradient;
   }
 
+  /** The size that text of this size is really drawn at. */
+  legible(size: number): number {
+    return Math.max(size, this.leastTextSize);
+  }
+
   text(text: string, x: number, y: number, style: TextStyle): void {
-    const { size, colour = CREAM, align = 'center', serif = false } = style;
-    this.context.font = `bold ${size}px ${serif ? SERIF : SANS}`;
+    const { size, colour = CREAM, align = 'center', serif = false, room } = style;
+    this.context.font = `bold ${this.legible(size)}px ${serif ? SERIF : SANS}`;
     this.context.textAlign = align;
     this.context.fillStyle = colour;
-    this.context.fillText(text, x, y);
+    this.context.fillText(text, x, y, room);
   }
 
   widthOf(text: string, size: number): number {
-    this.context.font = `bold ${size}px ${SANS}`;
+    this.context.font = `bold ${this.legible(size)}px ${SANS}`;
     return this.context.measureText(text).width;
   }
 

@@ -8,24 +8,29 @@ import { drawDialog } from './dialogs.ts';
 import { drawEffect, drawFirefly, drawShot } from './effects.ts';
 import { drawGuide, drawNotice } from './guide.ts';
 import { drawHud } from './hud.ts';
-import { clamp01, GOLD, INK, Pen, scatter } from './pen.ts';
+import { clamp01, GOLD, INK, Pen, ROSE, scatter } from './pen.ts';
 import { drawPest, type Tint } from './pests.ts';
 import { drawPlant } from './plants.ts';
 import { lantern } from './props.ts';
 
 const MOST_PIXELS_ACROSS = 2880;
+/** In CSS pixels. */
+const LEGIBLE_TEXT = 12;
+/** The most, in screen units, that the layout has room for. */
+const MOST_ENLARGED_TEXT = 36;
 
 export function drawScene(state: State, { canvas, context, alpha }: View): void {
   const { field, dialog } = state;
   const seconds = (state.tick + alpha) / SECOND;
   const fieldAlpha = dialog ? 0 : alpha;
   const time = field.time + fieldAlpha;
-  fitToDisplay(canvas);
+  const cssWidth = canvas.getBoundingClientRect().width;
+  fitToDisplay(canvas, cssWidth);
   context.save();
   context.drawImage(backdropFor(canvas), 0, 0);
   // From here on, all is in screen units.
   context.scale(canvas.width / SCREEN.width, canvas.height / SCREEN.height);
-  const pen = new Pen(context);
+  const pen = new Pen(context, leastTextSize(cssWidth));
   for (const lane of field.lanes.keys()) drawLane(pen, field, lane, fieldAlpha);
   drawHud(pen, state, seconds);
   for (const effect of field.effects) drawEffect(pen, effect, time);
@@ -37,12 +42,17 @@ export function drawScene(state: State, { canvas, context, alpha }: View): void 
 }
 
 /** Gives the canvas a pixel for each of the display's. Its size on the page must come from CSS. */
-function fitToDisplay(canvas: HTMLCanvasElement): void {
-  const shown = canvas.getBoundingClientRect().width * (globalThis.devicePixelRatio ?? 1);
+function fitToDisplay(canvas: HTMLCanvasElement, cssWidth: number): void {
+  const shown = cssWidth * (globalThis.devicePixelRatio ?? 1);
   const width = Math.min(MOST_PIXELS_ACROSS, Math.round(shown));
   if (width === 0 || width === canvas.width) return;
   canvas.width = width;
   canvas.height = Math.round((width * SCREEN.height) / SCREEN.width);
+}
+
+/** On a small display the text grows. Only the picture changes: nothing that can be pressed moves. */
+function leastTextSize(cssWidth: number): number {
+  return cssWidth > 0 ? Math.min(MOST_ENLARGED_TEXT, (LEGIBLE_TEXT * SCREEN.width) / cssWidth) : 0;
 }
 
 function drawLane(pen: Pen, field: Field, index: number, alpha: number): void {
@@ -85,7 +95,7 @@ function placePest(pen: Pen, pest: Pest, ground: number, time: number): void {
   pen.at({ x, y: ground + depth }, () => {
     pen.oval(2, 1, reach, reach / 5, '#0d143050');
     drawPest(pen, kind, time / 14 + id, tintOf(pest, time));
-    if (!small) healthBar(pen, 8, health, '#ff8f9a');
+    if (!small) healthBar(pen, 8, health, ROSE);
   });
 }
 

@@ -1,8 +1,8 @@
 // Toadflax's stall sells only so much each calendar day. Choosing a ware opens a dialog; nothing is
 // paid or saved until the player confirms it.
 import type { Context } from 'retick';
-import { WARES, type Ware } from '../species.ts';
-import { FULL_LIGHT, SECOND, type State } from '../state.ts';
+import { PLANTS, WARES, type Ware } from '../species.ts';
+import { type Field, FULL_LIGHT, SECOND, type State } from '../state.ts';
 import { notify, refuse } from './feedback.ts';
 import { saveProfile } from './profile.ts';
 
@@ -12,9 +12,21 @@ export function purchasesLeft({ profile: { boughtOn, bought }, today }: State): 
   return boughtOn === null || boughtOn < today ? DAILY_LIMIT : DAILY_LIMIT - bought;
 }
 
+/** Why a ware cannot be bought just now, or undefined if it can. */
+export function whyNotSold(state: State, ware: Ware): string | undefined {
+  if (purchasesLeft(state) <= 0) return 'Sold out until tomorrow';
+  if (ware === 'oil' && state.field.light === FULL_LIGHT) return 'Every flame is lit already';
+  if (ware === 'tonic' && !hasPlantToQuicken(state.field)) return 'No plant to quicken yet';
+  return state.profile.pearls < WARES[ware].pearls ? 'Not enough pearls' : undefined;
+}
+
+function hasPlantToQuicken({ lanes }: Field): boolean {
+  return lanes.some(({ plants }) => plants.some((plant) => plant && PLANTS[plant.kind].period > 0));
+}
+
 export function choose(state: State, ctx: Context, ware: Ware): void {
-  if (purchasesLeft(state) <= 0) refuse(state, ctx, 'Sold out until tomorrow');
-  else if (state.profile.pearls < WARES[ware].pearls) refuse(state, ctx, 'Not enough pearls');
+  const why = whyNotSold(state, ware);
+  if (why) refuse(state, ctx, why);
   else state.dialog = { kind: 'confirm', ware };
 }
 
