@@ -75,7 +75,7 @@ export type Dialog =
   { kind: 'shop' | 'paused' | 'abandon' | 'won' | 'lost' } | { kind: 'confirm'; ware: Ware };
 
 /** Where the player did something, and at which of the game's ticks. */
-export type Touch = Point & { tick: number };
+export type Press = Point & { tick: number };
 
 export type State = {
   tick: number;
@@ -88,9 +88,9 @@ export type State = {
   /** Whether the press that is going on began on a seed card. */
   dragging: boolean;
   /** The last tap. A finger cannot hover, so what it touched is named for a while. */
-  tap: Touch | null;
+  tap: Press | null;
   /** Where the pointer was when a dialog's button was last pressed. */
-  dialogPress: Touch | null;
+  dialogPress: Press | null;
   dialog: Dialog | null;
   notice: { text: string; tick: number } | null;
 };
