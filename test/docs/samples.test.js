@@ -34,7 +34,8 @@ function faultyTwinOf({ language, name, code }) {
   return ['twin.js', source];
 }
 
-const samples = PAGES.flatMap(samplesIn);
+// The tutorial's files make one project, which test/loop/daily-loop.test.js runs.
+const samples = PAGES.filter((page) => page !== 'docs/tutorial.md').flatMap(samplesIn);
 const isGame = ({ language, code }) => language === 'lua' || code.includes('export default');
 const scripts = samples.filter(({ language }) => language === 'jsonl');
 const programs = samples.filter((sample) => !isGame(sample) && !scripts.includes(sample));

@@ -5,60 +5,85 @@ import { findBrowser } from '../../src/node/browsers/find.ts';
 import { reach } from '../page/support.js';
 import { ROOT, retick, startRetick, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { edit, openTab, press, shown, startDevServer, startTool, viteProject } from './support.js';
+import {
+  edit,
+  openTab,
+  press,
+  shown,
+  startDevServer,
+  startTool,
+  urlOf,
+  viteProject,
+} from './support.js';
+import { startTutorial } from './tutorial.js';
 
-const FIXED = 'pulse ? pulse.reach : 0';
-const BROKEN = 'pulse!.reach';
-const vitest = (cwd) => startTool('vitest/vitest.mjs', ['run'], cwd).ended;
+/** Runs a step's command, which must end with this exit code and print what the step shows. */
+async function expectEnd({ run, output }, code) {
+  const ended = await run().ended;
+  for (const line of output) expect(ended.output).toContain(line);
+  expect(ended.code).toBe(code);
+}
+
 const recordingsIn = (cwd) =>
   readdirSync(join(cwd, '.retick/recordings'))
     .filter((name) => name.endsWith('.retick'))
     .map((name) => `.retick/recordings/${name}`);
 
-test('play, crash, open the replay there, edit, see it pass, and keep it as a test', async (context) => {
+test('the tutorial: play, crash, rewind, edit, see it pass, and keep it as a test', async (context) => {
   needBrowsers(context, 'chromium');
-  const cwd = viteProject({}, 'examples/phaser');
-  edit(cwd, 'src/round.ts', FIXED, BROKEN);
-  const lines = readFileSync(join(cwd, 'src/round.ts'), 'utf8').split('\n');
-  const line = lines.findIndex((each) => each.includes(BROKEN)) + 1;
-  const atLine = new RegExp(`at src/round\\.ts:${line}\\b`);
-  const vite = await startDevServer(cwd);
+  const { cwd, steps, next } = startTutorial();
+  for (let step = 1; step <= 3; step++) next();
+  const lines = readFileSync(join(cwd, 'src/main.ts'), 'utf8').split('\n');
+  const place = `src/main.ts:${lines.indexOf('  star.y = 0;') + 1}`;
+  const atLine = new RegExp(`at ${place}\\b`);
+
+  const vite = next().run();
   const page = await openTab();
-  await page.goto(vite.url);
-  await reach(page, 'round.pulses.length === 2');
-  for (const left of [1, 0]) {
-    await page.keyboard.press('Space', { delay: 60 });
-    await reach(page, `round.pulses.length === ${left}`);
-  }
-  await page.keyboard.press('Space', { delay: 60 });
+  await page.goto(await urlOf(vite));
+  await reach(page, 'game.stars');
+  await page.mouse.move(await page.evaluate('game.stars[0].x'), 100);
+  await page.keyboard.press('Space');
+  await reach(page, 'game.score === 10');
+  await page.mouse.move(20, 100);
+  await page.keyboard.press('Space');
   await shown(page, atLine);
 
-  await press(page, 'Replay');
+  await press(page, ...next().buttons);
   await shown(page, /The game (threw|crashed) at tick/);
   await shown(page, atLine);
   const tick = await page.evaluate('frames[0].__retickReplay.tick');
   expect(recordingsIn(cwd)).toHaveLength(1);
 
-  edit(cwd, 'src/round.ts', BROKEN, FIXED);
+  next();
   await shown(page, /The same play passes, and the crash is gone/);
-  expect(await page.evaluate('[frames[0].__retickReplay.tick, frames[0].round.pulses]')).toEqual([
+  // The beam has begun to fade, so this time the tick got past the shot.
+  expect(await page.evaluate('[frames[0].__retickReplay.tick, frames[0].game]')).toMatchObject([
     tick,
-    [],
+    { ship: 20, beam: 11, score: 10 },
   ]);
-  await press(page, 'Keep as a test');
+
+  const keeping = next();
+  await press(page, ...keeping.buttons);
   await shown(page, /Kept as test\/recordings\/\S+\.retick/);
   await page.goto('about:blank');
+  vite.child.kill();
+  await expectEnd(keeping, 0);
+
+  const breaking = next();
+  expect(breaking.output).toContain(place);
+  await expectEnd(breaking, 1);
+  expect(steps).toEqual([]);
+}, 240_000);
+
+test("the Phaser example's own recording passes", async (context) => {
+  needBrowsers(context, 'chromium');
+  const cwd = viteProject({}, 'examples/phaser');
   cpSync(join(ROOT, 'examples/phaser/test/recordings'), join(cwd, 'test/recordings'), {
     recursive: true,
   });
-  // The example's own recording too.
-  expect(await vitest(cwd)).toMatchObject({ code: 0, output: expect.stringContaining('2 passed') });
-
-  edit(cwd, 'src/round.ts', FIXED, BROKEN);
-  const { code, output } = await vitest(cwd);
-  expect(code).toBe(1);
-  expect(output).toContain(`src/round.ts:${line}`);
-}, 240_000);
+  const { code, output } = await startTool('vitest/vitest.mjs', ['run'], cwd).ended;
+  expect({ code, output }).toEqual({ code: 0, output: expect.stringContaining('1 passed') });
+});
 
 const SMALL = {
   'vite.config.js': `import retick from 'retick/vite';

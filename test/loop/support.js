@@ -40,11 +40,15 @@ export async function startDevServer(cwd) {
     ['--host', '127.0.0.1', '--port', String(20_000 + (process.pid % 9000))],
     cwd,
   );
-  vite.url = await until(() => {
-    if (vite.child.exitCode !== null) throw new Error(vite.output);
-    return /http:\/\/127\S+/.exec(vite.output)?.[0];
-  });
+  vite.url = await urlOf(vite);
   return vite;
+}
+
+export function urlOf(vite) {
+  return until(() => {
+    if (vite.child.exitCode !== null) throw new Error(vite.output);
+    return /http:\/\/(127|localhost)\S+/.exec(vite.output)?.[0];
+  });
 }
 
 export async function openTab() {
