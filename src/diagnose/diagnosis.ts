@@ -10,7 +10,7 @@ export type FoundDifference = Difference & {
   onlyOrder?: true;
 };
 
-/** docs/desyncs.md lists the kinds. */
+/** docs/diagnose.md lists the kinds. */
 export type Cause = Finding & {
   /** The tick whose logic read it, or in which it was seen. */
   tick?: number;

@@ -26,7 +26,7 @@ export type Difference = {
 
 /** A cause of a divergence, or a warning about the recording. */
 export type Finding = {
-  /** Such as `warning` or `draw-changes-state`. docs/desyncs.md lists them. */
+  /** Such as `warning` or `draw-changes-state`. docs/diagnose.md lists them. */
   kind: string;
   /** What it is, for people. */
   message: string;
