@@ -4,13 +4,13 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { launchPuppeteer } from '../dist/node/browsers/puppeteer.js';
 import { openGame } from '../dist/node/games/open-game.js';
 import { serve } from '../dist/node/http/server.js';
 import { verifyWith } from '../dist/run/verify.js';
 import { assemble, ENGINE_FILES } from '../test/page/games/assemble.js';
+import { steerUntil } from './page-play.mjs';
 
 const SECONDS = Number(process.env.SECONDS_OF_PLAY ?? 8);
 const read = (path) => readFileSync(join(import.meta.dirname, '..', path), 'utf8');
@@ -54,12 +54,7 @@ async function play(browser, root, { script, take }) {
   await page.waitForFunction('window.state?.frames > 30', { polling: 100, timeout: 0 });
   const opening = await take(page);
   const before = await measure();
-  for (let press = 0; performance.now() < before.at + 1000 * SECONDS; press++) {
-    await page.keyboard.press(press % 3 ? 'ArrowRight' : 'ArrowLeft', {
-      delay: 60 + ((press * 37) % 90),
-    });
-    await sleep(100 + ((press * 53) % 90));
-  }
+  await steerUntil(page, before.at + 1000 * SECONDS);
   const after = await measure();
   const bytes = await take(page);
   await page.close();

@@ -58,7 +58,7 @@ try {
   const frames = await page.evaluate('game.loop.frame');
   await Promise.all([page.waitForNavigation(), (await page.$('>>> ::-p-text(Replay)')).click()]);
   const tick = frames - 30;
-  const isThere = `frames[0]?.__retickReplay?.tick === ${tick}`;
+  const isThere = `document.querySelector('[role=slider]')?.ariaValueNow == ${tick}`;
   await reach('frames[0]?.__retickReplay');
   await page.evaluate(`location.hash = 'tick=${tick}'`);
   await reach(isThere);

@@ -5,18 +5,28 @@ import { flatten } from '../state/flat-tree.ts';
 import { toStateTree } from '../state/tree.ts';
 import { answerQuery } from './answer-query.ts';
 import { substitutes } from './apis/addresses.ts';
-import { isPictureWhole } from './apis/skipped-paint.ts';
 import { applyAudible } from './dom/audio.ts';
 import { silenceMedia } from './dom/media.ts';
+import { Stills } from './dom/stills.ts';
 import { windowRealm } from './dom/window-realm.ts';
+import { missingPaint, painter, SHORTEST_LEAD_TICKS } from './paint/surface.ts';
+import { countContexts } from './paint/webgl-state.ts';
 import { publish } from './public-api.ts';
 import { PageRerunner } from './rerun/page-rerunner.ts';
 import { realNow } from './runtime/natives.ts';
-import { patchGetter } from './runtime/patch.ts';
+import { type Anything, patchGetter } from './runtime/patch.ts';
 import { PageReplayer } from './runtime/replayer.ts';
 import { runtime } from './runtime/runtime.ts';
 import { withoutRecording } from './runtime/tasks.ts';
-import { REPLAY_GLOBAL, type ReplayControl, type ReplaySetup } from './setup.ts';
+import {
+  REPLAY_GLOBAL,
+  type ReplayControl,
+  type ReplaySetup,
+  type SeekPlan,
+  STILLS_BYTES,
+} from './setup.ts';
+
+type TickFacts = Pick<ReplayControl, 'tick' | 'stop' | 'watched' | 'thrown'>;
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
 export function replayUnderControl({
@@ -29,7 +39,9 @@ export function replayUnderControl({
   ...options
 }: ReplaySetup): void {
   if (embedded) addImportMap(embedded.imports);
-  Object.assign(runtime, { painting, embedded, audible: false });
+  const followsPaint = painting && window.parent !== window;
+  Object.assign(runtime, { painting, followsPaint, embedded, audible: false });
+  const stills = followsPaint ? new Stills<TickFacts>(STILLS_BYTES) : undefined;
   const replayer = new (rerun ? PageRerunner : PageReplayer)(
     windowRealm(),
     fromBase64(recording),
@@ -46,35 +58,59 @@ export function replayUnderControl({
       for (const { realm } of runtime.realms) realm.show?.(entries);
     });
   };
+  const latest = (): TickFacts => ({
+    tick: replayer.tick,
+    stop: replayer.stop,
+    watched: replayer.checker.watched,
+    thrown: checking?.thrown,
+  });
+  const shown = (): TickFacts => stills?.shown ?? latest();
+  const step = async (plan: SeekPlan | undefined): Promise<void> => {
+    Object.assign(painter, { tick: replayer.tick + 1, plan: readsPixels ? undefined : plan });
+    await replayer.step();
+    show();
+    const isWanted = plan?.takesStills && replayer.tick >= plan.paintFrom - SHORTEST_LEAD_TICKS;
+    // A tick that could not be finished leaves the page as no tick had it.
+    const isWhole = isWanted && replayer.tick === painter.tick && missingPaint().length === 0;
+    withoutRecording(() => (isWhole ? stills?.take(latest()) : stills?.forget()));
+  };
   const control: ReplayControl = {
     watch: options.watch,
     get tick() {
+      return shown().tick;
+    },
+    get latestTick() {
       return replayer.tick;
     },
+    get earliestTick() {
+      return replayer.tick - (stills?.reach ?? 0);
+    },
     get stop() {
-      return replayer.stop;
+      return shown().stop;
     },
     get watched() {
-      return replayer.checker.watched;
+      return shown().watched;
     },
     get thrown() {
-      return checking?.thrown;
+      return shown().thrown;
     },
     get outcome() {
       return replayer instanceof PageRerunner ? replayer.outcome : undefined;
     },
-    get isPictureWhole() {
-      return isPictureWhole();
+    get missingPaint() {
+      return missingPaint();
     },
-    async playTo(tick, budgetMs, paintFrom = 0) {
+    get webglContexts() {
+      return countContexts();
+    },
+    async playTo(tick, budgetMs, plan) {
       await replayer.loaded;
       show();
       const until = realNow() + budgetMs;
+      withoutRecording(() => stills?.show(replayer.tick - tick));
       while (replayer.tick < tick && !replayer.stop) {
-        runtime.seeking = replayer.tick + 1 < paintFrom && !readsPixels;
-        await replayer.step();
-        show();
-        if (realNow() > until) return;
+        await step(plan);
+        if (realNow() > until || (!plan && missingPaint().length > 0)) return;
       }
     },
     answer: (budgetMs) => defined(answering, 'only a query is answered')(budgetMs),
@@ -115,9 +151,12 @@ function passForTop(): void {
   const outer = window.parent;
   for (const key of ['addEventListener', 'removeEventListener'] as const) {
     const own = Object.getPrototypeOf(outer)[key];
-    // Only the game's listeners are objects of this realm.
-    outer[key] = (...args: unknown[]) =>
-      args[1] instanceof Object ? Reflect.apply(window[key], window, args) : own.apply(outer, args);
+    // The player has several copies of the game, and a listener is an object of its own copy's realm.
+    outer[key] = (...args: unknown[]) => {
+      const copies = Array.from(outer as ArrayLike<Anything>);
+      const copy = copies.find((each) => args[1] instanceof each.Object);
+      return copy ? copy[key](...args) : own.apply(outer, args);
+    };
   }
   Reflect.set(window, 'parent', window);
   patchGetter(window, 'frameElement', () => null);

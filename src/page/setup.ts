@@ -6,6 +6,7 @@ import type { ReplayVisit } from '../run/remote.ts';
 import type { RerunReport } from '../run/rerun-outcome.ts';
 import type { Stop } from '../run/verdict.ts';
 import { OWN_PATH } from '../upload/protocol.ts';
+import type { PaintPlan, TickRange } from './paint/surface.ts';
 import type { EmbeddedSite, ExportedFiles } from './runtime/exported-files.ts';
 import type { InspectRequest } from './runtime/inspect-tick.ts';
 import type { RecorderOptions } from './runtime/recorder.ts';
@@ -66,9 +67,18 @@ export type FrameRequest = Pick<ReplaySetup, 'rerun' | 'query' | 'checks'> & {
 export const OPEN_PATH = `${OWN_PATH}open`;
 export const REPLAY_GLOBAL = '__retickReplay';
 
+/** With `takesStills`, the page keeps a still of each tick that it paints at the end. */
+export type SeekPlan = PaintPlan & { takesStills: boolean };
+/** The most that one page spends on stills. */
+export const STILLS_BYTES = 64e6;
+
 /** What a replaying page offers to the player, as `REPLAY_GLOBAL`. */
 export interface ReplayControl {
+  /** The tick that it shows, which `stop`, `watched` and `thrown` are also of. */
   readonly tick: number;
+  /** The last tick that ran, and the earliest one that it has a still of and so can go back to. */
+  readonly latestTick: number;
+  readonly earliestTick: number;
   readonly stop: Stop | undefined;
   /** The expression that gives `watched`. */
   readonly watch: string | undefined;
@@ -77,11 +87,15 @@ export interface ReplayControl {
   readonly thrown: unknown;
   /** Set once a rerun has stopped. */
   readonly outcome: RerunReport | undefined;
-  /** False if a canvas lacks something that was left unpainted. */
-  readonly isPictureWhole: boolean;
-  /** Plays forwards to `tick`, but gives up after about `budgetMs`. Ticks before `paintFrom` may go unpainted. */
-  playTo(tick: number, budgetMs: number, paintFrom?: number): Promise<void>;
-
+  /** The ticks that a seek left unpainted, though the picture has need of them. */
+  readonly missingPaint: readonly TickRange[];
+  /** How many WebGL contexts the page has. */
+  readonly webglContexts: number;
+  /**
+   * Goes to `tick`, but gives up after about `budgetMs`. Without a plan it paints every tick, and
+   * also gives up once the picture turns out to lack something.
+   */
+  playTo(tick: number, budgetMs: number, plan?: SeekPlan): Promise<void>;
   /** Plays on for about `budgetMs`, if it was set up with a query. */
   answer(budgetMs: number): Promise<QueryProgress>;
   setAudible(audible: boolean): void;

@@ -126,7 +126,7 @@ export class ReplayView implements TransportListener {
   private refreshPanel(): void {
     const { panel, transport } = this;
     panel.show();
-    if (!panel.isCompared && transport.replay.lookAhead) transport.seek(transport.tick);
+    if (!panel.isCompared && transport.replay.hasSnapshots) transport.seek(transport.tick);
   }
 
   private showThrown(error: unknown): void {

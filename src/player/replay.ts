@@ -54,7 +54,11 @@ export interface PlayerReplay {
   /** For a game that does not draw by itself. `alpha` is the way to the next tick, from 0 to 1. */
   draw?(alpha: number): void;
   /** Uses about `budgetMs` of idle time to make later seeks quick. False if nothing is left to do. */
-  lookAhead?(budgetMs: number): Promise<boolean>;
+  lookAhead?(budgetMs: number, isPlaying: boolean): Promise<boolean>;
+  /** True if the picture needs paint that a seek left out. A seek to this tick makes up for it. */
+  readonly isUnpainted?: boolean;
+  /** True if a seek to any tick that has been reached is quick. */
+  readonly hasSnapshots?: boolean;
   /** The last tick that is known to replay, if that can lie ahead of `tick`. */
   readonly checkedTick?: number;
   /** A divergence that is known of, wherever `tick` is. */

@@ -61,6 +61,7 @@ export class Transport {
 
   toggle(): void {
     this.playing = !this.playing;
+    this.mayLookAhead = true;
     if (this.playing && !this.busy && this.replay.verdict) this.seek(0);
     this.updateSound();
   }
@@ -148,7 +149,7 @@ export class Transport {
     else if (this.stale) this.settle(0);
     if (!this.mayLookAhead || this.held || (moving && elapsedMs > SMOOTH_FRAME_MS)) return;
     const budgetMs = moving ? SPARE_BUDGET_MS : IDLE_BUDGET_MS;
-    this.mayLookAhead = (await this.replay.lookAhead?.(budgetMs)) ?? false;
+    this.mayLookAhead = (await this.replay.lookAhead?.(budgetMs, moving)) ?? false;
   }
 
   private async runJob(job: Job): Promise<void> {
@@ -192,6 +193,7 @@ export class Transport {
     await replay.playTo(target, PLAY_BUDGET_MS);
     // It has had to begin again, which may take a while.
     if (replay.tick < from && !this.job) return this.seek(from + 1);
+    if (replay.isUnpainted && !this.job) return this.seek(replay.tick);
     const [start, end] = [replay.tick, replay.tick + 1].map((tick) =>
       replay.timeOf(Math.min(tick, lastTickOf(replay))),
     );

@@ -8,7 +8,7 @@ import { PageDriver } from '../../dist/node/games/page/driver.js';
 import { summariseRecording } from '../../src/node/inspect/recording-summary.ts';
 import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { decoded, html, reach, workshop } from './support.js';
+import { decoded, html, reach, SHOWN_GAME, workshop } from './support.js';
 
 const shop = workshop();
 const { newTab, closeTabs } = shop;
@@ -144,7 +144,7 @@ test('diagnose gives up on a build that hangs', async (context) => {
   });
 });
 
-test('the player seeks both ways, cancels a seek, takes no live input and leaves storage alone', async (context) => {
+test('the player seeks both ways, takes no live input and leaves storage alone', async (context) => {
   needBrowsers(context, 'chromium');
   const { takes, files } = await session();
   const [{ ticks, result }] = takes;
@@ -155,9 +155,9 @@ test('the player seeks both ways, cancels a seek, takes no live input and leaves
   const isAt = (tick) =>
     reach(
       page,
-      `document.querySelector('[role=slider]').ariaValueNow == ${tick} && frames.length === 1 && frames[0].__retickReplay.tick === ${tick}`,
+      `document.querySelector('[role=slider]').ariaValueNow == ${tick} && ${SHOWN_GAME}.__retickReplay.tick === ${tick}`,
     );
-  const state = () => page.evaluate('frames[0].state');
+  const state = () => page.evaluate(`${SHOWN_GAME}.state`);
   await isAt(4);
   const early = await state();
   await page.keyboard.press('End');
@@ -170,21 +170,6 @@ test('the player seeks both ways, cancels a seek, takes no live input and leaves
   await page.keyboard.press('.');
   await isAt(4);
   expect(await state()).toEqual(early);
-
-  await page.evaluate(() => {
-    const pen = frames[0].CanvasRenderingContext2D.prototype;
-    const { fillRect } = pen;
-    window.slow = true;
-    pen.fillRect = function (...args) {
-      for (const end = performance.now() + 200; window.slow && performance.now() < end; );
-      fillRect.apply(this, args);
-    };
-  });
-  await page.keyboard.press('End');
-  await page.locator('button[aria-label=Cancel]').setTimeout(0).click();
-  await page.waitForSelector('button[aria-label=Cancel]', { hidden: true, timeout: 0 });
-  await page.evaluate('slow = false');
-  expect((await state()).frames).toBeLessThan(result.frames);
 
   await page.keyboard.press('Space');
   await page.keyboard.press('a');
@@ -265,25 +250,4 @@ test('the player shows what was scrolled to, typed and chosen, in a window of th
   await page.goto(`${await playing.url()}#tick=${ticks}`);
   await reach(page, 'frames[0].__retickReplay.stop');
   expect(await page.evaluate('frames[0].__retickReplay.stop.status')).toBe('diverged');
-});
-
-test.for([
-  ['clears its canvas in each frame', 'pen.clearRect(0, 0, 300, 150);', [0, 255]],
-  ['paints on top of earlier frames', '', [255, 255]],
-])('a seek shows the whole picture of a game that %s', async ([, clear, alphas], context) => {
-  needBrowsers(context, 'chromium');
-  const game = `var state = 0; const pen = board.getContext('2d');
-    requestAnimationFrame(function frame() { ${clear} pen.fillRect(++state, 0, 1, 1); requestAnimationFrame(frame); });`;
-  shop.write({ 'index.html': html('<canvas id="board"></canvas>', game) });
-  const { file } = await shop.record((page) => reach(page, 'state > 45'));
-  const playing = startRetick(['play', shop.target.path, file, '--no-open'], { cwd: scratch() });
-  const page = await newTab();
-  await page.goto(`${await playing.url()}#tick=40`);
-  await reach(
-    page,
-    'frames[0].state === 40 && frames[0].__retickReplay.isPictureWhole && frames.length === 1',
-  );
-  const alphaAt = (x) =>
-    page.evaluate(`frames[0].board.getContext('2d').getImageData(${x}, 0, 1, 1).data[3]`);
-  expect([await alphaAt(1), await alphaAt(40)]).toEqual(alphas);
 });

@@ -20,6 +20,9 @@ import { verifyWith } from '../../src/run/verify.ts';
 
 export { PIXEL } from './games/assemble.js';
 
+/** In the player: the window of the copy of the game that is on show. */
+export const SHOWN_GAME = "document.querySelector('iframe:not(.unseen)').contentWindow";
+
 export function html(body, script = '') {
   return `<!doctype html>\n<html><head><meta charset="utf-8"></head>\n<body>${body}\n<script>${script}</script></body></html>`;
 }

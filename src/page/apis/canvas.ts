@@ -1,6 +1,7 @@
 // Canvas 2D: what is drawn goes into a check, and what is measured is journaled.
 
 import { digestText } from '../../state/digest.ts';
+import { CONTEXTS_2D, PAINTS_2D } from '../paint/calls.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { drawing } from '../runtime/draw-hash.ts';
 import { journalCalls, journalValue } from '../runtime/journaled.ts';
@@ -16,12 +17,9 @@ import {
 } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { inGame } from '../runtime/tasks.ts';
-import { skipsPaint } from './skipped-paint.ts';
 
-export const CONTEXTS_2D = 'CanvasRenderingContext2D OffscreenCanvasRenderingContext2D';
 const PATHS =
   'moveTo lineTo arc arcTo rect roundRect ellipse bezierCurveTo quadraticCurveTo closePath';
-const PAINTS = 'fill stroke fillRect strokeRect clearRect fillText strokeText drawImage';
 const STATE = `beginPath clip save restore reset translate rotate scale transform setTransform
   resetTransform setLineDash createLinearGradient createRadialGradient createConicGradient
   createPattern`;
@@ -55,8 +53,7 @@ export function checkCalls(
     holder[key] = function checked(this: unknown, ...args: unknown[]): unknown {
       if (!inGame()) return native.apply(this, args);
       drawing.add(key, word, hashed ? hashed(args) : args);
-      if (!paints || (runtime.painting && !skipsPaint(this, key, args)))
-        return native.apply(this, args);
+      if (!paints || runtime.painting) return native.apply(this, args);
       // An image that cannot be drawn must still throw.
       return key === 'drawImage' ? native.call(this, args[0], 0, 0, 0, 0) : undefined;
     };
@@ -64,7 +61,7 @@ export function checkCalls(
 }
 
 export function installCanvas(): void {
-  checkCalls({ [CONTEXTS_2D]: PAINTS }, true);
+  checkCalls({ [CONTEXTS_2D]: PAINTS_2D }, true);
   checkCalls({ [CONTEXTS_2D]: 'putImageData' }, true, ([image, ...rest]) => [image?.data, ...rest]);
   checkCalls(
     {

@@ -1,12 +1,11 @@
 // Pixels that a game reads back differ between browsers, so they are journaled, within bounds.
 
 import { bytesOf } from '../../format/bytes.ts';
+import { CONTEXTS_2D, CONTEXTS_GL } from '../paint/calls.ts';
 import { channelFor } from '../runtime/channel.ts';
 import { holderNamed, patchMethod, patchMethods } from '../runtime/patch.ts';
 import { runtime, warn } from '../runtime/runtime.ts';
 import { UNSTORED_PIXELS } from '../runtime/schema.ts';
-import { CONTEXTS_2D } from './canvas.ts';
-import { CONTEXTS_GL } from './webgl.ts';
 
 const MAX_READ_BYTES = 4 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 64 * 1024 * 1024;

@@ -1,14 +1,12 @@
 // WebGL: what is drawn goes into a check, and what the game asks of the driver is journaled.
 
+import { CONTEXTS_GL, DRAWS_GL } from '../paint/calls.ts';
 import { journalAnswer, journalCalls, journalQuestions } from '../runtime/journaled.ts';
 import { type Anything, holderNamed, patchMethods } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
 import { checkCalls } from './canvas.ts';
 import { isOwnObject, journalWebglQueries } from './webgl-queries.ts';
 
-export const CONTEXTS_GL = 'WebGLRenderingContext WebGL2RenderingContext';
-const PAINTS =
-  'clear drawArrays drawElements drawArraysInstanced drawElementsInstanced drawRangeElements';
 // Calls that take an attribute's location are left out, since each driver numbers those its own way.
 const STATE = `clearColor viewport scissor enable disable blendFunc blendFuncSeparate blendColor useProgram
   bindTexture bindFramebuffer activeTexture depthFunc depthMask cullFace lineWidth
@@ -22,7 +20,7 @@ export function installWebgl(): void {
   ).filter((key) => /^uniform(Matrix)?\d/.test(key));
   // First, so that a call is checked whether or not this driver has its uniform.
   if (runtime.rules.journalsWholeDevice) journalWebglQueries(CONTEXTS_GL, uniforms.join(' '));
-  checkCalls({ [CONTEXTS_GL]: PAINTS }, true);
+  checkCalls({ [CONTEXTS_GL]: `clear ${DRAWS_GL}` }, true);
   checkCalls({ [CONTEXTS_GL]: STATE }, false);
   // A driver may optimise a uniform away, so that its location is null in one browser only.
   checkCalls({ [CONTEXTS_GL]: uniforms.join(' ') }, false, uniformValues);

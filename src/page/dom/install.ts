@@ -1,4 +1,7 @@
 import { installCommonApis } from '../apis/install.ts';
+import { followCanvasPaint } from '../paint/canvas-paint.ts';
+import { followWebglPaint } from '../paint/webgl-calls.ts';
+import { runtime } from '../runtime/runtime.ts';
 import { installAudio } from './audio.ts';
 import { installElements } from './elements.ts';
 import { installEmbeddedUrls } from './embedded-urls.ts';
@@ -19,6 +22,11 @@ import { installUrlAttributes } from './url-attributes.ts';
 import { installWindow } from './window.ts';
 
 export function installApis(): void {
+  // First, so that a call is checked whether or not a seek leaves it out.
+  if (runtime.followsPaint) {
+    followCanvasPaint();
+    followWebglPaint();
+  }
   installCommonApis();
   installAudio();
   installElements();

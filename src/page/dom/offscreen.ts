@@ -5,8 +5,12 @@ import { runtime } from '../runtime/runtime.ts';
 
 const placeholders = new WeakSet<object>();
 
+export function isPlaceholder(element: Element): boolean {
+  return placeholders.has(element);
+}
+
 export function isPlaceholderSize(element: Element, attribute: string): boolean {
-  return placeholders.has(element) && (attribute === 'width' || attribute === 'height');
+  return isPlaceholder(element) && (attribute === 'width' || attribute === 'height');
 }
 
 export function installPlaceholders(): void {

@@ -130,8 +130,8 @@ export const runtime = perThread('runtime', () => ({
   watching: false,
   /** False while a replay has no use for pixels. */
   painting: true,
-  /** True while the player passes over ticks that nobody will see. */
-  seeking: false,
+  /** True in the player, whose seeks leave out some paint. */
+  followsPaint: false,
   audible: true,
   /** Called for each use of the generator and each draw call, while a tick is being diagnosed. */
   onRandom: undefined as (() => void) | undefined,

@@ -35,6 +35,7 @@ export class ModuleReplay implements PlayerReplay {
   readonly openRun: () => Promise<Playback>;
 
   readonly lookAhead: PlayerReplay['lookAhead'];
+  readonly hasSnapshots: boolean;
   readonly ask: PlayerReplay['ask'];
   private readonly screen: HTMLElement;
   private readonly speaker: Speaker | undefined;
@@ -66,6 +67,7 @@ export class ModuleReplay implements PlayerReplay {
     this.recording = recording;
     this.openRun = openRun;
     this.ask = runs.ask;
+    this.hasSnapshots = !runsOnce;
     this.lookAhead = runsOnce ? undefined : async (budgetMs) => this.seeker.lookAhead(budgetMs);
     this.screen = screen;
     this.size = screenOf(first.simulation.game);

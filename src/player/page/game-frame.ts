@@ -47,7 +47,7 @@ export function fromExport(site: ExportedSite, own: Uint8Array): FrameSource {
 /** The server readies one load at a time. */
 let lastLoad: Promise<unknown> = Promise.resolve();
 
-/** Loads the game in a new frame behind any others, and runs tick 0. */
+/** Loads the game in a new, unseen frame, and runs tick 0. */
 export function loadFrame(
   screen: HTMLElement,
   source: FrameSource,
@@ -63,14 +63,11 @@ async function load(
   source: FrameSource,
   request: FrameRequest,
 ): Promise<GameFrame> {
-  const frame = element('iframe', { title: 'The game', allow: 'autoplay' });
+  const frame = element('iframe', { title: 'The game', allow: 'autoplay', class: 'unseen' });
   const known = await source(frame, request);
-  frame.style.cssText = 'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff';
-
-  if (request.unseen) frame.style.opacity = '0';
   await new Promise((resolve) => {
     frame.addEventListener('load', resolve);
-    screen.prepend(frame);
+    screen.append(frame);
   });
   const control: ReplayControl | undefined = Reflect.get(frame.contentWindow ?? {}, REPLAY_GLOBAL);
   if (!control) {

@@ -4,28 +4,24 @@ import { RecordingReader } from '../../format/recording-reader.ts';
 import { isPersonsInput, sizesOf, timesOf } from '../../page/runtime/schema.ts';
 import type { FrameRequest, ReplayControl } from '../../page/setup.ts';
 import type { Query, QueryProgress } from '../../query/query.ts';
-import type { ReplayVisit } from '../../run/remote.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { makeVerdict, type Stop, type Verdict } from '../../run/verdict.ts';
-import { nextTurn } from '../../sources/event-loop.ts';
+import { nextTurn, realNow } from '../../sources/event-loop.ts';
 import { isRerun } from '../address.ts';
 import { nextFrame } from '../dom.ts';
 import type { PlayerReplay, Seek, Size } from '../replay.ts';
 import { rowExpressionOf } from '../state-rows.ts';
 import type { FrameSource, GameFrame } from './game-frame.ts';
 import { loadFrame } from './game-frame.ts';
+import { isPictureWhole, PageCopies } from './page-copies.ts';
+import { PageSeeker, SLICE_MS } from './page-seeker.ts';
 
-const SLICE_MS = 40;
-/** Of a seek, the last ones. Several, since not every tick has a frame. */
-const PAINTED_TICKS = 12;
-
-/** A page game in a frame. It has no snapshots, so going back means loading it and running again. */
+/** A page game in a frame. It has no snapshots, so going back takes another copy of the page. */
 export class PageReplay implements PlayerReplay {
   readonly recording: RecordingReader;
 
   readonly isRerun = isRerun();
   divergedTick: number | undefined;
-  private known: ReplayVisit['known'] = {};
   /** Kept, so that the player sees one verdict for as long as the replay stays at its end. */
   private ending: { stop: Stop; verdict: Verdict } | undefined;
   /** The divergence that the viewer chose to go past. */
@@ -34,11 +30,9 @@ export class PageReplay implements PlayerReplay {
   private readonly source: FrameSource;
   private readonly sizes: (Size & { tick: number })[];
   private times: number[] = [];
-  private frame: HTMLIFrameElement | undefined;
-  private control!: ReplayControl;
-
+  private copies!: PageCopies;
+  private seeker!: PageSeeker;
   private audible = false;
-  private paintsEveryTick = false;
 
   private constructor(bytes: Uint8Array, screen: HTMLElement, source: FrameSource) {
     this.source = source;
@@ -53,7 +47,9 @@ export class PageReplay implements PlayerReplay {
     source: FrameSource,
   ): Promise<PageReplay> {
     const replay = new PageReplay(bytes, screen, source);
-    await replay.load();
+    const startMs = realNow();
+    replay.copies = new PageCopies(await replay.loadCopy(), () => replay.loadCopy());
+    replay.seeker = new PageSeeker(replay.copies, replay.recording.lastTick, realNow() - startMs);
     replay.times = timesOf(replay.recording);
     return replay;
   }
@@ -70,8 +66,12 @@ export class PageReplay implements PlayerReplay {
     return this.control.watched;
   }
 
+  get isUnpainted(): boolean {
+    return !isPictureWhole(this.copies.shown);
+  }
+
   get changed(): readonly Change[] {
-    return this.known.changed ?? [];
+    return this.copies.shown.known.changed ?? [];
   }
 
   get thrown(): unknown {
@@ -115,9 +115,11 @@ export class PageReplay implements PlayerReplay {
 
   get verdict(): Verdict | undefined {
     const { stop, tick: ticks, watched: result } = this.control;
-    if (!stop) return undefined;
+    // A game that copies its own pixels may have gone another way for the lack of them.
+    if (!stop || this.isUnpainted) return undefined;
+    const { known } = this.copies.shown;
     if (this.ending?.stop !== stop) {
-      const verdict = makeVerdict(this.recording.header, { ...this.known, stop, ticks, result });
+      const verdict = makeVerdict(this.recording.header, { ...known, stop, ticks, result });
       this.ending = { stop, verdict };
       if (stop.status === 'diverged') this.divergedTick ??= stop.tick;
     }
@@ -133,19 +135,22 @@ export class PageReplay implements PlayerReplay {
     return isPersonsInput(entry);
   }
 
-  playTo(tick: number, budgetMs: number): Promise<void> {
-    return this.control.playTo(tick, budgetMs);
+  async playTo(tick: number, budgetMs: number): Promise<void> {
+    // Play does not go back, though a still could.
+    await this.control.playTo(Math.max(tick, this.tick), budgetMs);
+    this.hideIfUnpainted();
   }
 
   async seek(tick: number, seek: Seek): Promise<void> {
-    if (tick < this.tick) await this.reload(seek);
-    await this.runTo(tick, seek);
-    if (this.control.isPictureWhole || seek.signal.aborted) return;
-    // The game paints on top of earlier frames, or it stopped before the ticks that are painted.
-    this.paintsEveryTick ||= this.tick === tick;
-    const reached = this.tick;
-    await this.reload(seek);
-    await this.runTo(reached, seek);
+    try {
+      await this.seeker.seek(tick, seek);
+    } finally {
+      this.hideIfUnpainted();
+    }
+  }
+
+  lookAhead(budgetMs: number, isPlaying: boolean): Promise<boolean> {
+    return this.seeker.prepareSpares(this.size, budgetMs, isPlaying);
   }
 
   setAudible(audible: boolean): void {
@@ -155,25 +160,20 @@ export class PageReplay implements PlayerReplay {
 
   async goOnUnchecked(): Promise<void> {
     this.skippedDivergence = this.verdict;
-    this.control.goOnUnchecked();
+    const { shown, spares } = this.copies;
+    for (const { control } of [shown, ...spares]) control.goOnUnchecked();
   }
 
   dispose(): void {
-    this.frame?.remove();
+    this.copies.dispose();
   }
 
-  private reload({ onProgress }: Seek): Promise<void> {
-    onProgress(0);
-    return this.load();
+  private get control(): ReplayControl {
+    return this.copies.shown.control;
   }
 
-  private async runTo(tick: number, { signal, onProgress }: Seek): Promise<void> {
-    const from = this.tick;
-    const paintFrom = this.paintsEveryTick ? 0 : tick - PAINTED_TICKS;
-    while (this.tick < tick && !this.control.stop && !signal.aborted) {
-      await this.control.playTo(tick, SLICE_MS, paintFrom);
-      onProgress((this.tick - from) / (tick - from));
-    }
+  private hideIfUnpainted(): void {
+    this.screen.classList.toggle('unpainted', this.isUnpainted);
   }
 
   private loadFrame(purpose: Omit<FrameRequest, 'bytes'>): Promise<GameFrame> {
@@ -184,11 +184,9 @@ export class PageReplay implements PlayerReplay {
     });
   }
 
-  /** The old frame stays in view until the new one has run its first tick. */
-  private async load(): Promise<void> {
-    const { frame, control, known } = await this.loadFrame({});
-    if (this.skippedDivergence) control.goOnUnchecked();
-    this.frame?.remove();
-    Object.assign(this, { frame, control, known, audible: false });
+  private async loadCopy(): Promise<GameFrame> {
+    const copy = await this.loadFrame({});
+    if (this.skippedDivergence) copy.control.goOnUnchecked();
+    return copy;
   }
 }
