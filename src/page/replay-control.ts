@@ -9,7 +9,7 @@ import { applyAudible } from './dom/audio.ts';
 import { silenceMedia } from './dom/media.ts';
 import { Stills } from './dom/stills.ts';
 import { windowRealm } from './dom/window-realm.ts';
-import { missingPaint, painter, SHORTEST_LEAD_TICKS } from './paint/surface.ts';
+import { missingPaint, painter } from './paint/surface.ts';
 import { countContexts } from './paint/webgl-state.ts';
 import { publish } from './public-api.ts';
 import { PageRerunner } from './rerun/page-rerunner.ts';
@@ -69,7 +69,7 @@ export function replayUnderControl({
     Object.assign(painter, { tick: replayer.tick + 1, plan: readsPixels ? undefined : plan });
     await replayer.step();
     show();
-    const isWanted = plan?.takesStills && replayer.tick >= plan.paintFrom - SHORTEST_LEAD_TICKS;
+    const isWanted = plan && replayer.tick >= plan.stillsFrom;
     // A tick that could not be finished leaves the page as no tick had it.
     const isWhole = isWanted && replayer.tick === painter.tick && missingPaint().length === 0;
     withoutRecording(() => (isWhole ? stills?.take(latest()) : stills?.forget()));

@@ -67,8 +67,8 @@ export type FrameRequest = Pick<ReplaySetup, 'rerun' | 'query' | 'checks'> & {
 export const OPEN_PATH = `${OWN_PATH}open`;
 export const REPLAY_GLOBAL = '__retickReplay';
 
-/** With `takesStills`, the page keeps a still of each tick that it paints at the end. */
-export type SeekPlan = PaintPlan & { takesStills: boolean };
+/** From `stillsFrom` on, the page keeps a still of each tick whose picture is whole. */
+export type SeekPlan = PaintPlan & { stillsFrom: number };
 /** The most that one page spends on stills. */
 export const STILLS_BYTES = 64e6;
 

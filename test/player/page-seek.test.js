@@ -67,10 +67,11 @@ async function playerAt(frame) {
     tickOf,
     restsAt: (frame) => restsAt(page, tickOf(frame)),
     goTo: (frame) => page.evaluate(`location.hash = 'tick=${tickOf(frame)}'`),
-    /** The parts of the picture that are not as they were in this frame of live play. */
+    /** The parts of the picture that are not as they were in live play, in this frame or the one it names. */
     async differences(frame) {
       const shown = await page.evaluate(`(${pictureOf})(${SHOWN_GAME})`);
-      return Object.keys(pictures[frame]).filter((id) => shown[id] !== pictures[frame][id]);
+      const live = pictures[frame ?? /\d+/.exec(shown.hud)[0]];
+      return Object.keys(live).filter((id) => shown[id] !== live[id]);
     },
     async expectAt(frame) {
       await player.restsAt(frame);
@@ -111,11 +112,19 @@ test('a seek leaves out most draws, and still lands on the pixels of live play',
   }
 });
 
-test('twin: a seek that does not make up for lasting paint lands on other pixels', async () => {
+test('twin: a seek that does not make up for lasting paint lands on other pixels, and knows it', async () => {
   const { page, tickOf, differences } = await playerAt(1);
-  const plan = `{ paintFrom: ${tickOf(95)}, lasting: [] }`;
-  await page.evaluate(`${SHOWN_GAME}.__retickReplay.playTo(${tickOf(95)}, Infinity, ${plan})`);
-  expect(await differences(95)).toEqual(['frozen', 'copied', 'patterned', 'streaks', 'scene']);
+  const control = `${SHOWN_GAME}.__retickReplay`;
+  // Each is the last frame of one kind of lasting paint.
+  for (const frame of [20, 26, 32, 44, 50, 56, 62, 68]) {
+    const missing = await page.evaluate(`(async () => {
+      await ${control}.playTo(${tickOf(frame)}, Infinity, { paintFrom: Infinity, lasting: [] });
+      await ${control}.playTo(${tickOf(frame + 1)}, Infinity);
+      return ${control}.missingPaint;
+    })()`);
+    expect(Math.max(...missing.flat())).toBe(tickOf(frame));
+  }
+  expect(await differences(69)).toEqual(['frozen', 'copied', 'patterned', 'streaks', 'scene']);
 });
 
 test('play that comes upon a texture which a seek left out paints it after all', async () => {
@@ -130,9 +139,7 @@ test('play that comes upon a texture which a seek left out paints it after all',
   await page.keyboard.press('Space');
   await reach(page, '!window.onGameFrame');
   await page.waitForSelector('button[aria-label=Play]');
-  await page.evaluate('new Promise(requestAnimationFrame)');
-  const frame = Math.min(LAST_FRAME, await page.evaluate(`${SHOWN_GAME}.state.frame`));
-  expect(await differences(frame)).toEqual([]);
+  expect(await differences()).toEqual([]);
 });
 
 test('each step back shows its tick as it was, with few copies, and play then goes on to a match', async () => {
@@ -158,9 +165,8 @@ test('Esc in a seek back keeps the place and the picture', async () => {
 });
 
 test('Esc in a seek ahead with no spare copy stops at a tick that is painted', async () => {
+  // Spares wait far behind, and at this tick there is no such place.
   const { page, expectAt, goTo, escapeAt, hasEscaped } = await playerAt(1);
-  await page.setRequestInterception(true);
-  page.on('request', () => {});
   await escapeAt(12);
   await goTo(95);
   await hasEscaped();

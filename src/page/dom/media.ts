@@ -1,9 +1,11 @@
 // <audio> and <video>. The game sees the recorded state, and a replay plays along if it may.
 
 import { journalGetters, journalValue } from '../runtime/journaled.ts';
-import { patchMethod } from '../runtime/patch.ts';
+import { listen } from '../runtime/natives.ts';
+import { patchMethod, patchSetter } from '../runtime/patch.ts';
 import { asTask } from '../runtime/recording-proxy.ts';
 import { runtime } from '../runtime/runtime.ts';
+import { withoutRecording } from '../runtime/tasks.ts';
 import { perThread } from '../runtime/thread.ts';
 
 const playing = perThread('playing', () => new Set<HTMLMediaElement>());
@@ -35,6 +37,21 @@ export function installMedia(): void {
       );
     },
   );
+  if (!runtime.session.live) followAutoplay();
+}
+
+/** What plays by itself must also keep silent, in a seek and in a copy of the page that nobody sees. */
+function followAutoplay(): void {
+  const onPlay = ({ target }: Event): void => {
+    if (!(target instanceof HTMLMediaElement) || target.muted) return;
+    playing.add(target);
+    if (!runtime.audible) withoutRecording(silenceMedia);
+  };
+  listen(document, 'play', onPlay, true);
+  patchSetter(HTMLMediaElement.prototype, 'autoplay', (element, value, native) => {
+    listen(element, 'play', onPlay);
+    native(value);
+  });
 }
 
 export function silenceMedia(): void {

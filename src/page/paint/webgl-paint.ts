@@ -51,7 +51,9 @@ export function onBlit(state: WebglState, args: number[]): boolean {
   const targets = state.drawTarget.attached(mask);
   // Pixels whose source lies outside its framebuffer are left as they were.
   const isSourceWhole = [...state.readTarget.attachments.values()].every(({ area: { size } }) => {
-    return size && Math.min(left, bottom) >= 0 && right <= size.width && top <= size.height;
+    const isInside = (x: number, y: number): boolean =>
+      size !== undefined && x >= 0 && y >= 0 && x <= size.width && y <= size.height;
+    return isInside(left, bottom) && isInside(right, top);
   });
   for (const each of targets) {
     const isCovered = spans([x0, y0, x1 - x0, y1 - y0], each.area.size) && state.reachesAll(each);

@@ -5,6 +5,7 @@ import { embedSite } from '../../page/runtime/exported-files.ts';
 import type { ExportedSite, FrameRequest, ReplayControl } from '../../page/setup.ts';
 import { FRAME_SETUP, OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
+import { nextTurn } from '../../sources/event-loop.ts';
 import { postToServer } from '../../upload/client.ts';
 import { element } from '../dom.ts';
 
@@ -54,7 +55,8 @@ export function loadFrame(
   request: FrameRequest,
 ): Promise<GameFrame> {
   const loading = lastLoad.then(() => load(screen, source, request));
-  lastLoad = loading.catch(() => {});
+  // In that turn a recording that has just been opened takes the screen of the one before it.
+  lastLoad = loading.then(nextTurn, nextTurn);
   return loading;
 }
 
@@ -63,6 +65,7 @@ async function load(
   source: FrameSource,
   request: FrameRequest,
 ): Promise<GameFrame> {
+  if (!screen.isConnected) throw new RetickError('browser', 'This recording has been closed.');
   const frame = element('iframe', { title: 'The game', allow: 'autoplay', class: 'unseen' });
   const known = await source(frame, request);
   await new Promise((resolve) => {

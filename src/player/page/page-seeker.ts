@@ -1,4 +1,4 @@
-import { LONGEST_LEAD_TICKS } from '../../page/paint/surface.ts';
+import { LONGEST_LEAD_TICKS, SHORTEST_LEAD_TICKS } from '../../page/paint/surface.ts';
 import { STILLS_BYTES } from '../../page/setup.ts';
 import { realNow } from '../../sources/event-loop.ts';
 import { isFilmed } from '../address.ts';
@@ -73,8 +73,10 @@ export class PageSeeker {
   }
 
   private run({ control }: GameFrame, { tick, paintFrom }: Goal, budgetMs: number): Promise<void> {
-    const { lasting, takesStills } = this;
-    return control.playTo(tick, budgetMs, { paintFrom, lasting, takesStills });
+    const stillsFrom = this.takesStills
+      ? Math.max(paintFrom - SHORTEST_LEAD_TICKS, tick - MAX_STILLS)
+      : Number.POSITIVE_INFINITY;
+    return control.playTo(tick, budgetMs, { paintFrom, stillsFrom, lasting: this.lasting });
   }
 
   /** Undefined if the seek is aborted first. The copy is then kept as a spare. */
