@@ -16,13 +16,13 @@ const floatWords = new Int32Array(float.buffer);
 const identities = new WeakMap<object, number>();
 const { imul } = Math;
 let identityCount = 0;
-let low = 0;
-let high = 0;
+/** The low and the high word. In variables, an engine would box them at each step. */
+const hash = new Int32Array(2);
 
 function addWord(word: number): void {
-  const mixed = imul(word ^ (word >>> 15), 0xcc9e2d51);
-  low = imul(((low ^ mixed) << 13) | ((low ^ mixed) >>> 19), 0x1b873593) + 0x6b64e654;
-  high = imul(high ^ (high >>> 16) ^ low, 0x85ebca6b) + word;
+  const mixed = hash[0] ^ imul(word ^ (word >>> 15), 0xcc9e2d51);
+  hash[0] = imul((mixed << 13) | (mixed >>> 19), 0x1b873593) + 0x6b64e654;
+  hash[1] = imul(hash[1] ^ (hash[1] >>> 16) ^ hash[0], 0x85ebca6b) + word;
 }
 
 function addNumber(value: number): void {
@@ -84,15 +84,15 @@ export const drawing = {
   },
   /** For an image that is given another file. */
   forget: (object: object): boolean => identities.delete(object),
-  digest: (): Digest => [low >>> 0, high >>> 0],
+  digest: (): Digest => [hash[0] >>> 0, hash[1] >>> 0],
 };
 
 /** The hash of one array by itself. */
 export function digestElements(view: ArrayBufferView): Digest {
-  const before = [low, high];
-  low = high = 0;
+  const before = hash.slice();
+  hash.fill(0);
   addElements(view);
   const digest = drawing.digest();
-  [low, high] = before;
+  hash.set(before);
   return digest;
 }
