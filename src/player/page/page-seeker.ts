@@ -2,12 +2,13 @@ import { LONGEST_LEAD_TICKS, SHORTEST_LEAD_TICKS } from '../../page/paint/surfac
 import { STILLS_BYTES } from '../../page/setup.ts';
 import { realNow } from '../../sources/event-loop.ts';
 import { isFilmed } from '../address.ts';
-import type { Seek, Size } from '../replay.ts';
+import type { Seek } from '../replay.ts';
 import type { GameFrame } from './game-frame.ts';
 import { isPictureWhole, latestFirst, type PageCopies } from './page-copies.ts';
 
 export const SLICE_MS = 40;
 const MAX_STILLS = 40;
+const LONG_RUN_TICKS = 300;
 /** Each spare waits this many times as far behind as the one before it. */
 const SPACING = 4;
 const SPARES_IN_PLAY = 2;
@@ -35,7 +36,7 @@ export class PageSeeker {
   /** A spare is shown only once it has arrived, so until then the picture and the place are kept. */
   async seek(tick: number, { signal, onProgress }: Seek): Promise<void> {
     const { copies } = this;
-    for (let paintFrom = tick, attempt = 0; ; attempt++) {
+    for (let paintFrom = this.firstPaintedTick(tick), attempt = 0; ; attempt++) {
       const copy = copies.nearest(tick) ?? (await this.load({ signal, onProgress }));
       if (!copy) return;
       const { control } = copy;
@@ -48,17 +49,18 @@ export class PageSeeker {
       }
       if (isPictureWhole(copy)) return copies.show(copy);
       // A game that diverges stops before the ticks that were to be painted.
-      paintFrom = attempt === 0 ? control.tick : 0;
+      paintFrom = attempt === 0 ? Math.min(paintFrom, control.tick) : 0;
       this.learnFrom(copy);
     }
   }
 
-  /** Spends about `budgetMs` on the spares. False if they are all where they are wanted. */
-  async prepareSpares(size: Size, budgetMs: number, isPlaying: boolean): Promise<boolean> {
+  /** Spends a slice of time on the spares, or `budgetMs` during play. False if they are all where they are wanted. */
+  async prepareSpares(budgetMs: number, isPlaying: boolean): Promise<boolean> {
     if (this.sparesFail) return false;
-    const deadline = realNow() + budgetMs;
+    // A paused page has no frames of its own to keep up with.
+    const deadline = realNow() + (isPlaying ? budgetMs : SLICE_MS);
     const { earliestTick, idle, surplus } = this.survey();
-    for (const [i, goal] of this.goalsBefore(earliestTick, size, isPlaying).entries()) {
+    for (const [i, goal] of this.goalsBefore(earliestTick, isPlaying).entries()) {
       const spare = idle.at(i);
       if (!spare) return this.addSpare(surplus, isPlaying);
       if (spare.control.latestTick < goal.tick) await this.run(spare, goal, deadline - realNow());
@@ -70,6 +72,21 @@ export class PageSeeker {
       }
     }
     return isPlaying;
+  }
+
+  private get stillsPerCopy(): number {
+    const { clientWidth, clientHeight } = this.copies.shown.frame;
+    const fitting = Math.floor(STILLS_BYTES / (4 * clientWidth * clientHeight));
+    return Math.max(2, Math.min(fitting, MAX_STILLS));
+  }
+
+  /** A step back that has a long way to run also makes the stills for the steps that will follow it. */
+  private firstPaintedTick(tick: number): number {
+    const { copies, stillsPerCopy } = this;
+    const back = copies.shown.control.tick - tick;
+    const ticksToRun = tick - (copies.nearest(tick)?.control.latestTick ?? 0);
+    const isWorthIt = back > 0 && back <= stillsPerCopy && ticksToRun > LONG_RUN_TICKS;
+    return isWorthIt ? tick - stillsPerCopy + 1 : tick;
   }
 
   private run({ control }: GameFrame, { tick, paintFrom }: Goal, budgetMs: number): Promise<void> {
@@ -121,9 +138,8 @@ export class PageSeeker {
     return { earliestTick, idle, surplus };
   }
 
-  private goalsBefore(earliestTick: number, { width, height }: Size, isPlaying: boolean): Goal[] {
-    const fitting = Math.floor(STILLS_BYTES / (4 * width * height));
-    const stills = Math.max(2, Math.min(fitting, MAX_STILLS));
+  private goalsBefore(earliestTick: number, isPlaying: boolean): Goal[] {
+    const stills = this.stillsPerCopy;
     const goals: Goal[] = [];
     const isShort = this.copies.shown.control.tick - earliestTick < stills;
     if (!isPlaying && isShort && earliestTick > 0) {

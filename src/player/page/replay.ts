@@ -150,7 +150,7 @@ export class PageReplay implements PlayerReplay {
   }
 
   lookAhead(budgetMs: number, isPlaying: boolean): Promise<boolean> {
-    return this.seeker.prepareSpares(this.size, budgetMs, isPlaying);
+    return this.seeker.prepareSpares(budgetMs, isPlaying);
   }
 
   setAudible(audible: boolean): void {
