@@ -26,7 +26,7 @@ import {
   STILLS_BYTES,
 } from './setup.ts';
 
-type TickFacts = Pick<ReplayControl, 'tick' | 'stop' | 'watched' | 'thrown'>;
+type TickFacts = Pick<ReplayControl, 'tick' | 'watched' | 'thrown'>;
 
 /** Replays tick 0 as the page loads, and leaves the rest to whoever opened the page. */
 export function replayUnderControl({
@@ -39,7 +39,7 @@ export function replayUnderControl({
   ...options
 }: ReplaySetup): void {
   if (embedded) addImportMap(embedded.imports);
-  const followsPaint = painting && window.parent !== window;
+  const followsPaint = painting && !query && window.parent !== window;
   Object.assign(runtime, { painting, followsPaint, embedded, audible: false });
   const stills = followsPaint ? new Stills<TickFacts>(STILLS_BYTES) : undefined;
   const replayer = new (rerun ? PageRerunner : PageReplayer)(
@@ -60,7 +60,6 @@ export function replayUnderControl({
   };
   const latest = (): TickFacts => ({
     tick: replayer.tick,
-    stop: replayer.stop,
     watched: replayer.checker.watched,
     thrown: checking?.thrown,
   });
@@ -86,7 +85,7 @@ export function replayUnderControl({
       return replayer.tick - (stills?.reach ?? 0);
     },
     get stop() {
-      return shown().stop;
+      return stills?.shown ? undefined : replayer.stop;
     },
     get watched() {
       return shown().watched;

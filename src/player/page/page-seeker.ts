@@ -8,6 +8,7 @@ import { isPictureWhole, latestFirst, type PageCopies } from './page-copies.ts';
 
 export const SLICE_MS = 40;
 const MAX_STILLS = 40;
+/** Beside a run of this length, it costs little to paint a few ticks more. */
 const LONG_RUN_TICKS = 300;
 /** Each spare waits this many times as far behind as the one before it. */
 const SPACING = 4;
@@ -54,7 +55,7 @@ export class PageSeeker {
     }
   }
 
-  /** Spends a slice of time on the spares, or `budgetMs` during play. False if they are all where they are wanted. */
+  /** Spends some idle time on the spares. False if they are all where they are wanted. */
   async prepareSpares(budgetMs: number, isPlaying: boolean): Promise<boolean> {
     if (this.sparesFail) return false;
     // A paused page has no frames of its own to keep up with.
