@@ -157,7 +157,7 @@ test('the player seeks both ways, takes no live input and leaves storage alone',
       page,
       `document.querySelector('[role=slider]').ariaValueNow == ${tick} && ${SHOWN_GAME}.__retickReplay.tick === ${tick}`,
     );
-  const state = () => page.evaluate(`${SHOWN_GAME}.state`);
+  const state = () => page.evaluate(`${SHOWN_GAME}.__retickReplay.watched`);
   await isAt(4);
   const early = await state();
   await page.keyboard.press('End');
@@ -210,8 +210,10 @@ test('in the player, a page still takes itself for the top window', async (conte
   const seen = await page.evaluate('[frames[0].__retickReplay.stop.status, frames[0].state]');
   expect(seen).toEqual(['match', 1]);
 
+  // An open player would take the edit for a reason to rerun.
+  await page.goto('about:blank');
   shop.change('index.html', 'self === top', 'self !== top');
-  await page.reload();
+  await page.goto(`${await playing.url()}#tick=${ticks}`);
   await reach(page, 'frames[0].__retickReplay.stop');
   expect(await page.evaluate('frames[0].__retickReplay.stop.status')).toBe('diverged');
 });

@@ -143,7 +143,9 @@ test("the player keeps within a browser's flood protection, with a frame and a w
     return page.evaluate('[frames[0].__retickReplay.stop.status, frames[0].state]');
   };
   expect(await ending()).toEqual(['match', result]);
+  // An open player would take the edit for a reason to rerun.
+  await page.goto('about:blank');
   shop.change('index.html', "'#' +", "'#1' +");
-  await page.reload();
+  await page.goto(`${await playing.url()}#tick=${ticks}`);
   expect((await ending())[0]).toBe('diverged');
 });
