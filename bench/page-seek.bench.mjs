@@ -78,7 +78,7 @@ async function timeMove(tick, key) {
   if (key) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
   else location.hash = `#tick=${tick}`;
   const atRest = `[role=slider][aria-busy=false][aria-valuenow="${tick}"]`;
-  while (!document.querySelector(atRest)) await new Promise(requestAnimationFrame);
+  while (!document.querySelector(atRest)) await new Promise((look) => setTimeout(look, 10));
   const probe = new OffscreenCanvas(1, 1).getContext('2d');
   const shown = document.querySelector('iframe:not(.unseen)').contentDocument;
   for (const canvas of shown.querySelectorAll('canvas')) {

@@ -1,5 +1,6 @@
 import { messageOf } from '../format/errors.ts';
 import type { Verdict } from '../run/verdict.ts';
+import { realNow } from '../sources/event-loop.ts';
 import type { UploadSocket } from '../upload/client.ts';
 import { locateOnServer } from '../upload/client.ts';
 import { Controls } from './controls.ts';
@@ -13,6 +14,9 @@ import type { PlayerReplay } from './replay.ts';
 import { summarizeTimeline } from './timeline-summary.ts';
 import { Transport, type TransportListener } from './transport.ts';
 import { failureNotice, verdictNotice } from './verdict-notices.ts';
+
+const SEEKING_UPDATE_MS = 100;
+const POLL_MS = 10;
 
 /** What a view needs of the player around it. */
 export type ViewHost = {
@@ -104,7 +108,7 @@ export class ReplayView implements TransportListener {
   private async keepUpToDate(): Promise<void> {
     const { transport } = this;
     let { size } = transport.replay;
-    for (let refreshedTick = -1; !this.closing.signal.aborted; await nextFrame()) {
+    for (let refreshedTick = -1; !this.closing.signal.aborted; await this.nextUpdate()) {
       const { replay, busy, playing, progress } = transport;
       if (replay.size !== size) this.layout.stage.resize(replay.size);
       size = replay.size;
@@ -120,6 +124,16 @@ export class ReplayView implements TransportListener {
         this.refreshPanel();
       }
     }
+  }
+
+  /** Each frame that the browser draws takes time from a long seek, so the view then draws fewer. */
+  private async nextUpdate(): Promise<void> {
+    const { transport } = this;
+    const dueMs = realNow() + SEEKING_UPDATE_MS;
+    while (transport.progress !== undefined && !transport.held && realNow() < dueMs) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+    await nextFrame();
   }
 
   /** At rest the panel has this very tick, and where seeking is quick, what the tick changed. */
