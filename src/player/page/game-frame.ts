@@ -5,6 +5,7 @@ import { embedSite } from '../../page/runtime/exported-files.ts';
 import type { ExportedSite, FrameRequest, ReplayControl } from '../../page/setup.ts';
 import { FRAME_SETUP, OPEN_PATH, REPLAY_GLOBAL } from '../../page/setup.ts';
 import type { ReplayVisit } from '../../run/remote.ts';
+import { nextTurn } from '../../sources/event-loop.ts';
 import { postToServer } from '../../upload/client.ts';
 import { element } from '../dom.ts';
 
@@ -47,14 +48,15 @@ export function fromExport(site: ExportedSite, own: Uint8Array): FrameSource {
 /** The server readies one load at a time. */
 let lastLoad: Promise<unknown> = Promise.resolve();
 
-/** Loads the game in a new frame behind any others, and runs tick 0. */
+/** Loads the game in a new, unseen frame, and runs tick 0. */
 export function loadFrame(
   screen: HTMLElement,
   source: FrameSource,
   request: FrameRequest,
 ): Promise<GameFrame> {
   const loading = lastLoad.then(() => load(screen, source, request));
-  lastLoad = loading.catch(() => {});
+  // In that turn a recording that has just been opened takes the screen of the one before it.
+  lastLoad = loading.then(nextTurn, nextTurn);
   return loading;
 }
 
@@ -63,14 +65,12 @@ async function load(
   source: FrameSource,
   request: FrameRequest,
 ): Promise<GameFrame> {
-  const frame = element('iframe', { title: 'The game', allow: 'autoplay' });
+  if (!screen.isConnected) throw new RetickError('browser', 'This recording has been closed.');
+  const frame = element('iframe', { title: 'The game', allow: 'autoplay', class: 'unseen' });
   const known = await source(frame, request);
-  frame.style.cssText = 'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff';
-
-  if (request.unseen) frame.style.opacity = '0';
   await new Promise((resolve) => {
     frame.addEventListener('load', resolve);
-    screen.prepend(frame);
+    screen.append(frame);
   });
   const control: ReplayControl | undefined = Reflect.get(frame.contentWindow ?? {}, REPLAY_GLOBAL);
   if (!control) {
