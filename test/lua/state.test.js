@@ -55,10 +55,10 @@ test('a setup that returns no table is warned of, once, since no check would see
 
 test('a game that lives in globals may return them as its state', async () => {
   const source = (step) => `function setup() score = 0 return _G end
-    function update(_, ctx) score = score + (ctx.tick == 3 and ${step} or 1) end`;
+    function update(_, ctx) score = score + (ctx.tick == 4 and ${step} or 1) end`;
   const { bytes } = await recordTicks(gameOf(source(1)), 5);
   expect((await verify(gameOf(editHarmlessly(source(1))), bytes)).status).toBe('match');
-  expect(await verify(gameOf(source(2)), bytes)).toMatchObject({ status: 'diverged', tick: 3 });
+  expect(await verify(gameOf(source(2)), bytes)).toMatchObject({ status: 'diverged', tick: 4 });
 });
 
 test('the hash is of values, however the tables were built', async () => {

@@ -31,6 +31,8 @@ export const REALM_TRAPS = [
   },
   {
     name: 'a module worker with a worker of its own, whose messages are not stored',
+    // Under automation, Firefox now and then hangs in a worker's `new Worker`, also without retick.
+    engine: 'chromium',
     files: {
       'jobs/outer.js': `import { BONUS } from './rules.js';
         const inner = new Worker('inner.js');

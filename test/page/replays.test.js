@@ -24,15 +24,16 @@ for (const { name, body = '', script, files, before, query, play, shows, warns, 
   ...ENGINE_TRAPS,
   ...REALM_TRAPS,
 ]) {
-  test(`replays in Firefox what Chromium recorded: ${name}`, async (context) => {
-    needBrowsers(context, 'chromium', 'firefox');
+  const { engine = 'firefox' } = trap;
+  test(`replays in ${engine} what Chromium recorded: ${name}`, async (context) => {
+    needBrowsers(context, 'chromium', engine);
     shop.write({ ...files, 'index.html': html(body, script) });
     const { bytes, result, said } = await shop.record(play, { before, query });
     shows(result, decoded(bytes));
     if (warns) expect(said).toMatch(warns);
     else expect(said).not.toContain('Warning');
 
-    const verdict = await shop.verify('firefox', bytes);
+    const verdict = await shop.verify(engine, bytes);
     expect([verdict.status, verdict.message]).toEqual(['match', undefined]);
     expect(verdict.result).toEqual(result);
 
@@ -54,7 +55,7 @@ for (const { name, body = '', script, files, before, query, play, shows, warns, 
     for (const [from, to, caught, file = 'index.html'] of trap.twins ?? [trap.twin]) {
       shop.write({ ...files, 'index.html': html(body, script) });
       shop.change(file, from, to);
-      const changed = await shop.verify('firefox', bytes);
+      const changed = await shop.verify(engine, bytes);
       expect(changed).toMatchObject({ status: 'diverged', message: expect.stringMatching(caught) });
     }
   });

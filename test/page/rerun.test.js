@@ -250,3 +250,22 @@ test.for([
     await shows('The same play passes');
   },
 );
+
+test("a new timer does not move the clock that the game's frames see", async (context) => {
+  needBrowsers(context, 'chromium');
+  const page = html(
+    '',
+    `var state = [];
+    requestAnimationFrame(function frame() {
+      if (state.push(performance.now()) < 12) requestAnimationFrame(frame);
+    });`,
+  );
+  shop.write({ 'index.html': page });
+  const { bytes, result } = await shop.record((tab) => reach(tab, 'state.length === 12'));
+  const after = (...edit) => rerunAfter(page, bytes, edit);
+  expect(await after('var state', 'setInterval(() => {}, 1); var state')).toMatchObject({
+    status: 'passed',
+    result,
+  });
+  expect((await after('now()', 'now() + 0.1')).status).toBe('changed');
+});

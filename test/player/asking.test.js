@@ -26,8 +26,8 @@ async function enter(page, label, text) {
   await page.keyboard.press('Enter');
 }
 
-const clickRow = async (page, path) =>
-  (await page.waitForSelector(`.row[data-path="${path}"]`)).click();
+// The panel may draw a row anew at any moment, and a locator then tries again.
+const clickRow = (page, path) => page.locator(`.row[data-path="${path}"]`).click();
 const shownTick = (page) => page.$eval('[role=slider]', (slider) => Number(slider.ariaValueNow));
 
 /** The same clicks answer "why is gold 0?" for every kind of game. */

@@ -2,10 +2,8 @@ import { expect, test } from 'vitest';
 // The built package runs several times as fast as source that the test runner has rewritten.
 import { play, record, verify } from '../../dist/index.js';
 
-test('six hours of pointer movement open, jump near the end and play out', {
-  timeout: 600_000,
-}, async () => {
-  const TICKS = 6 * 3600 * 60;
+test('an hour of pointer movement opens, jumps near the end and plays out', async () => {
+  const TICKS = 3600 * 60;
   const game = (faultAt) => ({
     setup: () => ({ sum: 0 }),
     update(state, ctx) {

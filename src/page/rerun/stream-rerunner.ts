@@ -173,7 +173,8 @@ export class StreamRerunner {
         ? Math.max(this.lastFrameAt + FRAME_TENTHS, Math.round(10 * taskTime()))
         : at;
       const timer = this.timers.unrecordedBefore(Math.min(at, frameAt));
-      if (timer) await this.runNew(timer, 10 * Math.ceil(Number(timer.due)));
+      // Rounding up must not take the clock past the recorded step, since it never goes back.
+      if (timer) await this.runNew(timer, Math.min(10 * Math.ceil(Number(timer.due)), at));
       else if (frameAt < at) {
         await this.runFrame(frameAt, []);
         this.noteTimersSet([]);
