@@ -89,7 +89,7 @@ const SMALL = {
   'vite.config.js': `import retick from 'retick/vite';
     const levels = { name: 'levels', resolveId: (id) => (id === 'virtual:level' ? '\\0level' : null), load: (id) => (id === '\\0level' ? 'export default 100' : null) };
     export default { root: 'web', base: '/play/', resolve: { alias: { '@': import.meta.dirname + '/web/src' } },
-      plugins: [levels, retick({ record: true, watch: 'score', keep: 2 })] };`,
+      server: { open: false }, plugins: [levels, retick({ record: true, watch: 'score', keep: 2 })] };`,
   'web/index.html':
     '<!doctype html><html><head></head><body><button id="go">Go</button><script type="module" src="/src/main.ts"></script></body></html>',
   'web/public/bonus.json': '7',
@@ -124,10 +124,11 @@ test('a project has its own plug-ins, aliases, base and public folder, in every 
   await shown(page, /A hot update has ended the recording/);
   await reach(page, "getComputedStyle(go).color === 'rgb(0, 0, 255)'");
   await until(() => recordingsIn(cwd).length === 2);
-  const { json } = await retick(
+  const { json, stderr } = await retick(
     ['verify', '.', '.retick/recordings', kept, '--engine', 'firefox', '--json'],
     { cwd },
   );
+  expect(stderr).not.toContain('deprecated');
   expect(json.map(({ status }) => status)).toEqual(['match', 'match', 'match']);
   expect(json.filter((each) => each.result === result)).toHaveLength(2);
   expect(json[2]).toMatchObject({ changed: [{ file: 'src/look.css' }] });

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { ViteDevServer } from 'vite';
+import type { UserConfig, ViteDevServer } from 'vite';
 import { messageOf, RetickError } from '../../format/errors.ts';
 import { shownPath } from '../files/paths.ts';
 import type { Overlay } from './overlay.ts';
@@ -46,8 +46,13 @@ export async function startVite(config: string, overlay: Overlay = {}): Promise<
   delete process.env.VITEST;
   const inProject = {
     name: 'retick:project',
-    // Vite takes a relative root from the working folder, which need not be the project's.
-    config: ({ root = '' }) => ({ root: resolve(folder, root) }),
+    config(settings: UserConfig) {
+      // Vite takes a relative root from the working folder, which need not be the project's.
+      settings.root = resolve(folder, settings.root ?? '');
+      // Plug-ins compile otherwise with updates off, so they are sent to a server that nobody can reach.
+      // It is set in place, since Vite 8 warns when it has to merge this option.
+      settings.server = { ...settings.server, hmr: { server: createServer() } };
+    },
     load: (id: string) => overlay[resolve(id)],
   };
   try {
@@ -58,8 +63,7 @@ export async function startVite(config: string, overlay: Overlay = {}): Promise<
       logLevel: 'warn',
       clearScreen: false,
       plugins: [inProject],
-      // Plug-ins compile otherwise with updates off, so they are sent to a server that nobody can reach.
-      server: { middlewareMode: true, hmr: { server: createServer() }, open: false },
+      server: { middlewareMode: true, open: false },
     });
   } catch (error) {
     throw new RetickError(
