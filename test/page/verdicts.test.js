@@ -255,3 +255,32 @@ test('a recorder that is added late says so, and still hands over a file', async
   expect(said).toContainEqual(late);
   expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'rejected', message: late });
 });
+
+test.for([
+  ['type="module"', false],
+  ['defer', false],
+  ['type="module" async', true],
+  ['', true],
+])('behind <script %s>, the recorder is late: %s', async ([attributes, isLate], context) => {
+  needBrowsers(context, 'chromium');
+  shop.write({
+    'index.html': `<!doctype html><script ${attributes} src="game.js"></script>
+      <script src="retick-page.js"></script><body>`,
+    'game.js': COUNTER.replace('var ', 'globalThis.'),
+    'retick-page.js': readFileSync(join(ROOT, 'dist/retick-page.js')),
+  });
+  const site = await serve({ handle() {}, root: shop.target.path });
+  onTestFinished(() => site.close());
+  const page = await shop.newTab();
+  onTestFinished(shop.closeTabs);
+  const said = [];
+  page.on('console', (message) => said.push(message.text()));
+  await page.goto(site.url);
+  await counted(page);
+  expect(said.some((text) => text.includes("not the page's first script"))).toBe(isLate);
+  if (isLate) return;
+  const bytes = Uint8Array.from(await page.evaluate('retick.stop().then((file) => [...file])'));
+  expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'match' });
+  shop.change('game.js', 'append(++state)', "append(++state + (state === 7 ? '!' : ''))");
+  expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'diverged', tick: 7 });
+});

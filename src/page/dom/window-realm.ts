@@ -67,11 +67,17 @@ const WINDOW: Omit<Realm, 'ownScript' | 'workerScript'> = {
   },
 };
 
+/** A deferred script, such as the one that Vite puts first, waits until the page is parsed. */
+function runsWhileLoading(script: HTMLScriptElement): boolean {
+  const type = script.type.trim().toLowerCase();
+  const isDeferred = !script.async && (type === 'module' || (script.defer && script.src !== ''));
+  return SCRIPT_TYPE.test(type) && !isDeferred;
+}
+
 function warnIfLate(): void {
   const { scripts, currentScript, readyState } = document;
-  const isCode = (script: HTMLScriptElement): boolean => SCRIPT_TYPE.test(script.type.trim());
-  if (readyState === 'loading' && [...scripts].find(isCode) === (currentScript ?? undefined))
-    return;
+  const first = [...scripts].find(runsWhileLoading);
+  if (readyState === 'loading' && first === (currentScript ?? undefined)) return;
   warn(
     LATE,
     '',
