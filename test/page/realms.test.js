@@ -1,12 +1,9 @@
 // Workers and frames, beyond the plain replays of realm-traps.js.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchPuppeteer } from '../../src/node/browsers/puppeteer.ts';
-import { serve } from '../../src/node/http/server.ts';
-import { ROOT, retick, scratch, startRetick } from '../support/cli.js';
+import { retick, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { html, reach, workshop } from './support.js';
+import { html, reach, stopRecording, workshop } from './support.js';
 
 const shop = workshop();
 const FORWARDER = html(
@@ -86,7 +83,6 @@ test('the script tag records workers, and frames that have the tag too', async (
   needBrowsers(context, 'chromium');
   const tag = '<script src="retick-page.js" data-watch="state"></script>';
   shop.write({
-    'retick-page.js': readFileSync(join(ROOT, 'dist/retick-page.js')),
     'index.html': FORWARDER.replace(
       '<body>',
       `<body>${tag}<iframe src="dice.html"></iframe>`,
@@ -98,14 +94,10 @@ test('the script tag records workers, and frames that have the tag too', async (
   const handle = (exchange) => {
     exchange.url.pathname = exchange.url.pathname.replace('/games/dice', '');
   };
-  const site = await serve({ handle, root: shop.target.path });
-  onTestFinished(() => site.close());
-  const page = await shop.newTab();
-  onTestFinished(shop.closeTabs);
-  await page.goto(`${site.url}games/dice/`);
+  const { page } = await shop.visitDeployed({ path: 'games/dice/', handle });
   await pressed(page);
   const result = await page.evaluate('state');
-  const bytes = Uint8Array.from(await page.evaluate('retick.stop().then((file) => [...file])'));
+  const bytes = await stopRecording(page);
   const verdict = await shop.verify('chromium', bytes);
   expect([verdict.status, verdict.result, verdict.findings]).toEqual(['match', result, undefined]);
   shop.change('dice.html', 'Math.random()', '-Math.random()');

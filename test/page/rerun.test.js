@@ -3,10 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { serve } from '../../src/node/http/server.ts';
 import { ROOT, scratch, startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { html, PIXEL, reach, workshop } from './support.js';
+import { html, PIXEL, reach, stopRecording, workshop } from './support.js';
 
 const shop = workshop();
 
@@ -193,17 +192,10 @@ test("a deployed site's file says first that it is of another version", async (c
   needBrowsers(context, 'chromium');
   const tag = '<script src="retick-page.js" data-version="1.1" data-watch="state"></script>';
   const page = html(tag, 'var state = 0; onkeydown = () => state++;');
-  shop.write({
-    'index.html': page,
-    'retick-page.js': readFileSync(join(ROOT, 'dist/retick-page.js')),
-  });
-  const site = await serve({ handle() {}, root: shop.target.path });
-  onTestFinished(() => site.close());
-  const tab = await shop.newTab();
-  onTestFinished(shop.closeTabs);
-  await tab.goto(site.url);
+  shop.write({ 'index.html': page });
+  const { page: tab } = await shop.visitDeployed();
   await tab.keyboard.press('a');
-  const bytes = Uint8Array.from(await tab.evaluate('retick.stop().then((file) => [...file])'));
+  const bytes = await stopRecording(tab);
   expect((await shop.verify('chromium', bytes)).changed).toBeUndefined();
   const { notes } = await rerunAfter(page, bytes, ['"1.1"', '"1.2"'], ['state++', 'state--']);
   const first = expect.stringMatching(

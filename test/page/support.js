@@ -9,14 +9,16 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { toJson } from '../../src/format/json.ts';
 import { RecordingReader } from '../../src/format/recording-reader.ts';
 import { launchPuppeteer } from '../../src/node/browsers/puppeteer.ts';
 import { openGame } from '../../src/node/games/open-game.ts';
+import { serve } from '../../src/node/http/server.ts';
 import { recordInBrowser } from '../../src/node/serve/game-server.ts';
 import { rerunWith } from '../../src/run/rerun.ts';
 import { verifyWith } from '../../src/run/verify.ts';
+import { ROOT } from '../support/cli.js';
 
 export { PIXEL } from './games/assemble.js';
 
@@ -40,6 +42,11 @@ export function reach(page, condition) {
     polling: 20,
     timeout: 90_000,
   });
+}
+
+/** Ends the recording of a page that has the script tag, and returns its file. */
+export async function stopRecording(page) {
+  return Uint8Array.from(await page.evaluate('retick.stop().then((file) => [...file])'));
 }
 
 /**
@@ -116,6 +123,19 @@ export function workshop() {
     return { ...recorded, bytes: readFileSync(recorded.file), said: said.join('\n') };
   }
 
+  /** Opens the folder as a deployed site, which has a copy of retick-page.js and no server of ours. */
+  async function visitDeployed({ path = '', handle = () => {} } = {}) {
+    copy(join(ROOT, 'dist/retick-page.js'), 'retick-page.js');
+    const site = await serve({ handle, root: target.path });
+    onTestFinished(() => site.close());
+    const page = await newTab();
+    onTestFinished(closeTabs);
+    const said = [];
+    page.on('console', (message) => said.push(message.text()));
+    await page.goto(site.url + path);
+    return { page, said };
+  }
+
   function replayer(engine) {
     if (!replayers.has(engine)) {
       replayers.set(
@@ -154,6 +174,7 @@ export function workshop() {
     newTab,
     closeTabs,
     record,
+    visitDeployed,
     verify,
     rerun,
   };

@@ -1,12 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { readHeader } from '../../src/format/header.ts';
-
-import { serve } from '../../src/node/http/server.ts';
 import { ROOT } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
-import { html, PIXEL, reach, workshop } from './support.js';
+import { html, PIXEL, reach, stopRecording, workshop } from './support.js';
 
 const shop = workshop();
 const COUNTER = `var state = 0; setInterval(() => { if (state < 20) document.body.append(++state); }, 5);`;
@@ -132,13 +130,9 @@ test('the script tag hands over a file on demand and on a crash, with no server 
     });`;
   const tag = '<script src="retick-page.js" data-name="daily" data-watch="state"></script>';
   shop.write({ 'index.html': html(tag, script) });
-  shop.copy(join(ROOT, 'dist/retick-page.js'), 'retick-page.js');
   const handle = ({ url }) =>
     url.pathname === '/api/daily' ? { type: 'application/json', body: '{"bonus":10}' } : undefined;
-  const site = await serve({ root: shop.target.path, handle });
-  onTestFinished(() => site.close());
-  const page = await shop.newTab();
-  await page.goto(`${site.url}index.html`);
+  const { page } = await shop.visitDeployed({ path: 'index.html', handle });
   await reach(page, 'onkeydown');
   await page.keyboard.press('a');
   const early = Uint8Array.from(await page.evaluate(async () => [...(await retick.bytes())]));
@@ -237,20 +231,11 @@ test('a page of which nothing can be checked is no plain match', async (context)
 
 test('a recorder that is added late says so, and still hands over a file', async (context) => {
   needBrowsers(context, 'chromium');
-  shop.write({
-    'index.html': html('', 'let n = 0; onkeydown = () => n++;'),
-    'retick-page.js': readFileSync(join(ROOT, 'dist/retick-page.js')),
-  });
-  const site = await serve({ handle() {}, root: shop.target.path });
-  onTestFinished(() => site.close());
-  const page = await shop.newTab();
-  onTestFinished(shop.closeTabs);
-  const said = [];
-  page.on('console', (message) => said.push(message.text()));
-  await page.goto(site.url);
+  shop.write({ 'index.html': html('', 'let n = 0; onkeydown = () => n++;') });
+  const { page, said } = await shop.visitDeployed();
   await page.addScriptTag({ url: 'retick-page.js' });
   await page.keyboard.press('a');
-  const bytes = Uint8Array.from(await page.evaluate('retick.stop().then((file) => [...file])'));
+  const bytes = await stopRecording(page);
   const late = expect.stringContaining("The recorder was not the page's first script");
   expect(said).toContainEqual(late);
   expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'rejected', message: late });
@@ -267,19 +252,12 @@ test.for([
     'index.html': `<!doctype html><script ${attributes} src="game.js"></script>
       <script src="retick-page.js"></script><body>`,
     'game.js': COUNTER.replace('var ', 'globalThis.'),
-    'retick-page.js': readFileSync(join(ROOT, 'dist/retick-page.js')),
   });
-  const site = await serve({ handle() {}, root: shop.target.path });
-  onTestFinished(() => site.close());
-  const page = await shop.newTab();
-  onTestFinished(shop.closeTabs);
-  const said = [];
-  page.on('console', (message) => said.push(message.text()));
-  await page.goto(site.url);
+  const { page, said } = await shop.visitDeployed();
   await counted(page);
   expect(said.some((text) => text.includes("not the page's first script"))).toBe(isLate);
   if (isLate) return;
-  const bytes = Uint8Array.from(await page.evaluate('retick.stop().then((file) => [...file])'));
+  const bytes = await stopRecording(page);
   expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'match' });
   shop.change('game.js', 'append(++state)', "append(++state + (state === 7 ? '!' : ''))");
   expect(await shop.verify('chromium', bytes)).toMatchObject({ status: 'diverged', tick: 7 });
