@@ -1,4 +1,5 @@
 import { realmTime, stampOf, taskTime } from './clock.ts';
+import { nextDue } from './interval.ts';
 import { clearRealTimeout, listen, realTimeout } from './natives.ts';
 import { type Method, patchMethod, patchMethods } from './patch.ts';
 import { asTask } from './recording-proxy.ts';
@@ -111,7 +112,8 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   const callback: Callback = makeCallback('timer', 'timer', () => {
     waiting = false;
     nesting = { task: activity.taskNumber, level };
-    if (repeats) callback.due = nextDue(Number(callback.due), Math.max(delay, NESTED_DELAY_MS));
+    const period = Math.max(delay, NESTED_DELAY_MS);
+    if (repeats) callback.due = nextDue(Number(callback.due), taskTime(), period);
     else clear();
     if (typeof handler === 'function') handler.apply(globalThis, args);
     // biome-ignore lint/security/noGlobalEval: this is what a timer does with the game's own string
@@ -127,11 +129,6 @@ function setTimer(repeats: boolean, handler: unknown, given: unknown, args: unkn
   Object.assign(callback, { about: () => delay, due: taskTime() + slowed });
   if (runtime.session.live) real = (repeats ? realInterval : realTimeout)(fire, slowed);
   return callback.id;
-}
-
-/** Browsers keep an interval on its first grid, and make up at most one of the turns that it missed. */
-function nextDue(due: number, period: number): number {
-  return due + period * Math.max(1, Math.floor((taskTime() - due) / period));
 }
 
 function requestFrame(handler: FrameRequestCallback): number {
