@@ -92,5 +92,5 @@ function statusText(): string {
   const { run, rollbacks, isOver } = session;
   if (!run) return 'Waiting. Open this address in a second window.';
   const place = isOver ? `Ended on hash ${run.hash()}` : `Tick ${run.tick}`;
-  return `${place}, after ${rollbacks} rollbacks.`;
+  return `${place}, after ${rollbacks} ${rollbacks === 1 ? 'rollback' : 'rollbacks'}.`;
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '../format/errors.ts';
 import { printable } from '../format/text.ts';
-import { keepOnServer, locateOnServer, type Upload } from '../upload/client.ts';
+import { keepOnServer, type Upload, withLocation } from '../upload/client.ts';
 import { listen } from './runtime/natives.ts';
 import { words } from './runtime/patch.ts';
 import { inUnrecordedTurn } from './runtime/tasks.ts';
@@ -66,8 +66,8 @@ export class Overlay {
     this.card.classList.add('crashed');
     const message = printable(messageOf(error), 300);
     this.text.textContent = message;
-    void locateOnServer(error).then((place) => {
-      if (place) this.text.textContent = `${message}\nat ${place}`;
+    void withLocation(message, error).then((text) => {
+      this.text.textContent = text;
     });
   }
 

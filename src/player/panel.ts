@@ -113,7 +113,8 @@ export class Panel {
     this.tree.show(this.last?.nodes);
     setText(this.at, tickText(replay.tick));
     const entries = this.entries();
-    const inputs = entries.filter((entry) => replay.isInput(entry));
+    const inputs =
+      replay.inputsAt?.(replay.tick) ?? entries.filter((entry) => replay.isInput(entry));
     const others = entries.filter((entry) => !replay.isInput(entry));
     this.inputs.replaceChildren(...itemsOf(inputs));
     this.journal.replaceChildren(...itemsOf(others));

@@ -1,7 +1,7 @@
 import { checkLimit } from '../format/limits.ts';
 import { printable, show } from '../format/text.ts';
 import type { UploadSocket } from '../upload/client.ts';
-import { lendToServer, locateOnServer } from '../upload/client.ts';
+import { lendToServer, withLocation } from '../upload/client.ts';
 import { isRerun, linkedId, linkedTickText, parseTick, setAddress } from './address.ts';
 import { showClipDialog } from './clip-dialog.ts';
 import { button, download, element, nextFrame, tickText } from './dom.ts';
@@ -150,12 +150,9 @@ export class Player {
 
   /** Says that a file cannot be played, and leaves what was playing as it is. */
   private async refuse(name: string, error: unknown): Promise<void> {
-    const place = await locateOnServer(error);
     const notice = failureNotice(`Cannot play ${name}`, error, this.options.server);
-    this.layout.notices.show('refusal', {
-      ...notice,
-      detail: notice.detail + (place ? `\nat ${place}` : ''),
-    });
+    const detail = await withLocation(notice.detail ?? '', error);
+    this.layout.notices.show('refusal', { ...notice, detail });
   }
 
   save(): void {

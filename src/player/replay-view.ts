@@ -2,7 +2,7 @@ import { messageOf } from '../format/errors.ts';
 import type { Verdict } from '../run/verdict.ts';
 import { realNow } from '../sources/event-loop.ts';
 import type { UploadSocket } from '../upload/client.ts';
-import { locateOnServer } from '../upload/client.ts';
+import { withLocation } from '../upload/client.ts';
 import { Controls } from './controls.ts';
 import { showDiagnosis } from './dialog.ts';
 import { button, element, nextFrame, tickText } from './dom.ts';
@@ -186,10 +186,9 @@ export class ReplayView implements TransportListener {
   private async showWithLocation(topic: string, notice: Notice, error: unknown): Promise<void> {
     const verdict = this.shownVerdict;
     // The card is made once, since one that is replaced between press and release gets no click.
-    const line = error === undefined ? undefined : await locateOnServer(error);
+    const detail = await withLocation(notice.detail ?? '', error);
     if (this.closing.signal.aborted || (topic === 'verdict' && verdict !== this.shownVerdict))
       return;
-    const detail = line ? `${notice.detail}\nat ${line}` : notice.detail;
     this.layout.notices.show(topic, { ...notice, detail });
   }
 }

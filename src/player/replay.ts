@@ -36,6 +36,8 @@ export interface PlayerReplay {
   timeOf(tick: number): number;
   /** Whether the entry is something that the person did. */
   isInput(entry: Entry): boolean;
+  /** What the person did in this tick, where its entries do not show that as they are. */
+  inputsAt?(tick: number): Entry[];
   /** Plays forwards to `tick`, but gives up after about `budgetMs` of real time. */
   playTo(tick: number, budgetMs: number): void | Promise<void>;
   /** Goes to any tick in silence, or as near to it as the recording replays. */

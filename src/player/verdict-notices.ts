@@ -1,11 +1,12 @@
+import { deserializeError } from '../format/error-data.ts';
 import type { Change } from '../format/errors.ts';
 import { messageOf } from '../format/errors.ts';
 import { printable, show } from '../format/text.ts';
-import type { RerunOutcome } from '../run/rerun-outcome.ts';
+import type { RerunReport } from '../run/rerun-outcome.ts';
 import { describeOutcome } from '../run/rerun-outcome.ts';
 import type { Verdict } from '../run/verdict.ts';
 import { versionNote } from '../run/verdict.ts';
-import type { UploadSocket } from '../upload/client.ts';
+import { type UploadSocket, withLocation } from '../upload/client.ts';
 import { tickText } from './dom.ts';
 import type { Notice } from './notices.ts';
 
@@ -46,9 +47,14 @@ export function verdictNotice(verdict: Verdict, isPassed: boolean): Notice {
     : { tone: 'bad', title: `The replay diverged at ${at}`, detail };
 }
 
-export function outcomeNotice(outcome: RerunOutcome, actions?: Notice['actions']): Notice {
-  const { status, result, tick = 0, fixed } = outcome;
-  const lines = describeOutcome({ ...outcome, fixed: false });
+export async function outcomeNotice(
+  outcome: RerunReport,
+  actions?: Notice['actions'],
+): Promise<Notice> {
+  const { status, result, tick = 0, fixed, thrown } = outcome;
+  const message =
+    outcome.message && (await withLocation(outcome.message, thrown && deserializeError(thrown)));
+  const lines = describeOutcome({ ...outcome, message, fixed: false });
   const detail = [...(result === undefined ? [] : [`Result: ${show(result)}`]), ...lines].join(
     '\n',
   );

@@ -144,6 +144,12 @@ export async function locateOnServer(
   return (await response?.text()) || undefined;
 }
 
+/** The text, with the user's own line of the error below it if the command knows that. */
+export async function withLocation(text: string, error: unknown): Promise<string> {
+  const place = error === undefined ? undefined : await locateOnServer(error);
+  return place ? `${text}\nat ${place}` : text;
+}
+
 /** Saves a recording among the project's tests, and gives its path. */
 export async function keepOnServer(bytes: Uint8Array, name: string): Promise<string> {
   return (await postToServer(`${ROUTES.keep}?${new URLSearchParams({ name })}`, bytes)).text();

@@ -175,6 +175,12 @@ test('a build has nothing of the recorder, and its errors have their source line
   await recording.ended;
   const [verdict] = (await retick(['verify', 'web/dist', 'a.retick', '--json'], { cwd })).json;
   expect(verdict).toMatchObject({ status: 'crashed', at: { file: 'web/src/main.ts', line: 8 } });
+
+  // Vite's client, which the built site lacked, is no part of the game.
+  edit(cwd, 'web/src/main.ts', ' && null!.boom', '');
+  const [outcome] = (await retick(['rerun', '.', 'a.retick', '--json'], { cwd })).json;
+  expect(outcome).toMatchObject({ status: 'passed', fixed: true });
+  expect(outcome.notes.join()).not.toContain('ws://');
 });
 
 test('Playwright attaches a recording to a test that fails, and to no other', async (context) => {

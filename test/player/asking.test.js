@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { gameOf } from '../diagnose/support.js';
-import { reach, workshop } from '../page/support.js';
+import { html, reach, workshop } from '../page/support.js';
 import { answersOf, LUA_SHOP, PAGE_SHOP, SHOP } from '../query/support.js';
 import { noticeWith, press, restsAt, servedPlayer, textWith, useChromium } from './support.js';
 
@@ -88,6 +88,28 @@ describe('a page', () => {
     const page = await openTab(`${url}#tick=${ticks}`, WIDE);
     await restsAt(page, ticks);
     await askWhy(page, 'shop\\.js:5');
+  });
+
+  test('lists a key press once, with its key', async () => {
+    pages.write({
+      'index.html': html(
+        '',
+        `var state = 0;
+        for (const target of [window, document]) target.addEventListener('keydown', () => state++);`,
+      ),
+    });
+    const { file } = await pages.record(async (page) => {
+      await page.keyboard.press('q');
+      await reach(page, 'state === 2');
+    });
+    const url = await servedPlayer(pages.target.path, file, '', { watch: 'state' });
+    const page = await openTab(`${url}#tick=1`, WIDE);
+    await restsAt(page, 1);
+    await showPanel(page);
+    await textWith(page, '.inputs li', 'keydown');
+    expect(await page.$$eval('.inputs li', (all) => all.map((each) => each.textContent))).toEqual([
+      'keydown{target: "body", code: "KeyQ", key: "q", keyCode: 81, which: 81}',
+    ]);
   });
 
   test('with no --watch, says what to do in place of a state', async () => {

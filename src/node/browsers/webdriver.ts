@@ -13,11 +13,31 @@ import { hasExited, type Processes } from './processes.ts';
 const LOOPBACK = '127.0.0.1';
 const START_MS = 120_000;
 
+/** Sends a command of the session: by POST if it has a body. */
+type Session = <Value>(command: string, body?: object) => Promise<Value>;
+
 export async function driveWebKit(
   path: string,
   processes: Processes,
-  { env }: LaunchOptions,
+  options: LaunchOptions,
 ): Promise<BrowserDriver> {
+  const send = await startSession(path, processes, options);
+  await send('window/rect', VIEWPORT);
+  return {
+    open: (url) => send('url', { url }),
+    // WebDriver sizes only the window around it.
+    setViewport: (size) => send('window/rect', size),
+    screenshot: async () => Buffer.from(await send<string>('screenshot'), 'base64'),
+    evaluate: (expression) =>
+      send('execute/async', { script: `${expression}.then(arguments[0]);`, args: [] }),
+  };
+}
+
+export async function startSession(
+  path: string,
+  processes: Processes,
+  { env }: LaunchOptions,
+): Promise<Session> {
   const inSafari = isSafari('webkit');
   const port = await freePort();
   const args = inSafari ? ['--port', `${port}`] : [`--port=${port}`, `--host=${LOOPBACK}`];
@@ -37,17 +57,7 @@ export async function driveWebKit(
     { capabilities },
     signal,
   );
-  const send = <Value>(command: string, body?: object): Promise<Value> =>
-    call(port, `/session/${sessionId}/${command}`, body);
-  await send('window/rect', VIEWPORT);
-  return {
-    open: (url) => send('url', { url }),
-    // WebDriver sizes only the window around it.
-    setViewport: (size) => send('window/rect', size),
-    screenshot: async () => Buffer.from(await send<string>('screenshot'), 'base64'),
-    evaluate: (expression) =>
-      send('execute/async', { script: `${expression}.then(arguments[0]);`, args: [] }),
-  };
+  return (command, body) => call(port, `/session/${sessionId}/${command}`, body);
 }
 
 /** WebKitGTK cannot run without a display. */

@@ -3,7 +3,7 @@ import { listen } from '../runtime/natives.ts';
 import type { Anything } from '../runtime/patch.ts';
 import { words } from '../runtime/patch.ts';
 import { runtime } from '../runtime/runtime.ts';
-import { DEV_CLIENT_HOOK } from '../runtime/schema.ts';
+import { DEV_CLIENT, DEV_CLIENT_HOOK } from '../runtime/schema.ts';
 import { pauseRecording, withoutRecording } from '../runtime/tasks.ts';
 import { perThread } from '../runtime/thread.ts';
 
@@ -25,7 +25,7 @@ export function installDevClient(): void {
 
 /** Undefined for a recording that took the client for part of the game. */
 function globalsForClient(): object | undefined {
-  const [isAside] = channelFor('load', 'dev client', [false]).read(() => [true]) ?? [];
+  const [isAside] = channelFor(DEV_CLIENT.kind, DEV_CLIENT.name, [false]).read(() => [true]) ?? [];
   if (!isAside) return undefined;
   const globals = Object.fromEntries(
     words(GLOBALS).map((name) => [name, unrecorded(Reflect.get(globalThis, name))]),

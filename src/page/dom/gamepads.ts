@@ -9,12 +9,12 @@ const MAX_CONTROLS = 64;
 export function installGamepads(): void {
   patchMethods({ Navigator: 'getGamepads webkitGetGamepads' }, (_self, _args, native) => {
     let real: (Gamepad | null)[] = [];
-    const [handlers] =
+    const [count] =
       channelFor('input', 'gamepads').read(() => {
         real = [...native()];
         return [real.length];
       }) ?? [];
-    const length = Math.min(Number(handlers) || 0, MAX_PADS);
+    const length = Math.min(Number(count) || 0, MAX_PADS);
     return Array.from({ length }, (_, index) => padAt(index, real[index]));
   });
 }

@@ -78,7 +78,7 @@ export class Surface {
   }
 }
 
-export class CanvasSurface extends Surface {
+class CanvasSurface extends Surface {
   private readonly canvas: WeakRef<object>;
 
   constructor(canvas: object) {

@@ -1,5 +1,6 @@
 import { describeEntry } from '../../journal/journal.ts';
 import type { Question, Wire } from '../runtime/runtime.ts';
+import { DEV_CLIENT } from '../runtime/schema.ts';
 import type { TaskPlan } from '../runtime/tick-plan.ts';
 import type { RecordedAnswers } from './recorded-answers.ts';
 
@@ -57,6 +58,8 @@ export function rerunAnswer(
 }
 
 function prefersOwn({ kind, name }: Question, { plans, event }: Asker): boolean {
+  // A built site's recording has no such client, and today's dev server adds one.
+  if (kind === DEV_CLIENT.kind && name === DEV_CLIENT.name) return true;
   if (kind === 'input')
     return event === 'dispatched'
       ? OF_DISPATCH.test(name)

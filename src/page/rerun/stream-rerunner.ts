@@ -2,7 +2,6 @@ import { messageOf } from '../../format/errors.ts';
 import { printable } from '../../format/text.ts';
 import { stopped } from '../apis/event-view.ts';
 import { taskTime } from '../runtime/clock.ts';
-import { fieldsOfWhole } from '../runtime/event-fields.ts';
 import {
   inTurnOfItsOwn,
   lacked,
@@ -12,8 +11,7 @@ import {
   settledWithin,
   timedOut,
 } from '../runtime/pacing.ts';
-import type { Question, Realm, RerunHooks, Start } from '../runtime/runtime.ts';
-import { runtime } from '../runtime/runtime.ts';
+import type { Realm, RerunHooks, Start } from '../runtime/runtime.ts';
 import type { Task } from '../runtime/schema.ts';
 import { aboutOf, isPersonsInput, taskEntry } from '../runtime/schema.ts';
 import { begin } from '../runtime/start.ts';
@@ -31,6 +29,7 @@ import {
 import type { TaskPlan } from '../runtime/tick-plan.ts';
 import type { Asker } from './answering.ts';
 import { Arrivals, ownWork, unrecordedWork } from './arrivals.ts';
+import { type Delivery, Dispatcher } from './dispatcher.ts';
 import { Matcher } from './matching.ts';
 import { RerunSession } from './rerun-session.ts';
 import type { Occurrence, Step } from './steps.ts';
@@ -38,9 +37,6 @@ import { Agenda, stepsOf } from './steps.ts';
 import { TimerSchedule } from './timer-schedule.ts';
 
 // Takes a page or a worker through its recorded steps, on today's code.
-
-/** The listeners that have yet to get an event, and the event if this browser has one. */
-type Delivery = { listeners: Callback[]; count: number; event?: Event; lastTarget?: object };
 
 /** In tenths of a millisecond. What begins this near the end may just not have finished. */
 const LAST_MOMENT = 5000;
@@ -59,11 +55,11 @@ export class StreamRerunner {
   private readonly matcher: Matcher;
   private readonly timers: TimerSchedule;
   private readonly arrivals: Arrivals;
+  private readonly dispatcher: Dispatcher;
   private readonly deliveries = new Map<Occurrence, Delivery>();
   /** Callbacks that were waited for in vain once. */
   private readonly overdue = new WeakSet<Callback>();
   private readonly lastFrameTick: number;
-  private collected: Callback[] | undefined;
   private done: RerunTick = { ticks: [], news: [] };
   private nextStep = 0;
   private nextTick = 0;
@@ -87,7 +83,7 @@ export class StreamRerunner {
       this.steps.findLast(({ plans }) => plans[0]?.task.source === 'frame')?.tick ?? -1;
     const hooks: RerunHooks = {
       hear: (callback, real) => this.arrivals.add(callback, real),
-      collect: (callback, event) => !event.isTrusted && Boolean(this.collected?.push(callback)),
+      collect: (callback, event) => this.dispatcher.collect(callback, event),
       lacksAnswerFrom: (name) => {
         const lacks = !this.agenda.knows(aboutOf(name));
         if (lacks) this.session.noteLacking(printable(name), 'a failed request');
@@ -104,6 +100,7 @@ export class StreamRerunner {
         onWorker,
       },
     );
+    this.dispatcher = new Dispatcher(this.session, (news) => this.done.news.push(news));
   }
 
   /** Reruns the stream's next tick, which has this number. The first call begins the realm's loading at once. */
@@ -248,10 +245,10 @@ export class StreamRerunner {
   }
 
   private async startDelivery(step: Step, occurrence: Occurrence): Promise<Delivery> {
-    const { type, whole, frame = '', plans } = occurrence;
+    const { type, whole, plans } = occurrence;
     const task = plans[0]?.task;
     const isInput = !this.agenda.hasSubjects && task && isPersonsInput(taskEntry(task));
-    if (whole || isInput) return this.dispatch(step, occurrence, frame);
+    if (whole || isInput) return this.dispatcher.dispatch(step, occurrence);
     // What the game posted to itself may be a turn behind.
     if (type === 'message') await inTurnOfItsOwn(() => {});
     const first = await this.find(task);
@@ -261,59 +258,6 @@ export class StreamRerunner {
     const wanted = first?.target ? listeners : [first ?? []].flat();
     for (const listener of wanted) this.matcher.take(listener);
     return { listeners: wanted, count: wanted.length };
-  }
-
-  private dispatch(
-    step: Step,
-    { type, whole, target, plans }: Occurrence,
-    frame: string,
-  ): Delivery {
-    const { session } = this;
-    const { realm } = runtime.realms.find((each) => each.realm.id === frame) ?? {};
-    const question = (key: string): Question => ({
-      kind: 'input',
-      name: `event.${key}`,
-      index: 0,
-      frame,
-    });
-    for (const [key, value] of fieldsOfWhole(type, whole ?? []))
-      session.answers.predict(question(key), [value]);
-    const field = (key: string): unknown => session.answers.latest(question(key), plans)?.[0];
-    // A file of format version 1 names the target only where it is not what was listened to.
-    const known = (): unknown =>
-      target?.[0] === 'node' ? realm?.fromWire?.(target) : findCallback(plans[0].task)?.target;
-    const listeners: Callback[] = [];
-    this.collected = listeners;
-    const event =
-      withoutRecording(() =>
-        realm?.dispatchAgain?.({
-          type,
-          whole,
-          field,
-          target: whole ? undefined : (known() as object),
-        }),
-      ) ?? 'its frame is gone';
-    this.collected = undefined;
-    if (typeof event === 'string') {
-      if (plans.length > 0) this.noteUndelivered(step, type, event);
-      return { listeners, count: 0 };
-    }
-    if (listeners.length === 0) session.keepUnheard(step);
-    if (listeners.length === 0 && plans.length > 0 && isPersonsInput(taskEntry(plans[0].task))) {
-      this.done.news.push({
-        type: 'note',
-        message: `Some ${printable(type, 40)} events reached a listener when recorded, and reach none now.`,
-      });
-    }
-    return { listeners, count: listeners.length, event };
-  }
-
-  private noteUndelivered({ tick, at }: Step, type: string, obstacle: string): void {
-    const message = `The ${printable(type, 40)} at ${(at / 10_000).toFixed(2)} s cannot be delivered: ${printable(obstacle)}.`;
-    this.done.news.push({
-      type: 'change',
-      change: { path: 'input', tick, expected: type, message },
-    });
   }
 
   /** Runs the loads and promises that only today's code has, so that they take no time. */

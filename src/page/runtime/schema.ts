@@ -28,6 +28,8 @@ export const UNREACHED_HOOK = '__retickUnreached';
 /** Gives a dev server's client the globals that it is to use. */
 export const DEV_CLIENT_HOOK = '__retickDevClient';
 
+/** The entry that says that a dev server's client was kept out of the recording. */
+export const DEV_CLIENT = { kind: 'load', name: 'dev client' } as const;
 /** The topic of the warning after which a replay has to paint. */
 export const UNSTORED_PIXELS = 'pixels';
 /** The topics of the warnings that a script did not load. */

@@ -19,7 +19,6 @@ export type TickPlan = {
   tasks: TaskPlan[];
   checks: CheckValues;
   facts: Entry[];
-  rejected: boolean;
 };
 
 const TASK_CHECKS = ['random', 'timers'];
@@ -42,7 +41,7 @@ export function wireOf({ value }: Entry): Wire {
 }
 
 export function planOf(entries: readonly Entry[]): TickPlan {
-  const plan: TickPlan = { tasks: [], checks: {}, facts: [], rejected: false };
+  const plan: TickPlan = { tasks: [], checks: {}, facts: [] };
   let frame = '';
   for (const entry of entries) {
     const { kind, name, value } = entry;
@@ -53,8 +52,7 @@ export function planOf(entries: readonly Entry[]): TickPlan {
       frame = task.frame ?? '';
     } else if (kind === REALM) frame = name;
     else if (isFact(baseKind(kind))) plan.facts.push(entry);
-    else if (isRejection(entry)) plan.rejected = true;
-    else if (kind === BOOKMARK || kind === VIEW || isAddress(entry)) continue;
+    else if (kind === BOOKMARK || kind === VIEW || isAddress(entry) || isRejection(entry)) continue;
     else if (kind === CHECK && !TASK_CHECKS.includes(name)) {
       plan.checks[name as CheckName] = Number(value);
     } else if (!present) throw damaged('an entry belongs to no task');

@@ -1,5 +1,5 @@
 import { concatBytes } from '../../format/bytes.ts';
-import { deserializeError, serializeError } from '../../format/error-data.ts';
+import { serializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import { RecordingReader } from '../../format/recording-reader.ts';
 import { evidenceObserver } from '../../run/evidence.ts';
@@ -8,7 +8,7 @@ import type { Recorder } from '../../run/recorder.ts';
 import { rerunModule } from '../../run/rerun-module.ts';
 import type { RerunReport } from '../../run/rerun-outcome.ts';
 import { failedOutcome } from '../../run/rerun-outcome.ts';
-import { locateOnServer, type Upload, UploadSocket } from '../../upload/client.ts';
+import { type Upload, UploadSocket, withLocation } from '../../upload/client.ts';
 import { followHistory, isDebugged, isRerun, linkedId, setAddress } from '../address.ts';
 import { tickText } from '../dom.ts';
 import { Player } from '../player.ts';
@@ -68,7 +68,7 @@ export class ModuleApp {
   }
 
   private async rerun(player: Player, recording: NamedRecording): Promise<void> {
-    const { thrown, ...outcome }: RerunReport = await rerunModule(
+    const outcome: RerunReport = await rerunModule(
       this.game.shown,
       new RecordingReader(recording.bytes),
     ).catch((error) => ({
@@ -77,12 +77,8 @@ export class ModuleApp {
     }));
     if (outcome.bytes)
       await player.open({ ...recording, id: idOf(recording), bytes: outcome.bytes });
-    const place = thrown && (await locateOnServer(deserializeError(thrown)));
-    const message = place ? `${outcome.message}\nat ${place}` : outcome.message;
-    player.layout.notices.show(
-      'outcome',
-      outcomeNotice({ ...outcome, message }, { Download: () => player.save() }),
-    );
+    const actions = { Download: () => player.save() };
+    player.layout.notices.show('outcome', await outcomeNotice(outcome, actions));
   }
 
   private async record({ options, evidence }: NonNullable<ModuleSetup['record']>): Promise<void> {
@@ -162,11 +158,10 @@ export class ModuleApp {
     }
     if (!failure) return;
     const { thrown, thrownBy } = failure;
-    const place = await locateOnServer(thrown);
     notices.show('thrown', {
       tone: 'bad',
       title: `${thrownBy ? `${thrownBy}()` : 'The game'} threw an error`,
-      detail: messageOf(thrown) + (place ? `\nat ${place}` : ''),
+      detail: await withLocation(messageOf(thrown), thrown),
     });
   }
 

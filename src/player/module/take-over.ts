@@ -17,7 +17,7 @@ import type { Seek } from '../replay.ts';
 import type { LookAheadSeeker } from './look-ahead-seeker.ts';
 
 /**
- * Makes a live run that has the recording's past, up to the explorer's tick or the last sound one.
+ * Makes a live run that has the recording's past, up to the seeker's tick or the last sound one.
  * `fresh` replays that past from tick 0: a restored snapshot could be stale in a way that shows
  * only later, when no recording is left to catch it. Undefined if the seek is cancelled.
  */

@@ -1,10 +1,9 @@
 // The script of the player's page for a page game.
 
-import { deserializeError } from '../../format/error-data.ts';
 import { messageOf } from '../../format/errors.ts';
 import type { PagePlayerSetup } from '../../page/setup.ts';
 import { exposeAs } from '../../run/remote.ts';
-import { keepOnServer, locateOnServer, UploadSocket } from '../../upload/client.ts';
+import { keepOnServer, UploadSocket } from '../../upload/client.ts';
 import { followHistory, isFilmed } from '../address.ts';
 import { PlayerCamera } from '../camera.ts';
 import { CAMERA_GLOBAL } from '../camera-protocol.ts';
@@ -39,14 +38,13 @@ async function startPlayer({ canKeep, site, ...recording }: PagePlayerSetup): Pr
   if (player.isLinked(recording)) await player.open(recording);
   if (!replay?.isRerun) return;
   await player.settled();
-  const { thrown, bytes, ...outcome } = await replay.outcome();
-  const place = thrown && (await locateOnServer(deserializeError(thrown)));
-  const message = place ? `${outcome.message}\nat ${place}` : outcome.message;
+  const outcome = await replay.outcome();
+  const { bytes } = outcome;
   const actions =
     canKeep && bytes
       ? { 'Keep as a test': () => void keep(bytes, recording.name, notices) }
       : undefined;
-  notices.show('outcome', outcomeNotice({ ...outcome, message }, actions));
+  notices.show('outcome', await outcomeNotice(outcome, actions));
 }
 
 async function keep(bytes: Uint8Array, name: string, notices: Notices): Promise<void> {

@@ -13,6 +13,7 @@ import type { PlayerReplay, Seek, Size } from '../replay.ts';
 import { rowExpressionOf } from '../state-rows.ts';
 import type { FrameSource, GameFrame } from './game-frame.ts';
 import { loadFrame } from './game-frame.ts';
+import { inputsByTick } from './inputs.ts';
 import { isPictureWhole, PageCopies } from './page-copies.ts';
 import { PageSeeker, SLICE_MS } from './page-seeker.ts';
 
@@ -30,6 +31,7 @@ export class PageReplay implements PlayerReplay {
   private readonly source: FrameSource;
   private readonly sizes: (Size & { tick: number })[];
   private times: number[] = [];
+  private inputs: Map<number, Entry[]> | undefined;
   private copies!: PageCopies;
   private seeker!: PageSeeker;
   private audible = false;
@@ -133,6 +135,11 @@ export class PageReplay implements PlayerReplay {
 
   isInput(entry: Entry): boolean {
     return isPersonsInput(entry);
+  }
+
+  inputsAt(tick: number): Entry[] {
+    this.inputs ??= inputsByTick(this.recording);
+    return this.inputs.get(tick) ?? [];
   }
 
   async playTo(tick: number, budgetMs: number): Promise<void> {
