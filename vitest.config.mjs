@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
+const IN_EACH_BROWSER = ['test/player/{controls,asking}.test.js'];
 const LONG = /(page\/replays|loop\/daily-loop|diagnose\/real-faults|docs\/samples)\.test\.js$/;
 
 /** Vitest takes a small file for a quick one, which would leave these running alone at the end. */
@@ -14,7 +15,13 @@ class LongFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.js'],
+    projects: [
+      { extends: true, test: { name: 'all', include: ['test/**/*.test.js'] } },
+      ...['firefox', 'webkit'].map((name) => ({
+        extends: true,
+        test: { name, include: IN_EACH_BROWSER, env: { PLAYER_BROWSER: name } },
+      })),
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // One more than two cores, since browser tests spend part of their time waiting.

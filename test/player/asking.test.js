@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { gameOf } from '../diagnose/support.js';
 import { html, reach, workshop } from '../page/support.js';
 import { answersOf, LUA_SHOP, PAGE_SHOP, SHOP } from '../query/support.js';
-import { noticeWith, press, restsAt, servedPlayer, textWith, useChromium } from './support.js';
+import { noticeWith, press, restsAt, servedPlayer, textWith, useBrowser } from './support.js';
 
-const openTab = useChromium();
+const openTab = useBrowser();
 const WIDE = { viewport: { width: 900, height: 620 } };
 
 async function shop(source, entry, { tick = 40, ticks = 60, ...options } = {}) {
@@ -147,9 +147,9 @@ test('the state can be searched, and a long list shows what changed in it', asyn
   await showPanel(page);
   await clickRow(page, 'crowd');
   await page.waitForSelector('.row.changed[data-path="crowd[4321]"]');
-  expect((await page.$$('.row')).length).toBeLessThan(130);
+  expect(await page.$$eval('.row', (rows) => rows.length)).toBeLessThan(130);
   // Space after a click plays, and leaves the row as it is.
-  await page.keyboard.press('Space');
+  await page.keyboard.press(' ');
   await restsAt(page, 60);
   await page.waitForSelector('.row[data-path=crowd][aria-expanded=true]');
   await page.keyboard.press('/');

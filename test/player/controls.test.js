@@ -13,10 +13,10 @@ import {
   servedPlayer,
   serving,
   ticksPass,
-  useChromium,
+  useBrowser,
 } from './support.js';
 
-const openTab = useChromium();
+const openTab = useBrowser();
 const TICKS = 3600;
 const KEY = { type: 'keydown', code: 'KeyZ', key: 'z' };
 
@@ -111,15 +111,15 @@ test('speed is game time for each moment of real time', async () => {
   const before = () => {
     const { requestAnimationFrame } = globalThis;
     const stamps = new Map();
-    globalThis.frames50 = 0;
+    const start = performance.now();
     globalThis.requestAnimationFrame = (next) =>
       requestAnimationFrame((real) => {
-        if (!stamps.has(real)) stamps.set(real, 50 * ++frames50);
+        if (!stamps.has(real)) stamps.set(real, start + 50 * stamps.size);
         next(stamps.get(real));
       });
   };
   const { page } = await player({ before });
-  await page.keyboard.press('Space');
+  await page.keyboard.press(' ');
   for (const speed of [0.1, 1, 4]) {
     await page.select('select', String(speed));
     const ticksPerFrame = await page.evaluate(async () => {
@@ -148,8 +148,8 @@ test('on a phone all controls fit, and a finger drags the timeline and finds mar
   );
   expect(outside).toEqual([]);
   const { x, y, width } = await (await page.$('[role=slider]')).boundingBox();
-  const finger = await page.touchscreen.touchStart(x + 0.75 * width, y + 30);
-  await reaches(2700);
+  const finger = await page.touchscreen.touchStart(x + (5 / 6) * width - 3, y + 30);
+  await reaches(3000);
   await finger.move(x + width / 3 + 4, y - 100);
   await reaches(1200);
   expect(await textOf(page, '.tip')).toEqual(['wave 2 · 0:20']);
@@ -204,6 +204,21 @@ test('live input changes nothing, and sound is heard at normal speed only', asyn
   const { hero, log } = (await verdictOf(folder, file)).result;
   expect(await page.evaluate('shown')).toMatchObject({ hero, log });
   expect(await page.evaluate('localStorage.length')).toBe(0);
+});
+
+test('a sound reaches the loudspeaker sample for sample, at its volume', async () => {
+  const game = gameWith()
+    .replace(
+      'new Float32Array(n).fill(0.5)',
+      'Float32Array.from({ length: n }, (_, i) => (i % 100) / 100)',
+    )
+    .replace('loop: true', 'loop: true, volume: 0.5');
+  const { page } = await player({ game, before: listenIn });
+  await press(page, 'Play');
+  const full = await page.waitForFunction('(globalThis.wave = heard())[0] > 0 && wave');
+  const wave = await full.jsonValue();
+  const first = Math.round(200 * wave[0]);
+  expect(wave).toEqual(wave.map((_, i) => expect.closeTo(((first + i) % 100) / 200, 4)));
 });
 
 test('it warns of a changed build, stops at the divergence, and can go on unchecked', async () => {

@@ -9,7 +9,7 @@ import { recordTo, verdictOf } from '../cli/in-process.js';
 import { retick, scratch, until } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
 import { withLuaFaultAt } from '../support/runs.js';
-import { beepFile, noticeWith, press, probe, restsAt, useChromium } from './support.js';
+import { beepFile, noticeWith, press, probe, restsAt, useBrowser } from './support.js';
 
 const MARKUP = '</script><!--<script><img src=x onerror=broken=1>$&';
 
@@ -85,7 +85,7 @@ test('an exported page plays from disk in Firefox, alone, and no request leaves 
 });
 
 describe('in Chromium', () => {
-  const openTab = useChromium();
+  const openTab = useBrowser();
 
   test('a Lua game is exported whole, seeks, and can be taken over and downloaded', async () => {
     const files = {

@@ -12,10 +12,10 @@ import {
   screenPoints,
   servedRecorder,
   ticksPass,
-  useChromium,
+  useBrowser,
 } from './support.js';
 
-const openTab = useChromium();
+const openTab = useBrowser();
 let built;
 
 /** A page of a library user's: a styled canvas, a field, and a run that steps when it is told to. */

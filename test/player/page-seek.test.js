@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RecordingReader } from '../../src/format/recording-reader.ts';
 import { reach, SHOWN_GAME, workshop } from '../page/support.js';
-import { noticeWith, restsAt, servedPlayer, useChromium } from './support.js';
+import { noticeWith, restsAt, servedPlayer, useBrowser } from './support.js';
 
 const LAST_FRAME = 130;
 const shop = workshop();
-const openTab = useChromium();
+const openTab = useBrowser();
 
 /** Runs in a browser: the pixels of each canvas of the game, and its text. */
 function pictureOf({ document }) {
@@ -134,7 +134,7 @@ test('play that comes upon a texture which a seek left out paints it after all',
       document.body.dispatchEvent(new KeyboardEvent('keydown', { key: ' ', bubbles: true }));
     };
   });
-  await page.keyboard.press('Space');
+  await page.keyboard.press(' ');
   await reach(page, '!window.onGameFrame');
   await page.waitForSelector('button[aria-label=Play]');
   expect(await differences()).toEqual([]);
@@ -149,7 +149,7 @@ test('each step back shows its tick as it was, and play then goes on to a match'
   }
   await page.keyboard.press('.');
   await expectAt(11);
-  await page.keyboard.press('Space');
+  await page.keyboard.press(' ');
   await noticeWith(page, 'The replay matches');
 });
 

@@ -18,10 +18,10 @@ import {
   screenPoints,
   serving,
   ticksPass,
-  useChromium,
+  useBrowser,
 } from './support.js';
 
-const openTab = useChromium();
+const openTab = useBrowser();
 
 async function recording(game, ...flags) {
   const folder = scratch({ 'game.js': game });

@@ -5,6 +5,7 @@ import { openGame } from '../../dist/node/games/open-game.js';
 import { playInBrowser, recordInBrowser } from '../../dist/node/serve/game-server.js';
 import { startRetick } from '../support/cli.js';
 import { needBrowsers } from '../support/needs.js';
+import { launchWebKit } from './webkit-tab.js';
 
 /** A game that keeps every input, and tells the test through `draw` what is on the screen. */
 export function probe({ fields = '', setup = '', update = '', draw = '' } = {}) {
@@ -23,13 +24,26 @@ export function probe({ fields = '', setup = '', update = '', draw = '' } = {}) 
 };`;
 }
 
-/** One Chromium for a file's tests. The function that it returns opens a tab in it. */
-export function useChromium() {
+const LAUNCH = {
+  chromium: () => launchPuppeteer('chromium'),
+  // Without a loudspeaker, Firefox's audio clock would stand still.
+  firefox: () =>
+    launchPuppeteer(
+      'firefox',
+      {},
+      { extraPrefsFirefox: { 'media.cubeb.force_mock_context': true } },
+    ),
+  webkit: launchWebKit,
+};
+
+/** One browser for a file's tests, as vitest.config.mjs chooses it. The result opens a tab in it. */
+export function useBrowser() {
+  const engine = process.env.PLAYER_BROWSER ?? 'chromium';
   let launching;
-  beforeEach((context) => needBrowsers(context, 'chromium'));
+  beforeEach((context) => needBrowsers(context, engine));
   afterAll(async () => (await launching)?.close());
   return async (url, { before, viewport = { width: 660, height: 400 } } = {}) => {
-    launching ??= launchPuppeteer('chromium');
+    launching ??= LAUNCH[engine]();
     const page = await (await launching).newPage();
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
@@ -125,11 +139,12 @@ export function listenIn() {
     }
     return connect.call(this, target);
   };
-  globalThis.loudness = () => {
+  globalThis.heard = () => {
     const wave = new Float32Array(2048);
     meter?.getFloatTimeDomainData(wave);
-    return Math.max(...wave);
+    return [...wave];
   };
+  globalThis.loudness = () => Math.max(...heard());
 }
 
 /** A quarter of a second of a square wave, as a WAV file. */

@@ -6,7 +6,7 @@ import { generatedPositionFor, originalPositionFor, TraceMap } from '@jridgewell
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { gameOf } from '../diagnose/support.js';
-import { noticeWith, servedPlayer, useChromium } from '../player/support.js';
+import { noticeWith, servedPlayer, useBrowser } from '../player/support.js';
 import { ROOT, startRetick, until } from '../support/cli.js';
 
 const SOURCE = readFileSync(join(ROOT, 'test/vectors/faults/breakpoint.ts'), 'utf8');
@@ -67,7 +67,7 @@ test('a breakpoint and a debugger statement each stop once, on their lines of th
   ]);
 });
 
-const openTab = useChromium();
+const openTab = useBrowser();
 
 test('the player stops once, when that tick is shown, and never in a copy that answers', async () => {
   const game = gameOf(SOURCE, 'game.ts');

@@ -12,11 +12,11 @@ import {
   serving,
   textWith,
   ticksPass,
-  useChromium,
+  useBrowser,
 } from '../player/support.js';
 import { retick } from '../support/cli.js';
 
-const openTab = useChromium();
+const openTab = useBrowser();
 
 test('a link opens the recording that it was copied from, or says that it cannot', async () => {
   const game = gameOf(probe(), 'game.js');

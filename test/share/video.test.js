@@ -5,12 +5,12 @@ import { exportVideo } from '../../dist/node/export/export-video.js';
 import { openGame } from '../../dist/node/games/open-game.js';
 import { gameOf } from '../diagnose/support.js';
 import { html, reach, workshop } from '../page/support.js';
-import { press, restsAt, servedPlayer, textWith, useChromium } from '../player/support.js';
+import { press, restsAt, servedPlayer, textWith, useBrowser } from '../player/support.js';
 import { retick, scratch, startRetick, until } from '../support/cli.js';
 import { needFfmpeg } from '../support/needs.js';
 import { coloursOf, key, loudnessOf, SAFE } from './support.js';
 
-const openTab = useChromium();
+const openTab = useBrowser();
 beforeEach(needFfmpeg);
 
 const HUMMING = SAFE.replace(

@@ -1,11 +1,11 @@
 import type { RecordingReader } from '../../format/recording-reader.ts';
 import type { Query, QueryProgress } from '../../query/query.ts';
 import { queryModule } from '../../query/query-module.ts';
-import type { BundledGame, GameLoader } from '../../run/bundled.ts';
+import type { GameLoader } from '../../run/bundled.ts';
 import type { VerifyOptions } from '../../run/playback.ts';
 import { nextTurn } from '../../sources/event-loop.ts';
 import { OWN_PATH } from '../../upload/protocol.ts';
-import { browserLoader } from './loader.ts';
+import { browserLoader, loadServedGame, servedGame } from './loader.ts';
 import type { ModuleSetup } from './setup.ts';
 import { GAME_SCRIPT, UNSEEN_SCRIPTS } from './setup.ts';
 
@@ -19,7 +19,10 @@ export class GameCopies {
 
   constructor(setup: ModuleSetup) {
     this.setup = setup;
-    this.shown = this.loaderOf(setup.game.code, GAME_SCRIPT);
+    const { code } = setup.game;
+    // biome-ignore lint/security/noGlobalEval: the game's own bundle; a recording never gets here
+    const game = code ? globalThis.eval(`${code}\n//# sourceURL=${GAME_SCRIPT}`) : servedGame();
+    this.shown = browserLoader(game, setup.game);
   }
 
   async *ask(
@@ -49,15 +52,9 @@ export class GameCopies {
   /** With no command to make a copy, the game itself answers, though not with its lines. */
   private async unseenGame(script: string): Promise<GameLoader> {
     if (!this.setup.assets && !this.unseen.has(script)) {
-      const response = await fetch(OWN_PATH + script).catch(() => undefined);
-      if (response?.ok) this.unseen.set(script, this.loaderOf(await response.text(), script));
+      const game = await loadServedGame(OWN_PATH + script);
+      if (game) this.unseen.set(script, browserLoader(game, this.setup.game));
     }
     return this.unseen.get(script) ?? this.shown;
-  }
-
-  private loaderOf(code: string, script: string): GameLoader {
-    // biome-ignore lint/security/noGlobalEval: the game's own bundle; a recording never gets here
-    const game: BundledGame = globalThis.eval(`${code}\n//# sourceURL=${script}`);
-    return browserLoader(game, this.setup.game);
   }
 }

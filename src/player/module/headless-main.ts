@@ -1,15 +1,13 @@
 // The script of the page in which a command replays a module game, with no player.
 
-import { RetickError } from '../../format/errors.ts';
 import { decodeValue } from '../../format/values.ts';
-import type { BundledGame } from '../../run/bundled.ts';
 import { Playback } from '../../run/playback.ts';
 import { exposeToNode, progressOf } from '../../run/remote.ts';
 import { realNow } from '../../sources/event-loop.ts';
 import { flatten } from '../../state/flat-tree.ts';
 import { toStateTree } from '../../state/tree.ts';
-import { browserLoader } from './loader.ts';
-import { GAME_GLOBAL, HEADLESS_ROUTES, type HeadlessJob } from './setup.ts';
+import { browserLoader, servedGame } from './loader.ts';
+import { HEADLESS_ROUTES, type HeadlessJob } from './setup.ts';
 
 let playback: Playback;
 
@@ -19,8 +17,7 @@ async function download(path: string): Promise<Uint8Array> {
 
 exposeToNode({
   async open() {
-    const bundled: BundledGame | undefined = Reflect.get(globalThis, GAME_GLOBAL);
-    if (!bundled) throw new RetickError('browser', 'The game has syntax that this browser lacks.');
+    const bundled = servedGame();
     const { game, options } = decodeValue(await download(HEADLESS_ROUTES.job)) as HeadlessJob;
     const recording = await download(HEADLESS_ROUTES.recording);
     playback = await Playback.open(browserLoader(bundled, game), recording, options);

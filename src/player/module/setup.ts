@@ -14,7 +14,8 @@ export const UNSEEN_SCRIPTS = { plain: 'retick-unseen.js', traced: 'retick-trace
 export type BuildFields = Pick<Build, 'files' | 'lowered'> & { entry: string };
 
 export type ModuleSetup = {
-  game: BuildFields & { code: string };
+  /** Only an exported page has `code`. Any other loads it as a script, or Safari would name no line. */
+  game: BuildFields & { code?: string };
   /** With one, the page opens as a player. With none, it starts a game. */
   recording?: NamedRecording;
   /** Set for a game with a `debugger` statement, which must stop only in the run that is shown. */
@@ -27,7 +28,7 @@ export type ModuleSetup = {
   assets?: [path: string, type: string, bytes: Uint8Array][];
 };
 
-/** A page that replays with no player gets its game from a script, which sets this global. */
+/** A script that the command serves sets this global to the game. */
 export const GAME_GLOBAL = '__retickBundle';
 export const HEADLESS_ROUTES = { job: `${OWN_PATH}job`, recording: `${OWN_PATH}recording` };
 export type HeadlessJob = { game: BuildFields; options: VerifyOptions };

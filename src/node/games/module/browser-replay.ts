@@ -1,10 +1,5 @@
 import { encodeValue } from '../../../format/values.ts';
-import {
-  GAME_GLOBAL,
-  GAME_SCRIPT,
-  HEADLESS_ROUTES,
-  type HeadlessJob,
-} from '../../../player/module/setup.ts';
+import { GAME_SCRIPT, HEADLESS_ROUTES, type HeadlessJob } from '../../../player/module/setup.ts';
 import type { VerifyOptions } from '../../../run/playback.ts';
 import type { Replayer } from '../../../run/session.ts';
 import { OWN_PATH } from '../../../upload/protocol.ts';
@@ -15,10 +10,9 @@ import { SourceMapper } from '../../build/source-mapper.ts';
 import { BrowserReplayer, type ReplaySite } from '../../driver/browser-replayer.ts';
 import { builtFile } from '../../files/paths.ts';
 import { HTML, type Reply, scriptReply } from '../../http/exchange.ts';
-import { buildFieldsOf, publicFile } from './site.ts';
+import { buildFieldsOf, GAME_PATH, gameScript, publicFile } from './site.ts';
 
 const REPLAYER_PATH = `${OWN_PATH}replayer.js`;
-const GAME_PATH = OWN_PATH + GAME_SCRIPT;
 const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body>
 <script src="${REPLAYER_PATH}"></script><script src="${GAME_PATH}"></script>`;
 
@@ -37,7 +31,7 @@ export function startInBrowser(bundle: Bundle, engine: BrowserEngine): Promise<R
     async prepare({ bytes, header }, options) {
       const fitting = bundleFor(bundle, header);
       sourceMapper = new SourceMapper(fitting);
-      replies.set(GAME_PATH, scriptReply(`${GAME_GLOBAL}=${fitting.code}`));
+      replies.set(GAME_PATH, gameScript(fitting.code));
       const job: HeadlessJob = { game: buildFieldsOf(bundle), options };
       replies.set(HEADLESS_ROUTES.job, binary(encodeValue(job, 'options')));
       replies.set(HEADLESS_ROUTES.recording, binary(bytes));

@@ -8,7 +8,7 @@ import { readInput } from '../../files/read.ts';
 import { typeOf } from '../../http/file-reply.ts';
 import { checkExportSize, OFFLINE } from '../../http/player-html.ts';
 import { assetsOf } from './assets.ts';
-import { gamePage } from './site.ts';
+import { buildFieldsOf, gamePage } from './site.ts';
 
 export async function exportModuleGame(
   built: Bundle,
@@ -24,8 +24,9 @@ export async function exportModuleGame(
     typeOf(name),
     readInput(real),
   ]);
+  const game = { ...buildFieldsOf(bundle), code: bundle.code };
   return {
-    html: gamePage(bundle, { recording, local, assets }, OFFLINE),
+    html: gamePage({ game, recording, local, assets }, OFFLINE),
     assets: [...found.keys()],
     inputs,
   };

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import {
   type BuildFields,
+  GAME_GLOBAL,
   GAME_SCRIPT,
   type ModuleSetup,
   UNSEEN_SCRIPTS,
@@ -19,6 +20,7 @@ import { fileReply, requestedFile } from '../../http/file-reply.ts';
 import { playerHtml } from '../../http/player-html.ts';
 import { tracedBundle } from './query.ts';
 
+export const GAME_PATH = OWN_PATH + GAME_SCRIPT;
 const MAP_PATH = `${OWN_PATH}game.js.map`;
 
 /** A module game's page, which plays live and watches in turn. */
@@ -50,13 +52,15 @@ export function moduleSite(
     handle(exchange, linked) {
       const { url } = exchange;
       if (url.pathname === MAP_PATH) return { type: 'application/json', body: bundle.map };
-      if (url.pathname === OWN_PATH + UNSEEN_SCRIPTS.plain) return scriptReply(unseenCode(false));
-      if (url.pathname === OWN_PATH + UNSEEN_SCRIPTS.traced) return scriptReply(unseenCode(true));
+      if (url.pathname === OWN_PATH + UNSEEN_SCRIPTS.plain) return gameScript(unseenCode(false));
+      if (url.pathname === OWN_PATH + UNSEEN_SCRIPTS.traced) return gameScript(unseenCode(true));
+      if (url.pathname === GAME_PATH)
+        return gameScript(`${bundle.code}\n//# sourceMappingURL=${url.origin}${MAP_PATH}`);
       if (url.pathname !== '/') return publicFile(exchange, bundle);
-      const code = `${bundle.code}\n//# sourceMappingURL=${url.origin}${MAP_PATH}`;
       const isDebugged = debuggerStatementsIn(bundle.code).length > 0;
       const setup = { ...purpose, isDebugged, ...(linked && { recording: linked }) };
-      return { type: HTML, body: gamePage({ ...bundle, code }, setup) };
+      const head = `<script src="${GAME_PATH}"></script>`;
+      return { type: HTML, body: gamePage({ game: buildFieldsOf(bundle), ...setup }, head) };
     },
     locate: (error) =>
       sourceMapper.ofError(error, GAME_SCRIPT) ??
@@ -73,8 +77,11 @@ export async function publicFile(
   return file ? fileReply(exchange, file) : undefined;
 }
 
-export function gamePage(bundle: Bundle, rest: Omit<ModuleSetup, 'game'>, head = ''): string {
-  const setup: ModuleSetup = { game: { ...buildFieldsOf(bundle), code: bundle.code }, ...rest };
+export function gameScript(code: string): Reply {
+  return scriptReply(`${GAME_GLOBAL}=${code}`);
+}
+
+export function gamePage(setup: ModuleSetup, head: string): string {
   return playerHtml('retick-player.js', setup, head);
 }
 
