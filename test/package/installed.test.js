@@ -176,6 +176,27 @@ test.for(['nodenext', 'preserve'])('its types resolve with module %s, and bite',
   expect(checked).not.toBeInstanceOf(Error);
 });
 
+const ofFirstRelease = (name) =>
+  readFileSync(join(ROOT, 'test/vectors/first-release', name), 'utf8');
+
+test('a program of the first release compiles, and prints what it did then', async () => {
+  const compilerOptions = { module: 'nodenext', target: 'es2022', strict: true, types: [] };
+  write({
+    'first/program.ts': ofFirstRelease('program.ts'),
+    'first/tsconfig.json': JSON.stringify({ compilerOptions }),
+  });
+  await run(join(ROOT, 'node_modules/.bin/tsc'), ['-p', 'first']);
+  const { stdout } = await run(process.execPath, ['first/program.js']);
+  expect(JSON.parse(stdout)).toEqual(JSON.parse(ofFirstRelease('output.json')));
+});
+
+test('each command of the first release has the flags that it had', async () => {
+  for (const [command, flags] of Object.entries(JSON.parse(ofFirstRelease('flags.json')))) {
+    const { stdout } = await retick(command, '--help');
+    expect(flags.filter((flag) => !stdout.includes(`  ${flag}  `))).toEqual([]);
+  }
+});
+
 test('without the optional packages, --queue says what to install', async () => {
   write({ 'idle.js': 'export default { setup: () => 0, update() {} };' });
   const url = `redis://127.0.0.1:${await closedPort()}`;
