@@ -11,8 +11,8 @@ for (const [format, counts] of Object.entries(outcomes)) {
   const shares = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
   console.log(`  ${format}: ${shares.join(', ')}`);
 }
-console.log(`Unnamed errors and false matches: ${faults.length} (target 0)`);
+console.log(`Unnamed errors and false matches: ${faults.length}`);
 console.log(`Slowest file: ${slowestMs.toFixed(0)} ms (cap ${CAPS.secondsPerFile} s)`);
 console.log(`Peak memory: ${peakMegabytes.toFixed(0)} MB (cap ${CAPS.megabytes} MB)`);
-for (const fault of faults.slice(0, 5)) console.log(fault);
+for (const fault of faults.slice(0, 20)) console.log(fault);
 if (faults.length > 0) process.exitCode = 1;

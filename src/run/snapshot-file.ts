@@ -85,8 +85,12 @@ export function readingSnapshot<Result>(read: () => Result): Result {
     return read();
   } catch (error) {
     if (isRetickError(error) && error.code === 'limit') throw error;
-    const detail = messageOf(error).replace(/^The recording is damaged: |\.$/g, '');
-    throw new RetickError('damaged', `The snapshot is damaged: ${printable(detail)}.`);
+    const isEngines = [TypeError, RangeError, SyntaxError].some((type) => error instanceof type);
+    const detail = isEngines
+      ? "its parts do not fit together, or a type's restore() cannot take them"
+      : messageOf(error).replace(/^The recording is damaged: |\.$/g, '');
+    const refusal = new RetickError('damaged', `The snapshot is damaged: ${printable(detail)}.`);
+    throw Object.assign(refusal, { cause: error });
   }
 }
 

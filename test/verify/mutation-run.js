@@ -13,6 +13,7 @@ export const CAPS = { secondsPerFile: 10, megabytes: 512 };
 const MAX_TICKS = 1000;
 // How the engine words its own errors. One in a verdict is a fault that nobody named.
 const ENGINE_ERROR = /Cannot read|is not a function|not iterable|Invalid |out of bounds|call stack/;
+const isEngineError = (message) => ENGINE_ERROR.test(message.replace(/"(\\.|[^"])*"/g, ''));
 
 /** Gives the count of each outcome, and the faults. File n of a seed is always the same file. */
 export function mutationRun({ seed, files, plant }) {
@@ -41,14 +42,16 @@ export function mutationRun({ seed, files, plant }) {
 
 /** `verify` turns any error into a verdict, so the decoders are called bare first. */
 async function openRecording(bytes, original, below) {
-  for (const { tick } of new RecordingReader(bytes).records()) if (tick > MAX_TICKS) break;
+  const reader = new RecordingReader(bytes);
+  for (const { tick } of reader.records()) if (tick > MAX_TICKS) break;
   const checks = below(2) === 0 ? 'all' : 'none';
   const {
     status,
     message = '',
     result,
   } = await verify(original.game, bytes, { checks, maxTicks: MAX_TICKS });
-  if (ENGINE_ERROR.test(message.replace(/"(\\.|[^"])*"/g, ''))) throw new Error(message);
+  // The games read their params, so with none the error is their own.
+  if (reader.header.params != null && isEngineError(message)) throw new Error(message);
   if (status === 'match' && checks === 'all' && !isDeepStrictEqual(result, original.result)) {
     throw new Error(`It matches with the result ${result}, not ${original.result}.`);
   }
@@ -92,7 +95,8 @@ async function run({ seed, files, plant, begun }) {
       if (file === plant) bytes.missing.field;
       outcome = await open(bytes, original, below);
     } catch (error) {
-      if (!isRetickError(error)) report.faults.push(`File ${file} of seed ${seed}: ${error.stack}`);
+      if (!isRetickError(error) || isEngineError(error.message))
+        report.faults.push(`File ${file} of seed ${seed}: ${error.stack}`);
       outcome = /checksum/.test(error.message) ? 'checksum' : (error.code ?? 'unnamed');
     }
     report.slowestMs = Math.max(report.slowestMs, performance.now() - startedAt);
