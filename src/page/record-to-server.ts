@@ -25,7 +25,8 @@ export function recordToServer({ entryPath, devServer, ...options }: RecordSetup
     );
     return saved;
   };
-  const end = (): void => void stop().then(() => overlay?.showEnded(upload.failure));
+  const end = (): void =>
+    recorder?.whenCaughtUp(() => void stop().then(() => overlay?.showEnded(upload.failure)));
   // Before the recorder replaces WebSocket.
   const socket = new UploadSocket({ onStop: end, onFailure: end });
   const upload = socket.begin();

@@ -58,6 +58,22 @@ export const REALM_TRAPS = [
     ],
   },
   {
+    name: 'a worker whose last task outlasts the message that ends the play',
+    files: {
+      'slow.js': `onmessage = () => { postMessage(1); for (const end = performance.now() + 150; performance.now() < end; ); Math.random(); };`,
+    },
+    script: `var state;
+      const worker = new Worker('slow.js');
+      worker.onmessage = ({ data }) => { state = data; };
+      onkeydown = () => worker.postMessage(0);`,
+    play: async (page) => {
+      await page.keyboard.press('a');
+      await reach(page, 'state');
+    },
+    shows: (state) => expect(state).toBe(1),
+    twin: ['Math.random();', '', /In the worker \/slow.js: The random generator/, 'slow.js'],
+  },
+  {
     name: 'workers from a blob that talk through a port, and are ended',
     script: `var state;
       const start = (code) => { const url = URL.createObjectURL(new Blob([code])), worker = new Worker(url); URL.revokeObjectURL(url); return worker; };

@@ -5,7 +5,7 @@ import type { HeaderFields } from '../../format/header.ts';
 import { type Ending, RecordingWriter } from '../../format/recording-writer.ts';
 import { systemZone } from '../../sources/zone.ts';
 import { FIRST_STAMP } from './clock.ts';
-import { realDate, realOrigin, realPost, receive } from './natives.ts';
+import { realDate, realNow, realOrigin, realPost, realTimeout, receive } from './natives.ts';
 import { redact, redactEntry } from './redact.ts';
 import type { Realm } from './runtime.ts';
 import {
@@ -38,6 +38,8 @@ export type RecorderOptions = Pick<HeaderFields, 'name'> &
 /** How long the page's ticks wait for a worker's, and a worker's for another's. */
 const PAGE_PATIENCE_MS = 3000;
 const WORKER_PATIENCE_MS = 60_000;
+/** The same at the end, when someone is waiting for the file. */
+const LAST_PATIENCE_MS = 1000;
 const OVERDUE = {
   topic: WORKER,
   subject: '',
@@ -100,6 +102,15 @@ export class PageRecorder {
   /** Calls back between two tasks, with none of what it does recorded. */
   whenIdle(run: () => void): void {
     this.page.whenIdle(run);
+  }
+
+  /** The same, once the workers have handed over the tasks whose messages the page has had. */
+  whenCaughtUp(run: () => void, deadline = realNow() + LAST_PATIENCE_MS): void {
+    this.whenIdle(() => {
+      this.page.endTick(true);
+      if (this.order.waitingTicks === 0 || realNow() > deadline) run();
+      else realTimeout(() => this.whenCaughtUp(run, deadline), 0);
+    });
   }
 
   /** Hands `onPiece` the ticks so far. */
