@@ -1,6 +1,6 @@
 import { show } from '../format/text.ts';
 import type { ObjectLayout, StateCopy } from './copier.ts';
-import { type Family, Kind, opaqueFamily, type StateTypes } from './kinds.ts';
+import { type Family, Kind, opaqueFamily, type StateTypes, VIEWS } from './kinds.ts';
 import {
   BUILT_INS,
   type PortableCopy,
@@ -27,6 +27,14 @@ const CONTENT_CELLS: Partial<Record<Kind, number>> = {
   [Kind.opaque]: 1,
 };
 const LISTS: Kind[] = [Kind.array, Kind.map, Kind.set];
+/** The classes whose methods work only on an object of their own kind. */
+const CLASS_OF_KIND: Partial<Record<Kind, { prototype: object }>> = {
+  [Kind.map]: Map,
+  [Kind.set]: Set,
+  [Kind.date]: Date,
+  [Kind.regExp]: RegExp,
+  [Kind.buffer]: ArrayBuffer,
+};
 
 /** Throws, with any error, for one that is malformed. */
 export function readPortableCopy(
@@ -104,6 +112,15 @@ function typeNamed(name: string, types: StateTypes): StateTypes[string] {
   return types[name];
 }
 
+function isOfItsClass({ kind, view, prototype }: Family): boolean {
+  if (kind === Kind.custom || kind === Kind.opaque) return true;
+  const instance: object = Object.create(prototype);
+  const found = [...Object.values(CLASS_OF_KIND), ...VIEWS].find((each) =>
+    Object.prototype.isPrototypeOf.call(each.prototype, instance),
+  );
+  return found === (kind === Kind.view ? VIEWS[view] : CLASS_OF_KIND[kind]);
+}
+
 function layoutOf(
   { kind, type: name, builtIn, view, keys, properties }: PortableLayout,
   types: StateTypes,
@@ -116,6 +133,7 @@ function layoutOf(
     (kind === Kind.custom) === (type?.save !== undefined),
     'a type is not kept as the game keeps it',
   );
+  insist(isOfItsClass(family), 'an object is not of its class');
   if (name !== undefined && type?.save) family.custom = { name, type };
   // Only an ordinary object gets such a key as its own.
   const isKey = (key: unknown): boolean =>

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { play, record, verify } from '../../src/index.ts';
+import { decodeSnapshot, encodeSnapshot } from '../../src/run/snapshot-file.ts';
 import { retick, scratch } from '../support/cli.js';
 
 class Unit {
@@ -71,6 +72,20 @@ test('a damaged snapshot is refused, wherever it is cut or changed', async () =>
       await expect(record(herd, { from })).rejects.toMatchObject({ name: 'RetickError' });
     }
   }
+});
+
+test.for([
+  ['Date', 'Object'],
+  ['Object', 'Date'],
+  ['Map', 'Set'],
+  ['Uint8Array', 'Float64Array'],
+])('a snapshot that calls a %s a %s is refused', async ([was, builtIn]) => {
+  const game = { setup: () => [new Date(0), { x: 1 }, new Map(), new Uint8Array(8)], update() {} };
+  const snapshot = decodeSnapshot((await runAt(game, 1)).snapshot());
+  snapshot.copy.parts.find(([, layout]) => layout?.builtIn === was)[1].builtIn = builtIn;
+  await expect(record(game, { from: encodeSnapshot(snapshot) })).rejects.toThrow(
+    'not of its class',
+  );
 });
 
 test('a snapshot of another game, with a class that is not named, or too large is refused', async () => {
