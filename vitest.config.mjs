@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-const IN_EACH_BROWSER = ['test/player/{controls,asking}.test.js'];
+const IN_EACH_BROWSER = ['test/player/controls.test.js'];
 const LONG = /(page\/replays|loop\/daily-loop|diagnose\/real-faults|docs\/samples)\.test\.js$/;
 
 /** Vitest takes a small file for a quick one, which would leave these running alone at the end. */

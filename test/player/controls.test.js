@@ -2,7 +2,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesOf, recordTo, verdictOf } from '../cli/in-process.js';
-import { scratch } from '../support/cli.js';
+import { SHOWN_GAME } from '../page/support.js';
+import { ROOT, scratch } from '../support/cli.js';
 import {
   listenIn,
   noticeWith,
@@ -12,6 +13,7 @@ import {
   screenPoints,
   servedPlayer,
   serving,
+  textWith,
   ticksPass,
   useBrowser,
 } from './support.js';
@@ -122,16 +124,20 @@ test('speed is game time for each moment of real time', async () => {
   await page.keyboard.press(' ');
   for (const speed of [0.1, 1, 4]) {
     await page.select('select', String(speed));
-    const ticksPerFrame = await page.evaluate(async () => {
-      const frames = async (count) => {
-        for (let i = 0; i < count; i++) await new Promise(requestAnimationFrame);
-        return shown.tick;
+    const ticksPerMs = await page.evaluate(async () => {
+      // Two frames may have the same stamp, so they are not counted.
+      const at = async (time) => {
+        let now;
+        do now = await new Promise(requestAnimationFrame);
+        while (now < time);
+        return [now, shown.tick];
       };
-      const from = await frames(2);
-      return ((await frames(20)) - from) / 20;
+      const [start, from] = await at((await at(0))[0] + 100);
+      const [end, to] = await at(start + 1000);
+      return (to - from) / (end - start);
     });
-    expect(ticksPerFrame / (3 * speed)).toBeGreaterThan(0.6);
-    expect(ticksPerFrame / (3 * speed)).toBeLessThan(1.3);
+    expect(ticksPerMs / (0.06 * speed)).toBeGreaterThan(0.6);
+    expect(ticksPerMs / (0.06 * speed)).toBeLessThan(1.3);
   }
 });
 
@@ -241,6 +247,30 @@ test('it warns of a changed build, stops at the divergence, and can go on unchec
   await page.keyboard.press('End');
   await noticeWith(page, 'Played unchecked');
   await reaches(TICKS);
+});
+
+test('a crash and a pinned value are shown with their lines', async () => {
+  const game = gameWith('if (ctx.tick === 5) throw new Error("planned")');
+  const lineOf = (code) => game.split('\n').findIndex((line) => line.includes(code)) + 1;
+  const { page } = await player({ game, hash: '#tick=5' });
+  expect(await noticeWith(page, 'planned')).toContain(`game.js:${lineOf('planned')}`);
+  await page.keyboard.press('i');
+  await page.locator('.row[data-path="hero.x"]').click();
+  expect(await textWith(page, '.origin', 'written at')).toContain(`game.js:${lineOf('hero.x +=')}`);
+});
+
+test("a page's recording seeks both ways, and plays to a match", async () => {
+  const folder = join(ROOT, 'test/fixtures/v2/deployed');
+  const page = await openTab(`${await servedPlayer(folder, 'game.retick', '')}#tick=2`);
+  const score = () => page.evaluate(`${SHOWN_GAME}.document.querySelector('p').textContent`);
+  await restsAt(page, 2);
+  expect(await score()).toBe('2');
+  await page.keyboard.press('Home');
+  await restsAt(page, 0);
+  expect(await score()).toBe('');
+  await press(page, 'Play');
+  await noticeWith(page, 'The replay matches');
+  expect(await score()).toBe('3');
 });
 
 test('a game with no draw says so, and opens with its state in view', async () => {
